@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(kslatency VERSION 0.1.0 LANGUAGES C
+	DESCRIPTION "Latency analysis for Linux traces, in KernelShark and on the command line")
+
+option(KSL_PLUGIN "Build the KernelShark plugin, which needs Qt and libkshark" ON)
+option(KSL_TESTS "Build the tests" OFF)
+option(KSL_WERROR "Treat warnings as errors" OFF)
+set(KSL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+	set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+if(KSL_PLUGIN)
+	enable_language(CXX)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(libcore)
+add_subdirectory(readers)
+
+# The command, the plugin and the tests link the static library, which shows them its internals.
+add_library(kslatency-static STATIC)
+target_link_libraries(kslatency-static PUBLIC ksl-core ksl-readers)
+
+add_library(kslatency-shared SHARED)
+target_link_libraries(kslatency-shared PRIVATE ksl-core ksl-readers)
+target_include_directories(kslatency-shared INTERFACE include)
+set_target_properties(kslatency-shared PROPERTIES
+	OUTPUT_NAME kslatency VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_subdirectory(cli)
+if(KSL_PLUGIN)
+	add_subdirectory(plugin)
+endif()
+if(KSL_TESTS)
+	enable_testing()
+	add_subdirectory(tests)
+endif()

@@ -1,0 +1,511 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/*
+ * libkslatency measures latency in Linux traces.
+ *
+ * Conventions
+ * - A call that can fail returns NULL or false. Where it takes a struct ksl_error, that says why;
+ *   otherwise memory ran out.
+ * - Every _free and _close accepts NULL.
+ * - Returned pointers are borrowed from the object that was asked, and live as long as it does
+ *   unless a comment says otherwise.
+ * - Names that come from a trace (tasks, rows, events) are printable UTF-8: any other byte is
+ *   written as \xNN. Only ksl_event_text() gives raw bytes.
+ * - A trace and its cursors belong to one thread at a time. A finished analysis never changes, so
+ *   any number of threads may query it.
+ */
+#ifndef KSLATENCY_H
+#define KSLATENCY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+struct ksl_error {
+	char message[1024];
+};
+
+const char *ksl_version(void);
+
+/* ---- Times, priorities and flags as text ---- */
+
+enum ksl_unit {
+	KSL_UNIT_NS,
+	KSL_UNIT_TICKS, /* the clock does not count time, or its rate is unknown */
+};
+
+enum ksl_precision { KSL_MICROSECONDS, KSL_NANOSECONDS };
+
+/* Short text, returned by value so that it can be used in place: ksl_format_x(...).text */
+struct ksl_label {
+	char text[48];
+};
+
+/* "14.211838347" or "14.211838" (rounded, as the kernel does); plain digits for ticks. */
+struct ksl_label ksl_format_time(int64_t time, enum ksl_unit unit, enum ksl_precision precision);
+/* Four significant digits, in ASCII: "781 ns", "9.294 us", "12.10 ms", "35 ticks". */
+struct ksl_label ksl_format_duration(double duration, enum ksl_unit unit);
+/* Every digit: "12,097,043 ns". */
+struct ksl_label ksl_format_exact(int64_t duration, enum ksl_unit unit);
+
+/* Seconds with up to nine decimals, or a whole number of ticks. */
+bool ksl_parse_time(const char *text, enum ksl_unit unit, int64_t *time, struct ksl_error *error);
+/* A number with ns, us, µs, ms, s or ticks. `unit` tells which kind it was. */
+bool ksl_parse_duration(const char *text, int64_t *duration, enum ksl_unit *unit,
+			struct ksl_error *error);
+
+/* Priorities are the kernel's: -1 deadline, 0 to 99 real-time, 100 to 139 normal. */
+#define KSL_NO_PRIO 255
+/* "deadline", "RT 80", "nice 0", or "" for KSL_NO_PRIO. */
+struct ksl_label ksl_format_prio(int prio);
+bool ksl_prio_is_realtime(int prio);
+
+/* The context in which an event was recorded. Its meaning does not depend on the kernel. */
+enum ksl_flag {
+	KSL_FLAGS_KNOWN = 1 << 0, /* clear where the trace has no latency flags */
+	KSL_FLAG_IRQS_OFF = 1 << 1,
+	KSL_FLAG_BH_OFF = 1 << 2,
+	KSL_FLAG_IRQS_UNSUPPORTED = 1 << 3,
+	KSL_FLAG_NEED_RESCHED = 1 << 4,
+	KSL_FLAG_PREEMPT_RESCHED = 1 << 5,
+	KSL_FLAG_LAZY_RESCHED = 1 << 6,
+	KSL_FLAG_HARDIRQ = 1 << 7,
+	KSL_FLAG_SOFTIRQ = 1 << 8,
+	KSL_FLAG_NMI = 1 << 9,
+};
+
+struct ksl_flags {
+	uint16_t bits; /* enum ksl_flag */
+	uint8_t preempt_depth;
+	uint8_t migrate_depth;
+};
+
+struct ksl_phrase {
+	char text[256];
+};
+
+/* The kernel's letters after the CPU's number: "0d.h1.". Without the number if `cpu` < 0. */
+struct ksl_label ksl_format_flags(int cpu, struct ksl_flags flags);
+/* "interrupts off, in a hard interrupt, preemption off (depth 1)" */
+struct ksl_phrase ksl_describe_flags(struct ksl_flags flags);
+
+/* ---- Traces and their events ---- */
+
+struct ksl_trace;
+struct ksl_cursor;
+struct ksl_event_type;
+struct ksl_field;
+
+#define KSL_NO_PID (-1)
+#define KSL_NO_CPU (-1)
+#define KSL_LOST_UNCOUNTED (-1)
+
+struct ksl_event {
+	int64_t time;
+	const struct ksl_event_type *type;
+	const uint8_t *data; /* read it through the fields of `type` */
+	uint32_t size;
+	int32_t pid; /* the thread that was running; 0 is idle */
+	int16_t cpu;
+	uint16_t buffer; /* see ksl_trace_buffer_name() */
+	struct ksl_flags flags;
+	int64_t lost; /* events lost on this CPU just before this one, or KSL_LOST_UNCOUNTED */
+};
+
+struct ksl_text {
+	const char *bytes; /* not terminated */
+	size_t length;
+};
+
+/* The format is found from the content. */
+struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error);
+void ksl_trace_close(struct ksl_trace *trace);
+
+enum ksl_unit ksl_trace_unit(const struct ksl_trace *trace);
+/* The name that the file saved for a pid, or NULL. */
+const char *ksl_trace_task_name(const struct ksl_trace *trace, int pid);
+/* Buffers are ftrace's instances. The top one is called "". */
+size_t ksl_trace_buffer_count(const struct ksl_trace *trace);
+const char *ksl_trace_buffer_name(const struct ksl_trace *trace, size_t buffer);
+
+/* A format without a header reveals its event types as it is read. */
+size_t ksl_trace_type_count(const struct ksl_trace *trace);
+const struct ksl_event_type *ksl_trace_type(const struct ksl_trace *trace, size_t index);
+/* By "name" or "system:name". NULL if there is none. */
+const struct ksl_event_type *ksl_trace_find_type(const struct ksl_trace *trace, const char *name);
+
+size_t ksl_type_index(const struct ksl_event_type *type);
+const char *ksl_type_system(const struct ksl_event_type *type);
+const char *ksl_type_name(const struct ksl_event_type *type);
+size_t ksl_type_field_count(const struct ksl_event_type *type);
+const struct ksl_field *ksl_type_field(const struct ksl_event_type *type, size_t index);
+const struct ksl_field *ksl_type_find_field(const struct ksl_event_type *type, const char *name);
+
+enum ksl_field_kind { KSL_FIELD_NUMBER, KSL_FIELD_TEXT, KSL_FIELD_ARRAY };
+
+const char *ksl_field_name(const struct ksl_field *field);
+enum ksl_field_kind ksl_field_kind(const struct ksl_field *field);
+
+/* `field` must be one of the event's type, and of the kind that the call reads. */
+int64_t ksl_event_number(const struct ksl_event *event, const struct ksl_field *field);
+struct ksl_text ksl_event_text(const struct ksl_event *event, const struct ksl_field *field);
+size_t ksl_event_array_length(const struct ksl_event *event, const struct ksl_field *field);
+int64_t ksl_event_array_at(const struct ksl_event *event, const struct ksl_field *field,
+			   size_t index);
+
+/* A cursor walks all events once, in time order, never reordering those of one CPU. */
+struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *error);
+/* NULL at the end. The event is valid until the next call. */
+const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor);
+/* The fields of the cursor's current event as one printable line, valid until the next call. */
+struct ksl_text ksl_cursor_describe(struct ksl_cursor *cursor);
+/* Why the events so far are not all that the file should hold, or NULL. Ask at the end. */
+const char *ksl_cursor_damage(const struct ksl_cursor *cursor);
+void ksl_cursor_close(struct ksl_cursor *cursor);
+
+/* ---- Statistics ---- */
+
+struct ksl_total {
+	uint64_t low, high; /* high * 2^64 + low; high is 0 below 584 years */
+};
+
+struct ksl_stats {
+	uint64_t count;
+	int64_t min, max;
+	int64_t min_at, max_at; /* when the first such sample ended */
+	struct ksl_total total;
+	double mean;
+	double stddev; /* divides by count - 1 */
+};
+
+double ksl_total_value(struct ksl_total total);
+struct ksl_label ksl_format_total(struct ksl_total total); /* plain digits */
+
+/* Each is the sample of rank ceil(p / 100 * count). */
+struct ksl_percentiles {
+	int64_t p50, p90, p99, p999;
+};
+
+/* These reorder `durations`, which must not be negative. They give 0 for no durations. */
+struct ksl_percentiles ksl_percentiles_of(int64_t *durations, size_t count);
+int64_t ksl_percentile_of(int64_t *durations, size_t count, unsigned int parts_per_million);
+
+/* Four buckets for each power of two; 0 to 7 have a bucket each. */
+#define KSL_HISTOGRAM_BUCKETS 248
+
+struct ksl_histogram {
+	uint64_t counts[KSL_HISTOGRAM_BUCKETS];
+};
+
+size_t ksl_histogram_bucket(int64_t duration);
+/* The least and the greatest duration that a bucket holds. */
+int64_t ksl_histogram_low(size_t bucket);
+int64_t ksl_histogram_high(size_t bucket);
+
+/* ---- The delta engine: time between a start and a stop, by key ---- */
+
+struct ksl_deltas;
+struct ksl_delta;
+
+/* One part of a key: a string if `string` is set, else a number. */
+struct ksl_key {
+	const char *string;
+	int64_t number;
+};
+
+enum ksl_delta_option {
+	KSL_KEEP_SAMPLES = 1 << 0, /* for percentiles and histograms, at 8 bytes a sample */
+};
+
+#define KSL_MAX_KEY_PARTS 8
+
+/* Every `key` below is an array of `key_parts` parts, 1 to KSL_MAX_KEY_PARTS. Strings are copied. */
+struct ksl_deltas *ksl_deltas_new(size_t key_parts, unsigned int options);
+void ksl_deltas_free(struct ksl_deltas *deltas);
+
+/* Opens an interval. If one is open, start replaces it and continue keeps it. */
+bool ksl_deltas_start(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time);
+bool ksl_deltas_continue(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time);
+
+enum ksl_stop_result {
+	KSL_NOT_STARTED = -1,
+	KSL_STOPPED_BEFORE_START = -2, /* the interval is closed and not counted */
+	KSL_STOP_NO_MEMORY = -3,
+};
+
+/* Closes the interval and counts it. Returns its duration, or an enum ksl_stop_result. */
+int64_t ksl_deltas_stop(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time);
+
+/*
+ * Keys are listed as they were first started, or as last sorted; removing one moves the last into
+ * its place. A struct ksl_delta is valid until the next start, continue, remove or sort.
+ */
+size_t ksl_deltas_count(const struct ksl_deltas *deltas);
+const struct ksl_delta *ksl_deltas_at(const struct ksl_deltas *deltas, size_t index);
+const struct ksl_delta *ksl_deltas_find(const struct ksl_deltas *deltas, const struct ksl_key *key);
+/* False if there was no such key. */
+bool ksl_deltas_remove(struct ksl_deltas *deltas, const struct ksl_key *key);
+
+typedef int ksl_delta_order(const struct ksl_delta *a, const struct ksl_delta *b, void *context);
+
+/* With a NULL `order`, by the parts of the key: numbers first, then strings, both ascending. */
+bool ksl_deltas_sort(struct ksl_deltas *deltas, ksl_delta_order *order, void *context);
+
+struct ksl_key ksl_delta_key(const struct ksl_delta *delta, size_t part);
+struct ksl_stats ksl_delta_stats(const struct ksl_delta *delta);
+/* Whether an interval is open, and if so and `since` is given, when it began. */
+bool ksl_delta_is_open(const struct ksl_delta *delta, int64_t *since);
+/* False without KSL_KEEP_SAMPLES. */
+bool ksl_delta_percentiles(const struct ksl_delta *delta, struct ksl_percentiles *percentiles);
+bool ksl_delta_histogram(const struct ksl_delta *delta, struct ksl_histogram *histogram);
+
+/* ---- Metrics ---- */
+
+struct ksl_metric {
+	const char *name;
+	const char *summary;   /* "from a task's wake until it runs" */
+	const char *row_title; /* what a row is: "task", "CPU", "syscall" */
+	const char *record;    /* the options of `trace-cmd record` that supply it */
+};
+
+size_t ksl_builtin_metric_count(void);
+const struct ksl_metric *ksl_builtin_metric(size_t index);
+
+struct ksl_options;
+struct ksl_analysis;
+struct ksl_series; /* the samples of one metric */
+
+/* Called now and then with the share that is done, 0 to 1. Returning false cancels the work. */
+typedef bool ksl_progress(double done, void *context);
+
+struct ksl_options *ksl_options_new(void);
+void ksl_options_free(struct ksl_options *options);
+/* Measures only the metrics named this way. Without any, all are measured. */
+bool ksl_options_add_metric(struct ksl_options *options, const char *name);
+void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context);
+
+/* Reads the whole trace, which must outlive the analysis. `options` may be NULL. */
+struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_options *options,
+				 struct ksl_error *error);
+void ksl_analysis_free(struct ksl_analysis *analysis);
+
+/* Where a CPU's events are missing. An end that is not known is INT64_MIN or INT64_MAX. */
+struct ksl_gap {
+	int cpu;
+	int64_t start, end;
+	int64_t lost; /* or KSL_LOST_UNCOUNTED */
+};
+
+struct ksl_summary {
+	const char *file; /* without its folder */
+	const char *format;
+	const char *clock;  /* these three are "" where the file does not say */
+	const char *kernel; /* the release */
+	const char *arch;
+	enum ksl_unit unit;
+	int cpus;
+	uint64_t events;
+	int64_t start, end;
+	const struct ksl_gap *gaps; /* by start */
+	size_t gap_count;
+	const char *const *warnings;
+	size_t warning_count;
+	bool damaged; /* a part of the file could not be read; a warning says which */
+};
+
+const struct ksl_summary *ksl_analysis_summary(const struct ksl_analysis *analysis);
+const struct ksl_trace *ksl_analysis_trace(const struct ksl_analysis *analysis);
+uint64_t ksl_analysis_event_count(const struct ksl_analysis *analysis,
+				  const struct ksl_event_type *type);
+/* The task that had this pid at this time, under its last name. NULL if none is known. */
+const char *ksl_analysis_task_name(const struct ksl_analysis *analysis, int pid, int64_t time);
+
+/* The metrics that were asked for and whose events the trace has. */
+size_t ksl_analysis_series_count(const struct ksl_analysis *analysis);
+const struct ksl_series *ksl_analysis_series(const struct ksl_analysis *analysis, size_t index);
+/* The error names the nearest metric, or the missing events and how to record them. */
+const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *analysis,
+						  const char *metric, struct ksl_error *error);
+
+struct ksl_sample {
+	const struct ksl_series *series;
+	size_t index;
+	int64_t start, end, duration;
+	const char *row;  /* the metric's own row */
+	const char *task; /* NULL, and KSL_NO_PID, if it has none */
+	int pid;
+	int prio;
+	int cpu; /* the CPU that it counts for */
+	int start_cpu, end_cpu;
+	const struct ksl_event_type *start_event; /* NULL if it starts at no event */
+	const struct ksl_event_type *end_event;
+};
+
+/* Starts or ends that made no sample, over the whole trace. */
+struct ksl_drop {
+	const char *reason;
+	uint64_t count;
+};
+
+const struct ksl_metric *ksl_series_metric(const struct ksl_series *series);
+/* Samples are ordered by their ends. */
+size_t ksl_series_count(const struct ksl_series *series);
+struct ksl_sample ksl_series_sample(const struct ksl_series *series, size_t index);
+/* The index of the first sample that ends at or after `time`, or the count. */
+size_t ksl_series_seek(const struct ksl_series *series, int64_t time);
+size_t ksl_series_drops(const struct ksl_series *series, const struct ksl_drop **drops);
+
+/* ---- Queries ---- */
+
+/* Which samples count. A new or NULL selection takes all of them. */
+struct ksl_selection;
+struct ksl_row;
+
+struct ksl_selection *ksl_selection_new(void);
+struct ksl_selection *ksl_selection_copy(const struct ksl_selection *selection);
+void ksl_selection_free(struct ksl_selection *selection);
+/* A pid, a name or a glob. Several tasks, or several CPUs, are alternatives. */
+bool ksl_selection_add_task(struct ksl_selection *selection, const char *task);
+bool ksl_selection_add_cpu(struct ksl_selection *selection, int cpu);
+void ksl_selection_set_realtime(struct ksl_selection *selection, bool only);
+/* Samples that end from `from` to `to`, both included. INT64_MIN and INT64_MAX leave it open. */
+void ksl_selection_set_range(struct ksl_selection *selection, int64_t from, int64_t to);
+/* Narrows to one row of a table; it then suits only that table's series. NULL undoes it. */
+void ksl_selection_set_row(struct ksl_selection *selection, const struct ksl_row *row);
+
+enum ksl_grouping {
+	KSL_BY_ROW, /* the metric's own */
+	KSL_BY_TASK,
+	KSL_BY_NAME, /* tasks that share a name */
+	KSL_BY_CPU,
+	KSL_BY_PRIO,
+};
+
+/* Statistics sort largest first, names from A, and priorities strongest first. */
+enum ksl_order {
+	KSL_SORT_MAX,
+	KSL_SORT_COUNT,
+	KSL_SORT_MIN,
+	KSL_SORT_MEAN,
+	KSL_SORT_TOTAL,
+	KSL_SORT_STDDEV,
+	KSL_SORT_P50,
+	KSL_SORT_P90,
+	KSL_SORT_P99,
+	KSL_SORT_P999,
+	KSL_SORT_NAME,
+	KSL_SORT_PRIO,
+};
+
+/* From the words of the command line. The error lists those that exist. */
+bool ksl_parse_grouping(const char *text, enum ksl_grouping *grouping, struct ksl_error *error);
+bool ksl_parse_order(const char *text, enum ksl_order *order, struct ksl_error *error);
+const char *ksl_grouping_name(enum ksl_grouping grouping);
+const char *ksl_order_name(enum ksl_order order);
+
+struct ksl_row {
+	const char *name;
+	int pid;  /* KSL_NO_PID unless the row is one task */
+	int cpu;  /* KSL_NO_CPU unless the row is one CPU */
+	int prio; /* of most of its samples, where rows are tasks, names or priorities */
+	struct ksl_stats stats;
+	struct ksl_percentiles percentiles;
+	size_t worst; /* the index of the sample at stats.max_at */
+	/* Together they identify the row within its series, under any selection. */
+	enum ksl_grouping grouping;
+	uint32_t key;
+};
+
+/* A wait that had not ended when the trace did. */
+struct ksl_open_wait {
+	const char *name; /* of its row */
+	int pid;
+	int prio;
+	int cpu;
+	int64_t since, at_least;
+};
+
+struct ksl_table;
+
+/* Rows with at least one selected sample, the largest maximum first. */
+struct ksl_table *ksl_table_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, enum ksl_grouping grouping);
+void ksl_table_free(struct ksl_table *table);
+void ksl_table_sort(struct ksl_table *table, enum ksl_order order);
+size_t ksl_table_row_count(const struct ksl_table *table);
+const struct ksl_row *ksl_table_row(const struct ksl_table *table, size_t index);
+/* All selected samples together. */
+const struct ksl_row *ksl_table_all(const struct ksl_table *table);
+/* The selected open waits, longest first. They count as ending with the trace. */
+size_t ksl_table_open_waits(const struct ksl_table *table, const struct ksl_open_wait **waits);
+
+/* The longest selected samples, worst first. `count` is the room in `worst`, then what was found. */
+bool ksl_series_worst(const struct ksl_series *series, const struct ksl_selection *selection,
+		      struct ksl_sample *worst, size_t *count);
+bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_selection *selection,
+			  struct ksl_histogram *histogram);
+
+/* An index for drawing: it finds the longest sample of each pixel without visiting the others. */
+struct ksl_peaks;
+
+enum ksl_lanes {
+	KSL_ONE_LANE, /* its number is 0 */
+	KSL_LANE_PER_CPU,
+	KSL_LANE_PER_PID,
+};
+
+#define KSL_NO_SAMPLE SIZE_MAX
+
+struct ksl_peaks *ksl_peaks_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, enum ksl_lanes lanes);
+void ksl_peaks_free(struct ksl_peaks *peaks);
+/* longest[i] becomes the longest sample that ends in [from + i * width, from + (i + 1) * width). */
+void ksl_peaks_find(const struct ksl_peaks *peaks, int lane, int64_t from, int64_t width,
+		    size_t bins, size_t *longest);
+/* The longest sample that starts before `time` and ends at or after it, or KSL_NO_SAMPLE. */
+size_t ksl_peaks_crossing(const struct ksl_peaks *peaks, int lane, int64_t time);
+
+/* ---- Reports ---- */
+
+enum ksl_format { KSL_FORMAT_TEXT, KSL_FORMAT_JSON, KSL_FORMAT_CSV };
+
+/* Zero is the default of every member. */
+struct ksl_report {
+	const struct ksl_series *const *series; /* NULL for all that the analysis has */
+	size_t series_count;
+	const struct ksl_selection *selection;
+	enum ksl_grouping grouping;
+	enum ksl_order order;
+	size_t top; /* rows for each metric; 0 for all */
+	bool histogram;
+	enum ksl_format format;
+};
+
+bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_report *report,
+		      FILE *stream, struct ksl_error *error);
+
+/* A file that appears whole or not at all, and replaces the old one only then. */
+struct ksl_output;
+
+/* Refuses a `path` that is one of `inputs`, a list that ends in NULL. */
+struct ksl_output *ksl_output_open(const char *path, const char *const *inputs,
+				   struct ksl_error *error);
+FILE *ksl_output_stream(struct ksl_output *output);
+/* Both free `output`. */
+bool ksl_output_commit(struct ksl_output *output, struct ksl_error *error);
+void ksl_output_discard(struct ksl_output *output);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

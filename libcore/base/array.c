@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool ksl_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
+{
+	size_t grown = KSL_MAX(wanted, *capacity * 2);
+	void *block;
+
+	memcpy(&block, items, sizeof(block));
+	block = reallocarray(block, grown, item_size);
+	if (!block)
+		return false;
+	memcpy(items, &block, sizeof(block));
+	*capacity = grown;
+	return true;
+}
+
+bool ksl_array_cover(void *items, size_t *count, size_t *capacity, size_t index, size_t item_size)
+{
+	char *block;
+
+	if (index >= *capacity && !ksl_array_grow(items, capacity, index + 1, item_size))
+		return false;
+	memcpy(&block, items, sizeof(block));
+	memset(block + *count * item_size, 0, (index + 1 - *count) * item_size);
+	*count = index + 1;
+	return true;
+}
+
+void *ksl_array_new(size_t count, size_t item_size)
+{
+	return calloc(count ? count : 1, item_size);
+}
+
+void ksl_sort(void *items, size_t count, size_t item_size, int (*order)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, item_size, order);
+}

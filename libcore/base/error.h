@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+#ifndef KSL_ERROR_H
+#define KSL_ERROR_H
+
+#include <kslatency.h>
+
+#define KSL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* `error` may be NULL. */
+KSL_PRINTF(2) void ksl_error_set(struct ksl_error *error, const char *format, ...);
+KSL_PRINTF(2) void ksl_error_append(struct ksl_error *error, const char *format, ...);
+
+/* For `return KSL_FAIL(error, ...)`. */
+#define KSL_FAIL(error, ...) (ksl_error_set(error, __VA_ARGS__), false)
+
+static inline bool ksl_no_memory(struct ksl_error *error)
+{
+	return KSL_FAIL(error, "out of memory");
+}
+
+#endif

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/*
+ * What a source of events implements. It describes the trace, and gives each cursor a set of lanes:
+ * sequences that are each in order, such as one CPU's buffer. The cursor merges them.
+ */
+#ifndef KSL_SOURCE_H
+#define KSL_SOURCE_H
+
+#include "libcore/base/map.h"
+#include "libcore/base/text.h"
+#include "libcore/event/task-state.h"
+#include "libcore/event/type.h"
+
+#define KSL_MAX_CPUS 8192 /* the kernel's own limit */
+#define KSL_MAX_TYPES 65535
+#define KSL_MAX_BUFFERS 4096
+
+struct ksl_lane {
+	struct ksl_event event;
+	/*
+	 * Puts the lane's next event in `event`, or returns false at its end. Its cpu is from 0 to
+	 * below KSL_MAX_CPUS. The data of the event before may be overwritten.
+	 */
+	bool (*advance)(struct ksl_lane *lane);
+};
+
+struct ksl_source {
+	const char *format; /* as users see it: "trace.dat" */
+
+	/* Adds the lanes with ksl_cursor_add_lane(). Returns the walk's state, or NULL. */
+	void *(*begin)(struct ksl_trace *trace, struct ksl_cursor *cursor, struct ksl_error *error);
+	/* The share of the input that the walk has read, 0 to 1. */
+	double (*progress)(const void *walk);
+	void (*end)(void *walk);
+	/* Frees trace->source_data, which may be NULL or half built. */
+	void (*close)(void *source_data);
+
+	/* Optional. The function that holds a kernel address, and how far into it that is. */
+	bool (*symbol)(struct ksl_trace *trace, uint64_t address, struct ksl_text *name,
+		       uint64_t *offset);
+	/* Optional. Prints an event that reads better than as its fields, or returns false. */
+	bool (*describe)(struct ksl_trace *trace, const struct ksl_event *event,
+			 struct ksl_buffer *line);
+};
+
+#define KSL_FACT_SIZE 72
+
+struct ksl_warnings {
+	KSL_ARRAY(char *) texts;
+	const char *damage; /* the first one that means lost data */
+};
+
+struct ksl_trace {
+	const struct ksl_source *source;
+	void *source_data;
+	char *path;
+
+	/* The source fills these in, texts through ksl_trace_set_fact(). */
+	char clock[KSL_FACT_SIZE];
+	char kernel[KSL_FACT_SIZE];
+	char arch[KSL_FACT_SIZE]; /* as uname gives it */
+	enum ksl_unit unit;
+	int cpus;		       /* events on higher CPUs raise it */
+	struct ksl_state_codes states; /* modern unless the source knows better */
+	bool implicit_pids; /* a KSL_NO_PID event belongs to the task last switched in on its CPU */
+
+	/* Filled through the calls below. */
+	KSL_ARRAY(struct ksl_event_type *) types;
+	KSL_ARRAY(char *) buffers;
+	struct ksl_map task_names;
+	struct ksl_warnings warnings;
+};
+
+/* A trace with no types and no buffers. ksl_trace_close() frees it. */
+struct ksl_trace *ksl_trace_new(const struct ksl_source *source, const char *path);
+void ksl_trace_set_fact(char fact[KSL_FACT_SIZE], struct ksl_text value);
+/* Sets the clock and, from its ftrace name, the unit. */
+void ksl_trace_set_clock(struct ksl_trace *trace, struct ksl_text name);
+/* NULL past KSL_MAX_TYPES, or when memory runs out. */
+struct ksl_event_type *ksl_trace_add_type(struct ksl_trace *trace, struct ksl_text system,
+					  struct ksl_text name);
+bool ksl_trace_add_buffer(struct ksl_trace *trace, struct ksl_text name);
+bool ksl_trace_name_task(struct ksl_trace *trace, int pid, struct ksl_text name);
+
+enum ksl_severity {
+	KSL_NOTICE,
+	KSL_DAMAGE, /* events that the file should hold could not be read */
+};
+
+/* For what opening the file finds. Repeats, and warnings past the first 20, are left out. */
+KSL_PRINTF(3)
+void ksl_trace_warn(struct ksl_trace *trace, enum ksl_severity severity, const char *format, ...);
+
+/* ---- For sources, on the cursor's own thread ---- */
+
+/* The lane stays the source's. */
+bool ksl_cursor_add_lane(struct ksl_cursor *cursor, struct ksl_lane *lane);
+/* For what a walk finds. */
+KSL_PRINTF(3)
+void ksl_cursor_warn(struct ksl_cursor *cursor, enum ksl_severity severity, const char *format,
+		     ...);
+/* Report every gap, and also set `lost` on the event that ends it, if there is one. */
+void ksl_cursor_add_gap(struct ksl_cursor *cursor, struct ksl_gap gap);
+/*
+ * Whether anyone reads the fields of this type's events. If not, a source to which decoding is
+ * costly may hand them on with no data. Ask only once the type has all its fields.
+ */
+bool ksl_cursor_wants(struct ksl_cursor *cursor, const struct ksl_event_type *type);
+
+#endif

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// All that the panel knows of KernelShark. Everything here happens on the GUI thread, and times are
+// the trace's own, without any offset that the user added in KernelShark.
+#pragma once
+
+#include <kslatency.h>
+
+#include <QObject>
+#include <QString>
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace ksl {
+
+// One loaded file, with all its buffers, analysed. It never changes, so any thread may query it.
+struct Recording {
+	QString path;
+	std::shared_ptr<const ksl_analysis> analysis; // keeps its trace alive
+};
+
+using RecordingPtr = std::shared_ptr<const Recording>;
+
+struct TimeRange {
+	int64_t from, to;
+};
+
+// What the graphs mark, and whose deltas the event list shows.
+struct Marking {
+	const ksl_series *series = nullptr;
+	std::shared_ptr<const ksl_selection> selection;
+	int64_t threshold = 0;
+	size_t chosenSample = KSL_NO_SAMPLE;
+};
+
+class Host : public QObject {
+	Q_OBJECT
+
+public:
+	using QObject::QObject;
+
+	// In the order in which they were loaded.
+	virtual std::vector<RecordingPtr> recordings() const = 0;
+	virtual void cancelAnalysis() = 0;
+	virtual void analyseAgain() = 0;
+
+	virtual std::optional<TimeRange> visibleRange(const RecordingPtr &recording) const = 0;
+	// Empty unless both of KernelShark's markers are set.
+	virtual std::optional<TimeRange> markedRange(const RecordingPtr &recording) const = 0;
+	// What KernelShark adds to this recording's times when it shows them.
+	virtual int64_t timeOffset(const RecordingPtr &recording) const = 0;
+
+	// Zooms to the sample, brings its task's graph into sight and puts A and B on its events.
+	virtual void showSample(const RecordingPtr &recording, const ksl_sample &sample) = 0;
+	virtual void setMarking(const RecordingPtr &recording, const Marking &marking) = 0;
+
+signals:
+	void recordingsChanged();
+	// The share that is analysed, or a negative number once nothing is under way.
+	void progressChanged(double done);
+	// Why something is missing or off, as plain text. Empty once it no longer holds.
+	void noticeChanged(const QString &notice);
+	void visibleRangeChanged();
+	void markedRangeChanged();
+	// The user clicked a task's graph, its stretch of a CPU graph, or one of its events.
+	void taskClicked(const ksl::RecordingPtr &recording, int pid, int64_t time);
+	// The user clicked one of our markers.
+	void sampleClicked(const ksl::RecordingPtr &recording, const ksl_sample &sample);
+};
+
+} // namespace ksl

@@ -1,0 +1,5 @@
+pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libzstd zlib)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(ksl-readers OBJECT ${sources})
+target_link_libraries(ksl-readers PUBLIC ksl-core PkgConfig::COMPRESSION)

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* A file format. Adding one is a folder here and a row in open.c. */
+#ifndef KSL_READER_H
+#define KSL_READER_H
+
+#include "libcore/event/source.h"
+
+struct ksl_input {
+	int fd; /* seekable. It is closed after open(), so a reader that needs it keeps a dup() */
+	uint64_t size;
+	struct ksl_text head; /* the first bytes, up to 64 KiB */
+};
+
+struct ksl_reader {
+	struct ksl_source source;
+	bool (*recognises)(const struct ksl_input *input);
+	/* Fills in the trace. The caller puts the file's name before the error. */
+	bool (*open)(struct ksl_trace *trace, const struct ksl_input *input,
+		     struct ksl_error *error);
+};
+
+extern const struct ksl_reader ksl_tracedat_reader;
+
+#endif

@@ -1,0 +1,1 @@
+ksl_add_c_tests()
