@@ -1,0 +1,418 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "controller.hpp"
+
+#include <QScopedValueRollback>
+
+#include <algorithm>
+#include <utility>
+
+namespace ksl {
+
+namespace {
+
+bool sameRange(const std::optional<TimeRange> &a, const std::optional<TimeRange> &b)
+{
+	return a && b ? a->from == b->from && a->to == b->to : !a && !b;
+}
+
+const ksl_series *preferredSeries(const ksl_analysis *analysis, const QString &metric)
+{
+	const ksl_series *best = nullptr;
+	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
+		const ksl_series *series = ksl_analysis_series(analysis, i);
+		const bool hasSamples = ksl_series_count(series) > 0;
+		if (hasSamples && metric == QString::fromUtf8(ksl_series_metric(series)->name))
+			return series;
+		if (!best || (hasSamples && ksl_series_count(best) == 0))
+			best = series;
+	}
+	return best;
+}
+
+} // namespace
+
+Controller::Controller(Host *kernelShark, QObject *parent) : QObject(parent), host(kernelShark)
+{
+	connect(host, &Host::recordingsChanged, this, &Controller::takeRecordings);
+	connect(host, &Host::visibleRangeChanged, this, &Controller::followRange);
+	connect(host, &Host::markedRangeChanged, this, &Controller::followRange);
+	connect(host, &Host::taskClicked, this, &Controller::showTask);
+	connect(host, &Host::sampleClicked, this, &Controller::showSample);
+	takeRecordings();
+}
+
+Units Controller::units() const
+{
+	if (!current.recording)
+		return {};
+	return {ksl_analysis_summary(current.recording->analysis.get())->unit, shownOffset};
+}
+
+QString Controller::metricName() const
+{
+	return current.series ? QString::fromUtf8(ksl_series_metric(current.series)->name)
+			      : QString();
+}
+
+int64_t Controller::threshold() const
+{
+	// With a threshold of 0, every sample would be an outlier.
+	const int64_t automatic = currentListing ? currentListing->wholeTraceP99 : 0;
+	return userThreshold().value_or(std::max<int64_t>(automatic, 1));
+}
+
+std::optional<int64_t> Controller::userThreshold() const
+{
+	const auto found = userThresholds.constFind(metricName());
+	return found == userThresholds.cend() ? std::nullopt : std::optional(*found);
+}
+
+void Controller::takeRecordings()
+{
+	loaded = host->recordings();
+	if (std::find(loaded.begin(), loaded.end(), current.recording) != loaded.end())
+		emit choicesChanged();
+	else
+		setRecording(loaded.empty() ? nullptr : loaded.front());
+}
+
+void Controller::setRecording(const RecordingPtr &recording)
+{
+	if (recording == current.recording)
+		return;
+	const ksl_unit previousUnit = units().unit;
+	current.recording = recording;
+	if (units().unit != previousUnit)
+		userThresholds.clear();
+	shownOffset = recording ? host->timeOffset(recording) : 0;
+	current.series =
+		recording ? preferredSeries(recording->analysis.get(), preferredMetric) : nullptr;
+	current.range = hostRange();
+	currentFocus = {};
+	currentListing.reset();
+	currentDetails.reset();
+	wholeTraceP99.reset();
+	forgetSample();
+	requestSubject();
+	emit listingChanged();
+	emit detailsChanged();
+	emit statusChanged({}, false);
+}
+
+void Controller::setSeries(const ksl_series *series)
+{
+	if (series == current.series)
+		return;
+	current.series = series;
+	preferredMetric = metricName();
+	wholeTraceP99.reset();
+	forgetRow();
+	forgetSample();
+	requestSubject();
+}
+
+void Controller::setGrouping(ksl_grouping grouping)
+{
+	if (grouping == current.grouping)
+		return;
+	current.grouping = grouping;
+	forgetRow();
+	requestSubject();
+}
+
+void Controller::setRealtime(bool only)
+{
+	if (only == current.realtime)
+		return;
+	current.realtime = only;
+	wholeTraceP99.reset();
+	requestSubject();
+}
+
+void Controller::setScope(Scope scope)
+{
+	if (scope == currentScope)
+		return;
+	currentScope = scope;
+	current.range = hostRange();
+	landing = {};
+	requestSubject();
+}
+
+void Controller::setFilter(const QString &filter)
+{
+	if (filter == currentArrangement.filter)
+		return;
+	currentArrangement.filter = filter;
+	requestListing();
+	emit choicesChanged();
+}
+
+void Controller::setOrder(ksl_order order, bool reversed)
+{
+	currentArrangement.order = order;
+	currentArrangement.reversed = reversed;
+	requestListing();
+}
+
+void Controller::setThreshold(const QString &text)
+{
+	const QByteArray typed = text.trimmed().toUtf8();
+	int64_t duration = 0;
+	ksl_unit unit = KSL_UNIT_NS;
+	ksl_error error{};
+	QString problem;
+	if (typed.isEmpty() || typed.toLower() == "p99")
+		userThresholds.remove(metricName());
+	else if (!ksl_parse_duration(typed.constData(), &duration, &unit, &error))
+		problem = QString::fromUtf8(error.message);
+	else if (unit != units().unit)
+		problem = unit == KSL_UNIT_NS ? tr("this trace's clock counts ticks, not time")
+					      : tr("this trace's clock counts time, not ticks");
+	else
+		userThresholds.insert(metricName(), duration);
+	emit statusChanged(problem.isEmpty() ? problem : tr("The threshold stays: %1").arg(problem),
+			   true);
+	updateMarking();
+	emit thresholdChanged();
+}
+
+void Controller::focusRow(const Listing &listing, const ksl_row &row)
+{
+	// The listing may be about to be replaced by one with other keys.
+	const bool keyHolds = listing.subject.series == current.series &&
+			      listing.subject.grouping == current.grouping;
+	setFocus({row.name, row.pid, keyHolds ? std::optional(row.key) : std::nullopt});
+}
+
+void Controller::setFocus(const Focus &focus)
+{
+	currentFocus = focus;
+	jumpWhenReady = false;
+	forgetSample();
+	updateMarking();
+	requestDetails();
+	emit focusChanged();
+}
+
+// A task stays in focus under another metric or grouping. Other rows don't exist there.
+void Controller::forgetRow()
+{
+	currentFocus.rowKey.reset();
+}
+
+void Controller::forgetSample()
+{
+	chosen.reset();
+	emit chosenSampleChanged();
+}
+
+void Controller::showTask(const RecordingPtr &recording, int pid, int64_t time)
+{
+	if (jumping || pid <= 0)
+		return;
+	setRecording(recording);
+	const char *name = ksl_analysis_task_name(recording->analysis.get(), pid, time);
+	const Focus focus{name ? name : "<...>", pid, {}};
+	if (pid == currentFocus.pid && focus.name == currentFocus.name)
+		emit focusChanged(); // keeps the user's place among its worst samples
+	else
+		setFocus(focus);
+	if (!taskLabel(focus.name.constData(), pid)
+		     .contains(currentArrangement.filter, Qt::CaseInsensitive))
+		setFilter({});
+}
+
+void Controller::showSample(const RecordingPtr &recording, const ksl_sample &sample)
+{
+	setRecording(recording);
+	setSeries(sample.series);
+	if (sample.pid == KSL_NO_PID)
+		setFocus({});
+	else
+		showTask(recording, sample.pid, sample.start);
+	chooseSample(sample);
+}
+
+std::optional<TimeRange> Controller::hostRange() const
+{
+	if (!current.recording || currentScope == Scope::WholeTrace)
+		return {};
+	return currentScope == Scope::VisibleRange ? host->visibleRange(current.recording)
+						   : host->markedRange(current.recording);
+}
+
+// A jump moves the view and the markers. Following that would leave one sample to step through,
+// so the scope stays as it was until the user moves a marker, zooms out or scrolls away.
+bool Controller::isLanding(const std::optional<TimeRange> &range) const
+{
+	if (!range)
+		return false;
+	if (currentScope == Scope::BetweenMarkers)
+		return sameRange(range, landing.marked);
+	const std::optional<TimeRange> &view = landing.visible;
+	return view && range->from <= view->to && range->to >= view->from &&
+	       (range->to - range->from) / 2 <= view->to - view->from;
+}
+
+void Controller::followRange()
+{
+	if (jumping || !current.series)
+		return;
+	if (const int64_t offset = host->timeOffset(current.recording); offset != shownOffset) {
+		shownOffset = offset;
+		emit choicesChanged();
+		emit listingChanged();
+		emit detailsChanged();
+	}
+	const std::optional<TimeRange> range = hostRange();
+	if (sameRange(range, current.range) || isLanding(range))
+		return;
+	// Abandoning a query at each step of a long scroll would show nothing until its end.
+	if (isBusy()) {
+		rangeMovedMeanwhile = true;
+		return;
+	}
+	landing = {};
+	current.range = range;
+	requestSubject();
+}
+
+void Controller::requestSubject()
+{
+	listingIsStale = true;
+	jumpWhenReady = false;
+	detailsWorker.abandon();
+	requestListing();
+	emit choicesChanged();
+}
+
+void Controller::requestListing()
+{
+	listingWorker.abandon();
+	if (!current.series)
+		return;
+	listingWorker.run(
+		[subject = current, arrangement = currentArrangement, p99 = wholeTraceP99,
+		 reusable = listingIsStale ? nullptr : currentListing] {
+			return reusable ? rearrange(*reusable, arrangement)
+					: queryListing(subject, arrangement, p99);
+		},
+		[this](const ListingPtr &listing) { takeListing(listing); });
+}
+
+void Controller::takeListing(const ListingPtr &listing)
+{
+	currentListing = listing;
+	if (!listing) {
+		takeDetails({});
+	} else if (std::exchange(listingIsStale, false)) {
+		requestDetails();
+		if (!wholeTraceP99) {
+			wholeTraceP99 = listing->wholeTraceP99;
+			markedSelection = current.overWholeTrace().selection();
+			updateMarking();
+			emit thresholdChanged();
+		}
+	}
+	emit listingChanged();
+	if (std::exchange(rangeMovedMeanwhile, false))
+		followRange();
+}
+
+void Controller::requestDetails()
+{
+	detailsWorker.abandon();
+	if (listingIsStale || !currentListing)
+		return; // they follow the listing
+	detailsWorker.run([listing = currentListing,
+			   focus = currentFocus] { return queryDetails(*listing, focus); },
+			  [this](const DetailsPtr &details) { takeDetails(details); });
+}
+
+void Controller::takeDetails(const DetailsPtr &details)
+{
+	currentDetails = details;
+	if (!details)
+		emit statusChanged(tr("There is not enough memory for these statistics."), true);
+	emit detailsChanged();
+	if (std::exchange(jumpWhenReady, false))
+		chooseRank(0);
+	if (std::exchange(rangeMovedMeanwhile, false))
+		followRange();
+}
+
+void Controller::updateMarking()
+{
+	if (current.series && wholeTraceP99)
+		host->setMarking(current.recording, {current.series, markedSelection, threshold(),
+						     chosen ? chosen->index : KSL_NO_SAMPLE});
+}
+
+void Controller::chooseSample(const ksl_sample &sample)
+{
+	if (sample.series != current.series)
+		return; // from results that are about to be replaced
+	chosen = sample;
+	updateMarking();
+	{
+		const QScopedValueRollback guard(jumping, true);
+		host->showSample(current.recording, sample);
+	}
+	landing = {host->visibleRange(current.recording), host->markedRange(current.recording)};
+	emit chosenSampleChanged();
+}
+
+int Controller::chosenRank() const
+{
+	if (!chosen || !currentDetails || currentDetails->subject.series != chosen->series)
+		return -1;
+	const std::vector<ksl_sample> &worst = currentDetails->worst;
+	const size_t index = chosen->index;
+	const auto found = std::find_if(worst.begin(), worst.end(), [index](const auto &sample) {
+		return sample.index == index;
+	});
+	return found == worst.end() ? -1 : static_cast<int>(found - worst.begin());
+}
+
+int Controller::rankAfterStep(int step) const
+{
+	const int count = currentDetails ? static_cast<int>(currentDetails->worst.size()) : 0;
+	const int rank = chosenRank() + step;
+	return rank >= 0 && rank < count ? rank : -1;
+}
+
+void Controller::chooseRank(int rank)
+{
+	if (currentDetails && rank >= 0 && static_cast<size_t>(rank) < currentDetails->worst.size())
+		chooseSample(ksl_sample(currentDetails->worst[static_cast<size_t>(rank)]));
+}
+
+void Controller::jumpToWorst()
+{
+	if (listingIsStale || detailsWorker.isBusy())
+		jumpWhenReady = true;
+	else
+		chooseRank(0);
+}
+
+void Controller::exportReport(ksl_format format, const QString &path)
+{
+	if (!current.recording) {
+		emit statusChanged(tr("Nothing was exported: no trace is open."), true);
+		return;
+	}
+	emit statusChanged(tr("Writing %1…").arg(path), false);
+	exportWorker.run([subject = current, format, path,
+			  inputs = loaded] { return writeReport(subject, format, path, inputs); },
+			 [this, path](const QString &error) {
+				 if (error.isEmpty())
+					 emit statusChanged(tr("Exported to %1").arg(path), false);
+				 else
+					 emit statusChanged(
+						 tr("Nothing was exported: %1").arg(error), true);
+			 });
+}
+
+} // namespace ksl

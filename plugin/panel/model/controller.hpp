@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "queries.hpp"
+#include "text.hpp"
+#include "worker.hpp"
+
+#include <QHash>
+
+namespace ksl {
+
+enum class Scope { WholeTrace, VisibleRange, BetweenMarkers };
+
+// Holds the user's choices, and keeps the results and the host in step with them. Widgets show
+// what it has and tell it what the user did; they never talk to each other.
+class Controller : public QObject {
+	Q_OBJECT
+
+public:
+	Controller(Host *host, QObject *parent);
+
+	const std::vector<RecordingPtr> &recordings() const { return loaded; }
+	const Subject &subject() const { return current; }
+	Scope scope() const { return currentScope; }
+	const Arrangement &arrangement() const { return currentArrangement; }
+	const Focus &focus() const { return currentFocus; }
+	Units units() const;
+
+	// While newer results are under way these are the previous ones. Either may be empty.
+	const ListingPtr &listing() const { return currentListing; }
+	const DetailsPtr &details() const { return currentDetails; }
+	bool isBusy() const { return listingWorker.isBusy() || detailsWorker.isBusy(); }
+
+	int64_t threshold() const;
+	std::optional<int64_t> userThreshold() const;
+	const std::optional<ksl_sample> &chosenSample() const { return chosen; }
+	// Its place among the worst samples, or -1.
+	int chosenRank() const;
+	// The place that a step of 1 or -1 leads to, or -1.
+	int rankAfterStep(int step) const;
+
+	void setRecording(const RecordingPtr &recording);
+	void setSeries(const ksl_series *series);
+	void setGrouping(ksl_grouping grouping);
+	void setRealtime(bool only);
+	void setScope(Scope scope);
+	void setFilter(const QString &filter);
+	void setOrder(ksl_order order, bool reversed);
+	// A duration as the user typed it, or nothing for the p99.
+	void setThreshold(const QString &text);
+	void setFocus(const Focus &focus);
+	void focusRow(const Listing &listing, const ksl_row &row);
+
+	void chooseSample(const ksl_sample &sample);
+	void chooseRank(int rank);
+	void jumpToWorst();
+
+	void exportReport(ksl_format format, const QString &path);
+
+signals:
+	void choicesChanged();
+	void listingChanged();
+	void focusChanged();
+	void detailsChanged();
+	void thresholdChanged();
+	void chosenSampleChanged();
+	// How an export or a query went, as plain text.
+	void statusChanged(const QString &status, bool failed);
+
+private:
+	// Where the last jump left the host.
+	struct Landing {
+		std::optional<TimeRange> visible, marked;
+	};
+
+	void takeRecordings();
+	void showTask(const RecordingPtr &recording, int pid, int64_t time);
+	void showSample(const RecordingPtr &recording, const ksl_sample &sample);
+	void followRange();
+	std::optional<TimeRange> hostRange() const;
+	bool isLanding(const std::optional<TimeRange> &range) const;
+	void forgetRow();
+	void forgetSample();
+	void requestSubject();
+	void requestListing();
+	void requestDetails();
+	void takeListing(const ListingPtr &listing);
+	void takeDetails(const DetailsPtr &details);
+	void updateMarking();
+	QString metricName() const;
+
+	Host *host;
+	std::vector<RecordingPtr> loaded;
+	Subject current;
+	Scope currentScope = Scope::WholeTrace;
+	Arrangement currentArrangement;
+	Focus currentFocus;
+	QString preferredMetric = QStringLiteral("wakeup");
+	QHash<QString, int64_t> userThresholds; // by metric
+
+	ListingPtr currentListing;
+	bool listingIsStale = true; // it is of an earlier subject
+	DetailsPtr currentDetails;
+	std::optional<int64_t> wholeTraceP99;
+	SelectionPtr markedSelection;
+
+	std::optional<ksl_sample> chosen;
+	Landing landing;
+	bool jumping = false;
+	bool jumpWhenReady = false;
+	bool rangeMovedMeanwhile = false;
+	int64_t shownOffset = 0;
+
+	Worker listingWorker, detailsWorker, exportWorker;
+};
+
+} // namespace ksl

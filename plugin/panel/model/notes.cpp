@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "notes.hpp"
+
+#include <algorithm>
+
+namespace ksl {
+
+namespace {
+
+constexpr size_t mostNotesOfAKind = 50;
+
+template <typename Describe>
+void listSome(Notes &notes, const QString &heading, size_t count, Describe describe)
+{
+	notes.lines.append(heading);
+	for (size_t i = 0; i < std::min(count, mostNotesOfAKind); i++)
+		notes.lines.append(QStringLiteral("  • ") + describe(i));
+	if (count > mostNotesOfAKind)
+		notes.lines.append(QObject::tr("  and %1 more, which an export lists")
+					   .arg(countText(count - mostNotesOfAKind)));
+}
+
+void noteWarnings(Notes &notes, const ksl_summary &trace)
+{
+	if (trace.warning_count == 0)
+		return;
+	notes.serious = true;
+	notes.headlines.append(trace.damaged ? QObject::tr("damaged file")
+					     : countText(trace.warning_count, "warning"));
+	listSome(notes, QObject::tr("About the trace:"), trace.warning_count,
+		 [&](size_t i) { return QString::fromUtf8(trace.warnings[i]); });
+}
+
+void noteOpenWaits(Notes &notes, const Listing &listing, const Units &units)
+{
+	const std::vector<ksl_open_wait> &waits = listing.openWaits;
+	if (waits.empty())
+		return;
+	QString headline = QObject::tr("%1 still waiting").arg(countText(waits.size()));
+	if (waits.front().at_least > listing.all.stats.max) {
+		notes.serious = true;
+		headline += QStringLiteral(" (%1)").arg(units.duration(waits.front().at_least));
+	}
+	notes.headlines.append(headline);
+	listSome(notes, QObject::tr("Still waiting when the trace ended:"), waits.size(),
+		 [&](size_t i) {
+			 return QObject::tr("%1, for at least %2 since %3")
+				 .arg(taskLabel(waits[i].name, waits[i].pid),
+				      units.duration(waits[i].at_least),
+				      units.time(waits[i].since));
+		 });
+}
+
+void noteDrops(Notes &notes, const ksl_series *series)
+{
+	const ksl_drop *drops = nullptr;
+	const size_t count = ksl_series_drops(series, &drops);
+	uint64_t total = 0;
+	for (size_t i = 0; i < count; i++)
+		total += drops[i].count;
+	if (total == 0)
+		return;
+	notes.headlines.append(QObject::tr("%1 dropped").arg(countText(total)));
+	listSome(notes, QObject::tr("Dropped as doubtful, over the whole trace:"), count,
+		 [&](size_t i) {
+			 return QStringLiteral("%1: %2").arg(QString::fromUtf8(drops[i].reason),
+							     countText(drops[i].count));
+		 });
+}
+
+} // namespace
+
+Notes notesOn(const Listing &listing, const Units &units)
+{
+	Notes notes;
+	noteWarnings(notes, *ksl_analysis_summary(listing.subject.recording->analysis.get()));
+	noteOpenWaits(notes, listing, units);
+	noteDrops(notes, listing.subject.series);
+	return notes;
+}
+
+} // namespace ksl

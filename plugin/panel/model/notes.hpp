@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "queries.hpp"
+#include "text.hpp"
+
+#include <QStringList>
+
+namespace ksl {
+
+// What a listing's numbers leave out: the trace's warnings, open waits and dropped samples.
+struct Notes {
+	QStringList headlines; // "2 still waiting"
+	QStringList lines;
+	bool serious = false; // the worst case may be missing from the table
+};
+
+Notes notesOn(const Listing &listing, const Units &units);
+
+} // namespace ksl

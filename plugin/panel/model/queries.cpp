@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "queries.hpp"
+
+#include "text.hpp"
+
+#include <QFile>
+
+#include <algorithm>
+
+namespace ksl {
+
+namespace {
+
+constexpr size_t worstSamplesListed = 100;
+
+std::shared_ptr<ksl_table> newTable(const ksl_series *series, const SelectionPtr &selection,
+				    ksl_grouping grouping)
+{
+	if (!selection)
+		return {};
+	return {ksl_table_new(series, selection.get(), grouping), ksl_table_free};
+}
+
+std::shared_ptr<ksl_table> newTable(const Subject &subject)
+{
+	return newTable(subject.series, subject.selection(), subject.grouping);
+}
+
+ListingPtr arrange(const Subject &subject, const std::shared_ptr<ksl_table> &table,
+		   int64_t wholeTraceP99, const Arrangement &arrangement)
+{
+	auto listing = std::make_shared<Listing>();
+	listing->subject = subject;
+	listing->table = table;
+	listing->wholeTraceP99 = wholeTraceP99;
+
+	ksl_table_sort(table.get(), arrangement.order);
+	for (size_t i = 0; i < ksl_table_row_count(table.get()); i++) {
+		const ksl_row &row = *ksl_table_row(table.get(), i);
+		listing->hasPriorities |= row.prio != KSL_NO_PRIO;
+		if (arrangement.filter.isEmpty() ||
+		    taskLabel(row.name, row.pid).contains(arrangement.filter, Qt::CaseInsensitive))
+			listing->rows.push_back(row);
+	}
+	if (arrangement.reversed)
+		std::reverse(listing->rows.begin(), listing->rows.end());
+
+	listing->all = *ksl_table_all(table.get());
+	const ksl_open_wait *waits = nullptr;
+	const size_t waitCount = ksl_table_open_waits(table.get(), &waits);
+	listing->openWaits.assign(waits, waits + waitCount);
+	return listing;
+}
+
+// Narrows the selection to the focus, and fills in its statistics if it has any samples.
+bool narrowToFocus(Details &details, const SelectionPtr &selection)
+{
+	const Focus &focus = details.focus;
+	ksl_grouping grouping = KSL_BY_TASK;
+	if (focus.rowKey) {
+		ksl_row identity{};
+		identity.name = focus.name.constData();
+		identity.grouping = grouping = details.subject.grouping;
+		identity.key = *focus.rowKey;
+		ksl_selection_set_row(selection.get(), &identity);
+	} else if (!ksl_selection_add_task(selection.get(),
+					   QByteArray::number(focus.pid).constData())) {
+		return false;
+	}
+
+	const auto table = newTable(details.subject.series, selection, grouping);
+	if (!table)
+		return false;
+	for (size_t i = 0; i < ksl_table_row_count(table.get()); i++) {
+		const ksl_row *row = ksl_table_row(table.get(), i);
+		if (focus.matches(*row)) {
+			ksl_selection_set_row(selection.get(), row);
+			details.stats = row->stats;
+			details.prio = row->prio;
+			break;
+		}
+	}
+	return true;
+}
+
+} // namespace
+
+SelectionPtr Subject::selection() const
+{
+	SelectionPtr selection(ksl_selection_new(), ksl_selection_free);
+	if (selection) {
+		ksl_selection_set_realtime(selection.get(), realtime);
+		if (range)
+			ksl_selection_set_range(selection.get(), range->from, range->to);
+	}
+	return selection;
+}
+
+Subject Subject::overWholeTrace() const
+{
+	Subject whole = *this;
+	whole.range.reset();
+	return whole;
+}
+
+bool Focus::matches(const ksl_row &row) const
+{
+	if (rowKey)
+		return row.key == *rowKey;
+	return pid != KSL_NO_PID && row.pid == pid && name == row.name;
+}
+
+ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
+			std::optional<int64_t> wholeTraceP99)
+{
+	const auto table = newTable(subject);
+	if (!table)
+		return {};
+	if (!wholeTraceP99) {
+		const auto whole = subject.range ? newTable(subject.overWholeTrace()) : table;
+		if (!whole)
+			return {};
+		wholeTraceP99 = ksl_table_all(whole.get())->percentiles.p99;
+	}
+	return arrange(subject, table, *wholeTraceP99, arrangement);
+}
+
+ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement)
+{
+	return arrange(listing.subject, listing.table, listing.wholeTraceP99, arrangement);
+}
+
+DetailsPtr queryDetails(const Listing &listing, const Focus &focus)
+{
+	auto details = std::make_shared<Details>();
+	details->subject = listing.subject;
+	details->focus = focus;
+
+	const SelectionPtr selection = listing.subject.selection();
+	if (!selection)
+		return {};
+	if (focus.isEmpty())
+		details->stats = listing.all.stats;
+	else if (!narrowToFocus(*details, selection))
+		return {};
+	if (details->stats.count == 0)
+		return details;
+
+	const ksl_series *series = listing.subject.series;
+	size_t count = worstSamplesListed;
+	details->worst.resize(count);
+	details->peaks = {ksl_peaks_new(series, selection.get(), KSL_ONE_LANE), ksl_peaks_free};
+	if (!details->peaks ||
+	    !ksl_series_worst(series, selection.get(), details->worst.data(), &count) ||
+	    !ksl_series_histogram(series, selection.get(), &details->histogram))
+		return {};
+	details->worst.resize(count);
+	return details;
+}
+
+QString writeReport(const Subject &subject, ksl_format format, const QString &path,
+		    const std::vector<RecordingPtr> &inputs)
+{
+	const SelectionPtr selection = subject.selection();
+	if (!selection)
+		return QObject::tr("out of memory");
+	ksl_report report{};
+	report.selection = selection.get();
+	report.grouping = subject.grouping;
+	report.format = format;
+
+	QList<QByteArray> inputPaths;
+	std::vector<const char *> guarded;
+	for (const RecordingPtr &input : inputs) {
+		inputPaths.append(QFile::encodeName(input->path));
+		guarded.push_back(inputPaths.last().constData());
+	}
+	guarded.push_back(nullptr);
+
+	ksl_error error{};
+	ksl_output *output =
+		ksl_output_open(QFile::encodeName(path).constData(), guarded.data(), &error);
+	if (!output)
+		return QString::fromUtf8(error.message);
+	if (!ksl_report_write(subject.recording->analysis.get(), &report, ksl_output_stream(output),
+			      &error)) {
+		ksl_output_discard(output);
+		return QString::fromUtf8(error.message);
+	}
+	return ksl_output_commit(output, &error) ? QString() : QString::fromUtf8(error.message);
+}
+
+} // namespace ksl

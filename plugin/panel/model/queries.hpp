@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// What the panel asks of the library. These functions may take long, and touch no widget.
+#pragma once
+
+#include "plugin/host.hpp"
+
+namespace ksl {
+
+using SelectionPtr = std::shared_ptr<ksl_selection>;
+
+// Which samples count, and how they are put into rows.
+struct Subject {
+	RecordingPtr recording;
+	const ksl_series *series = nullptr;
+	ksl_grouping grouping = KSL_BY_ROW;
+	bool realtime = false;
+	std::optional<TimeRange> range;
+
+	// Empty if memory ran out, like the results of the queries below.
+	SelectionPtr selection() const;
+	Subject overWholeTrace() const;
+};
+
+struct Arrangement {
+	QString filter;
+	ksl_order order = KSL_SORT_MAX;
+	bool reversed = false;
+};
+
+// The table's rows as they are shown.
+struct Listing {
+	Subject subject;
+	// Owns the names below. Arranging it again sorts it, so it is for the worker alone.
+	std::shared_ptr<ksl_table> table;
+	std::vector<ksl_row> rows;
+	ksl_row all{};
+	std::vector<ksl_open_wait> openWaits;
+	bool hasPriorities = false;
+	int64_t wholeTraceP99 = 0;
+};
+
+using ListingPtr = std::shared_ptr<const Listing>;
+
+// Whose details are shown: a row's, a task's, or with neither, those of all samples.
+struct Focus {
+	QByteArray name;
+	int pid = KSL_NO_PID;
+	std::optional<uint32_t> rowKey; // holds only for one series and grouping
+
+	bool isEmpty() const { return pid == KSL_NO_PID && !rowKey; }
+	bool matches(const ksl_row &row) const;
+};
+
+struct Details {
+	Subject subject;
+	Focus focus;
+	int prio = KSL_NO_PRIO;
+	ksl_stats stats{};
+	ksl_histogram histogram{};
+	std::vector<ksl_sample> worst;
+	std::shared_ptr<const ksl_peaks> peaks;
+};
+
+using DetailsPtr = std::shared_ptr<const Details>;
+
+// Finding the p99 of the whole trace can be spared where it is known.
+ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
+			std::optional<int64_t> wholeTraceP99);
+ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement);
+DetailsPtr queryDetails(const Listing &listing, const Focus &focus);
+// Reports every metric, as the command line does. Returns why it failed, or nothing.
+QString writeReport(const Subject &subject, ksl_format format, const QString &path,
+		    const std::vector<RecordingPtr> &inputs);
+
+} // namespace ksl

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "row-model.hpp"
+
+#include <algorithm>
+
+namespace ksl {
+
+namespace {
+
+constexpr struct {
+	const char *title;
+	ksl_order order;
+	const char *meaning;
+} rowColumns[RowModel::ColumnCount] = {
+	{"Name", KSL_SORT_NAME,
+	 "Click a row for its details, or double-click for its worst sample"},
+	{"Priority", KSL_SORT_PRIO, "The priority at which most samples were taken"},
+	{"Max", KSL_SORT_MAX, "The longest sample"},
+	{"p99", KSL_SORT_P99, "99% of the samples are no longer than this"},
+	{"Avg", KSL_SORT_MEAN, "The mean of the samples"},
+	{"Count", KSL_SORT_COUNT, "The number of samples"},
+	{"p50", KSL_SORT_P50, "Half of the samples are no longer than this"},
+	{"Min", KSL_SORT_MIN, "The shortest sample"},
+	{"Total", KSL_SORT_TOTAL, "The sum of the samples"},
+};
+
+int rowAlignment(int column)
+{
+	return static_cast<int>(Qt::AlignVCenter |
+				(column <= RowModel::Priority ? Qt::AlignLeft : Qt::AlignRight));
+}
+
+} // namespace
+
+QString rowTitle(const ksl_series *series, ksl_grouping grouping)
+{
+	switch (grouping) {
+	case KSL_BY_TASK:
+		return QObject::tr("task");
+	case KSL_BY_NAME:
+		return QObject::tr("name");
+	case KSL_BY_CPU:
+		return QObject::tr("CPU");
+	case KSL_BY_PRIO:
+		return QObject::tr("priority");
+	case KSL_BY_ROW:
+		break;
+	}
+	return QString::fromUtf8(ksl_series_metric(series)->row_title);
+}
+
+ksl_order RowModel::orderOf(int column)
+{
+	return rowColumns[column].order;
+}
+
+Qt::SortOrder RowModel::naturalOrder(int column)
+{
+	return column == Name ? Qt::AscendingOrder : Qt::DescendingOrder;
+}
+
+void RowModel::setListing(const ListingPtr &listing, const Units &newUnits)
+{
+	beginResetModel();
+	shown = listing;
+	units = newUnits;
+	endResetModel();
+}
+
+QModelIndex RowModel::find(const Focus &focus) const
+{
+	if (!shown)
+		return {};
+	const auto found = std::find_if(shown->rows.begin(), shown->rows.end(),
+					[&](const ksl_row &row) { return focus.matches(row); });
+	return index(static_cast<int>(found - shown->rows.begin()), Name);
+}
+
+int RowModel::rowCount(const QModelIndex &parent) const
+{
+	return parent.isValid() || !shown ? 0 : static_cast<int>(shown->rows.size());
+}
+
+int RowModel::columnCount(const QModelIndex &parent) const
+{
+	return parent.isValid() ? 0 : ColumnCount;
+}
+
+QString RowModel::text(const ksl_row &row, int column) const
+{
+	switch (column) {
+	case Name:
+		return taskLabel(row.name, row.pid);
+	case Priority:
+		return prioText(row.prio);
+	case Max:
+		return units.duration(row.stats.max);
+	case P99:
+		return units.duration(row.percentiles.p99);
+	case Avg:
+		return units.duration(row.stats.mean);
+	case Count:
+		return countText(row.stats.count);
+	case P50:
+		return units.duration(row.percentiles.p50);
+	case Min:
+		return units.duration(row.stats.min);
+	default:
+		return units.duration(ksl_total_value(row.stats.total));
+	}
+}
+
+QString RowModel::tooltip(const ksl_row &row) const
+{
+	QString lines = text(row, Name);
+	for (const int column : {Count, Min, P50, Avg, P99, Max, Total})
+		lines += QStringLiteral("\n%1\t%2")
+				 .arg(tr(rowColumns[column].title), text(row, column));
+	return plainTooltip(lines);
+}
+
+QVariant RowModel::data(const QModelIndex &index, int role) const
+{
+	if (!index.isValid())
+		return {};
+	switch (role) {
+	case Qt::DisplayRole:
+		return text(rowAt(index.row()), index.column());
+	case Qt::ToolTipRole:
+		return tooltip(rowAt(index.row()));
+	case Qt::TextAlignmentRole:
+		return rowAlignment(index.column());
+	default:
+		return {};
+	}
+}
+
+QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+	if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount)
+		return {};
+	switch (role) {
+	case Qt::DisplayRole:
+		if (section == Name && shown)
+			return capitalised(
+				rowTitle(shown->subject.series, shown->subject.grouping));
+		return tr(rowColumns[section].title);
+	case Qt::InitialSortOrderRole:
+		return static_cast<int>(naturalOrder(section));
+	case Qt::ToolTipRole:
+		return tr(rowColumns[section].meaning);
+	case Qt::TextAlignmentRole:
+		return rowAlignment(section);
+	default:
+		return {};
+	}
+}
+
+} // namespace ksl

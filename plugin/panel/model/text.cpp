@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "text.hpp"
+
+#include <QLocale>
+
+namespace ksl {
+
+QString Units::duration(double value) const
+{
+	return QString::fromUtf8(ksl_format_duration(value, unit).text);
+}
+
+QString Units::exact(int64_t value) const
+{
+	return QString::fromUtf8(ksl_format_exact(value, unit).text);
+}
+
+QString Units::time(int64_t time, ksl_precision precision) const
+{
+	return QString::fromUtf8(ksl_format_time(time + timeOffset, unit, precision).text);
+}
+
+QString countText(uint64_t count)
+{
+	return QLocale(QLocale::English).toString(static_cast<qulonglong>(count));
+}
+
+QString countText(uint64_t count, const char *noun)
+{
+	const QString pattern = count == 1 ? QStringLiteral("%1 %2") : QStringLiteral("%1 %2s");
+	return pattern.arg(countText(count), QString::fromUtf8(noun));
+}
+
+QString prioText(int prio)
+{
+	return QString::fromUtf8(ksl_format_prio(prio).text);
+}
+
+QString taskLabel(const char *name, int pid)
+{
+	QString label = QString::fromUtf8(name);
+	if (pid != KSL_NO_PID)
+		label += QLatin1Char('-') + QString::number(pid);
+	return label;
+}
+
+QString sampleLabel(const ksl_sample &sample)
+{
+	const bool rowIsTask = qstrcmp(sample.row, sample.task) == 0;
+	return taskLabel(sample.row, rowIsTask ? sample.pid : KSL_NO_PID);
+}
+
+QString sampleDescription(const ksl_sample &sample, const Units &units)
+{
+	return QStringLiteral("%1: %2\nfrom %3\nto %4")
+		.arg(sampleLabel(sample), units.exact(sample.duration),
+		     units.time(sample.start, KSL_NANOSECONDS),
+		     units.time(sample.end, KSL_NANOSECONDS));
+}
+
+QString capitalised(QString text)
+{
+	return text.replace(0, 1, text.left(1).toUpper());
+}
+
+QString plainTooltip(const QString &text)
+{
+	return QStringLiteral("<p style='white-space:pre'>%1</p>").arg(text.toHtmlEscaped());
+}
+
+} // namespace ksl

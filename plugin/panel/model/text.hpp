@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// The library's numbers and names as Qt strings.
+#pragma once
+
+#include "plugin/host.hpp"
+
+namespace ksl {
+
+// How one recording's durations and times are shown.
+struct Units {
+	ksl_unit unit = KSL_UNIT_NS;
+	int64_t timeOffset = 0;
+
+	QString duration(double value) const;
+	QString duration(int64_t value) const { return duration(static_cast<double>(value)); }
+	QString exact(int64_t value) const;
+	QString time(int64_t time, ksl_precision precision = KSL_MICROSECONDS) const;
+};
+
+QString countText(uint64_t count);
+// "1 sample", "2,945 samples"
+QString countText(uint64_t count, const char *noun);
+QString prioText(int prio);
+// "cyclictest-171", or the name alone for KSL_NO_PID.
+QString taskLabel(const char *name, int pid);
+QString sampleLabel(const ksl_sample &sample);
+QString sampleDescription(const ksl_sample &sample, const Units &units);
+QString capitalised(QString text);
+// Qt guesses whether a tooltip is markup. This keeps it text, whatever it holds.
+QString plainTooltip(const QString &text);
+
+} // namespace ksl

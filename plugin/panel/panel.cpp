@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "panel.hpp"
+
+#include "model/controller.hpp"
+#include "widgets/banner.hpp"
+#include "widgets/choice-bar.hpp"
+#include "widgets/detail-pane.hpp"
+#include "widgets/empty-page.hpp"
+#include "widgets/notes-bar.hpp"
+#include "widgets/progress-row.hpp"
+#include "widgets/recording-chooser.hpp"
+#include "widgets/row-table.hpp"
+
+#include <QBoxLayout>
+#include <QSplitter>
+
+namespace ksl {
+
+Panel::Panel(Host *host, QWidget *parent)
+	: QWidget(parent), controller(new Controller(host, this)), results(new QSplitter(this))
+{
+	results->setChildrenCollapsible(false);
+	results->setHandleWidth(8);
+	results->addWidget(makeOverview());
+	results->addWidget(new DetailPane(controller, results));
+	divide(Qt::Vertical);
+
+	auto *notice = new Banner("notice", this);
+	auto *status = new Banner("status", this);
+	auto *empty = new EmptyPage(host, controller, this);
+	auto *layout = new QVBoxLayout(this);
+	layout->setContentsMargins(6, 4, 6, 4);
+	layout->setSpacing(4);
+	layout->addWidget(notice);
+	layout->addWidget(new ProgressRow(host, this));
+	layout->addWidget(new RecordingChooser(controller, this));
+	layout->addWidget(empty, 1);
+	layout->addWidget(results, 1);
+	layout->addWidget(status);
+
+	const auto showPage = [this, empty] {
+		const bool measured = controller->subject().series != nullptr;
+		empty->setVisible(!measured);
+		results->setVisible(measured);
+	};
+	showPage();
+	connect(controller, &Controller::choicesChanged, this, showPage);
+	connect(controller, &Controller::statusChanged, status, &Banner::setMessage);
+	connect(host, &Host::noticeChanged, notice,
+		[notice](const QString &text) { notice->setMessage(text, true); });
+}
+
+QWidget *Panel::makeOverview()
+{
+	auto *overview = new QWidget(results);
+	auto *layout = new QVBoxLayout(overview);
+	layout->setContentsMargins(0, 0, 0, 0);
+	layout->setSpacing(4);
+	layout->addWidget(new ChoiceBar(controller, overview));
+	layout->addWidget(new RowTable(controller, overview), 1);
+	layout->addWidget(new NotesBar(controller, overview));
+	return overview;
+}
+
+QSize Panel::sizeHint() const
+{
+	return QSize(33, 46) * fontMetrics().height();
+}
+
+void Panel::divide(Qt::Orientation orientation)
+{
+	results->setOrientation(orientation);
+	// Sizes beyond the room act as shares.
+	results->setSizes(orientation == Qt::Vertical ? QList<int>{4700, 5300}
+						      : QList<int>{4000, 6000});
+}
+
+void Panel::resizeEvent(QResizeEvent *)
+{
+	const bool wide = width() > 58 * fontMetrics().height() && width() > height();
+	const Qt::Orientation orientation = wide ? Qt::Horizontal : Qt::Vertical;
+	if (orientation != results->orientation())
+		divide(orientation);
+}
+
+} // namespace ksl

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/host.hpp"
+
+#include <QWidget>
+
+class QSplitter;
+
+namespace ksl {
+
+class Controller;
+
+// The Latency panel: a table above its details, or beside them where there is room.
+class Panel : public QWidget {
+	Q_OBJECT
+
+public:
+	explicit Panel(Host *host, QWidget *parent = nullptr);
+
+	QSize sizeHint() const override;
+
+protected:
+	void resizeEvent(QResizeEvent *event) override;
+
+private:
+	QWidget *makeOverview();
+	void divide(Qt::Orientation orientation);
+
+	Controller *controller;
+	QSplitter *results;
+};
+
+} // namespace ksl

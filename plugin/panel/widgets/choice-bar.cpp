@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "choice-bar.hpp"
+
+#include "export-button.hpp"
+#include "look.hpp"
+#include "plugin/panel/model/row-model.hpp"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+
+namespace ksl {
+
+namespace {
+
+// Leaves a chooser alone where it can, since it may be open.
+void offer(QComboBox *chooser, const QStringList &items, int chosen)
+{
+	const QSignalBlocker blocker(chooser);
+	bool same = chooser->count() == items.size();
+	for (int i = 0; same && i < items.size(); i++)
+		same = chooser->itemText(i) == items[i];
+	if (!same) {
+		chooser->clear();
+		chooser->addItems(items);
+	}
+	chooser->setCurrentIndex(chosen);
+}
+
+// Without the one that repeats the metric's own.
+QList<ksl_grouping> groupingsOf(const ksl_series *series)
+{
+	QList<ksl_grouping> groupings{KSL_BY_ROW};
+	for (const ksl_grouping other : {KSL_BY_TASK, KSL_BY_NAME, KSL_BY_CPU, KSL_BY_PRIO})
+		if (rowTitle(series, other) != rowTitle(series, KSL_BY_ROW))
+			groupings.append(other);
+	return groupings;
+}
+
+} // namespace
+
+ChoiceBar::ChoiceBar(Controller *source, QWidget *parent)
+	: QWidget(parent), controller(source), summary(quietLabel(this, "metric-summary")),
+	  scopeNote(quietLabel(this, "scope-note"))
+{
+	makeControls();
+	summary->setWordWrap(true);
+	scopeNote->setWordWrap(true);
+
+	auto *what = new QHBoxLayout;
+	what->addWidget(metric);
+	what->addWidget(summary, 1);
+	what->addWidget(new ExportButton(controller, this));
+	auto *which = new QHBoxLayout;
+	which->addWidget(filter, 1);
+	which->addWidget(grouping);
+	which->addWidget(scope);
+	which->addWidget(realtime);
+
+	auto *layout = new QVBoxLayout(this);
+	layout->setContentsMargins(0, 0, 0, 0);
+	layout->setSpacing(4);
+	layout->addLayout(what);
+	layout->addLayout(which);
+	layout->addWidget(scopeNote);
+
+	connect(controller, &Controller::choicesChanged, this, &ChoiceBar::showChoices);
+	showChoices();
+}
+
+QComboBox *ChoiceBar::makeChooser(const char *name, const QString &tooltip,
+				  const std::function<void(int)> &choose)
+{
+	auto *chooser = new QComboBox(this);
+	chooser->setObjectName(QString::fromUtf8(name));
+	chooser->setToolTip(tooltip);
+	chooser->setAccessibleName(tooltip);
+	chooser->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+	connect(chooser, qOverload<int>(&QComboBox::currentIndexChanged), this, choose);
+	return chooser;
+}
+
+void ChoiceBar::makeControls()
+{
+	metric = makeChooser("metric", tr("What is measured"), [this](int index) {
+		controller->setSeries(
+			ksl_analysis_series(controller->subject().recording->analysis.get(),
+					    static_cast<size_t>(index)));
+	});
+	embolden(metric);
+
+	filter = new QLineEdit(this);
+	filter->setObjectName(QStringLiteral("filter"));
+	filter->setPlaceholderText(tr("Filter rows"));
+	filter->setToolTip(tr("Show only the rows whose name or pid has this text"));
+	filter->setClearButtonEnabled(true);
+	connect(filter, &QLineEdit::textChanged, this,
+		[this](const QString &text) { controller->setFilter(text.trimmed()); });
+
+	grouping = makeChooser("grouping", tr("What a row is"), [this](int index) {
+		controller->setGrouping(groupingsOf(controller->subject().series).value(index));
+	});
+	scope = makeChooser("scope", tr("Count the samples that end in this range"),
+			    [this](int index) { controller->setScope(static_cast<Scope>(index)); });
+
+	realtime = new QToolButton(this);
+	realtime->setObjectName(QStringLiteral("realtime"));
+	realtime->setText(tr("RT only"));
+	realtime->setToolTip(
+		tr("Count only the samples taken at a real-time or deadline priority"));
+	realtime->setCheckable(true);
+	connect(realtime, &QToolButton::toggled, controller, &Controller::setRealtime);
+}
+
+void ChoiceBar::showChoices()
+{
+	if (!controller->subject().series)
+		return;
+	showMetrics();
+	showGroupings();
+	showScope();
+	if (filter->text().trimmed() != controller->arrangement().filter)
+		filter->setText(controller->arrangement().filter);
+}
+
+void ChoiceBar::showMetrics()
+{
+	const Subject &subject = controller->subject();
+	const ksl_analysis *analysis = subject.recording->analysis.get();
+	QStringList names, summaries;
+	int chosen = 0;
+	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
+		const ksl_series *series = ksl_analysis_series(analysis, i);
+		if (series == subject.series)
+			chosen = static_cast<int>(i);
+		names.append(QString::fromUtf8(ksl_series_metric(series)->name));
+		summaries.append(QString::fromUtf8(ksl_series_metric(series)->summary));
+	}
+	offer(metric, names, chosen);
+	for (int i = 0; i < summaries.size(); i++)
+		metric->setItemData(i, plainTooltip(summaries[i]), Qt::ToolTipRole);
+	summary->setText(summaries[chosen]);
+}
+
+void ChoiceBar::showGroupings()
+{
+	const Subject &subject = controller->subject();
+	QStringList titles;
+	for (const ksl_grouping each : groupingsOf(subject.series))
+		titles.append(tr("By %1").arg(rowTitle(subject.series, each)));
+	const QString chosen = tr("By %1").arg(rowTitle(subject.series, subject.grouping));
+	offer(grouping, titles, static_cast<int>(titles.indexOf(chosen)));
+}
+
+void ChoiceBar::showScope()
+{
+	const Scope chosen = controller->scope();
+	offer(scope, {tr("Whole trace"), tr("Visible range"), tr("A to B")},
+	      static_cast<int>(chosen));
+
+	const Units units = controller->units();
+	if (const std::optional<TimeRange> &range = controller->subject().range)
+		scopeNote->setText(tr("Samples that end from %1 to %2")
+					   .arg(units.time(range->from), units.time(range->to)));
+	else if (chosen == Scope::BetweenMarkers)
+		scopeNote->setText(
+			tr("Set both markers: click Marker A and double-click the graph, "
+			   "then the same for Marker B. Until then the whole trace counts."));
+	else
+		scopeNote->setText(tr("The whole trace counts until the graph is drawn."));
+	scopeNote->setVisible(chosen != Scope::WholeTrace);
+}
+
+} // namespace ksl

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QToolButton;
+
+namespace ksl {
+
+// The choices above the table.
+class ChoiceBar : public QWidget {
+public:
+	ChoiceBar(Controller *controller, QWidget *parent);
+
+private:
+	QComboBox *makeChooser(const char *name, const QString &tooltip,
+			       const std::function<void(int)> &choose);
+	void makeControls();
+	void showChoices();
+	void showMetrics();
+	void showGroupings();
+	void showScope();
+
+	Controller *controller;
+	QComboBox *metric = nullptr, *grouping = nullptr, *scope = nullptr;
+	QLineEdit *filter = nullptr;
+	QToolButton *realtime = nullptr;
+	QLabel *summary, *scopeNote;
+};
+
+} // namespace ksl

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "detail-pane.hpp"
+
+#include "histogram-plot.hpp"
+#include "look.hpp"
+#include "plugin/panel/icon.hpp"
+#include "timeline-plot.hpp"
+#include "worst-list.hpp"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QToolButton>
+
+#include <cmath>
+
+namespace ksl {
+
+namespace {
+
+QString detailsSubtitle(const Details &details)
+{
+	const Subject &subject = details.subject;
+	const QString metric = QString::fromUtf8(ksl_series_metric(subject.series)->name);
+	if (details.stats.count == 0) {
+		const QString text = subject.realtime
+					     ? QObject::tr("No %1 samples at a real-time priority")
+					     : QObject::tr("No %1 samples");
+		return text.arg(metric) +
+		       (subject.range ? QObject::tr(" in this range") : QString());
+	}
+	const QString noun = metric + QStringLiteral(" sample");
+	QString text = countText(details.stats.count, qUtf8Printable(noun));
+	if (details.prio != KSL_NO_PRIO)
+		text += QStringLiteral(" · ") + prioText(details.prio);
+	return text;
+}
+
+} // namespace
+
+DetailPane::DetailPane(Controller *source, QWidget *parent)
+	: QWidget(parent), controller(source), body(new QBoxLayout(QBoxLayout::TopToBottom)),
+	  plots(new QBoxLayout(QBoxLayout::LeftToRight))
+{
+	auto *layout = new QVBoxLayout(this);
+	layout->setContentsMargins(0, 0, 0, 0);
+	layout->setSpacing(4);
+	layout->addLayout(makeHeading());
+	layout->addLayout(makeFigures());
+	layout->addLayout(body, 1);
+
+	plots->addWidget(new HistogramPlot(controller, this));
+	plots->addWidget(new TimelinePlot(controller, this));
+	body->addLayout(plots, 3);
+	body->addWidget(new WorstList(controller, this), 2);
+
+	connect(controller, &Controller::detailsChanged, this, &DetailPane::showDetails);
+	connect(controller, &Controller::chosenSampleChanged, this, &DetailPane::enableSteps);
+	showDetails();
+}
+
+QToolButton *DetailPane::makeButton(const char *name, const QString &text, const QKeySequence &key)
+{
+	auto *action = new QAction(icon(QString::fromUtf8(name)), text, this);
+	action->setObjectName(QString::fromUtf8(name));
+	if (!key.isEmpty()) {
+		action->setShortcut(key);
+		// The keys must also work in the main window while the panel floats.
+		action->setShortcutContext(Qt::ApplicationShortcut);
+		action->setToolTip(tr("%1 (%2)").arg(text, key.toString(QKeySequence::NativeText)));
+	}
+	auto *button = new QToolButton(this);
+	button->setDefaultAction(action);
+	return button;
+}
+
+QLayout *DetailPane::makeHeading()
+{
+	title = plainLabel(this, "detail-title");
+	embolden(title, 1.15);
+	subtitle = quietLabel(this, "detail-subtitle");
+	auto *texts = new QVBoxLayout;
+	texts->setSpacing(0);
+	for (QLabel *label : {title, subtitle}) {
+		label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+		texts->addWidget(label);
+	}
+
+	showAll = makeButton("show-all", tr("Back to all samples"), {});
+	showAll->setAutoRaise(true);
+	worst = makeButton("jump-worst", tr("Jump to the worst sample"), tr("Ctrl+J"));
+	worst->defaultAction()->setIconText(tr("Jump to worst"));
+	worst->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+	previous = makeButton("previous-worst", tr("Previous worst"), tr("Shift+F8"));
+	next = makeButton("next-worst", tr("Next worst"), tr("F8"));
+	connect(showAll, &QToolButton::triggered, this, [this] { controller->setFocus({}); });
+	connect(worst, &QToolButton::triggered, controller, &Controller::jumpToWorst);
+	connect(previous, &QToolButton::triggered, this,
+		[this] { controller->chooseRank(controller->rankAfterStep(-1)); });
+	connect(next, &QToolButton::triggered, this,
+		[this] { controller->chooseRank(controller->rankAfterStep(1)); });
+
+	auto *heading = new QHBoxLayout;
+	heading->addWidget(showAll);
+	heading->addLayout(texts, 1);
+	for (QToolButton *button : {worst, previous, next})
+		heading->addWidget(button);
+	return heading;
+}
+
+QLayout *DetailPane::makeFigures()
+{
+	auto *figures = new QHBoxLayout;
+	const auto add = [&](const QString &caption, const char *name) {
+		QLabel *label = quietLabel(this);
+		label->setText(caption);
+		QLabel *value = plainLabel(this, name);
+		value->setTextInteractionFlags(Qt::TextSelectableByMouse);
+		value->setMinimumWidth(1); // long numbers must not widen the dock
+		figures->addWidget(label);
+		figures->addWidget(value, 1);
+		return value;
+	};
+	min = add(tr("min"), "detail-min");
+	avg = add(tr("avg"), "detail-avg");
+	max = add(tr("max"), "detail-max");
+	embolden(max);
+	return figures;
+}
+
+void DetailPane::showDetails()
+{
+	const DetailsPtr &details = controller->details();
+	const bool focused = details && !details->focus.isEmpty();
+	showAll->setVisible(focused);
+	title->setText(focused ? taskLabel(details->focus.name.constData(), details->focus.pid)
+			       : tr("All samples"));
+	subtitle->setText(details ? detailsSubtitle(*details) : QString());
+
+	const ksl_stats stats = details ? details->stats : ksl_stats{};
+	const auto show = [&](QLabel *label, int64_t value) {
+		label->setText(stats.count > 0 ? controller->units().exact(value) : tr("–"));
+	};
+	show(min, stats.min);
+	show(avg, std::llround(stats.mean));
+	show(max, stats.max);
+	enableSteps();
+}
+
+void DetailPane::enableSteps()
+{
+	const DetailsPtr &details = controller->details();
+	worst->defaultAction()->setEnabled(!details || !details->worst.empty());
+	previous->defaultAction()->setEnabled(controller->rankAfterStep(-1) >= 0);
+	next->defaultAction()->setEnabled(controller->rankAfterStep(1) >= 0);
+}
+
+void DetailPane::resizeEvent(QResizeEvent *)
+{
+	const int line = fontMetrics().height();
+	const bool flat = width() > 46 * line && height() < 24 * line;
+	const bool tall = height() > 32 * line;
+	body->setDirection(flat ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+	plots->setDirection(tall ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+}
+
+} // namespace ksl

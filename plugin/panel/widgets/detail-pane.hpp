@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QWidget>
+
+class QBoxLayout;
+class QLabel;
+class QToolButton;
+
+namespace ksl {
+
+// The statistics, plots and worst samples of the controller's focus.
+class DetailPane : public QWidget {
+public:
+	DetailPane(Controller *controller, QWidget *parent);
+
+protected:
+	void resizeEvent(QResizeEvent *event) override;
+
+private:
+	QLayout *makeHeading();
+	QLayout *makeFigures();
+	QToolButton *makeButton(const char *name, const QString &text, const QKeySequence &key);
+	void showDetails();
+	void enableSteps();
+
+	Controller *controller;
+	QLabel *title = nullptr, *subtitle = nullptr;
+	QLabel *min = nullptr, *avg = nullptr, *max = nullptr;
+	QToolButton *showAll = nullptr, *worst = nullptr, *next = nullptr, *previous = nullptr;
+	QBoxLayout *body, *plots;
+};
+
+} // namespace ksl

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace ksl {
+
+// Says why there is nothing to show, and what to do about it.
+class EmptyPage : public QWidget {
+public:
+	EmptyPage(Host *host, Controller *controller, QWidget *parent);
+
+private:
+	void showState();
+
+	Controller *controller;
+	QLabel *message, *command;
+	QPushButton *copy, *again;
+	bool analysing = false;
+};
+
+} // namespace ksl

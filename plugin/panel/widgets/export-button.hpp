@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QToolButton>
+
+namespace ksl {
+
+class ExportButton : public QToolButton {
+public:
+	ExportButton(Controller *controller, QWidget *parent);
+
+private:
+	void addFormat(ksl_format format, const QString &suffix);
+	void askForFile(ksl_format format, const QString &suffix);
+
+	Controller *controller;
+	QString folder; // of the last export
+};
+
+} // namespace ksl

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "look.hpp"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QTableView>
+
+namespace ksl {
+
+QColor fadedText(const QPalette &palette, int percent)
+{
+	QColor color = palette.color(QPalette::Text);
+	color.setAlpha(255 * percent / 100);
+	return color;
+}
+
+QLabel *plainLabel(QWidget *parent, const char *objectName)
+{
+	auto *label = new QLabel(parent);
+	label->setObjectName(QString::fromUtf8(objectName));
+	label->setTextFormat(Qt::PlainText);
+	return label;
+}
+
+QLabel *quietLabel(QWidget *parent, const char *objectName)
+{
+	QLabel *label = plainLabel(parent, objectName);
+	QPalette palette;
+	palette.setColor(QPalette::WindowText, fadedText(label->palette(), 68));
+	label->setPalette(palette);
+	return label;
+}
+
+void embolden(QWidget *widget, double scale)
+{
+	QFont font = widget->font();
+	font.setBold(true);
+	font.setPointSizeF(QFontInfo(font).pointSizeF() * scale);
+	widget->setFont(font);
+}
+
+void styleAsList(QTableView *view)
+{
+	const int line = view->fontMetrics().height();
+	view->setSelectionBehavior(QAbstractItemView::SelectRows);
+	view->setSelectionMode(QAbstractItemView::SingleSelection);
+	view->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
+	view->setTabKeyNavigation(false);
+	view->setAlternatingRowColors(true);
+	view->setShowGrid(false);
+	view->setWordWrap(false);
+	view->setTextElideMode(Qt::ElideMiddle); // keeps the pid
+	view->horizontalHeader()->setHighlightSections(false);
+	view->horizontalHeader()->setStretchLastSection(true);
+	view->verticalHeader()->hide();
+	view->verticalHeader()->setMinimumSectionSize(line);
+	view->verticalHeader()->setDefaultSectionSize(line + 6);
+}
+
+} // namespace ksl

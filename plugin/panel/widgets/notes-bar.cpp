@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "notes-bar.hpp"
+
+#include "look.hpp"
+#include "plugin/panel/icon.hpp"
+#include "plugin/panel/model/notes.hpp"
+#include "threshold-edit.hpp"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QToolButton>
+
+namespace ksl {
+
+NotesBar::NotesBar(Controller *source, QWidget *parent)
+	: QWidget(parent), controller(source), headline(new QToolButton(this)),
+	  fullText(new QPlainTextEdit(this))
+{
+	headline->setObjectName(QStringLiteral("notes"));
+	headline->setToolTip(tr("Show what the statistics leave out"));
+	headline->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+	headline->setAutoRaise(true);
+	headline->setCheckable(true);
+	headline->setMinimumWidth(1); // a long text must not widen the dock
+	fullText->setObjectName(QStringLiteral("notes-text"));
+	fullText->setReadOnly(true);
+	fullText->setMaximumHeight(7 * fontMetrics().height());
+
+	auto *threshold = new ThresholdEdit(controller, this);
+	QLabel *caption = quietLabel(this);
+	caption->setText(tr("Threshold"));
+	caption->setBuddy(threshold);
+
+	auto *line = new QHBoxLayout;
+	line->addWidget(headline);
+	line->addStretch();
+	line->addWidget(caption);
+	line->addWidget(threshold);
+	auto *layout = new QVBoxLayout(this);
+	layout->setContentsMargins(0, 0, 0, 0);
+	layout->setSpacing(4);
+	layout->addLayout(line);
+	layout->addWidget(fullText);
+	setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+
+	connect(headline, &QToolButton::toggled, this, &NotesBar::showNotes);
+	connect(controller, &Controller::listingChanged, this, &NotesBar::showNotes);
+	showNotes();
+}
+
+void NotesBar::showNotes()
+{
+	const ListingPtr &listing = controller->listing();
+	const Notes notes = listing ? notesOn(*listing, controller->units()) : Notes{};
+	const bool any = !notes.headlines.isEmpty();
+	headline->setVisible(any);
+	headline->setText(notes.headlines.join(QStringLiteral(" · ")));
+	headline->setIcon(icon(notes.serious ? QStringLiteral("warning") : QStringLiteral("note")));
+	fullText->setVisible(any && headline->isChecked());
+	fullText->setPlainText(notes.lines.join(QLatin1Char('\n')));
+}
+
+} // namespace ksl

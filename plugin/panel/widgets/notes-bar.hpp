@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QWidget>
+
+class QPlainTextEdit;
+class QToolButton;
+
+namespace ksl {
+
+// Below the table: the threshold, and one line for what the table leaves out, which unfolds.
+class NotesBar : public QWidget {
+public:
+	NotesBar(Controller *controller, QWidget *parent);
+
+private:
+	void showNotes();
+
+	Controller *controller;
+	QToolButton *headline;
+	QPlainTextEdit *fullText;
+};
+
+} // namespace ksl

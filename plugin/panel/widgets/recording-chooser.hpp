@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QComboBox>
+
+namespace ksl {
+
+// Shows itself only while several recordings are loaded.
+class RecordingChooser : public QComboBox {
+public:
+	RecordingChooser(Controller *controller, QWidget *parent);
+
+private:
+	void showRecordings();
+
+	Controller *controller;
+};
+
+} // namespace ksl

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+#include "plugin/panel/model/row-model.hpp"
+
+#include <QTableView>
+
+namespace ksl {
+
+// The table of statistics. Its selected row is the controller's focus.
+class RowTable : public QTableView {
+public:
+	RowTable(Controller *controller, QWidget *parent);
+
+protected:
+	void resizeEvent(QResizeEvent *event) override;
+	void paintEvent(QPaintEvent *event) override;
+	void keyPressEvent(QKeyEvent *event) override;
+
+private:
+	void showListing();
+	void showFocus();
+	void takeSelection();
+	void fitColumns();
+
+	Controller *controller;
+	RowModel *rows;
+	bool following = false; // the selection is being changed, but not by the user
+};
+
+} // namespace ksl

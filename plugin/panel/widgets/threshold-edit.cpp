@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "threshold-edit.hpp"
+
+namespace ksl {
+
+ThresholdEdit::ThresholdEdit(Controller *source, QWidget *parent)
+	: QLineEdit(parent), controller(source)
+{
+	setObjectName(QStringLiteral("threshold"));
+	setToolTip(plainTooltip(tr("Samples are amber from this duration, and red from twice it.\n"
+				   "Type one such as 200us, or nothing for the trace's p99.")));
+	setFixedWidth(fontMetrics().horizontalAdvance(tr("p99: 888.8 ms")) + 16);
+	connect(this, &QLineEdit::editingFinished, this, &ThresholdEdit::takeText);
+	connect(controller, &Controller::thresholdChanged, this, &ThresholdEdit::showThreshold);
+}
+
+void ThresholdEdit::showThreshold()
+{
+	const QString shown = controller->units().duration(controller->threshold());
+	const bool automatic = !controller->userThreshold();
+	setPlaceholderText(automatic ? tr("p99: %1").arg(shown) : tr("p99"));
+	shownText = automatic ? QString() : shown;
+	setText(shownText);
+}
+
+void ThresholdEdit::takeText()
+{
+	// What is shown is rounded, and must not replace what was typed.
+	if (text() != shownText)
+		controller->setThreshold(text());
+}
+
+} // namespace ksl

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QLineEdit>
+
+namespace ksl {
+
+// The duration from which samples count as outliers. Empty means the p99.
+class ThresholdEdit : public QLineEdit {
+public:
+	ThresholdEdit(Controller *controller, QWidget *parent);
+
+private:
+	void showThreshold();
+	void takeText();
+
+	Controller *controller;
+	QString shownText;
+};
+
+} // namespace ksl
