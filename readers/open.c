@@ -1,2 +1,163 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+
+/* Opens a file and hands it to the reader that knows its content. */
 #include "readers/reader.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define HEAD_SIZE (64 * 1024)
+
+static const struct ksl_reader *const readers[] = {
+	&ksl_tracedat_reader,
+};
+
+static const struct ksl_reader *find_reader(const struct ksl_input *input, struct ksl_error *error)
+{
+	if (input->head.length == 0) {
+		ksl_error_set(error, "the file is empty");
+		return NULL;
+	}
+	for (size_t i = 0; i < KSL_LENGTH(readers); i++) {
+		if (readers[i]->recognises(input))
+			return readers[i];
+	}
+	ksl_error_set(error, "not a trace in a known format (");
+	for (size_t i = 0; i < KSL_LENGTH(readers); i++)
+		ksl_error_append(error, "%s%s", i ? ", " : "", readers[i]->source.format);
+	ksl_error_append(error, ")");
+	return NULL;
+}
+
+/* Not on /tmp by default, which is often memory. */
+static FILE *open_temporary(void)
+{
+	const char *folder = secure_getenv("TMPDIR");
+	char *path;
+
+	if (asprintf(&path, "%s/kslatency-XXXXXX", folder && *folder ? folder : "/var/tmp") < 0)
+		return NULL;
+
+	int fd = mkostemp(path, O_CLOEXEC);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w+");
+
+	if (fd >= 0)
+		unlink(path);
+	if (fd >= 0 && !file)
+		close(fd);
+	free(path);
+	return file;
+}
+
+/* Reads until the block is full or the input ends. */
+static bool read_block(int fd, char *block, size_t *length, struct ksl_error *error)
+{
+	for (*length = 0; *length < HEAD_SIZE;) {
+		ssize_t got = read(fd, block + *length, HEAD_SIZE - *length);
+
+		if (got == 0)
+			break;
+		if (got > 0)
+			*length += (size_t)got;
+		else if (errno != EINTR)
+			return KSL_FAIL(error, "%s", strerror(errno));
+	}
+	return true;
+}
+
+static bool cannot_spool(struct ksl_error *error)
+{
+	return KSL_FAIL(error, "cannot copy it to a temporary file (see TMPDIR): %s",
+			strerror(errno));
+}
+
+/* Writes the head, which has been read, and the rest of the input to `copy`. */
+static bool spool(struct ksl_input *input, FILE *copy, char *block, struct ksl_error *error)
+{
+	for (struct ksl_text part = input->head; part.length; part.bytes = block) {
+		if (fwrite(part.bytes, 1, part.length, copy) != part.length)
+			return cannot_spool(error);
+		input->size += part.length;
+		if (!read_block(input->fd, block, &part.length, error))
+			return false;
+	}
+	input->fd = fileno(copy);
+	return fflush(copy) == 0 || cannot_spool(error);
+}
+
+static struct ksl_trace *read_trace(const struct ksl_reader *reader, const char *path,
+				    const struct ksl_input *input, struct ksl_error *error)
+{
+	struct ksl_trace *trace = ksl_trace_new(&reader->source, path);
+
+	if (trace ? reader->open(trace, input, error) : ksl_no_memory(error))
+		return trace;
+	ksl_trace_close(trace);
+	return NULL;
+}
+
+/* `blocks` has room for two heads. The format is found first, so endless junk is never copied. */
+static struct ksl_trace *open_input(int fd, const char *path, char *blocks, struct ksl_error *error)
+{
+	struct ksl_input input = {.fd = fd, .head.bytes = blocks};
+	struct stat status;
+
+	if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) {
+		ksl_error_set(error, "this is a directory, not a trace file");
+		return NULL;
+	}
+
+	bool in_place = lseek(fd, 0, SEEK_CUR) == 0 && fstat(fd, &status) == 0 &&
+			S_ISREG(status.st_mode) && status.st_size > 0;
+
+	if (!read_block(fd, blocks, &input.head.length, error))
+		return NULL;
+
+	const struct ksl_reader *reader = find_reader(&input, error);
+
+	if (!reader)
+		return NULL;
+	if (in_place) {
+		input.size = (uint64_t)status.st_size;
+		return read_trace(reader, path, &input, error);
+	}
+
+	FILE *copy = open_temporary();
+	struct ksl_trace *trace = NULL;
+
+	if (copy ? spool(&input, copy, blocks + HEAD_SIZE, error) : cannot_spool(error))
+		trace = read_trace(reader, path, &input, error);
+	if (copy)
+		fclose(copy);
+	return trace;
+}
+
+struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	char *blocks = malloc(2 * HEAD_SIZE);
+	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+			  : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	struct ksl_trace *trace = NULL;
+	struct ksl_error cause;
+
+	if (fd < 0)
+		ksl_error_set(&cause, "%s", strerror(errno));
+	else if (!blocks)
+		ksl_no_memory(&cause);
+	else
+		trace = open_input(fd, path, blocks, &cause);
+	if (fd >= 0)
+		close(fd);
+	free(blocks);
+	if (!trace) {
+		char *name = ksl_printable(ksl_text_of(is_stdin ? "standard input" : path));
+
+		ksl_error_set(error, "%s: %s", name ? name : "trace", cause.message);
+		free(name);
+	}
+	return trace;
+}

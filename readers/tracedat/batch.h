@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Reads one CPU's pages from the file, a batch at a time. */
+#ifndef KSL_DAT_BATCH_H
+#define KSL_DAT_BATCH_H
+
+#include "readers/tracedat/file.h"
+
+/* Start from zeros, and release `pages`. */
+struct ksl_batch {
+	struct ksl_buffer pages;
+	const char *problem; /* NULL, or why pages are missing after these */
+	bool is_last;
+	uint64_t file_bytes;
+};
+
+struct ksl_batch_sizes {
+	size_t usual;
+	size_t limit; /* of one compressed block */
+};
+
+struct ksl_batch_reader {
+	const struct ksl_dat_stream *stream;
+	struct ksl_scan scan; /* to be released */
+	uint64_t blocks_left;
+};
+
+struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
+					 const struct ksl_dat_stream *stream);
+/* Replaces the content of `batch`. Not to be called after the last one. */
+void ksl_batch_read(struct ksl_batch_reader *reader, struct ksl_unpacker *unpacker,
+		    struct ksl_batch_sizes sizes, struct ksl_batch *batch);
+
+#endif

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* The list of buffers and their CPUs, and which of them can be read. */
+#include "readers/tracedat/file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct ksl_dat_buffer *ksl_dat_buffer(struct ksl_dat_file *file, struct ksl_text name,
+				      struct ksl_scan *scan)
+{
+	struct ksl_dat_buffer buffer = {.page_size = file->points.page_size};
+
+	if (scan->problem)
+		return NULL;
+	buffer.name = ksl_printable(name);
+	for (size_t i = 0; buffer.name && i < file->buffers.count; i++) {
+		if (strcmp(file->buffers.items[i].name, buffer.name) == 0) {
+			free(buffer.name);
+			return &file->buffers.items[i];
+		}
+	}
+	if (file->buffers.count == KSL_MAX_BUFFERS)
+		ksl_scan_fail(scan, "there are more than 4,096 buffers");
+	else if (buffer.name && KSL_PUSH(file->buffers, buffer))
+		return &file->buffers.items[file->buffers.count - 1];
+	ksl_scan_fail(scan, "out of memory");
+	free(buffer.name);
+	return NULL;
+}
+
+struct ksl_dat_stream *ksl_dat_stream(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer,
+				      uint64_t cpu, struct ksl_scan *scan)
+{
+	size_t known = buffer->streams.count;
+
+	if (cpu >= KSL_MAX_CPUS)
+		ksl_scan_fail(scan, "there are more than 8,192 CPUs");
+	else if (cpu >= known && file->stream_count + cpu - known >= KSL_DAT_MAX_STREAMS)
+		ksl_scan_fail(scan, "all buffers together have more than 65,536 CPUs");
+	else if (!scan->problem && !KSL_COVER(buffer->streams, cpu))
+		ksl_scan_fail(scan, "out of memory");
+	file->stream_count += buffer->streams.count - known;
+	return scan->problem ? NULL : &buffer->streams.items[cpu];
+}
+
+void ksl_dat_lose_cpus(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer, size_t first,
+		       struct ksl_scan *scan)
+{
+	/* If nothing says how many CPUs there were, there may have been one more. */
+	size_t count = file->trace->cpus ? (size_t)file->trace->cpus : first + 1;
+
+	for (size_t cpu = first; cpu < count; cpu++) {
+		struct ksl_dat_stream *stream = ksl_dat_stream(file, buffer, cpu, scan);
+
+		if (!stream)
+			return;
+		stream->size = 0;
+		stream->incomplete = !stream->known_empty;
+	}
+}
+
+struct ksl_phrase ksl_dat_stream_name(const struct ksl_dat_stream *stream)
+{
+	const char *buffer = stream->buffer->name;
+	struct ksl_phrase name;
+
+	if (*buffer)
+		snprintf(name.text, sizeof(name.text), "CPU %d of buffer '%s'", stream->cpu,
+			 buffer);
+	else
+		snprintf(name.text, sizeof(name.text), "CPU %d", stream->cpu);
+	return name;
+}
+
+static bool has_pages(const struct ksl_dat_buffer *buffer)
+{
+	for (size_t cpu = 0; cpu < buffer->streams.count; cpu++) {
+		if (buffer->streams.items[cpu].size)
+			return true;
+	}
+	return false;
+}
+
+static const char *clock_of(const struct ksl_dat_file *file, const struct ksl_dat_buffer *buffer)
+{
+	return *buffer->clock ? buffer->clock : file->clock_name;
+}
+
+/* That of the first buffer with events. */
+static const char *settle_clock(struct ksl_dat_file *file)
+{
+	const char *clock = clock_of(file, &file->buffers.items[0]);
+
+	for (size_t i = file->buffers.count; i-- > 0;) {
+		if (has_pages(&file->buffers.items[i]))
+			clock = clock_of(file, &file->buffers.items[i]);
+	}
+	if (*clock)
+		ksl_trace_set_clock(file->trace, ksl_text_of(clock));
+	if (file->clock.multiplier) {
+		file->trace->unit = KSL_UNIT_NS;
+	} else if (!*clock && file->options_lost) {
+		file->trace->unit = KSL_UNIT_TICKS;
+		ksl_trace_warn(
+			file->trace, KSL_NOTICE,
+			"the name of the clock is lost, so times are given in its ticks; most clocks tick in nanoseconds");
+	}
+	return clock;
+}
+
+static bool add_streams(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer,
+			struct ksl_error *error)
+{
+	for (size_t cpu = 0; cpu < buffer->streams.count; cpu++) {
+		struct ksl_dat_stream *stream = &buffer->streams.items[cpu];
+
+		if (!stream->size && !stream->incomplete)
+			continue;
+		if (buffer->page_size <= file->points.page_header_size ||
+		    buffer->page_size > KSL_DAT_MAX_PAGE)
+			return KSL_FAIL(error,
+					"the page size, %" PRIu32
+					" bytes, is impossible or above the limit of 16 MiB",
+					buffer->page_size);
+		stream->buffer = buffer;
+		stream->cpu = (int)cpu;
+		file->trace->cpus = KSL_MAX(file->trace->cpus, stream->cpu + 1);
+		if (!KSL_PUSH(file->readable, stream))
+			return ksl_no_memory(error);
+	}
+	return true;
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+	const struct ksl_dat_stream *const *a = left, *const *b = right;
+
+	return KSL_COMPARE((*a)->offset, (*b)->offset);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+	const struct ksl_dat_stream *const *a = left, *const *b = right;
+
+	return (*a)->buffer != (*b)->buffer ? KSL_COMPARE((*a)->buffer, (*b)->buffer)
+					    : KSL_COMPARE((*a)->cpu, (*b)->cpu);
+}
+
+/* Keeps each stream within the file and off the next, so no byte is read twice. */
+static void clip_streams(struct ksl_dat_file *file)
+{
+	struct ksl_dat_stream **streams = file->readable.items;
+	uint64_t limit = file->size;
+
+	ksl_sort(streams, file->readable.count, sizeof(struct ksl_dat_stream *), compare_offsets);
+	for (size_t i = file->readable.count; i-- > 0;) {
+		struct ksl_dat_stream *stream = streams[i];
+		uint64_t room = limit - KSL_MIN(stream->offset, limit);
+
+		if (stream->size > room) {
+			if (limit == file->size)
+				ksl_trace_warn(file->trace, KSL_DAMAGE,
+					       "the file is cut short: it ends after %" PRIu64
+					       " bytes, before its last events",
+					       file->size);
+			else
+				ksl_trace_warn(
+					file->trace, KSL_DAMAGE,
+					"the file is damaged: the events of %s overlap others",
+					ksl_dat_stream_name(stream).text);
+			stream->size = room;
+			stream->incomplete = true;
+		}
+		if (stream->size)
+			limit = stream->offset;
+	}
+	ksl_sort(streams, file->readable.count, sizeof(struct ksl_dat_stream *), compare_places);
+}
+
+static void warn_of_dropped_events(struct ksl_dat_file *file)
+{
+	uint64_t dropped = 0;
+
+	for (size_t i = 0; i < file->readable.count; i++)
+		dropped += file->readable.items[i]->dropped;
+	if (dropped)
+		ksl_trace_warn(file->trace, KSL_NOTICE,
+			       "the kernel dropped %" PRIu64
+			       " events while a buffer was full, and does not say when",
+			       dropped);
+}
+
+bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
+{
+	const char *clock = settle_clock(file);
+
+	for (size_t i = 0; i < file->buffers.count; i++) {
+		struct ksl_dat_buffer *buffer = &file->buffers.items[i];
+
+		if (i > 0 && !buffer->offset)
+			continue;
+		buffer->index = (uint16_t)file->trace->buffers.count;
+		if (!ksl_trace_add_buffer(file->trace, ksl_text_of(buffer->name)))
+			return ksl_no_memory(error);
+		if (has_pages(buffer) && strcmp(clock_of(file, buffer), clock) != 0)
+			ksl_trace_warn(
+				file->trace, KSL_DAMAGE,
+				"buffer '%s' is left out: its clock, %s, cannot be merged with %s; record all buffers with one clock (-C)",
+				buffer->name, clock_of(file, buffer), clock);
+		else if (!add_streams(file, buffer, error))
+			return false;
+	}
+	if (file->has_text_buffer && file->readable.count == 0)
+		return KSL_FAIL(
+			error,
+			"this trace.dat holds a latency tracer's text, not events; record events with trace-cmd record -e");
+	if (file->has_text_buffer)
+		ksl_trace_warn(file->trace, KSL_NOTICE,
+			       "a buffer that holds a latency tracer's text is left out");
+	clip_streams(file);
+	warn_of_dropped_events(file);
+	return true;
+}
+
+void ksl_dat_release_buffers(struct ksl_dat_file *file)
+{
+	for (size_t i = 0; i < file->buffers.count; i++) {
+		free(file->buffers.items[i].name);
+		free(file->buffers.items[i].streams.items);
+	}
+	free(file->buffers.items);
+	free(file->readable.items);
+}

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/tracedat/walk.h"
+
+#include "readers/tracedat/feed.h"
+#include "readers/tracedat/page.h"
+#include "readers/words.h"
+
+#include <stdlib.h>
+
+/* The pages were written by another core, or are too many for this one's cache. */
+#define PREFETCH_DISTANCE 512
+/* A CPU's clock may stumble, but not by a second and back again. */
+#define MAX_STUMBLE 1000000000
+
+struct lane {
+	struct ksl_lane base; /* its event's time is INT64_MIN before the first event */
+	struct ksl_page page;
+	const struct ksl_tracepoints *points;
+	const struct ksl_dat_clock *clock; /* NULL if it changes nothing */
+
+	struct walk *walk;
+	const struct ksl_dat_stream *stream;
+	const struct ksl_batch *batch;
+	struct ksl_text unread; /* of the batch */
+	bool page_is_sound;
+	int64_t lost; /* since the last event */
+};
+
+struct walk {
+	struct ksl_cursor *cursor;
+	struct ksl_feed *feed;
+	struct lane lanes[];
+};
+
+enum outcome { GOT_EVENT, PAGE_ENDED, BAD_ENTRY, BAD_TIME, BAD_RECORD };
+
+static inline __attribute__((always_inline)) enum outcome read_event(struct lane *lane)
+{
+	struct ksl_event *event = &lane->base.event;
+	const uint8_t *record;
+	uint32_t size;
+	enum ksl_page_step step = ksl_page_next(&lane->page, lane->points, &record, &size);
+
+	if (step != KSL_PAGE_RECORD)
+		return step == KSL_PAGE_END ? PAGE_ENDED : BAD_ENTRY;
+	__builtin_prefetch(record + PREFETCH_DISTANCE);
+
+	uint64_t time = lane->page.time;
+
+	if (lane->clock)
+		time = ksl_dat_clock_convert(lane->clock, event->cpu, time);
+	if (time >= INT64_MAX)
+		return BAD_TIME;
+	if (!ksl_tracepoints_decode(lane->points, record, size, event))
+		return BAD_RECORD;
+	event->time = (int64_t)time;
+	return GOT_EVENT;
+}
+
+static void add_loss(struct lane *lane, int64_t lost)
+{
+	if (lost < 0 || lane->lost < 0 || __builtin_add_overflow(lane->lost, lost, &lane->lost))
+		lane->lost = KSL_LOST_UNCOUNTED;
+}
+
+static void add_damage(struct lane *lane, const char *problem)
+{
+	add_loss(lane, KSL_LOST_UNCOUNTED);
+	ksl_cursor_warn(lane->walk->cursor, KSL_DAMAGE, "some events of %s cannot be read: %s",
+			ksl_dat_stream_name(lane->stream).text, problem);
+}
+
+/* False at the end of the stream. */
+static bool next_batch(struct lane *lane)
+{
+	const struct ksl_batch *done = lane->batch;
+
+	if (done && done->is_last && lane->stream->incomplete)
+		add_loss(lane, KSL_LOST_UNCOUNTED);
+	else if (done && done->problem)
+		add_damage(lane, done->problem);
+	if (done && done->is_last)
+		return false;
+	lane->batch = ksl_feed_next(lane->walk->feed, (size_t)(lane - lane->walk->lanes));
+	lane->unread = (struct ksl_text){lane->batch->pages.items, lane->batch->pages.count};
+	return true;
+}
+
+/* Whether the page's time lies far outside those of its neighbours, while theirs are in order. */
+static bool is_out_of_line(const struct lane *lane, uint64_t before)
+{
+	if (lane->unread.length < sizeof(uint64_t))
+		return false;
+
+	uint64_t time = lane->page.time, after = ksl_load64(lane->unread.bytes, lane->points->swap);
+
+	return before < after && ((time < before && before - time > MAX_STUMBLE) ||
+				  (time > after && time - after > MAX_STUMBLE));
+}
+
+/* A page that cannot be read is left empty. False at the end of the stream. */
+static bool next_page(struct lane *lane)
+{
+	while (lane->unread.length == 0) {
+		if (!next_batch(lane))
+			return false;
+	}
+
+	struct ksl_text bytes = ksl_take(&lane->unread, lane->stream->buffer->page_size);
+	uint64_t before = lane->page.time;
+	int64_t lost;
+
+	lane->page_is_sound = false;
+	if (!ksl_page_open(&lane->page, lane->points, bytes, &lost)) {
+		if (bytes.length == lane->stream->buffer->page_size || !lane->stream->incomplete)
+			add_damage(lane, "the header of a page is damaged");
+		lost = KSL_LOST_UNCOUNTED;
+	} else if (is_out_of_line(lane, before)) {
+		add_damage(lane, "the time of a page is damaged");
+		lane->page = (struct ksl_page){lane->page.end, lane->page.end, before};
+	}
+	add_loss(lane, lost);
+	return true;
+}
+
+/* After a bad record, the rest of its page is trusted only if all its lengths add up. */
+static void pass_over(struct lane *lane, enum outcome outcome)
+{
+	if (outcome == BAD_RECORD && !lane->page_is_sound)
+		lane->page_is_sound = ksl_page_is_sound(lane->page, lane->points);
+	if (outcome == BAD_RECORD && lane->page_is_sound) {
+		add_damage(lane, "they fit none of the file's event formats");
+		return;
+	}
+	add_damage(lane, outcome == BAD_TIME ? "their time is out of range" : "a page is damaged");
+	lane->page.at = lane->page.end;
+}
+
+static void close_gap(struct lane *lane, int64_t start, int64_t end)
+{
+	lane->base.event.lost = lane->lost;
+	if (lane->lost)
+		ksl_cursor_add_gap(lane->walk->cursor,
+				   (struct ksl_gap){lane->stream->cpu, start, end, lane->lost});
+	lane->lost = 0;
+}
+
+static __attribute__((noinline)) bool advance_past(struct lane *lane, enum outcome outcome)
+{
+	int64_t last_time = lane->base.event.time;
+
+	for (; outcome != GOT_EVENT; outcome = read_event(lane)) {
+		if (outcome != PAGE_ENDED) {
+			pass_over(lane, outcome);
+		} else if (!next_page(lane)) {
+			close_gap(lane, last_time, INT64_MAX);
+			return false;
+		}
+	}
+	close_gap(lane, last_time, lane->base.event.time);
+	return true;
+}
+
+static bool advance(struct ksl_lane *base)
+{
+	struct lane *lane = (struct lane *)base;
+	enum outcome outcome = read_event(lane);
+
+	base->event.lost = 0;
+	return outcome == GOT_EVENT || advance_past(lane, outcome);
+}
+
+static bool marks_a_loss(struct ksl_dat_file *file, const struct ksl_dat_stream *stream,
+			 struct ksl_batch_sizes sizes)
+{
+	struct ksl_batch_reader reader = ksl_batch_reader(file, stream);
+	struct ksl_batch batch = {0};
+	struct ksl_page page;
+	int64_t lost = 0;
+
+	while (!lost && !batch.is_last) {
+		ksl_batch_read(&reader, &file->unpacker, sizes, &batch);
+
+		struct ksl_text pages = {batch.pages.items, batch.pages.count};
+
+		while (!lost && pages.length)
+			ksl_page_open(&page, &file->points,
+				      ksl_take(&pages, stream->buffer->page_size), &lost);
+	}
+	ksl_buffer_release(&batch.pages);
+	ksl_scan_release(&reader.scan);
+	return lost != 0;
+}
+
+/*
+ * The kernel counts overwritten events whether they were lost before the first page or between two
+ * later ones. Only if no page says where does the count mean that the start is missing.
+ */
+static int64_t lost_before_start(struct ksl_dat_file *file, const struct ksl_dat_stream *stream,
+				 struct ksl_batch_sizes sizes)
+{
+	if (!stream->overwritten || marks_a_loss(file, stream, sizes))
+		return 0;
+	return stream->overwritten <= INT64_MAX ? (int64_t)stream->overwritten : KSL_LOST_UNCOUNTED;
+}
+
+static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
+{
+	static const uint8_t no_page[1];
+
+	for (size_t i = 0; i < file->readable.count; i++) {
+		const struct ksl_dat_stream *stream = file->readable.items[i];
+
+		walk->lanes[i] = (struct lane){
+			.base.event = {.time = INT64_MIN,
+				       .cpu = (int16_t)stream->cpu,
+				       .buffer = stream->buffer->index},
+			.base.advance = advance,
+			.page = {no_page, no_page, 0},
+			.points = &file->points,
+			.clock = ksl_dat_clock_changes_time(&file->clock) ? &file->clock : NULL,
+			.walk = walk,
+			.stream = stream,
+			.lost = lost_before_start(file, stream, ksl_feed_sizes(walk->feed))};
+		if (!ksl_cursor_add_lane(walk->cursor, &walk->lanes[i].base))
+			return false;
+	}
+	return true;
+}
+
+void *ksl_dat_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
+			 struct ksl_error *error)
+{
+	struct ksl_dat_file *file = trace->source_data;
+	struct walk *walk = malloc(sizeof(*walk) + file->readable.count * sizeof(struct lane));
+
+	if (!walk) {
+		ksl_no_memory(error);
+		return NULL;
+	}
+	walk->cursor = cursor;
+	walk->feed = ksl_feed_new(file, error);
+	if (walk->feed && (add_lanes(walk, file) || ksl_no_memory(error)))
+		return walk;
+	ksl_dat_walk_end(walk);
+	return NULL;
+}
+
+double ksl_dat_walk_progress(const void *walk)
+{
+	return ksl_feed_progress(((const struct walk *)walk)->feed);
+}
+
+void ksl_dat_walk_end(void *walk)
+{
+	ksl_feed_free(((struct walk *)walk)->feed);
+	free(walk);
+}

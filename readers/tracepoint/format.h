@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The text of an event's format file. */
+#ifndef KSL_FORMAT_H
+#define KSL_FORMAT_H
+
+#include "readers/tracepoint/tracepoints.h"
+
+/* A line such as "field:char comm[16]; offset:8; size:16; signed:0;" */
+struct ksl_declaration {
+	struct ksl_text type, name;
+	uint32_t offset, size;
+	bool is_signed;
+	bool is_array;
+	uint64_t length; /* of an array, or 0 if it is not a plain number */
+};
+
+bool ksl_parse_declaration(struct ksl_text line, struct ksl_declaration *field);
+
+/* Adds the event type, or warns that the text is damaged. False if there is no room for it. */
+bool ksl_add_format(struct ksl_tracepoints *points, const char *system, struct ksl_text text);
+
+#endif

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/tracepoint/symbols.h"
+
+#include "readers/words.h"
+
+#include <stdlib.h>
+
+/* No function is longer. An address further from any symbol is in code that the list lacks. */
+#define MAX_OFFSET (1 << 20)
+
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct ksl_symbol *a = left, *b = right;
+
+	return a->address != b->address ? KSL_COMPARE(a->address, b->address)
+					: KSL_COMPARE(a->name, b->name);
+}
+
+/* Lines are: "ffffffff81000000 T name", and after a tab any module. */
+static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text *name)
+{
+	/* A kernel that hides its addresses gives zeros. */
+	if (!ksl_take_number(&line, 16, address) || *address == 0 || line.length < 4)
+		return false;
+
+	char kind = ksl_take(&line, 3).bytes[1];
+
+	*name = ksl_take_until(&line, '\t');
+	/* Absolute symbols and ARM's "$x" marks name no code. */
+	return kind != 'A' && kind != 'a' && name->length > 0 && name->bytes[0] != '$';
+}
+
+void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan)
+{
+	struct ksl_text lines = ksl_scan_block(scan, 4);
+	uint64_t previous = 0;
+	bool sorted = true;
+
+	while (lines.length) {
+		struct ksl_symbol symbol = {.name = (uint32_t)symbols->names.count};
+		struct ksl_text name;
+
+		if (!parse_line(ksl_take_until(&lines, '\n'), &symbol.address, &name))
+			continue;
+		symbol.length = (uint32_t)name.length;
+		ksl_buffer_add(&symbols->names, name.bytes, name.length);
+		if (symbols->names.failed || !KSL_PUSH(symbols->by_address, symbol)) {
+			ksl_scan_fail(scan, "out of memory");
+			symbols->by_address.count = 0;
+			return;
+		}
+		sorted &= symbol.address >= previous;
+		previous = symbol.address;
+	}
+	if (!sorted)
+		ksl_sort(symbols->by_address.items, symbols->by_address.count,
+			 sizeof(struct ksl_symbol), compare_symbols);
+}
+
+void ksl_symbols_skip(struct ksl_scan *scan)
+{
+	ksl_scan_skip(scan, ksl_scan_number(scan, 4));
+}
+
+static size_t count_up_to(const struct ksl_symbols *symbols, uint64_t address)
+{
+	size_t low = 0, high = symbols->by_address.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (symbols->by_address.items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+bool ksl_symbols_find(const struct ksl_symbols *symbols, uint64_t address, struct ksl_text *name,
+		      uint64_t *offset)
+{
+	size_t count = count_up_to(symbols, address);
+
+	if (count == 0)
+		return false;
+
+	/* Of several names for one address, the kernel prints the first. */
+	uint64_t start = symbols->by_address.items[count - 1].address;
+	const struct ksl_symbol *symbol =
+		&symbols->by_address.items[count_up_to(symbols, start - 1)];
+
+	*name = (struct ksl_text){symbols->names.items + symbol->name, symbol->length};
+	*offset = address - start;
+	return *offset < MAX_OFFSET;
+}
+
+void ksl_symbols_release(struct ksl_symbols *symbols)
+{
+	free(symbols->by_address.items);
+	ksl_buffer_release(&symbols->names);
+}

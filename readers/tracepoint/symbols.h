@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The kernel's symbols, from a copy of /proc/kallsyms. */
+#ifndef KSL_SYMBOLS_H
+#define KSL_SYMBOLS_H
+
+#include "readers/scan.h"
+
+struct ksl_symbol {
+	uint64_t address;
+	uint32_t name, length;
+};
+
+/* A zeroed one is empty. */
+struct ksl_symbols {
+	KSL_ARRAY(struct ksl_symbol) by_address;
+	struct ksl_buffer names;
+};
+
+/* These two take the part of a tracing header that holds the symbols. */
+void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan);
+void ksl_symbols_skip(struct ksl_scan *scan);
+
+bool ksl_symbols_find(const struct ksl_symbols *symbols, uint64_t address, struct ksl_text *name,
+		      uint64_t *offset);
+void ksl_symbols_release(struct ksl_symbols *symbols);
+
+#endif

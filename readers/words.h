@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Takes unterminated text apart. Calls that get a pointer consume what they read. */
+#ifndef KSL_WORDS_H
+#define KSL_WORDS_H
+
+#include "libcore/base/text.h"
+
+static inline bool ksl_is_blank(char c)
+{
+	return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+}
+
+static inline bool ksl_is_word_char(char c)
+{
+	return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+/* The first `length` bytes, or all if there are fewer. */
+static inline struct ksl_text ksl_take(struct ksl_text *text, size_t length)
+{
+	struct ksl_text taken = {text->bytes, KSL_MIN(length, text->length)};
+
+	text->bytes += taken.length;
+	text->length -= taken.length;
+	return taken;
+}
+
+/* What precedes the separator, which is consumed too. Everything, if there is none. */
+static inline struct ksl_text ksl_take_until(struct ksl_text *text, char separator)
+{
+	const char *found = memchr(text->bytes, separator, text->length);
+	struct ksl_text taken = ksl_take(text, found ? (size_t)(found - text->bytes) : SIZE_MAX);
+
+	ksl_take(text, 1);
+	return taken;
+}
+
+static inline bool ksl_take_prefix(struct ksl_text *text, const char *prefix)
+{
+	size_t length = strlen(prefix);
+
+	if (length > text->length || memcmp(text->bytes, prefix, length) != 0)
+		return false;
+	ksl_take(text, length);
+	return true;
+}
+
+/* Moves past the first `part`. False, and nothing is consumed, if there is none. */
+bool ksl_take_through(struct ksl_text *text, const char *part);
+/* Letters, digits and underscores. */
+struct ksl_text ksl_take_word(struct ksl_text *text);
+/* Digits of base 10 or 16, after any blanks. False if there are none, or too many for 64 bits. */
+bool ksl_take_number(struct ksl_text *text, unsigned int base, uint64_t *number);
+
+struct ksl_text ksl_trim(struct ksl_text text);
+
+static inline bool ksl_contains(struct ksl_text text, const char *part)
+{
+	return ksl_take_through(&text, part);
+}
+
+static inline bool ksl_starts_with(struct ksl_text text, const char *prefix)
+{
+	return ksl_take_prefix(&text, prefix);
+}
+
+static inline struct ksl_text ksl_before_nul(struct ksl_text text)
+{
+	return ksl_take_until(&text, '\0');
+}
+
+#endif
