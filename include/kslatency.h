@@ -226,7 +226,8 @@ enum ksl_delta_option {
 
 #define KSL_MAX_KEY_PARTS 8
 
-/* Every `key` below is an array of `key_parts` parts, 1 to KSL_MAX_KEY_PARTS. Strings are copied. */
+/* Every `key` below is an array of `key_parts` parts, 1 to KSL_MAX_KEY_PARTS. Strings are copied.
+ */
 struct ksl_deltas *ksl_deltas_new(size_t key_parts, unsigned int options);
 void ksl_deltas_free(struct ksl_deltas *deltas);
 
@@ -446,7 +447,8 @@ const struct ksl_row *ksl_table_all(const struct ksl_table *table);
 /* The selected open waits, longest first. They count as ending with the trace. */
 size_t ksl_table_open_waits(const struct ksl_table *table, const struct ksl_open_wait **waits);
 
-/* The longest selected samples, worst first. `count` is the room in `worst`, then what was found. */
+/* The longest selected samples, worst first. `count` is the room in `worst`, then what was found.
+ */
 bool ksl_series_worst(const struct ksl_series *series, const struct ksl_selection *selection,
 		      struct ksl_sample *worst, size_t *count);
 bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_selection *selection,

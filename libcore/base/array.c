@@ -1,8 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/array.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_WORTHWHILE (4 << 20)
+
+/*
+ * Faulting in small pages costs more than filling them with samples. The advice covers the whole
+ * block, or it would split the mapping and realloc() would have to copy.
+ */
+static void *with_huge_pages(void *block)
+{
+	size_t size = malloc_usable_size(block);
+
+	if (size >= HUGE_PAGE_WORTHWHILE) {
+		size_t into_page = (uintptr_t)block % (size_t)getpagesize();
+
+		madvise((char *)block - into_page, size + into_page, MADV_HUGEPAGE);
+	}
+	return block;
+}
 
 bool ksl_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {
@@ -10,7 +32,7 @@ bool ksl_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_si
 	void *block;
 
 	memcpy(&block, items, sizeof(block));
-	block = reallocarray(block, grown, item_size);
+	block = with_huge_pages(reallocarray(block, grown, item_size));
 	if (!block)
 		return false;
 	memcpy(items, &block, sizeof(block));
@@ -32,7 +54,7 @@ bool ksl_array_cover(void *items, size_t *count, size_t *capacity, size_t index,
 
 void *ksl_array_new(size_t count, size_t item_size)
 {
-	return calloc(count ? count : 1, item_size);
+	return with_huge_pages(calloc(count ? count : 1, item_size));
 }
 
 void ksl_sort(void *items, size_t count, size_t item_size, int (*order)(const void *, const void *))

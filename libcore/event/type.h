@@ -54,6 +54,9 @@ struct ksl_event_type {
 /* Copies the field and its name. All fields are added before the type's first event is read. */
 bool ksl_type_add_field(struct ksl_event_type *type, const struct ksl_field *field);
 
+/* `name` is "name" or "system:name". */
+bool ksl_type_is(const struct ksl_event_type *type, const char *name);
+
 /* ksl_event_number(), for code that runs once per event. */
 static inline int64_t ksl_number(const struct ksl_event *event, const struct ksl_field *field)
 {

@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Merges a source's lanes into one sequence of events. */
+#include "libcore/event/cursor.h"
+
+#include "libcore/event/describe.h"
+#include "libcore/event/warnings.h"
+
+#include <stdlib.h>
+
+/* A chain of ties is this long at most: switch-in after wake after switch-out. */
+#define LONGEST_TIE_CHAIN 4
+
+struct ksl_cursor *ksl_cursor_open_for(struct ksl_trace *trace, ksl_type_filter *wants,
+				       void *context, struct ksl_error *error)
+{
+	struct ksl_cursor *cursor = malloc(sizeof(*cursor));
+
+	if (!cursor) {
+		ksl_no_memory(error);
+		return NULL;
+	}
+	*cursor = (struct ksl_cursor){.trace = trace, .wants = wants, .wants_context = context};
+	ksl_warnings_add_all(&cursor->warnings, &trace->warnings);
+	cursor->walk = trace->source->begin(trace, cursor, error);
+	if (!cursor->walk) {
+		ksl_cursor_close(cursor);
+		return NULL;
+	}
+	return cursor;
+}
+
+struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *error)
+{
+	return ksl_cursor_open_for(trace, NULL, NULL, error);
+}
+
+void ksl_cursor_close(struct ksl_cursor *cursor)
+{
+	if (!cursor)
+		return;
+	if (cursor->walk)
+		cursor->trace->source->end(cursor->walk);
+	free(cursor->heap.items);
+	free(cursor->sched_fields.items);
+	free(cursor->pids_plus_one.items);
+	free(cursor->gaps.items);
+	ksl_warnings_release(&cursor->warnings);
+	ksl_buffer_release(&cursor->line);
+	free(cursor);
+}
+
+bool ksl_cursor_add_lane(struct ksl_cursor *cursor, struct ksl_lane *lane)
+{
+	struct ksl_queued_lane queued = {.order = cursor->heap.count, .lane = lane};
+
+	return KSL_PUSH(cursor->heap, queued);
+}
+
+void ksl_cursor_warn(struct ksl_cursor *cursor, enum ksl_severity severity, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	ksl_warnings_add_formatted(&cursor->warnings, severity, format, arguments);
+	va_end(arguments);
+}
+
+static void ran_out_of_memory(struct ksl_cursor *cursor)
+{
+	ksl_warnings_add(&cursor->warnings, KSL_DAMAGE, "out of memory");
+}
+
+void ksl_cursor_add_gap(struct ksl_cursor *cursor, struct ksl_gap gap)
+{
+	if (!KSL_PUSH(cursor->gaps, gap))
+		ran_out_of_memory(cursor);
+}
+
+static const struct ksl_field *number_field(const struct ksl_event_type *type, const char *name)
+{
+	const struct ksl_field *field = ksl_type_find_field(type, name);
+
+	return field && field->kind == KSL_FIELD_NUMBER ? field : NULL;
+}
+
+static struct ksl_sched_fields sched_fields_of(struct ksl_cursor *cursor,
+					       const struct ksl_event_type *type)
+{
+	if (!KSL_COVER(cursor->sched_fields, type->index)) {
+		ran_out_of_memory(cursor);
+		return (struct ksl_sched_fields){0};
+	}
+
+	struct ksl_sched_fields *fields = &cursor->sched_fields.items[type->index];
+
+	if (fields->resolved)
+		return *fields;
+	fields->resolved = true;
+	if (ksl_type_is(type, "sched_switch")) {
+		fields->out = number_field(type, "prev_pid");
+		fields->in = number_field(type, "next_pid");
+	} else if (ksl_type_is(type, "sched_waking") || ksl_type_is(type, "sched_wakeup") ||
+		   ksl_type_is(type, "sched_wakeup_new")) {
+		fields->woken = number_field(type, "pid");
+	}
+	return *fields;
+}
+
+bool ksl_cursor_wants(struct ksl_cursor *cursor, const struct ksl_event_type *type)
+{
+	struct ksl_sched_fields fields = sched_fields_of(cursor, type);
+
+	return !cursor->wants || cursor->wants(type, cursor->wants_context) || fields.out ||
+	       fields.woken || fields.in;
+}
+
+static inline bool is_earlier(const struct ksl_queued_lane *a, const struct ksl_queued_lane *b)
+{
+	return a->time < b->time || (a->time == b->time && a->order < b->order);
+}
+
+static inline void sift_down(struct ksl_cursor *cursor, size_t at)
+{
+	struct ksl_queued_lane *heap = cursor->heap.items, sinking = heap[at];
+	size_t count = cursor->heap.count;
+
+	for (size_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+		child += child + 1 < count && is_earlier(&heap[child + 1], &heap[child]);
+		if (!is_earlier(&heap[child], &sinking))
+			break;
+		heap[at] = heap[child];
+	}
+	heap[at] = sinking;
+}
+
+/* Replaces a lane that has ended with the last one. */
+static inline void advance_lane(struct ksl_cursor *cursor, size_t at)
+{
+	struct ksl_queued_lane *queued = &cursor->heap.items[at];
+
+	if (queued->lane->advance(queued->lane))
+		queued->time = queued->lane->event.time;
+	else
+		*queued = cursor->heap.items[--cursor->heap.count];
+}
+
+static void start_lanes(struct ksl_cursor *cursor)
+{
+	cursor->started = true;
+	for (size_t at = cursor->heap.count; at--;)
+		advance_lane(cursor, at);
+	for (size_t at = cursor->heap.count / 2; at--;)
+		sift_down(cursor, at);
+}
+
+static bool same_task(const struct ksl_event *a, const struct ksl_field *a_pid,
+		      const struct ksl_event *b, const struct ksl_field *b_pid)
+{
+	return a_pid && b_pid && ksl_number(a, a_pid) != 0 &&
+	       ksl_number(a, a_pid) == ksl_number(b, b_pid);
+}
+
+/*
+ * At one instant a task leaves a CPU, is woken, and enters a CPU, in that order. A switch also lets
+ * any other kind of event pass, since its wake may be the next one in that lane.
+ */
+static bool must_follow(struct ksl_cursor *cursor, const struct ksl_event *event,
+			const struct ksl_event *other)
+{
+	struct ksl_sched_fields own = sched_fields_of(cursor, event->type);
+	struct ksl_sched_fields others = sched_fields_of(cursor, other->type);
+
+	if (event->cpu == other->cpu)
+		return false;
+	if (own.in && !others.in)
+		return !same_task(event, own.out, other, others.woken);
+	return same_task(event, own.in ? own.in : own.woken, other, others.out);
+}
+
+/* The place, at or below `at`, of a lane with the same time that the root must follow; or 0. */
+static size_t find_predecessor(struct ksl_cursor *cursor, size_t at)
+{
+	const struct ksl_queued_lane *heap = cursor->heap.items;
+
+	if (at >= cursor->heap.count || heap[at].time != heap[0].time)
+		return 0;
+	if (at && must_follow(cursor, &heap[0].lane->event, &heap[at].lane->event))
+		return at;
+
+	size_t found = find_predecessor(cursor, 2 * at + 1);
+
+	return found ? found : find_predecessor(cursor, 2 * at + 2);
+}
+
+static void settle_tie(struct ksl_cursor *cursor)
+{
+	struct ksl_queued_lane *heap = cursor->heap.items;
+
+	for (int step = 0; step < LONGEST_TIE_CHAIN; step++) {
+		struct ksl_sched_fields fields = sched_fields_of(cursor, heap[0].lane->event.type);
+		size_t first = fields.in || fields.woken ? find_predecessor(cursor, 0) : 0;
+		struct ksl_queued_lane root = heap[0];
+
+		if (!first)
+			return;
+		heap[0] = heap[first];
+		heap[first] = root;
+	}
+}
+
+static void fill_in_pid(struct ksl_cursor *cursor, struct ksl_event *event)
+{
+	struct ksl_sched_fields fields = sched_fields_of(cursor, event->type);
+
+	if (!KSL_COVER(cursor->pids_plus_one, event->cpu)) {
+		ran_out_of_memory(cursor);
+		return;
+	}
+
+	int32_t *current = &cursor->pids_plus_one.items[event->cpu];
+
+	if (event->lost)
+		*current = 0;
+	if (event->pid == KSL_NO_PID)
+		event->pid = fields.out ? (int32_t)ksl_number(event, fields.out) : *current - 1;
+	if (fields.in) {
+		int64_t pid = ksl_number(event, fields.in);
+
+		*current = pid >= 0 && pid < INT32_MAX ? (int32_t)pid + 1 : 0;
+	}
+}
+
+const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
+{
+	if (!cursor->started) {
+		start_lanes(cursor);
+	} else if (cursor->heap.count) {
+		advance_lane(cursor, 0);
+		sift_down(cursor, 0);
+	}
+
+	const struct ksl_queued_lane *heap = cursor->heap.items;
+	size_t count = cursor->heap.count;
+
+	if (!count)
+		return NULL;
+	if ((count > 1 && heap[1].time == heap[0].time) ||
+	    (count > 2 && heap[2].time == heap[0].time))
+		settle_tie(cursor);
+
+	struct ksl_event *event = &heap[0].lane->event;
+
+	if (cursor->trace->implicit_pids)
+		fill_in_pid(cursor, event);
+	return event;
+}
+
+struct ksl_text ksl_cursor_describe(struct ksl_cursor *cursor)
+{
+	cursor->line.count = 0;
+	if (cursor->started && cursor->heap.count)
+		ksl_describe_event(cursor->trace, &cursor->heap.items[0].lane->event,
+				   &cursor->line);
+
+	const char *line = ksl_buffer_string(&cursor->line);
+
+	if (cursor->line.failed)
+		ran_out_of_memory(cursor);
+	return (struct ksl_text){line, cursor->line.failed ? 0 : cursor->line.count};
+}
+
+const char *ksl_cursor_damage(const struct ksl_cursor *cursor)
+{
+	return cursor->warnings.damage;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The cursor as the analysis sees it. */
+#ifndef KSL_CURSOR_H
+#define KSL_CURSOR_H
+
+#include "libcore/event/source.h"
+
+typedef bool ksl_type_filter(const struct ksl_event_type *type, void *context);
+
+struct ksl_queued_lane {
+	int64_t time;
+	size_t order; /* in which the source added it; this settles ties */
+	struct ksl_lane *lane;
+};
+
+/* The tasks that an event takes off a CPU, wakes, and puts on a CPU. */
+struct ksl_sched_fields {
+	bool resolved;
+	const struct ksl_field *out, *woken, *in;
+};
+
+struct ksl_cursor {
+	struct ksl_trace *trace;
+	void *walk;
+	ksl_type_filter *wants;
+	void *wants_context;
+
+	KSL_ARRAY(struct ksl_queued_lane) heap; /* the current event is its root's */
+	bool started;
+	KSL_ARRAY(struct ksl_sched_fields) sched_fields; /* by type */
+	KSL_ARRAY(int32_t) pids_plus_one;		 /* by CPU, for implicit pids */
+
+	KSL_ARRAY(struct ksl_gap) gaps;
+	struct ksl_warnings warnings; /* the trace's and the walk's */
+	struct ksl_buffer line;
+};
+
+/* Events of the types that `wants` turns down may come without data. */
+struct ksl_cursor *ksl_cursor_open_for(struct ksl_trace *trace, ksl_type_filter *wants,
+				       void *context, struct ksl_error *error);
+
+#endif

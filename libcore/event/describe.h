@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Events and their fields as printable text. */
+#ifndef KSL_DESCRIBE_H
+#define KSL_DESCRIBE_H
+
+#include "libcore/event/source.h"
+
+/* "name=value name=value ..." */
+void ksl_describe_event(struct ksl_trace *trace, const struct ksl_event *event,
+			struct ksl_buffer *line);
+void ksl_describe_field(struct ksl_trace *trace, const struct ksl_event *event,
+			const struct ksl_field *field, struct ksl_buffer *line);
+/* "function", "function+0x1c", or the address if it has no symbol. */
+void ksl_describe_address(struct ksl_trace *trace, uint64_t address, struct ksl_buffer *line);
+
+/* Without the newline that ends a marker. */
+struct ksl_text ksl_event_line(const struct ksl_event *event, const struct ksl_field *field);
+
+#endif

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/event/warnings.h"
+
+#include <stdlib.h>
+
+#define MAX_WARNINGS 20
+
+void ksl_warnings_add(struct ksl_warnings *warnings, enum ksl_severity severity, const char *text)
+{
+	bool first_damage = severity == KSL_DAMAGE && !warnings->damage;
+
+	if (warnings->texts.count >= MAX_WARNINGS && !first_damage)
+		return;
+
+	char *copy = ksl_printable(ksl_text_of(text));
+	bool is_new = copy != NULL;
+
+	for (size_t i = 0; is_new && !first_damage && i < warnings->texts.count; i++)
+		is_new = strcmp(warnings->texts.items[i], copy) != 0;
+	if (!is_new || !KSL_PUSH(warnings->texts, copy)) {
+		free(copy);
+		copy = NULL;
+	}
+	if (first_damage)
+		warnings->damage = copy ? copy : "out of memory";
+}
+
+void ksl_warnings_add_formatted(struct ksl_warnings *warnings, enum ksl_severity severity,
+				const char *format, va_list arguments)
+{
+	struct ksl_error text;
+
+	vsnprintf(text.message, sizeof(text.message), format, arguments);
+	ksl_warnings_add(warnings, severity, text.message);
+}
+
+void ksl_warnings_add_all(struct ksl_warnings *warnings, const struct ksl_warnings *more)
+{
+	if (more->damage)
+		ksl_warnings_add(warnings, KSL_DAMAGE, more->damage);
+	for (size_t i = 0; i < more->texts.count; i++)
+		ksl_warnings_add(warnings, KSL_NOTICE, more->texts.items[i]);
+}
+
+void ksl_warnings_release(struct ksl_warnings *warnings)
+{
+	for (size_t i = 0; i < warnings->texts.count; i++)
+		free(warnings->texts.items[i]);
+	free(warnings->texts.items);
+	*warnings = (struct ksl_warnings){0};
+}
