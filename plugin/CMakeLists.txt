@@ -1,10 +1,33 @@
 set(KSL_QT 5 CACHE STRING "The major version of Qt that the installed KernelShark uses")
 find_package(Qt${KSL_QT} REQUIRED COMPONENTS Widgets)
+set(gl_widget Qt${KSL_QT}::Widgets)
+if(KSL_QT GREATER 5)
+	find_package(Qt${KSL_QT} REQUIRED COMPONENTS OpenGLWidgets)
+	set(gl_widget Qt${KSL_QT}::OpenGLWidgets)
+endif()
+set(OpenGL_GL_PREFERENCE LEGACY)
+find_package(OpenGL REQUIRED)
+pkg_check_modules(KSHARK REQUIRED IMPORTED_TARGET libkshark)
+find_library(KSHARK_PLOT kshark-plot HINTS ${KSHARK_LIBRARY_DIRS} REQUIRED)
+
+# KernelShark's loaded entries as a source of events. It needs no Qt.
+file(GLOB entry_sources CONFIGURE_DEPENDS entries/*.c)
+add_library(ksl-entries STATIC ${entry_sources})
+target_link_libraries(ksl-entries PUBLIC kslatency-static PkgConfig::KSHARK)
 
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTORCC ON)
 add_compile_definitions(QT_NO_CAST_FROM_ASCII)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/panel/CMakeLists.txt)
-	add_subdirectory(panel)
-endif()
+add_subdirectory(panel)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp glue/*.c analysis/*.cpp markers/*.cpp window/*.cpp)
+add_library(plugin-kslatency MODULE ${sources})
+target_link_libraries(plugin-kslatency PRIVATE
+	ksl-panel ksl-entries ${gl_widget} ${KSHARK_PLOT} OpenGL::GL ${CMAKE_DL_LIBS})
+# KernelShark unloads its plugins before it destroys their widgets, hence nodelete. It also loads
+# them all into one namespace, hence the version script.
+target_link_options(plugin-kslatency PRIVATE LINKER:-z,nodelete
+	LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/glue/exports.map)
+set_target_properties(plugin-kslatency PROPERTIES
+	PREFIX "" LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/glue/exports.map)

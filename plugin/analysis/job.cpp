@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/analysis/job.hpp"
+
+namespace ksl {
+
+TracePtr own(ksl_trace *trace)
+{
+	return {trace, ksl_trace_close};
+}
+
+Job::Job(const Open &open) : thread_(&Job::run, this, open) {}
+
+Job::~Job()
+{
+	cancelled_ = true;
+	thread_.join();
+}
+
+bool Job::report(double done, void *context)
+{
+	auto *job = static_cast<Job *>(context);
+	job->progress_ = done;
+	return !job->cancelled_;
+}
+
+void Job::run(const Open &open)
+{
+	ksl_error error{"out of memory"};
+	ksl_options *options = ksl_options_new();
+	ksl_analysis *analysis = nullptr;
+
+	result_.trace = open(&error);
+	if (options && result_.trace) {
+		ksl_options_set_progress(options, report, this);
+		analysis = ksl_analyse(result_.trace.get(), options, &error);
+	}
+	ksl_options_free(options);
+	if (analysis)
+		result_.analysis.reset(analysis, [trace = result_.trace](ksl_analysis *finished) {
+			ksl_analysis_free(finished);
+		});
+	else
+		result_.error = QString::fromUtf8(error.message);
+	finished_ = true;
+}
+
+} // namespace ksl

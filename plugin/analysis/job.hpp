@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#pragma once
+
+#include <kslatency.h>
+
+#include <QString>
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <thread>
+
+namespace ksl {
+
+using TracePtr = std::shared_ptr<ksl_trace>;
+
+// Null stays null.
+TracePtr own(ksl_trace *trace);
+
+// One analysis on a thread of its own. Destroying it cancels it and waits.
+class Job {
+public:
+	using Open = std::function<TracePtr(ksl_error *)>;
+
+	struct Result {
+		TracePtr trace;
+		std::shared_ptr<const ksl_analysis> analysis;
+		QString error;
+	};
+
+	explicit Job(const Open &open);
+	~Job();
+
+	double progress() const { return progress_; }
+	// Null until it has finished.
+	const Result *result() const { return finished_ ? &result_ : nullptr; }
+
+private:
+	void run(const Open &open);
+	static bool report(double done, void *context);
+
+	Result result_;
+	std::atomic<double> progress_{0};
+	std::atomic<bool> cancelled_{false}, finished_{false};
+	std::thread thread_;
+};
+
+} // namespace ksl

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/analysis/library.hpp"
+
+#include "plugin/glue/glue.h"
+
+namespace ksl {
+
+LoadedFile *Library::fileOf(int id) const
+{
+	for (const auto &[top, file] : files_)
+		if (file->has(id))
+			return file.get();
+	return nullptr;
+}
+
+void Library::open(kshark_data_stream *stream)
+{
+	const std::lock_guard lock(mutex_);
+	std::unique_ptr<LoadedFile> &file = files_[ksl_stream_top(stream)];
+
+	if (!file)
+		file = std::make_unique<LoadedFile>(stream->file);
+	file->addStream(stream);
+	while (streamById(firstAppended_))
+		firstAppended_++;
+}
+
+void Library::close(int id)
+{
+	const std::lock_guard lock(mutex_);
+
+	for (auto file = files_.begin(); file != files_.end();) {
+		if (file->second->has(id))
+			file->second->removeStream(id);
+		file = file->second->streamIds().empty() ? files_.erase(file) : std::next(file);
+	}
+	if (files_.empty())
+		firstAppended_ = 0;
+}
+
+void Library::loadBegins(int id)
+{
+	const std::lock_guard lock(mutex_);
+	if (LoadedFile *file = fileOf(id))
+		file->loadBegins(id);
+}
+
+void Library::loadEnded(int id, ksl_tally tally)
+{
+	const std::lock_guard lock(mutex_);
+	if (LoadedFile *file = fileOf(id))
+		file->loadEnded(id, tally);
+}
+
+void Library::adoptAppendedStreams()
+{
+	const std::lock_guard lock(mutex_);
+	for (int id = firstAppended_; kshark_data_stream *stream = streamById(id); id++)
+		ksl_glue_adopt(stream);
+}
+
+void Library::advance(Rows rows)
+{
+	const std::lock_guard lock(mutex_);
+	for (const auto &[top, file] : files_)
+		file->advance(rows);
+}
+
+void Library::cancel()
+{
+	const std::lock_guard lock(mutex_);
+	for (const auto &[top, file] : files_)
+		file->cancel();
+}
+
+void Library::restart()
+{
+	const std::lock_guard lock(mutex_);
+	for (const auto &[top, file] : files_)
+		file->restart();
+}
+
+Library::Status Library::status() const
+{
+	const std::lock_guard lock(mutex_);
+	Status status;
+
+	status.files = files_.size();
+	for (const auto &[top, file] : files_) {
+		if (file->recording())
+			status.loaded.push_back({file->recording(), file->streamIds()});
+		if (const std::optional<double> done = file->progress())
+			status.progress = std::min(*done, status.progress.value_or(1));
+		if (!file->problem().isEmpty())
+			status.problems << file->problem();
+	}
+	return status;
+}
+
+int64_t Library::offset(int id) const
+{
+	const std::lock_guard lock(mutex_);
+	const LoadedFile *file = fileOf(id);
+	return file ? file->offset(id) : 0;
+}
+
+} // namespace ksl

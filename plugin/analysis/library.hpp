@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#pragma once
+
+#include "plugin/analysis/loaded-file.hpp"
+
+#include <QStringList>
+
+#include <mutex>
+
+namespace ksl {
+
+// A recording, and the streams that show it.
+struct Loaded {
+	RecordingPtr recording;
+	std::vector<int> streamIds;
+};
+
+// The files that the plugin is on for. KernelShark opens, loads and closes streams on a worker
+// thread as well as on the GUI thread, so every call locks.
+class Library {
+public:
+	struct Status {
+		std::vector<Loaded> loaded;
+		std::optional<double> progress;
+		QStringList problems;
+		size_t files = 0;
+	};
+
+	void open(kshark_data_stream *stream);
+	void close(int id);
+	void loadBegins(int id);
+	void loadEnded(int id, ksl_tally tally);
+
+	// These two need KernelShark to be idle.
+	void adoptAppendedStreams();
+	void advance(Rows rows);
+
+	void cancel();
+	void restart();
+	Status status() const;
+	int64_t offset(int id) const;
+
+private:
+	LoadedFile *fileOf(int id) const;
+
+	mutable std::recursive_mutex mutex_;
+	std::map<int, std::unique_ptr<LoadedFile>> files_; // by top stream
+	int firstAppended_ = 0; // streams before this one were the user's to choose from
+};
+
+} // namespace ksl

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/analysis/loaded-file.hpp"
+
+#include <QFile>
+#include <QFileInfo>
+
+namespace ksl {
+
+namespace {
+
+constexpr size_t rowsPerSlice = 100000;
+
+bool operator==(ksl_tally a, ksl_tally b)
+{
+	return a.events == b.events && (!a.events || (a.start == b.start && a.end == b.end));
+}
+
+ksl_tally tallyOf(const ksl_analysis *analysis)
+{
+	const ksl_summary *summary = ksl_analysis_summary(analysis);
+	return {summary->events, summary->start, summary->end};
+}
+
+} // namespace
+
+LoadedFile::LoadedFile(const char *path) : path_(path)
+{
+	restart();
+}
+
+void LoadedFile::restart()
+{
+	stage_ = Stage::Reading;
+	scan_ = {};
+	problem_.clear();
+	job_.reset();
+	job_ = std::make_unique<Job>([path = path_](ksl_error *error) {
+		return own(ksl_trace_open(path.constData(), error));
+	});
+}
+
+void LoadedFile::cancel()
+{
+	if (stage_ != Stage::Done)
+		finish(QStringLiteral("the analysis was cancelled"));
+}
+
+void LoadedFile::finish(const QString &problem)
+{
+	stage_ = Stage::Done;
+	job_.reset();
+	scan_ = {};
+	header_.reset();
+	if (!problem.isEmpty())
+		problem_ = QStringLiteral("%1: %2.").arg(
+			QFileInfo(QFile::decodeName(path_)).fileName(), problem);
+}
+
+// Ends all use of the streams and their rows, which are about to change.
+void LoadedFile::releaseStreams()
+{
+	scan_ = {};
+	if (stage_ == Stage::AnalysingEntries) {
+		job_.reset();
+		stage_ = Stage::Copying;
+	}
+}
+
+void LoadedFile::addStream(kshark_data_stream *stream)
+{
+	releaseStreams();
+	streams_[stream->stream_id] = {stream, std::nullopt};
+}
+
+void LoadedFile::removeStream(int id)
+{
+	releaseStreams();
+	streams_.erase(id);
+}
+
+void LoadedFile::loadBegins(int id)
+{
+	releaseStreams();
+	streams_.at(id).tally.reset();
+}
+
+void LoadedFile::loadEnded(int id, ksl_tally tally)
+{
+	streams_.at(id).tally = tally;
+}
+
+std::vector<int> LoadedFile::streamIds() const
+{
+	std::vector<int> ids;
+	ids.reserve(streams_.size());
+	for (const auto &stream : streams_)
+		ids.push_back(stream.first);
+	return ids;
+}
+
+std::optional<double> LoadedFile::progress() const
+{
+	if (stage_ == Stage::Done && tally())
+		return std::nullopt;
+	return job_ ? job_->progress() : 0;
+}
+
+std::optional<ksl_tally> LoadedFile::tally() const
+{
+	ksl_tally sum{};
+	for (const auto &[id, stream] : streams_) {
+		if (!stream.tally)
+			return std::nullopt;
+		ksl_tally_add(&sum, *stream.tally);
+	}
+	return sum;
+}
+
+Rows LoadedFile::nextSlice(Rows rows)
+{
+	// Appending adds rows, and a new offset sorts them again.
+	std::map<int, int64_t> offsets;
+	for (int id = 0; const kshark_data_stream *stream = streamById(id); id++)
+		offsets[id] = ksl_stream_offset(stream);
+	if (scan_.count != rows.count || scan_.offsets != offsets)
+		scan_ = {0, rows.count, offsets, {}, {}};
+
+	const Rows slice{rows.entries + scan_.next,
+			 std::min(rowsPerSlice, rows.count - scan_.next)};
+	scan_.next += slice.count;
+	return slice;
+}
+
+// For streams whose load we did not see.
+void LoadedFile::tallyRows(Rows rows)
+{
+	const Rows slice = nextSlice(rows);
+	for (const auto &[id, stream] : streams_) {
+		ksl_tally &counted = scan_.tallies[id];
+		for (size_t row = 0; row < slice.count; row++)
+			if (slice.entries[row]->stream_id == id)
+				ksl_tally_entry(&counted, stream.host, slice.entries[row]);
+	}
+	if (scan_.next < rows.count)
+		return;
+	for (auto &[id, stream] : streams_)
+		stream.tally = scan_.tallies[id];
+	scan_ = {};
+}
+
+void LoadedFile::copyRows(Rows rows)
+{
+	const Rows slice = nextSlice(rows);
+	bool ok = true;
+
+	if (!scan_.copy) {
+		scan_.copy = own(ksl_entries_new(path_.constData(), header_.get()));
+		ok = scan_.copy != nullptr;
+		for (const auto &[id, stream] : streams_)
+			ok = ok && ksl_entries_add_stream(scan_.copy.get(), stream.host);
+	}
+	if (!ok || !ksl_entries_add_rows(scan_.copy.get(), slice.entries, slice.count)) {
+		finish(QStringLiteral("out of memory"));
+	} else if (scan_.next == rows.count) {
+		job_ = std::make_unique<Job>([copy = scan_.copy](ksl_error *) { return copy; });
+		stage_ = Stage::AnalysingEntries;
+		scan_ = {};
+	}
+}
+
+void LoadedFile::takeResult(const Job::Result &result, ksl_tally loaded)
+{
+	if (stage_ == Stage::Reading &&
+	    !(result.analysis && tallyOf(result.analysis.get()) == loaded)) {
+		header_ = result.trace;
+		stage_ = Stage::Copying;
+		job_.reset();
+		return;
+	}
+	if (result.analysis) {
+		recording_ = std::make_shared<const Recording>(
+			Recording{QFile::decodeName(path_), result.analysis});
+		recorded_ = loaded;
+	}
+	finish(QString(result.error));
+}
+
+void LoadedFile::advance(Rows rows)
+{
+	const std::optional<ksl_tally> loaded = tally();
+
+	if (!loaded) {
+		if (rows.count)
+			tallyRows(rows);
+	} else if (recording_ && !(recorded_ == *loaded)) {
+		recording_.reset();
+		restart();
+	} else if (stage_ == Stage::Copying) {
+		if (rows.count)
+			copyRows(rows);
+	} else if (job_ && job_->result()) {
+		takeResult(*job_->result(), *loaded);
+	}
+}
+
+} // namespace ksl

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#pragma once
+
+#include "plugin/analysis/job.hpp"
+#include "plugin/host.hpp"
+#include "plugin/rows.hpp"
+
+#include <map>
+
+namespace ksl {
+
+// The streams of one file, on their way to a Recording. Our reader starts on the file at once. Its
+// analysis is taken if it saw what KernelShark loaded; otherwise the loaded entries are analysed.
+class LoadedFile {
+public:
+	explicit LoadedFile(const char *path);
+
+	void addStream(kshark_data_stream *stream);
+	void removeStream(int id);
+	void loadBegins(int id);
+	void loadEnded(int id, ksl_tally tally);
+
+	// Does a few milliseconds of the work that needs KernelShark's rows.
+	void advance(Rows rows);
+	void restart();
+	void cancel();
+
+	bool has(int id) const { return streams_.count(id) != 0; }
+	std::vector<int> streamIds() const;
+	int64_t offset(int id) const { return ksl_stream_offset(streams_.at(id).host); }
+	const RecordingPtr &recording() const { return recording_; }
+	// Empty once nothing is under way.
+	std::optional<double> progress() const;
+	const QString &problem() const { return problem_; }
+
+private:
+	enum class Stage { Reading, Copying, AnalysingEntries, Done };
+
+	struct Stream {
+		kshark_data_stream *host;
+		std::optional<ksl_tally> tally;
+	};
+
+	// A pass over the rows, in slices. It holds only while the rows and their order do.
+	struct Scan {
+		size_t next = 0, count = 0;
+		std::map<int, int64_t> offsets;
+		std::map<int, ksl_tally> tallies;
+		TracePtr copy;
+	};
+
+	void releaseStreams();
+	std::optional<ksl_tally> tally() const;
+	Rows nextSlice(Rows rows);
+	void tallyRows(Rows rows);
+	void copyRows(Rows rows);
+	void takeResult(const Job::Result &result, ksl_tally loaded);
+	void finish(const QString &problem);
+
+	QByteArray path_;
+	std::map<int, Stream> streams_;
+	Stage stage_ = Stage::Reading;
+	Scan scan_;
+	TracePtr header_;
+	RecordingPtr recording_;
+	ksl_tally recorded_{}; // what was loaded when recording_ was taken
+	QString problem_;
+	std::unique_ptr<Job> job_;
+};
+
+} // namespace ksl

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/deltas.hpp"
+
+#include "plugin/matching.hpp"
+
+#include <cstdlib>
+
+namespace ksl {
+
+void Deltas::show(std::map<int, Shown> byStream)
+{
+	const std::lock_guard lock(mutex_);
+	byStream_.swap(byStream);
+}
+
+char *Deltas::prefix(const kshark_data_stream *stream, const kshark_entry *entry, char *info) const
+{
+	const std::lock_guard lock(mutex_);
+	const auto shown = byStream_.find(stream->stream_id);
+	if (shown == byStream_.end())
+		return info;
+
+	const auto &[recording, series] = shown->second;
+	const std::vector<ksl_sample> samples = samplesEndingAt(series, stream, entry);
+	if (samples.empty())
+		return info;
+
+	const ksl_label delta =
+		ksl_format_duration(static_cast<double>(samples.front().duration),
+				    ksl_analysis_summary(recording->analysis.get())->unit);
+	char *text = nullptr;
+	if (asprintf(&text, "[%s %s] %s", delta.text, ksl_series_metric(series)->name,
+		     info ? info : "") < 0)
+		return info;
+	std::free(info);
+	return text;
+}
+
+} // namespace ksl

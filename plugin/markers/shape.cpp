@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/markers/shape.hpp"
+
+#include <QOpenGLContext>
+#include <QPointer>
+
+#include <algorithm>
+
+namespace ksl {
+
+namespace {
+
+constexpr int spanWidth = 6;	// from here on a marker is drawn as its interval
+constexpr int labelsBeside = 3; // in a lane, for the longest outliers too narrow to hold theirs
+constexpr float fontSize = 15;
+constexpr int labelHeight = 13;
+
+// Triangles that are drawn with one call.
+class Batch {
+public:
+	void add(QPointF a, QPointF b, QPointF c, QRgb color)
+	{
+		for (const QPointF point : {a, b, c})
+			vertices_.push_back({{GLubyte(qRed(color)), GLubyte(qGreen(color)),
+					      GLubyte(qBlue(color)), GLubyte(qAlpha(color))},
+					     {GLfloat(point.x()), GLfloat(point.y())}});
+	}
+
+	void fill(const QRectF &box, QRgb color)
+	{
+		add(box.topLeft(), box.topRight(), box.bottomRight(), color);
+		add(box.topLeft(), box.bottomRight(), box.bottomLeft(), color);
+	}
+
+	void draw() const
+	{
+		glPushAttrib(GL_ENABLE_BIT);
+		glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+		glDisable(GL_POLYGON_SMOOTH); // it leaves seams between triangles
+		glInterleavedArrays(GL_C4UB_V2F, 0, vertices_.data());
+		glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(vertices_.size()));
+		glPopClientAttrib();
+		glPopAttrib();
+	}
+
+private:
+	struct Vertex {
+		GLubyte color[4];
+		GLfloat position[2];
+	};
+
+	std::vector<Vertex> vertices_;
+};
+
+struct Label {
+	QRect box;
+	ksl_label value;
+};
+
+const QRgb ink = qRgb(0, 0, 0);
+
+// Null if KernelShark's font file is missing. Its texture lives as long as the GL context.
+const ksplot_font *font()
+{
+	static ksplot_font baked;
+	static QPointer<QOpenGLContext> context;
+	static bool loaded;
+
+	if (context != QOpenGLContext::currentContext()) {
+		context = QOpenGLContext::currentContext();
+		loaded = ksplot_init_font(&baked, fontSize, TT_FONT_FILE);
+	}
+	return loaded ? &baked : nullptr;
+}
+
+int widthOf(const ksplot_font &face, const char *text)
+{
+	float width = 0;
+	for (; *text; text++)
+		width += face.cdata[*text - KS_SPACE_CHAR].xadvance;
+	return qRound(width) + 4;
+}
+
+QRgb tint(QRgb color)
+{
+	const auto lighten = [](int part) { return 255 - (255 - part) * 35 / 100; };
+	return qRgb(lighten(qRed(color)), lighten(qGreen(color)), lighten(qBlue(color)));
+}
+
+void addSpan(Batch &batch, const Marker &marker)
+{
+	const int edge = marker.chosen ? 2 : 1;
+	const QRect inside = marker.box.adjusted(edge, edge, -edge, -edge);
+
+	batch.fill(marker.box, marker.chosen ? ink : marker.color.rgb());
+	if (inside.isValid())
+		batch.fill(inside, tint(marker.color.rgb()));
+}
+
+// An outlier is a pin with an arrowhead; the others are bare ticks.
+void addPin(Batch &batch, const Marker &marker, const QRect &strip)
+{
+	const QRectF box(marker.box);
+	const auto addHead = [&](double top, double size, QRgb color) {
+		const double x = box.center().x();
+		batch.add({x - size, top}, {x + size, top}, {x, top + 1.8 * size}, color);
+	};
+
+	if (marker.chosen) {
+		batch.fill(QRectF(box.left() - 1, strip.top(), box.width() + 2, strip.height()),
+			   ink);
+		addHead(strip.top(), 6.5, ink);
+		addHead(strip.top() + 1.5, 4, marker.color.rgb());
+		return;
+	}
+	batch.fill(box, marker.color.rgb());
+	if (marker.outlier)
+		addHead(box.top(), 1 + 4.5 * box.height() / strip.height(), marker.color.rgb());
+}
+
+// The chosen marker's value, then the others from the longest, wherever they cover no other label
+// and no longer marker.
+std::vector<Label> placeLabels(const Lane &lane, const ksplot_font &face)
+{
+	const QRect strip = lane.strip();
+	std::vector<Label> labels;
+	std::vector<QRect> taken;
+
+	const auto place = [&](const Marker &marker, bool mayStandBeside) {
+		const ksl_label value =
+			ksl_format_duration(static_cast<double>(marker.duration), lane.unit());
+		const QSize size(widthOf(face, value.text), labelHeight);
+		const QRect &box = marker.box;
+		const int insideTop = box.height() >= labelHeight + 2
+					      ? box.center().y() - labelHeight / 2
+					      : box.top() - labelHeight;
+		std::vector<QPoint> places;
+
+		if (box.width() >= size.width() + 4)
+			places = {{box.center().x() - size.width() / 2, insideTop}};
+		else if (mayStandBeside)
+			places = {{box.right() + 8, strip.top()},
+				  {box.left() - 7 - size.width(), strip.top()}};
+		for (const QPoint corner : places) {
+			const QRect wanted(corner, size);
+			if (strip.contains(wanted) &&
+			    std::none_of(taken.begin(), taken.end(),
+					 [&](const QRect &r) { return r.intersects(wanted); })) {
+				labels.push_back({wanted, value});
+				taken.push_back(wanted);
+				break;
+			}
+		}
+		if (box.width() < size.width())
+			taken.push_back(box.adjusted(-5, 0, 5, 0));
+	};
+
+	for (const Marker &marker : lane.markers)
+		if (marker.chosen)
+			place(marker, true);
+	int rank = 0;
+	for (const Marker &marker : lane.markers) {
+		const bool beside = marker.outlier && rank++ < labelsBeside;
+		if (!marker.chosen && (beside || marker.box.width() >= 5 * spanWidth))
+			place(marker, beside);
+	}
+	return labels;
+}
+
+} // namespace
+
+void LaneShape::_draw(const KsPlot::Color &, float) const
+{
+	const std::vector<Marker> &markers = lane_->markers;
+	if (markers.empty())
+		return;
+
+	// Wide ones under narrow ones, and among those the longest on top.
+	Batch batch;
+	const QRect strip = lane_->strip();
+	for (const Marker &marker : markers)
+		if (marker.box.width() >= spanWidth)
+			addSpan(batch, marker);
+	for (const bool chosen : {false, true})
+		for (auto marker = markers.rbegin(); marker != markers.rend(); ++marker)
+			if (marker->box.width() < spanWidth && marker->chosen == chosen)
+				addPin(batch, *marker, strip);
+
+	const ksplot_font *face = font();
+	const std::vector<Label> labels = face ? placeLabels(*lane_, *face) : std::vector<Label>();
+	for (const Label &label : labels)
+		batch.fill(label.box, qRgba(255, 255, 255, 210));
+	batch.draw();
+	for (const Label &label : labels)
+		ksplot_print_text(face, nullptr, static_cast<float>(label.box.left() + 2),
+				  static_cast<float>(label.box.bottom() - 1), label.value.text);
+}
+
+} // namespace ksl

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/matching.hpp"
+
+#include <QStringList>
+
+#include <algorithm>
+
+namespace ksl {
+
+namespace {
+
+size_t firstRowFrom(Rows rows, int64_t shownTime)
+{
+	const auto *found = std::partition_point(
+		rows.entries, rows.entries + rows.count,
+		[shownTime](const kshark_entry *entry) { return entry->ts < shownTime; });
+	return static_cast<size_t>(found - rows.entries);
+}
+
+// The fitting row nearest in time, if it is within `limit`.
+template <typename Fits>
+std::optional<size_t> nearestRow(Rows rows, int64_t shownTime, int64_t limit, Fits fits)
+{
+	size_t after = firstRowFrom(rows, shownTime), before = after;
+
+	while (before > 0 || after < rows.count) {
+		const bool back = after == rows.count ||
+				  (before > 0 && shownTime - rows.entries[before - 1]->ts <
+							 rows.entries[after]->ts - shownTime);
+		const size_t row = back ? --before : after++;
+		if (std::abs(rows.entries[row]->ts - shownTime) > limit)
+			break;
+		if (fits(rows.entries[row]))
+			return row;
+	}
+	return std::nullopt;
+}
+
+// The task that runs after this entry.
+int taskAfter(const kshark_entry *entry)
+{
+	int64_t next = 0;
+	if (ksl_entry_number(streamById(entry->stream_id), entry, "next_pid", &next))
+		return static_cast<int>(next);
+	return kshark_get_pid(entry);
+}
+
+} // namespace
+
+std::optional<size_t> findRow(Rows rows, const std::vector<int> &streamIds, int cpu, int64_t time,
+			      const ksl_event_type *type)
+{
+	for (const int id : streamIds) {
+		const auto exact = nearestRow(rows, time + ksl_stream_offset(streamById(id)), 0,
+					      [&](const kshark_entry *entry) {
+						      return entry->stream_id == id &&
+							     entry->cpu == cpu && type &&
+							     ksl_entry_is(entry, type);
+					      });
+		if (exact)
+			return exact;
+	}
+	return nearestRow(rows, time + ksl_stream_offset(streamById(streamIds.front())), INT64_MAX,
+			  [&](const kshark_entry *entry) {
+				  return std::binary_search(streamIds.begin(), streamIds.end(),
+							    entry->stream_id);
+			  });
+}
+
+std::optional<int> taskOnCpu(Rows rows, int streamId, int cpu, int64_t shownTime, int64_t slack)
+{
+	const auto isOnCpu = [=](const kshark_entry *entry) {
+		return entry->stream_id == streamId && entry->cpu == cpu && entry->event_id >= 0;
+	};
+
+	for (size_t row = firstRowFrom(rows, shownTime + 1); row-- > 0;) {
+		if (!isOnCpu(rows.entries[row]))
+			continue;
+		if (const int pid = taskAfter(rows.entries[row]); pid > 0)
+			return pid;
+		break;
+	}
+	const auto near = nearestRow(rows, shownTime, slack, [&](const kshark_entry *entry) {
+		return isOnCpu(entry) && entry->pid > 0;
+	});
+	return near ? std::optional(rows.entries[*near]->pid) : std::nullopt;
+}
+
+std::vector<ksl_sample> samplesEndingAt(const ksl_series *series, const kshark_data_stream *stream,
+					const kshark_entry *entry)
+{
+	const int64_t time = entry->ts - ksl_stream_offset(stream);
+	std::vector<ksl_sample> samples;
+
+	for (size_t i = ksl_series_seek(series, time); i < ksl_series_count(series); i++) {
+		const ksl_sample sample = ksl_series_sample(series, i);
+		if (sample.end != time)
+			break;
+		if (sample.end_cpu == entry->cpu && sample.end_event &&
+		    ksl_entry_is(entry, sample.end_event))
+			samples.push_back(sample);
+	}
+	return samples;
+}
+
+QString describe(const ksl_sample &sample, ksl_unit unit)
+{
+	QString who = QString::fromUtf8(sample.row);
+	if (sample.task) {
+		const QString task = QString::fromUtf8(sample.task);
+		const QString named = task + QLatin1Char('-') + QString::number(sample.pid);
+		who = who == task ? named : named + QStringLiteral(", ") + who;
+	}
+	return QStringLiteral("%1: %2 %3 (%4)")
+		.arg(who, QString::fromUtf8(ksl_series_metric(sample.series)->name),
+		     QString::fromUtf8(
+			     ksl_format_duration(static_cast<double>(sample.duration), unit).text),
+		     QString::fromUtf8(ksl_format_exact(sample.duration, unit).text));
+}
+
+QString describe(const kshark_entry *entry, const ksl_analysis *analysis)
+{
+	kshark_data_stream *stream = streamById(entry->stream_id);
+	QStringList lines;
+
+	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++)
+		for (const ksl_sample &sample :
+		     samplesEndingAt(ksl_analysis_series(analysis, i), stream, entry))
+			lines << describe(sample, ksl_analysis_summary(analysis)->unit);
+
+	const ksl_flags flags = ksl_entry_flags(stream, entry);
+	if (flags.bits & KSL_FLAGS_KNOWN)
+		lines << QStringLiteral("%1: %2").arg(
+			QString::fromUtf8(ksl_format_flags(entry->cpu, flags).text),
+			QString::fromUtf8(ksl_describe_flags(flags).text));
+	return lines.join(QLatin1Char('\n'));
+}
+
+} // namespace ksl

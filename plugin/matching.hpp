@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// Between KernelShark's entries and our samples.
+#pragma once
+
+#include "plugin/rows.hpp"
+
+#include <QString>
+
+#include <optional>
+#include <vector>
+
+namespace ksl {
+
+// The row of an event of one of these streams. `type` may be null. If no entry fits, the one
+// nearest in time. Empty if the streams have no entries.
+std::optional<size_t> findRow(Rows rows, const std::vector<int> &streamIds, int cpu, int64_t time,
+			      const ksl_event_type *type);
+
+// The task that a CPU ran at a time, as KernelShark shows it; if that is idle, the nearest one that
+// ran within `slack`.
+std::optional<int> taskOnCpu(Rows rows, int streamId, int cpu, int64_t shownTime, int64_t slack);
+
+std::vector<ksl_sample> samplesEndingAt(const ksl_series *series, const kshark_data_stream *stream,
+					const kshark_entry *entry);
+
+// "cyclictest-171: wakeup 12.10 ms (12,097,043 ns)"
+QString describe(const ksl_sample &sample, ksl_unit unit);
+// The samples of every metric that end at the entry, then its latency flags, a line each.
+QString describe(const kshark_entry *entry, const ksl_analysis *analysis);
+
+} // namespace ksl

@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/shark-host.hpp"
+
+#include "plugin/matching.hpp"
+
+#include <algorithm>
+
+namespace ksl {
+
+namespace {
+
+constexpr int pollMilliseconds = 10;
+constexpr int clickSlackPixels = 3;
+constexpr int64_t leastMargin = 500;
+
+template <typename Value>
+bool change(Value &kept, const Value &now)
+{
+	return !(std::exchange(kept, now) == now);
+}
+
+} // namespace
+
+SharkHost::SharkHost(QMainWindow *main, Library &library, Deltas &deltas)
+	: library_(library), deltas_(deltas), window_(main)
+{
+	timer_.setSingleShot(true);
+	connect(&timer_, &QTimer::timeout, this, &SharkHost::refresh);
+	connect(&marks_, &MarkStore::changed, this, &SharkHost::showMarks);
+	connect(&window_, &Window::changed, this, &SharkHost::scheduleRefresh);
+	connect(&window_, &Window::laneClicked, this, &SharkHost::clickLane);
+	connect(&window_, &Window::entryClicked, this, &SharkHost::clickEntry);
+
+	window_.markerTip = [](const Lane &lane, const Marker &marker) {
+		return describe(ksl_series_sample(lane.index->series, marker.sample), lane.unit());
+	};
+	window_.entryTip = [this](const kshark_entry *entry) {
+		const RecordingPtr recording = recordingOf(entry->stream_id);
+		return recording ? describe(entry, recording->analysis.get()) : QString();
+	};
+	scheduleRefresh();
+}
+
+SharkHost::~SharkHost()
+{
+	deltas_.show({});
+}
+
+const Loaded *SharkHost::find(const RecordingPtr &recording) const
+{
+	for (const Loaded &loaded : loaded_)
+		if (loaded.recording == recording)
+			return &loaded;
+	return nullptr;
+}
+
+RecordingPtr SharkHost::recordingOf(int streamId) const
+{
+	for (const Loaded &loaded : loaded_)
+		if (std::count(loaded.streamIds.begin(), loaded.streamIds.end(), streamId))
+			return loaded.recording;
+	return nullptr;
+}
+
+std::vector<RecordingPtr> SharkHost::recordings() const
+{
+	std::vector<RecordingPtr> all;
+	all.reserve(loaded_.size());
+	for (const Loaded &loaded : loaded_)
+		all.push_back(loaded.recording);
+	return all;
+}
+
+void SharkHost::cancelAnalysis()
+{
+	library_.cancel();
+	scheduleRefresh();
+}
+
+void SharkHost::analyseAgain()
+{
+	library_.restart();
+	scheduleRefresh();
+}
+
+int64_t SharkHost::timeOffset(const RecordingPtr &recording) const
+{
+	const Loaded *loaded = find(recording);
+	return loaded ? library_.offset(loaded->streamIds.front()) : 0;
+}
+
+std::optional<TimeRange> SharkHost::inTraceTime(std::optional<TimeRange> shown,
+						const RecordingPtr &recording) const
+{
+	if (!shown)
+		return std::nullopt;
+	const int64_t offset = timeOffset(recording);
+	return TimeRange{shown->from - offset, shown->to - offset};
+}
+
+std::optional<TimeRange> SharkHost::visibleRange(const RecordingPtr &recording) const
+{
+	return inTraceTime(window_.visibleRange(), recording);
+}
+
+std::optional<TimeRange> SharkHost::markedRange(const RecordingPtr &recording) const
+{
+	return inTraceTime(window_.markedRange(), recording);
+}
+
+void SharkHost::scheduleRefresh()
+{
+	if (!timer_.isActive())
+		timer_.start(0);
+}
+
+SharkHost::RangeState SharkHost::stateOf(std::optional<TimeRange> shown) const
+{
+	if (!shown)
+		return {};
+	RangeState state{shown->from, shown->to};
+	for (const Loaded &loaded : loaded_)
+		state.push_back(timeOffset(loaded.recording));
+	return state;
+}
+
+QString SharkHost::noticeFor(const Library::Status &status, bool loading) const
+{
+	QStringList lines = status.problems;
+
+	if (!loading && !status.files && streamById(0))
+		lines << QStringLiteral(
+			"kslatency is switched off. Turn it on in Tools > Manage Plotting plugins.");
+	if (const QStringList missing = window_.missing(); !missing.isEmpty())
+		lines << QStringLiteral("With this KernelShark, these are off: %1.")
+				 .arg(missing.join(QStringLiteral("; ")));
+	return lines.join(QLatin1Char('\n'));
+}
+
+// Moves the analyses on, and tells the panel whatever has changed.
+void SharkHost::refresh()
+{
+	const bool loading = window_.isLoading();
+	if (!loading) {
+		library_.adoptAppendedStreams();
+		library_.advance(window_.rows());
+	}
+
+	const Library::Status status = library_.status();
+	if (loading || status.progress)
+		timer_.start(pollMilliseconds);
+
+	const std::vector<RecordingPtr> before = recordings();
+	loaded_ = status.loaded;
+	if (recordings() != before) {
+		marks_.keepOnly(recordings());
+		emit recordingsChanged();
+	}
+	if (change(progress_, status.progress.value_or(-1)))
+		emit progressChanged(progress_);
+	if (change(notice_, noticeFor(status, loading)))
+		emit noticeChanged(notice_);
+	if (change(visible_, stateOf(window_.visibleRange())))
+		emit visibleRangeChanged();
+	if (change(marked_, stateOf(window_.markedRange())))
+		emit markedRangeChanged();
+}
+
+void SharkHost::setMarking(const RecordingPtr &recording, const Marking &marking)
+{
+	if (find(recording))
+		marks_.set(recording, marking);
+}
+
+void SharkHost::showMarks()
+{
+	std::map<int, Deltas::Shown> byStream;
+	for (const Loaded &loaded : loaded_)
+		if (const Marks *marks = marks_.find(loaded.recording))
+			for (const int id : loaded.streamIds)
+				byStream[id] = {loaded.recording, marks->marking.series};
+	deltas_.show(std::move(byStream));
+	if (!window_.isLoading())
+		window_.repaint();
+}
+
+void SharkHost::draw(kshark_cpp_argv *argv, int streamId, int id, int action)
+{
+	const std::shared_ptr<Lane> lane = window_.addLane(argv, streamId, id, action);
+	const Marks *marks = marks_.find(recordingOf(streamId));
+	if (lane && marks)
+		lane->placeMarkers(*marks, library_.offset(streamId));
+}
+
+void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &sample)
+{
+	const Rows rows = window_.rows();
+	const std::vector<Loaded> current = library_.status().loaded;
+	const auto loaded = std::find_if(current.begin(), current.end(), [&](const Loaded &file) {
+		return file.recording == recording;
+	});
+	if (loaded == current.end())
+		return;
+
+	const std::vector<int> &ids = loaded->streamIds;
+	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event);
+	const auto end = findRow(rows, ids, sample.end_cpu, sample.end, sample.end_event);
+	if (!start || !end)
+		return;
+
+	const int streamId = rows.entries[*end]->stream_id;
+	const int64_t offset = library_.offset(streamId);
+	const int64_t margin = std::max(sample.duration / 3, leastMargin);
+	const TimeRange view{sample.start + offset - margin, sample.end + offset + margin};
+
+	window_.zoomTo(view); // first, as fewer entries are quicker to paint
+	window_.setMarkers(*start, *end);
+	if (sample.pid > 0)
+		window_.showLane(ids, streamId, true, sample.pid);
+	else if (sample.cpu >= 0)
+		window_.showLane(ids, streamId, false, sample.cpu);
+	window_.zoomTo(view); // again, as both of those move the view
+}
+
+void SharkHost::clickLane(const Lane &lane, QPoint point)
+{
+	const RecordingPtr recording = recordingOf(lane.streamId);
+	if (!recording)
+		return;
+
+	if (const Marker *marker = lane.markerAt(point)) {
+		// The panel will zoom, which must wait until KernelShark has seen this click.
+		QTimer::singleShot(0, this, [this, index = lane.index, sample = marker->sample] {
+			emit sampleClicked(index->recording,
+					   ksl_series_sample(index->series, sample));
+		});
+		return;
+	}
+
+	const int64_t shownTime = lane.timeAt(std::max(point.x(), lane.graph.left()));
+	std::optional<int> pid;
+	if (lane.isTask)
+		pid = lane.id;
+	else if (lane.graph.contains(point))
+		pid = taskOnCpu(window_.rows(), lane.streamId, lane.id, shownTime,
+				clickSlackPixels * lane.binSize);
+	if (pid > 0)
+		emit taskClicked(recording, *pid, shownTime - library_.offset(lane.streamId));
+}
+
+void SharkHost::clickEntry(const kshark_entry *entry)
+{
+	const RecordingPtr recording = recordingOf(entry->stream_id);
+	if (!recording || entry->event_id < 0)
+		return;
+
+	// A switch away from idle is about the task that it starts.
+	const int own = kshark_get_pid(entry), pid = own > 0 ? own : entry->pid;
+	if (pid > 0)
+		emit taskClicked(recording, pid, entry->ts - library_.offset(entry->stream_id));
+}
+
+} // namespace ksl

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#pragma once
+
+#include "plugin/analysis/library.hpp"
+#include "plugin/deltas.hpp"
+#include "plugin/window/window.hpp"
+
+#include <QTimer>
+
+namespace ksl {
+
+// The panel's Host, in KernelShark.
+class SharkHost : public Host {
+public:
+	SharkHost(QMainWindow *main, Library &library, Deltas &deltas);
+	~SharkHost() override;
+
+	std::vector<RecordingPtr> recordings() const override;
+	void cancelAnalysis() override;
+	void analyseAgain() override;
+	std::optional<TimeRange> visibleRange(const RecordingPtr &recording) const override;
+	std::optional<TimeRange> markedRange(const RecordingPtr &recording) const override;
+	int64_t timeOffset(const RecordingPtr &recording) const override;
+	void showSample(const RecordingPtr &recording, const ksl_sample &sample) override;
+	void setMarking(const RecordingPtr &recording, const Marking &marking) override;
+
+	Window &window() { return window_; }
+	void draw(kshark_cpp_argv *argv, int streamId, int id, int action);
+	// Soon, and outside whatever KernelShark is doing now.
+	void scheduleRefresh();
+
+private:
+	// A range as KernelShark shows it, with the offsets that place it in each recording.
+	using RangeState = std::vector<int64_t>;
+
+	const Loaded *find(const RecordingPtr &recording) const;
+	RecordingPtr recordingOf(int streamId) const;
+	std::optional<TimeRange> inTraceTime(std::optional<TimeRange> shown,
+					     const RecordingPtr &recording) const;
+	RangeState stateOf(std::optional<TimeRange> shown) const;
+	QString noticeFor(const Library::Status &status, bool loading) const;
+	void refresh();
+	void showMarks();
+	void clickLane(const Lane &lane, QPoint point);
+	void clickEntry(const kshark_entry *entry);
+
+	Library &library_;
+	Deltas &deltas_;
+	Window window_;
+	MarkStore marks_;
+	QTimer timer_;
+
+	// As last reported.
+	std::vector<Loaded> loaded_;
+	double progress_ = -1;
+	QString notice_;
+	RangeState visible_, marked_;
+};
+
+} // namespace ksl

@@ -1,0 +1,359 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/window/window.hpp"
+
+#include "plugin/markers/shape.hpp"
+
+#include <KsPlugins.hpp>
+
+#include <QAbstractButton>
+#include <QAbstractProxyModel>
+#include <QApplication>
+#include <QHelpEvent>
+#include <QMainWindow>
+#include <QMenu>
+#include <QOpenGLWidget>
+#include <QScrollArea>
+#include <QTableView>
+#include <QTextDocument>
+#include <QToolTip>
+
+#include <algorithm>
+#include <dlfcn.h>
+
+namespace ksl {
+
+namespace {
+
+constexpr int dragDistance = 4; // KernelShark zooms from here on
+
+// How KsGraphMark begins.
+struct HostMarker : QObject {
+	bool isSet;
+	int bin;
+	int streamId;
+	ssize_t row;
+	int64_t time;
+};
+
+template <typename Part, typename Fits>
+Part *findPart(const QObject *parent, Fits fits)
+{
+	if (parent)
+		for (Part *part : parent->findChildren<Part *>())
+			if (fits(part))
+				return part;
+	return nullptr;
+}
+
+template <typename Part>
+Part *findByClass(const QObject *parent, const char *name)
+{
+	return findPart<Part>(parent, [name](const Part *part) { return part->inherits(name); });
+}
+
+QAbstractButton *findButton(const QObject *parent, const QString &text)
+{
+	return findPart<QAbstractButton>(
+		parent, [&](const QAbstractButton *button) { return button->text() == text; });
+}
+
+QWidget *findTopLevel(const char *className)
+{
+	for (QWidget *widget : QApplication::topLevelWidgets())
+		if (widget->inherits(className))
+			return widget;
+	return nullptr;
+}
+
+template <typename Function>
+void findSymbol(Function *&function, const char *name)
+{
+	function = reinterpret_cast<Function *>(dlsym(RTLD_DEFAULT, name));
+}
+
+bool hasSignal(const QObject *object, const char *signature)
+{
+	return object && object->metaObject()->indexOfSignal(signature) >= 0;
+}
+
+const QAbstractProxyModel *proxyOf(const QTableView *list)
+{
+	return list ? qobject_cast<const QAbstractProxyModel *>(list->model()) : nullptr;
+}
+
+bool showTip(QWidget *widget, QEvent *event, const QString &text)
+{
+	if (text.isEmpty())
+		QToolTip::hideText();
+	else
+		QToolTip::showText(static_cast<QHelpEvent *>(event)->globalPos(),
+				   QStringLiteral("<p style='white-space:pre'>%1</p>")
+					   .arg(text.toHtmlEscaped()),
+				   widget);
+	return !text.isEmpty();
+}
+
+} // namespace
+
+QMainWindow *Window::find()
+{
+	return qobject_cast<QMainWindow *>(findTopLevel("KsMainWindow"));
+}
+
+Window::Window(QMainWindow *main) : main_(main)
+{
+	tools_ = findPart<QMenu>(
+		main, [](const QMenu *menu) { return menu->title() == QStringLiteral("Tools"); });
+	graphArea_ = findByClass<QWidget>(main, "KsTraceGraph");
+	listArea_ = findByClass<QWidget>(main, "KsTraceViewer");
+	markers_ = findByClass<QWidget>(main, "KsDualMarkerSM");
+	graphs_ = findByClass<QOpenGLWidget>(main, "KsGLWidget");
+	scroller_ = findByClass<QScrollArea>(graphArea_, "QScrollArea");
+	list_ = findByClass<QTableView>(listArea_, "QTableView");
+	buttonA_ = findButton(main, QStringLiteral("Marker A"));
+	buttonB_ = findButton(main, QStringLiteral("Marker B"));
+	findSymbol(getMarker_, "_ZN14KsDualMarkerSM9getMarkerE15DualMarkerState");
+	findSymbol(addCpuPlot_, "_ZN12KsTraceGraph10addCPUPlotEii");
+
+	if (graphs_)
+		graphs_->installEventFilter(this);
+	if (const QAbstractProxyModel *proxy = proxyOf(list_)) {
+		list_->installEventFilter(this);
+		list_->viewport()->installEventFilter(this);
+		connect(list_, &QTableView::clicked, this, &Window::reportEntry);
+		connect(proxy->sourceModel(), &QAbstractItemModel::modelReset, this,
+			&Window::changed);
+	}
+}
+
+QStringList Window::missing() const
+{
+	const std::pair<bool, const char *> features[] = {
+		{tools_, "the Tools menu entry"},
+		{graphs_, "clicks on graphs and zooming"},
+		{proxyOf(list_), "clicks and tooltips in the event list"},
+		{graphArea_ && scroller_ && addCpuPlot_ &&
+			 hasSignal(listArea_, "addTaskPlot(int,int)"),
+		 "showing a sample's graph"},
+		{buttonA_ && buttonB_ && hasSignal(graphs_, "select(size_t)") &&
+			 hasSignal(graphs_, "updateView(size_t,bool)"),
+		 "setting markers A and B"},
+		{markers_ && getMarker_, "the scope between A and B"},
+	};
+	QStringList names;
+	for (const auto &[present, name] : features)
+		if (!present)
+			names << QString::fromUtf8(name);
+	return names;
+}
+
+void Window::addToToolsMenu(QAction *action)
+{
+	if (tools_)
+		tools_->addAction(action);
+}
+
+bool Window::isLoading() const
+{
+	// The list is emptied before a load starts, and the progress bar outlives its end.
+	const QAbstractProxyModel *proxy = proxyOf(list_);
+	return findTopLevel("KsWidgetsLib::KsProgressBar") ||
+	       (proxy && proxy->sourceModel()->rowCount() == 0 &&
+		QApplication::activeModalWidget());
+}
+
+Rows Window::rows() const
+{
+	if (!histogram_ || isLoading() || !streamById(0))
+		return {};
+	return {histogram_->data, histogram_->data_size};
+}
+
+std::optional<TimeRange> Window::visibleRange() const
+{
+	if (!histogram_ || !histogram_->n_bins)
+		return std::nullopt;
+	return TimeRange{histogram_->min, histogram_->max};
+}
+
+std::optional<TimeRange> Window::markedRange() const
+{
+	if (!markers_ || !getMarker_)
+		return std::nullopt;
+
+	const auto *a = static_cast<const HostMarker *>(getMarker_(markers_, 0));
+	const auto *b = static_cast<const HostMarker *>(getMarker_(markers_, 1));
+	if (!a->isSet || !b->isSet)
+		return std::nullopt;
+	return TimeRange{std::min(a->time, b->time), std::max(a->time, b->time)};
+}
+
+std::shared_ptr<Lane> Window::addLane(kshark_cpp_argv *argv, int streamId, int id, int action)
+{
+	const auto *drawing = reinterpret_cast<KsCppArgV *>(argv);
+	const KsPlot::Graph *graph = drawing->_graph;
+
+	histogram_ = drawing->_histo;
+	emit changed();
+	if (!graph || graph->size() <= 0 || histogram_->bin_size <= 0)
+		return nullptr;
+
+	const QRect area(graph->bin(0)._base.x(), graph->base() - graph->height(), graph->size(),
+			 graph->height());
+	auto lane = std::make_shared<Lane>(Lane{streamId,
+						(action & KSHARK_TASK_DRAW) != 0,
+						id,
+						area,
+						histogram_->min,
+						histogram_->bin_size,
+						{},
+						{}});
+	lanes_.erase(std::remove_if(lanes_.begin(), lanes_.end(),
+				    [](const auto &drawn) { return drawn.expired(); }),
+		     lanes_.end());
+	lanes_.push_back(lane);
+	drawing->_shapes->push_front(new LaneShape(lane));
+	return lane;
+}
+
+Window::LanePtr Window::findLane(const std::function<bool(const Lane &)> &fits) const
+{
+	for (const auto &drawn : lanes_)
+		if (LanePtr lane = drawn.lock(); lane && fits(*lane))
+			return lane;
+	return nullptr;
+}
+
+Window::LanePtr Window::laneAt(QPoint point) const
+{
+	if (!rows().count)
+		return nullptr;
+	return findLane([point](const Lane &lane) {
+		QRect area = lane.graph.united(lane.strip());
+		area.setLeft(0); // with its name
+		return area.contains(point);
+	});
+}
+
+void Window::repaint()
+{
+	if (graphs_)
+		graphs_->update();
+	if (list_)
+		list_->viewport()->update();
+}
+
+// Unlike repaint(), this is never put off.
+void Window::paintNow()
+{
+	graphs_->grabFramebuffer();
+}
+
+void Window::zoomTo(TimeRange range)
+{
+	if (!graphs_ || !rows().count)
+		return;
+	ksmodel_set_bining(histogram_, static_cast<size_t>(histogram_->n_bins), range.from,
+			   range.to);
+	ksmodel_fill(histogram_, histogram_->data, histogram_->data_size);
+	graphs_->update();
+}
+
+void Window::showLane(const std::vector<int> &streamIds, int preferred, bool isTask, int id)
+{
+	if (!graphs_ || !graphArea_ || !scroller_)
+		return;
+
+	const auto fits = [&](const Lane &lane) {
+		return lane.isTask == isTask && lane.id == id &&
+		       std::count(streamIds.begin(), streamIds.end(), lane.streamId);
+	};
+	// Asked for a graph that it already shows, KernelShark stays busy and ignores the mouse.
+	paintNow();
+	if (!findLane(fits)) {
+		if (isTask && hasSignal(listArea_, "addTaskPlot(int,int)"))
+			QMetaObject::invokeMethod(listArea_, "addTaskPlot", Q_ARG(int, preferred),
+						  Q_ARG(int, id));
+		else if (!isTask && addCpuPlot_)
+			addCpuPlot_(graphArea_, preferred, id);
+		// The new graph, and the room that its name takes, exist only after a paint.
+		paintNow();
+		QResizeEvent refit(graphArea_->size(), graphArea_->size());
+		QCoreApplication::sendEvent(graphArea_, &refit);
+		QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+	}
+	if (const LanePtr lane = findLane(fits))
+		scroller_->ensureVisible(0, lane->graph.top(), 0, lane->graph.height() + 8);
+}
+
+void Window::setMarker(QAbstractButton *button, size_t row)
+{
+	button->click();
+	QMetaObject::invokeMethod(graphs_, "select", Q_ARG(size_t, row));
+	QMetaObject::invokeMethod(graphs_, "updateView", Q_ARG(size_t, row), Q_ARG(bool, true));
+}
+
+void Window::setMarkers(size_t rowA, size_t rowB)
+{
+	if (!graphs_ || !buttonA_ || !buttonB_)
+		return;
+	paintNow(); // a marker is placed on the graphs of the last paint
+	setMarker(buttonA_, rowA);
+	setMarker(buttonB_, rowB);
+}
+
+const kshark_entry *Window::entryAt(const QModelIndex &index) const
+{
+	const Rows loaded = rows();
+	const auto row = static_cast<size_t>(proxyOf(list_)->mapToSource(index).row());
+	return row < loaded.count ? loaded.entries[row] : nullptr;
+}
+
+void Window::reportEntry(const QModelIndex &index)
+{
+	if (const kshark_entry *entry = entryAt(index))
+		emit entryClicked(entry);
+}
+
+bool Window::filterGraphs(QEvent *event)
+{
+	if (event->type() == QEvent::ToolTip) {
+		const QPoint point = static_cast<QHelpEvent *>(event)->pos();
+		const LanePtr lane = laneAt(point);
+		const Marker *marker = lane ? lane->markerAt(point) : nullptr;
+		return showTip(graphs_, event, marker ? markerTip(*lane, *marker) : QString());
+	}
+	if (event->type() != QEvent::MouseButtonPress &&
+	    event->type() != QEvent::MouseButtonRelease)
+		return false;
+
+	const auto *mouse = static_cast<QMouseEvent *>(event);
+	const std::optional<QPoint> pressed = std::exchange(pressed_, std::nullopt);
+	if (mouse->button() != Qt::LeftButton)
+		return false;
+	if (event->type() == QEvent::MouseButtonPress)
+		pressed_ = mouse->pos();
+	else if (pressed && std::abs(pressed->x() - mouse->pos().x()) < dragDistance)
+		if (const LanePtr lane = laneAt(*pressed))
+			emit laneClicked(*lane, *pressed);
+	return false;
+}
+
+bool Window::eventFilter(QObject *watched, QEvent *event)
+{
+	if (watched == graphs_)
+		return filterGraphs(event);
+	if (watched != list_ && event->type() == QEvent::ToolTip) {
+		const kshark_entry *entry =
+			entryAt(list_->indexAt(static_cast<QHelpEvent *>(event)->pos()));
+		return showTip(list_->viewport(), event, entry ? entryTip(entry) : QString());
+	}
+	if (watched == list_ && event->type() == QEvent::KeyRelease) {
+		const int key = static_cast<QKeyEvent *>(event)->key();
+		if (key == Qt::Key_Up || key == Qt::Key_Down)
+			reportEntry(list_->currentIndex());
+	}
+	return false;
+}
+
+} // namespace ksl
