@@ -155,16 +155,15 @@ void Window::addToToolsMenu(QAction *action)
 
 bool Window::isLoading() const
 {
-	// The list is emptied before a load starts, and the progress bar outlives its end.
-	const QAbstractProxyModel *proxy = proxyOf(list_);
-	return findTopLevel("KsWidgetsLib::KsProgressBar") ||
-	       (proxy && proxy->sourceModel()->rowCount() == 0 &&
-		QApplication::activeModalWidget());
+	return findTopLevel("KsWidgetsLib::KsProgressBar") != nullptr;
 }
 
 Rows Window::rows() const
 {
-	if (!histogram_ || isLoading() || !streamById(0))
+	// The list is emptied before a load starts, whether or not we recognise the progress bar.
+	const QAbstractProxyModel *proxy = proxyOf(list_);
+	if (!histogram_ || isLoading() || !streamById(0) ||
+	    (proxy && proxy->sourceModel()->rowCount() == 0))
 		return {};
 	return {histogram_->data, histogram_->data_size};
 }
