@@ -33,6 +33,19 @@
 	 ksl_array_cover(&(array).items, &(array).count, &(array).capacity, (size_t)(index),       \
 			 sizeof(*(array).items)))
 
+/* Sets `index` to the first one in [low, high) for which `is_before` is false, or to `high`. */
+#define KSL_BISECT(index, low, high, is_before)                                                    \
+	do {                                                                                       \
+		size_t lowest = (low), highest = (high);                                           \
+		for ((index) = lowest; lowest < highest; (index) = lowest) {                       \
+			(index) = lowest + (highest - lowest) / 2;                                 \
+			if (is_before)                                                             \
+				lowest = (index) + 1;                                              \
+			else                                                                       \
+				highest = (index);                                                 \
+		}                                                                                  \
+	} while (0)
+
 /* `items` is the address of the array's pointer. */
 bool ksl_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 bool ksl_array_cover(void *items, size_t *count, size_t *capacity, size_t index, size_t item_size);

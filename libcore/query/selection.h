@@ -7,6 +7,9 @@
 
 #include <kslatency.h>
 
+/* The key of ksl_table_all(). */
+#define KSL_ALL_ROWS UINT32_MAX
+
 struct ksl_selection {
 	KSL_ARRAY(char *) tasks;
 	KSL_ARRAY(int) cpus;

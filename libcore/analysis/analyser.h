@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* What a metric implements. Adding one is a file in metrics/ and a row in metrics/table.c. */
+#ifndef KSL_ANALYSER_H
+#define KSL_ANALYSER_H
+
+#include "libcore/analysis/series.h"
+
+#define KSL_HOOK_FIELDS 8
+#define KSL_MAX_NEEDS 3
+
+/* An analyser at work on one trace. */
+struct ksl_meter {
+	const struct ksl_analyser *analyser;
+	struct ksl_analysis *analysis;
+	struct ksl_series *series; /* one for each of its rows in the table */
+	void *state;		   /* zeroed at first */
+};
+
+struct ksl_tap;
+
+typedef void ksl_handler(struct ksl_tap *tap, const struct ksl_event *event);
+
+/*
+ * Asks for the events of some types. A field is a number; with "$" before its name a text, and with
+ * "*" either. With "?" before that it may be missing, and then reads as 0 or as empty.
+ */
+struct ksl_hook {
+	const char *events; /* globs, each "name" or "system:name", separated by spaces */
+	ksl_handler *handle;
+	const char *fields[KSL_HOOK_FIELDS];
+};
+
+/* A hook bound to one type. */
+struct ksl_tap {
+	ksl_handler *handle;
+	struct ksl_meter meter;
+	uint32_t memo; /* for the handler to remember something about the type; 0 at first */
+	struct ksl_field fields[KSL_HOOK_FIELDS];
+};
+
+static inline int64_t ksl_tap_number(const struct ksl_tap *tap, const struct ksl_event *event,
+				     size_t field)
+{
+	return ksl_number(event, &tap->fields[field]);
+}
+
+static inline bool ksl_tap_has(const struct ksl_tap *tap, size_t field)
+{
+	return tap->fields[field].name != NULL;
+}
+
+struct ksl_analyser {
+	size_t state_size;
+	const struct ksl_hook *hooks; /* up to one without a handler */
+	bool always_runs;
+
+	/* All optional. */
+	void (*gap_ended)(struct ksl_meter *meter, int cpu);
+	void (*finish)(struct ksl_meter *meter);
+	void (*release)(void *state);
+};
+
+struct ksl_metric_kind {
+	struct ksl_metric metric;
+	const struct ksl_analyser *analyser; /* rows that share one stand together */
+	/* The trace must have an event of each of these, written as in a hook. */
+	const char *needs[KSL_MAX_NEEDS];
+	enum ksl_grouping rows; /* KSL_BY_ROW if the analyser names them */
+	bool stays_on_cpu;	/* only a gap on its own CPU can hide one of its events */
+	bool counts_for_start_cpu;
+};
+
+extern const struct ksl_metric_kind ksl_metric_kinds[];
+extern const struct ksl_analyser ksl_identity_analyser;
+
+bool ksl_type_matches(const struct ksl_event_type *type, const char *events);
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+#ifndef KSL_ANALYSIS_H
+#define KSL_ANALYSIS_H
+
+#include "libcore/analysis/analyser.h"
+#include "libcore/analysis/gaps.h"
+#include "libcore/analysis/tasks.h"
+
+/* What only a later event can tell. When one contradicts what a pass assumed, the pass restarts. */
+struct ksl_hindsight {
+	bool has_sched_waking;
+	int state_corrections;
+	bool restart;
+};
+
+struct ksl_analysis {
+	struct ksl_trace *trace;
+	struct ksl_summary summary;
+	char *file_name;
+	struct ksl_warnings warnings;
+	struct ksl_gaps gaps;
+	struct ksl_tasks tasks;
+	KSL_ARRAY(struct ksl_label) cpu_names;
+	KSL_ARRAY(struct ksl_label) prio_names; /* from the deadline class on */
+	KSL_ARRAY(uint64_t) event_counts;	/* by type */
+	KSL_ARRAY(struct ksl_series) series;
+	KSL_ARRAY(const struct ksl_series *) offered;
+	struct ksl_hindsight hindsight;
+	bool out_of_memory;
+};
+
+/* Feeds the trace to the analysers of the wanted series. */
+bool ksl_analysis_read(struct ksl_analysis *analysis, ksl_progress *progress, void *context,
+		       struct ksl_error *error);
+
+/* Whether the trace had any of these events, written as in a hook. */
+bool ksl_analysis_saw(const struct ksl_analysis *analysis, const char *events);
+
+/* For `if (!ksl_have_memory(analysis, KSL_PUSH(...))) return;`. The analysis fails at its end. */
+static inline bool ksl_have_memory(struct ksl_analysis *analysis, bool allocated)
+{
+	if (!allocated)
+		analysis->out_of_memory = true;
+	return allocated;
+}
+
+static inline int ksl_sample_cpu(const struct ksl_series *series,
+				 const struct ksl_stored_sample *sample)
+{
+	return series->kind->counts_for_start_cpu ? sample->start_cpu : sample->end_cpu;
+}
+
+#endif

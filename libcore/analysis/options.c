@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/analysis/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct ksl_options *ksl_options_new(void)
+{
+	return calloc(1, sizeof(struct ksl_options));
+}
+
+void ksl_options_free(struct ksl_options *options)
+{
+	if (!options)
+		return;
+	for (size_t i = 0; i < options->metrics.count; i++)
+		free(options->metrics.items[i]);
+	free(options->metrics.items);
+	free(options);
+}
+
+bool ksl_options_add_metric(struct ksl_options *options, const char *name)
+{
+	char *copy = strdup(name);
+
+	if (copy && KSL_PUSH(options->metrics, copy))
+		return true;
+	free(copy);
+	return false;
+}
+
+void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context)
+{
+	options->progress = progress;
+	options->progress_context = context;
+}
+
+bool ksl_options_want(const struct ksl_options *options, const char *metric)
+{
+	for (size_t i = 0; i < options->metrics.count; i++) {
+		if (strcasecmp(options->metrics.items[i], metric) == 0)
+			return true;
+	}
+	return !options->metrics.count;
+}

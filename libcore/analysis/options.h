@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+#ifndef KSL_OPTIONS_H
+#define KSL_OPTIONS_H
+
+#include "libcore/base/array.h"
+
+#include <kslatency.h>
+
+struct ksl_options {
+	KSL_ARRAY(char *) metrics;
+	ksl_progress *progress;
+	void *progress_context;
+};
+
+bool ksl_options_want(const struct ksl_options *options, const char *metric);
+
+#endif

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/analysis/tasks.h"
+
+#include <stdlib.h>
+
+static bool is_pid(int64_t pid)
+{
+	return pid > 0 && pid <= KSL_PID_LIMIT;
+}
+
+bool ksl_tasks_init(struct ksl_tasks *tasks)
+{
+	/* It counts as ended, so that a pid that was never seen needs no test of its own. */
+	struct ksl_task nobody = {.pid = KSL_NO_PID, .prio = KSL_NO_PRIO, .ended = true};
+
+	/* Only the pages of the pids that occur take memory. */
+	*tasks = (struct ksl_tasks){.latest_by_pid = calloc(KSL_PID_LIMIT + 1, sizeof(uint32_t))};
+	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody);
+}
+
+void ksl_tasks_release(struct ksl_tasks *tasks)
+{
+	free(tasks->all.items);
+	free(tasks->latest_by_pid);
+	ksl_names_release(&tasks->names);
+}
+
+uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time)
+{
+	if (!is_pid(pid))
+		return KSL_NO_TASK;
+
+	struct ksl_task task = {
+		.pid = (int32_t)pid,
+		.prio = KSL_NO_PRIO,
+		.earlier = tasks->latest_by_pid[pid],
+		.first_seen = time,
+	};
+
+	if (!KSL_PUSH(tasks->all, task)) {
+		tasks->out_of_memory = true;
+		return KSL_NO_TASK;
+	}
+	tasks->all.items[task.earlier].ended = true;
+	return tasks->latest_by_pid[pid] = (uint32_t)tasks->all.count - 1;
+}
+
+void ksl_tasks_change_pid(struct ksl_tasks *tasks, int64_t old_pid, int64_t pid)
+{
+	if (!is_pid(old_pid) || !is_pid(pid) || old_pid == pid || !tasks->latest_by_pid[old_pid])
+		return;
+
+	uint32_t moved = tasks->latest_by_pid[old_pid];
+	struct ksl_task *task = &tasks->all.items[moved];
+
+	tasks->latest_by_pid[old_pid] = task->earlier;
+	task->earlier = tasks->latest_by_pid[pid];
+	tasks->all.items[task->earlier].ended = true;
+	tasks->latest_by_pid[pid] = moved;
+	task->pid = (int32_t)pid;
+	task->ended = false;
+}
+
+static const char *last_name(const struct ksl_task *task, const struct ksl_trace *trace)
+{
+	const char *saved = ksl_trace_task_name(trace, task->pid);
+
+	if (task->pid == KSL_NO_PID)
+		return "(no task)";
+	if (task->comm[0])
+		return task->comm;
+	return saved ? saved : "<...>";
+}
+
+bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace)
+{
+	for (size_t i = 0; i < tasks->all.count; i++) {
+		struct ksl_task *task = &tasks->all.items[i];
+
+		task->name = ksl_names_add(&tasks->names, ksl_text_of(last_name(task, trace)));
+		if (task->name == KSL_MAP_NONE)
+			return false;
+	}
+	return !tasks->out_of_memory;
+}
+
+uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int pid, int64_t time)
+{
+	uint32_t task = is_pid(pid) ? tasks->latest_by_pid[pid] : KSL_NO_TASK;
+
+	while (tasks->all.items[task].earlier && tasks->all.items[task].first_seen > time)
+		task = tasks->all.items[task].earlier;
+	return task;
+}

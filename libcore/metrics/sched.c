@@ -1,0 +1,377 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/*
+ * The six scheduler metrics, from one state machine for each task. docs/metrics.md has the rules.
+ */
+#include "libcore/analysis/analysis.h"
+
+#include <stdlib.h>
+
+#define DROP_NO_WAKE "no wake seen"
+#define DROP_RAN_UNSEEN "the task ran unseen"
+
+/* Each correction costs a restart, and a damaged trace could contradict itself for ever. */
+#define MAX_STATE_CORRECTIONS 2
+
+/* The metrics come first, in the order of the table: a task is in the one that it adds to. */
+enum phase {
+	WAKEUP,
+	PREEMPTED,
+	RUNNING,
+	BLOCKED,
+	SLEEP,
+	CPU_BUSY,
+	UNKNOWN,
+	WOKEN_IN_GAP, /* it waits, since a time that was lost */
+};
+
+enum wake { WAKING, WOKEN, WOKEN_NEW };
+
+struct task {
+	struct ksl_mark since; /* not set while the phase is unknown */
+	enum phase phase;
+	uint32_t gaps_seen;
+	int16_t prio;	      /* when the phase began */
+	bool wake_pending;    /* a sched_waking met it on the CPU, and nothing has answered yet */
+	bool maybe_preempted; /* see KSL_STATE_RUNNABLE_OR_ASLEEP */
+};
+
+struct cpu {
+	bool known;
+	uint32_t task;
+	struct ksl_mark busy_since;
+};
+
+struct sched {
+	KSL_ARRAY(struct task) tasks;
+	KSL_ARRAY(struct cpu) cpus;
+	uint32_t gaps;
+	bool saw_wake;
+	bool assumed_no_sched_waking;
+};
+
+/* A task as one event sees it. */
+struct actor {
+	struct ksl_meter *meter;
+	uint32_t id;
+	struct task *task;
+	struct ksl_mark now;
+	int16_t prio;
+};
+
+static void abandon(struct ksl_meter *meter, struct task *task, const char *reason)
+{
+	if (task->since.set && task->phase < CPU_BUSY)
+		ksl_series_drop(&meter->series[task->phase], reason);
+	*task = (struct task){.phase = UNKNOWN, .gaps_seen = task->gaps_seen};
+}
+
+/* A gap makes us forget every task; each one learns of that when it is next looked at. */
+static inline struct task *task_state(struct ksl_meter *meter, uint32_t id)
+{
+	struct sched *sched = meter->state;
+
+	if (!ksl_have_memory(meter->analysis, KSL_COVER(sched->tasks, id)))
+		return NULL;
+
+	struct task *task = &sched->tasks.items[id];
+
+	if (task->gaps_seen != sched->gaps || !task->since.set)
+		abandon(meter, task, KSL_DROP_GAP);
+	task->gaps_seen = sched->gaps;
+	return task;
+}
+
+/* `first` is the first of three fields: pid, prio and comm. `task` is NULL for idle. */
+static inline struct actor actor_in(struct ksl_tap *tap, const struct ksl_event *event,
+				    size_t first)
+{
+	struct ksl_tasks *tasks = &tap->meter.analysis->tasks;
+	int64_t prio = ksl_tap_number(tap, event, first + 1);
+	bool has_prio = ksl_tap_has(tap, first + 1) && prio >= -1 && prio < KSL_NO_PRIO;
+	struct actor actor = {
+		.meter = &tap->meter,
+		.id = ksl_tasks_get(tasks, ksl_tap_number(tap, event, first), event->time),
+		.now = ksl_mark_at(event),
+		.prio = (int16_t)(has_prio ? prio : KSL_NO_PRIO),
+	};
+
+	if (actor.id) {
+		tasks->all.items[actor.id].prio = actor.prio;
+		ksl_task_set_comm(&tasks->all.items[actor.id], event, &tap->fields[first + 2]);
+		actor.task = task_state(&tap->meter, actor.id);
+	}
+	return actor;
+}
+
+static void enter(const struct actor *actor, enum phase phase, struct ksl_mark since)
+{
+	*actor->task = (struct task){
+		.since = since,
+		.phase = phase,
+		.gaps_seen = actor->task->gaps_seen,
+		.prio = actor->prio,
+	};
+}
+
+static void measure(const struct actor *actor, struct ksl_mark end, int16_t prio)
+{
+	ksl_series_add(&actor->meter->series[actor->task->phase], actor->task->since, end,
+		       (struct ksl_subject){.task = actor->id, .prio = prio});
+}
+
+static bool sleeps(const struct task *task)
+{
+	return task->phase == BLOCKED || task->phase == SLEEP;
+}
+
+static void end_sleep(const struct actor *actor, struct ksl_mark wake)
+{
+	measure(actor, wake, actor->task->prio);
+	enter(actor, WAKEUP, wake);
+}
+
+static void switch_out(const struct actor *actor, enum ksl_task_state state)
+{
+	struct task *task = actor->task;
+	bool wake_pending = task->phase == RUNNING && task->wake_pending;
+
+	if (task->phase == RUNNING && task->since.cpu == actor->now.cpu)
+		measure(actor, actor->now, task->prio);
+	else if (task->phase == UNKNOWN && !task->gaps_seen)
+		ksl_series_drop(&actor->meter->series[RUNNING], KSL_DROP_NO_START);
+	else
+		abandon(actor->meter, task, DROP_RAN_UNSEEN);
+
+	if (state == KSL_STATE_DEAD) {
+		enter(actor, UNKNOWN, (struct ksl_mark){0});
+		actor->meter->analysis->tasks.all.items[actor->id].ended = true;
+	} else if (state == KSL_STATE_RUNNABLE) {
+		enter(actor, PREEMPTED, actor->now);
+	} else {
+		enter(actor, state == KSL_STATE_BLOCKED ? BLOCKED : SLEEP, actor->now);
+		task->wake_pending = wake_pending;
+		task->maybe_preempted = state == KSL_STATE_RUNNABLE_OR_ASLEEP;
+	}
+}
+
+static void switch_in(const struct actor *actor)
+{
+	const struct sched *sched = actor->meter->state;
+	struct task *task = actor->task;
+
+	if (task->maybe_preempted && sched->saw_wake)
+		task->phase = PREEMPTED;
+	else if (sleeps(task) && task->wake_pending)
+		end_sleep(actor, task->since);
+
+	if (task->phase == WAKEUP || task->phase == PREEMPTED) {
+		measure(actor, actor->now, actor->prio);
+	} else if (sleeps(task)) {
+		ksl_series_drop(&actor->meter->series[task->maybe_preempted ? PREEMPTED : WAKEUP],
+				DROP_NO_WAKE);
+		abandon(actor->meter, task, DROP_NO_WAKE);
+	} else {
+		abandon(actor->meter, task, KSL_DROP_NO_END);
+	}
+	enter(actor, RUNNING, actor->now);
+}
+
+/* A switch away from another task than the one that we believe is running shows silent loss. */
+static void check_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct actor *prev)
+{
+	struct sched *sched = meter->state;
+
+	if (!cpu->known || cpu->task == prev->id)
+		return;
+	if (cpu->busy_since.set)
+		ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_NO_END);
+	cpu->busy_since.set = false;
+	if (cpu->task >= sched->tasks.count)
+		return;
+
+	struct task *vanished = &sched->tasks.items[cpu->task];
+
+	if (vanished->phase == RUNNING && vanished->since.cpu == prev->now.cpu)
+		abandon(meter, vanished, KSL_DROP_NO_END);
+}
+
+static void switch_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct actor *prev,
+		       uint32_t next)
+{
+	if (!prev->id && next) {
+		cpu->busy_since = prev->now;
+	} else if (prev->id && !next) {
+		if (cpu->busy_since.set)
+			ksl_series_add(&meter->series[CPU_BUSY], cpu->busy_since, prev->now,
+				       (struct ksl_subject){.prio = KSL_NO_PRIO});
+		else
+			ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_NO_START);
+		cpu->busy_since.set = false;
+	}
+	cpu->known = true;
+	cpu->task = next;
+}
+
+static enum ksl_task_state decode_state(struct ksl_analysis *analysis, bool idle, uint64_t value)
+{
+	struct ksl_state_codes *codes = &analysis->trace->states;
+	enum ksl_state_fault fault = ksl_state_check_fault(codes, idle, value);
+
+	if (fault != codes->fault &&
+	    analysis->hindsight.state_corrections < MAX_STATE_CORRECTIONS) {
+		codes->fault = fault;
+		analysis->hindsight.state_corrections++;
+		analysis->hindsight.restart = true;
+	}
+	return ksl_state_decode(codes, value);
+}
+
+enum { PREV = 0, NEXT = 3, PREV_STATE = 6 };
+
+static void on_switch(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct ksl_meter *meter = &tap->meter;
+	struct sched *sched = meter->state;
+
+	if (!ksl_have_memory(meter->analysis, KSL_COVER(sched->cpus, event->cpu)))
+		return;
+
+	struct cpu *cpu = &sched->cpus.items[event->cpu];
+	struct actor prev = actor_in(tap, event, PREV);
+	enum ksl_task_state state =
+		decode_state(meter->analysis, ksl_tap_number(tap, event, PREV) == 0,
+			     (uint64_t)ksl_tap_number(tap, event, PREV_STATE));
+
+	check_cpu(meter, cpu, &prev);
+	if (prev.task)
+		switch_out(&prev, state);
+
+	struct actor next = actor_in(tap, event, NEXT);
+
+	if (next.task)
+		switch_in(&next);
+	switch_cpu(meter, cpu, &prev, next.id);
+}
+
+static void wake_unknown(const struct actor *actor, enum wake kind)
+{
+	struct sched *sched = actor->meter->state;
+	bool follows_gap = kind == WOKEN && sched->gaps;
+
+	if (follows_gap && actor->meter->analysis->hindsight.has_sched_waking) {
+		ksl_series_drop(&actor->meter->series[WAKEUP], KSL_DROP_GAP);
+		enter(actor, WOKEN_IN_GAP, actor->now);
+	} else {
+		sched->assumed_no_sched_waking |= follows_gap;
+		enter(actor, WAKEUP, actor->now);
+	}
+}
+
+enum { WOKEN_TASK = 0, SUCCESS = 3 };
+
+static inline void on_wake(struct ksl_tap *tap, const struct ksl_event *event, enum wake kind)
+{
+	if (ksl_tap_has(tap, SUCCESS) && !ksl_tap_number(tap, event, SUCCESS))
+		return;
+
+	struct sched *sched = tap->meter.state;
+	struct actor actor = actor_in(tap, event, WOKEN_TASK);
+	struct task *task = actor.task;
+
+	sched->saw_wake = true;
+	if (!task)
+		return;
+	if (sleeps(task)) {
+		end_sleep(&actor, task->wake_pending && kind == WOKEN ? task->since : actor.now);
+	} else if (task->phase == RUNNING) {
+		task->wake_pending = kind == WAKING;
+	} else if (task->phase == UNKNOWN) {
+		wake_unknown(&actor, kind);
+	} else if (task->phase != PREEMPTED && kind == WAKING) {
+		abandon(&tap->meter, task, DROP_RAN_UNSEEN);
+		enter(&actor, WAKEUP, actor.now);
+	}
+}
+
+static void on_waking(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	const struct sched *sched = tap->meter.state;
+	struct ksl_hindsight *hindsight = &tap->meter.analysis->hindsight;
+
+	hindsight->has_sched_waking = true;
+	hindsight->restart |= sched->assumed_no_sched_waking;
+	on_wake(tap, event, WAKING);
+}
+
+static void on_wakeup(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	on_wake(tap, event, WOKEN);
+}
+
+static void on_wakeup_new(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	on_wake(tap, event, WOKEN_NEW);
+}
+
+static void gap_ended(struct ksl_meter *meter, int cpu)
+{
+	struct sched *sched = meter->state;
+
+	sched->gaps++;
+	if ((size_t)cpu >= sched->cpus.count)
+		return;
+	if (sched->cpus.items[cpu].busy_since.set)
+		ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_GAP);
+	sched->cpus.items[cpu] = (struct cpu){0};
+}
+
+static void finish(struct ksl_meter *meter)
+{
+	struct sched *sched = meter->state;
+
+	for (uint32_t id = 1; id < sched->tasks.count; id++) {
+		struct task *task = task_state(meter, id);
+		bool waits =
+			task->phase == WAKEUP || task->phase == PREEMPTED || task->phase == BLOCKED;
+
+		if (waits && !meter->analysis->tasks.all.items[id].ended)
+			ksl_series_add_open(&meter->series[task->phase], task->since,
+					    (struct ksl_subject){.task = id, .prio = task->prio});
+		else
+			abandon(meter, task, KSL_DROP_NO_END);
+	}
+	for (size_t cpu = 0; cpu < sched->cpus.count; cpu++) {
+		if (sched->cpus.items[cpu].busy_since.set)
+			ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_NO_END);
+	}
+}
+
+static void release(void *state)
+{
+	struct sched *sched = state;
+
+	free(sched->tasks.items);
+	free(sched->cpus.items);
+}
+
+static const struct ksl_hook hooks[] = {
+	{"sched_switch",
+	 on_switch,
+	 {"prev_pid", "?prev_prio", "?$prev_comm", "next_pid", "?next_prio", "?$next_comm",
+	  "prev_state"}},
+	{"sched_waking", on_waking, {"pid", "?prio", "?$comm", "?success"}},
+	{"sched_wakeup", on_wakeup, {"pid", "?prio", "?$comm", "?success"}},
+	{"sched_wakeup_new", on_wakeup_new, {"pid", "?prio", "?$comm", "?success"}},
+	{0},
+};
+
+/* It always runs, since every metric needs the names, priorities and deaths that it sees. */
+const struct ksl_analyser ksl_sched_analyser = {
+	.state_size = sizeof(struct sched),
+	.hooks = hooks,
+	.always_runs = true,
+	.gap_ended = gap_ended,
+	.finish = finish,
+	.release = release,
+};

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/query/grouping.h"
+
+size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping grouping)
+{
+	const struct ksl_analysis *analysis = series->analysis;
+
+	switch (grouping) {
+	case KSL_BY_TASK:
+		return analysis->tasks.all.count;
+	case KSL_BY_NAME:
+		return analysis->tasks.names.texts.count;
+	case KSL_BY_CPU:
+		return analysis->cpu_names.count;
+	case KSL_BY_PRIO:
+		return analysis->prio_names.count;
+	default:
+		return series->rows.texts.count;
+	}
+}
+
+const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping grouping,
+			   uint32_t key)
+{
+	const struct ksl_analysis *analysis = series->analysis;
+
+	switch (grouping) {
+	case KSL_BY_TASK:
+		return ksl_tasks_name(&analysis->tasks, key);
+	case KSL_BY_NAME:
+		return analysis->tasks.names.texts.items[key];
+	case KSL_BY_CPU:
+		return analysis->cpu_names.items[key].text;
+	case KSL_BY_PRIO:
+		return analysis->prio_names.items[key].text;
+	default:
+		return series->rows.texts.items[key];
+	}
+}

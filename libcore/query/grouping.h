@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The groups into which a table divides samples. Each has a small number, its key. */
+#ifndef KSL_GROUPING_H
+#define KSL_GROUPING_H
+
+#include "libcore/analysis/analysis.h"
+
+/* What KSL_BY_ROW means for this series. The calls below take its result. */
+static inline enum ksl_grouping ksl_grouping_of(const struct ksl_series *series,
+						enum ksl_grouping grouping)
+{
+	return grouping == KSL_BY_ROW ? series->kind->rows : grouping;
+}
+
+static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_grouping grouping,
+				    const struct ksl_stored_sample *sample)
+{
+	const struct ksl_subject *subject = &series->owners.items[sample->owner].subject;
+
+	switch (grouping) {
+	case KSL_BY_TASK:
+		return subject->task;
+	case KSL_BY_NAME:
+		return series->analysis->tasks.all.items[subject->task].name;
+	case KSL_BY_CPU:
+		return (uint32_t)ksl_sample_cpu(series, sample);
+	case KSL_BY_PRIO:
+		return (uint32_t)(subject->prio + 1);
+	default:
+		return subject->row;
+	}
+}
+
+size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping grouping);
+const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping grouping,
+			   uint32_t key);
+
+#endif

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Reading a finished series sample by sample. */
+#include "libcore/query/grouping.h"
+
+const struct ksl_metric *ksl_series_metric(const struct ksl_series *series)
+{
+	return &series->kind->metric;
+}
+
+size_t ksl_series_count(const struct ksl_series *series)
+{
+	return series->samples.count;
+}
+
+static const struct ksl_event_type *type_at(const struct ksl_series *series, uint16_t index)
+{
+	return index == KSL_NO_TYPE ? NULL : series->analysis->trace->types.items[index];
+}
+
+struct ksl_sample ksl_series_expand(const struct ksl_series *series,
+				    const struct ksl_stored_sample *stored)
+{
+	const struct ksl_tasks *tasks = &series->analysis->tasks;
+	const struct ksl_owner *owner = &series->owners.items[stored->owner];
+	uint32_t task = owner->subject.task;
+	int cpu = ksl_sample_cpu(series, stored);
+	enum ksl_grouping rows = ksl_grouping_of(series, KSL_BY_ROW);
+
+	return (struct ksl_sample){
+		.series = series,
+		.index = KSL_NO_SAMPLE,
+		.start = stored->end - stored->duration,
+		.end = stored->end,
+		.duration = stored->duration,
+		.row = ksl_group_name(series, rows, ksl_group_of(series, rows, stored)),
+		.task = task ? ksl_tasks_name(tasks, task) : NULL,
+		.pid = tasks->all.items[task].pid,
+		.prio = owner->subject.prio,
+		.cpu = cpu,
+		.start_cpu = stored->start_cpu,
+		.end_cpu = stored->end_cpu,
+		.start_event = type_at(series, owner->start_type),
+		.end_event = type_at(series, owner->end_type),
+	};
+}
+
+struct ksl_sample ksl_series_sample(const struct ksl_series *series, size_t index)
+{
+	struct ksl_sample sample = ksl_series_expand(series, &series->samples.items[index]);
+
+	sample.index = index;
+	return sample;
+}
+
+size_t ksl_series_seek(const struct ksl_series *series, int64_t time)
+{
+	size_t index;
+
+	KSL_BISECT(index, 0, series->samples.count, series->samples.items[index].end < time);
+	return index;
+}
+
+size_t ksl_series_drops(const struct ksl_series *series, const struct ksl_drop **drops)
+{
+	*drops = series->drops.items;
+	return series->drops.count;
+}

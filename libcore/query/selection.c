@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/query/selection.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct ksl_selection *ksl_selection_new(void)
+{
+	struct ksl_selection *selection = calloc(1, sizeof(*selection));
+
+	if (selection)
+		ksl_selection_set_range(selection, INT64_MIN, INT64_MAX);
+	return selection;
+}
+
+struct ksl_selection *ksl_selection_copy(const struct ksl_selection *selection)
+{
+	struct ksl_selection *copy = ksl_selection_new();
+	bool copied = true;
+
+	if (!copy || !selection)
+		return copy;
+	*copy = *selection;
+	memset(&copy->tasks, 0, sizeof(copy->tasks));
+	memset(&copy->cpus, 0, sizeof(copy->cpus));
+	for (size_t i = 0; copied && i < selection->tasks.count; i++)
+		copied = ksl_selection_add_task(copy, selection->tasks.items[i]);
+	for (size_t i = 0; copied && i < selection->cpus.count; i++)
+		copied = ksl_selection_add_cpu(copy, selection->cpus.items[i]);
+	if (copied)
+		return copy;
+	ksl_selection_free(copy);
+	return NULL;
+}
+
+void ksl_selection_free(struct ksl_selection *selection)
+{
+	if (!selection)
+		return;
+	for (size_t i = 0; i < selection->tasks.count; i++)
+		free(selection->tasks.items[i]);
+	free(selection->tasks.items);
+	free(selection->cpus.items);
+	free(selection);
+}
+
+bool ksl_selection_add_task(struct ksl_selection *selection, const char *task)
+{
+	char *copy = strdup(task);
+
+	if (copy && KSL_PUSH(selection->tasks, copy))
+		return true;
+	free(copy);
+	return false;
+}
+
+bool ksl_selection_add_cpu(struct ksl_selection *selection, int cpu)
+{
+	return KSL_PUSH(selection->cpus, cpu);
+}
+
+void ksl_selection_set_realtime(struct ksl_selection *selection, bool only)
+{
+	selection->realtime = only;
+}
+
+void ksl_selection_set_range(struct ksl_selection *selection, int64_t from, int64_t to)
+{
+	selection->from = from;
+	selection->to = to;
+}
+
+void ksl_selection_set_row(struct ksl_selection *selection, const struct ksl_row *row)
+{
+	selection->one_row = row && row->key != KSL_ALL_ROWS;
+	if (row) {
+		selection->row_grouping = row->grouping;
+		selection->row_key = row->key;
+	}
+}

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Statistics of the selected samples, for each group and for all. */
+#include "libcore/query/table.h"
+
+#include "libcore/delta/tally.h"
+#include "libcore/query/filter.h"
+
+#include <stdlib.h>
+
+struct group {
+	struct ksl_tally tally;
+	size_t worst;
+	int64_t *next_duration;
+	uint64_t prio_votes;
+	int prio;
+};
+
+struct builder {
+	struct ksl_filter filter;
+	enum ksl_grouping grouping;
+	struct group all;
+	struct group *groups;
+	size_t group_count;
+	uint64_t *owner_samples;
+	int64_t *durations; /* group after group */
+};
+
+static inline void count_sample(struct group *group, const struct ksl_stored_sample *sample,
+				size_t index)
+{
+	if (ksl_tally_add(&group->tally, sample->duration, sample->end))
+		group->worst = index;
+}
+
+static void tally_samples(struct builder *builder)
+{
+	const struct ksl_filter filter = builder->filter;
+	struct group all = {.worst = KSL_NO_SAMPLE, .prio = KSL_NO_PRIO};
+
+	for (size_t i = filter.first; i < filter.end; i++) {
+		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
+
+		if (!ksl_filter_passes(&filter, sample))
+			continue;
+		count_sample(&all, sample, i);
+		count_sample(
+			&builder->groups[ksl_group_of(filter.series, builder->grouping, sample)],
+			sample, i);
+		builder->owner_samples[sample->owner]++;
+	}
+	builder->all = all;
+}
+
+static bool gather_durations(struct builder *builder)
+{
+	const struct ksl_filter filter = builder->filter;
+	int64_t *next = ksl_array_new(builder->all.tally.count, sizeof(*next));
+
+	builder->durations = next;
+	if (!next)
+		return false;
+	for (size_t key = 0; key < builder->group_count; key++) {
+		builder->groups[key].next_duration = next;
+		next += builder->groups[key].tally.count;
+	}
+	builder->all.next_duration = next;
+	for (size_t i = filter.first; i < filter.end; i++) {
+		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
+
+		if (!ksl_filter_passes(&filter, sample))
+			continue;
+		uint32_t key = ksl_group_of(filter.series, builder->grouping, sample);
+
+		*builder->groups[key].next_duration++ = sample->duration;
+	}
+	return true;
+}
+
+/* A task starts at its parent's priority and may be boosted, so neither first nor best will do. */
+static bool elect_priorities(struct builder *builder)
+{
+	const struct ksl_series *series = builder->filter.series;
+	struct ksl_map ballots = KSL_MAP(uint64_t);
+	bool counted = true;
+
+	if (builder->grouping == KSL_BY_ROW || builder->grouping == KSL_BY_CPU)
+		return true;
+	for (uint32_t owner = 0; counted && owner < series->owners.count; owner++) {
+		int prio = series->owners.items[owner].subject.prio;
+
+		if (!builder->owner_samples[owner] || prio == KSL_NO_PRIO)
+			continue;
+
+		struct ksl_stored_sample sample = {.owner = owner};
+		uint32_t ballot[] = {ksl_group_of(series, builder->grouping, &sample),
+				     (uint32_t)prio};
+		struct group *group = &builder->groups[ballot[0]];
+		uint64_t *votes = ksl_map_put(&ballots, ballot, sizeof(ballot));
+
+		counted = votes != NULL;
+		if (!counted)
+			break;
+		*votes += builder->owner_samples[owner];
+		if (*votes > group->prio_votes ||
+		    (*votes == group->prio_votes && prio < group->prio)) {
+			group->prio_votes = *votes;
+			group->prio = prio;
+		}
+	}
+	ksl_map_release(&ballots);
+	return counted;
+}
+
+static struct ksl_row make_row(const struct builder *builder, const struct group *group,
+			       uint32_t key)
+{
+	const struct ksl_series *series = builder->filter.series;
+	size_t count = (size_t)group->tally.count;
+	struct ksl_row row = {
+		.name = "all",
+		.pid = KSL_NO_PID,
+		.cpu = KSL_NO_CPU,
+		.prio = group->prio_votes ? group->prio : KSL_NO_PRIO,
+		.stats = ksl_tally_stats(&group->tally),
+		.percentiles = ksl_percentiles_of(group->next_duration - count, count),
+		.worst = group->worst,
+		.grouping = builder->grouping,
+		.key = key,
+	};
+
+	if (key == KSL_ALL_ROWS)
+		return row;
+	row.name = ksl_group_name(series, builder->grouping, key);
+	if (builder->grouping == KSL_BY_TASK)
+		row.pid = series->analysis->tasks.all.items[key].pid;
+	if (builder->grouping == KSL_BY_CPU)
+		row.cpu = (int)key;
+	return row;
+}
+
+static bool add_rows(struct ksl_table *table, const struct builder *builder)
+{
+	for (uint32_t key = 0; key < builder->group_count; key++) {
+		const struct group *group = &builder->groups[key];
+
+		if (group->tally.count && !KSL_PUSH(table->rows, make_row(builder, group, key)))
+			return false;
+	}
+	/* Last, because it mixes the groups' durations. */
+	table->all = make_row(builder, &builder->all, KSL_ALL_ROWS);
+	ksl_table_sort(table, KSL_SORT_MAX);
+	return true;
+}
+
+static int order_longest_first(const void *a, const void *b)
+{
+	const struct ksl_open_wait *left = a, *right = b;
+
+	return left->since != right->since ? KSL_COMPARE(left->since, right->since)
+					   : KSL_COMPARE(left->pid, right->pid);
+}
+
+static bool add_open_waits(struct ksl_table *table, const struct ksl_filter *filter)
+{
+	const ksl_sample_list *stored = &filter->series->open_waits;
+
+	for (size_t i = 0; filter->reaches_trace_end && i < stored->count; i++) {
+		struct ksl_sample sample = ksl_series_expand(filter->series, &stored->items[i]);
+		struct ksl_open_wait wait = {sample.row, sample.pid,   sample.prio,
+					     sample.cpu, sample.start, sample.duration};
+
+		if (ksl_filter_passes(filter, &stored->items[i]) &&
+		    !KSL_PUSH(table->open_waits, wait))
+			return false;
+	}
+	ksl_sort(table->open_waits.items, table->open_waits.count, sizeof(struct ksl_open_wait),
+		 order_longest_first);
+	return true;
+}
+
+struct ksl_table *ksl_table_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, enum ksl_grouping grouping)
+{
+	struct ksl_table *table = calloc(1, sizeof(*table));
+	struct builder builder = {.grouping = ksl_grouping_of(series, grouping)};
+
+	builder.group_count = ksl_group_count(series, builder.grouping);
+	builder.groups = ksl_array_new(builder.group_count, sizeof(*builder.groups));
+	builder.owner_samples = ksl_array_new(series->owners.count, sizeof(uint64_t));
+
+	bool built = ksl_filter_init(&builder.filter, series, selection) && table &&
+		     builder.groups && builder.owner_samples;
+
+	if (built) {
+		tally_samples(&builder);
+		built = gather_durations(&builder) && elect_priorities(&builder) &&
+			add_rows(table, &builder) && add_open_waits(table, &builder.filter);
+	}
+	ksl_filter_release(&builder.filter);
+	free(builder.groups);
+	free(builder.owner_samples);
+	free(builder.durations);
+	if (built)
+		return table;
+	ksl_table_free(table);
+	return NULL;
+}
+
+void ksl_table_free(struct ksl_table *table)
+{
+	if (!table)
+		return;
+	free(table->rows.items);
+	free(table->open_waits.items);
+	free(table);
+}
+
+size_t ksl_table_row_count(const struct ksl_table *table)
+{
+	return table->rows.count;
+}
+
+const struct ksl_row *ksl_table_row(const struct ksl_table *table, size_t index)
+{
+	return &table->rows.items[index];
+}
+
+const struct ksl_row *ksl_table_all(const struct ksl_table *table)
+{
+	return &table->all;
+}
+
+size_t ksl_table_open_waits(const struct ksl_table *table, const struct ksl_open_wait **waits)
+{
+	*waits = table->open_waits.items;
+	return table->open_waits.count;
+}
