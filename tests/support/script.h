@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
 /*
- * Traces written by hand. Events are separated by ";" or a newline, and each one is
+ * Scripted traces. Events are separated by ";" or a newline, and each one is
  *
  *   TIME [cCPU] [(PID)] [<FLAGS>] EVENT [FIELD=VALUE]...
  *
