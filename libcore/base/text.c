@@ -14,7 +14,7 @@ static bool make_room(struct ksl_buffer *buffer, size_t length)
 {
 	if (!buffer->failed && !KSL_RESERVE(*buffer, buffer->count + length + 1))
 		buffer->failed = true;
-	return !buffer->failed;
+	return !buffer->failed && buffer->items;
 }
 
 void ksl_buffer_add(struct ksl_buffer *buffer, const void *bytes, size_t length)
