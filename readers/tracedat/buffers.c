@@ -10,23 +10,22 @@ struct ksl_dat_buffer *ksl_dat_buffer(struct ksl_dat_file *file, struct ksl_text
 				      struct ksl_scan *scan)
 {
 	struct ksl_dat_buffer buffer = {.page_size = file->points.page_size};
+	uint32_t index = ksl_map_add(&file->buffer_names, name.bytes, name.length);
 
-	if (scan->problem)
-		return NULL;
-	buffer.name = ksl_printable(name);
-	for (size_t i = 0; buffer.name && i < file->buffers.count; i++) {
-		if (strcmp(file->buffers.items[i].name, buffer.name) == 0) {
+	if (index == KSL_MAP_NONE)
+		ksl_scan_fail(scan, "out of memory");
+	else if (index >= KSL_MAX_BUFFERS)
+		ksl_scan_fail(scan, "there are more than 4,096 buffers");
+	if (!scan->problem && index == file->buffers.count) {
+		buffer.name = ksl_printable(name);
+		if (!buffer.name || !KSL_PUSH(file->buffers, buffer)) {
 			free(buffer.name);
-			return &file->buffers.items[i];
+			ksl_scan_fail(scan, "out of memory");
 		}
 	}
-	if (file->buffers.count == KSL_MAX_BUFFERS)
-		ksl_scan_fail(scan, "there are more than 4,096 buffers");
-	else if (buffer.name && KSL_PUSH(file->buffers, buffer))
-		return &file->buffers.items[file->buffers.count - 1];
-	ksl_scan_fail(scan, "out of memory");
-	free(buffer.name);
-	return NULL;
+	if (scan->problem && index == file->buffers.count)
+		ksl_map_remove(&file->buffer_names, index);
+	return scan->problem ? NULL : &file->buffers.items[index];
 }
 
 struct ksl_dat_stream *ksl_dat_stream(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer,
@@ -231,4 +230,5 @@ void ksl_dat_release_buffers(struct ksl_dat_file *file)
 	}
 	free(file->buffers.items);
 	free(file->readable.items);
+	ksl_map_release(&file->buffer_names);
 }

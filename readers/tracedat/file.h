@@ -71,6 +71,7 @@ struct ksl_dat_file {
 	uint64_t parts[KSL_DAT_TEXT_BUFFER]; /* where each part of the header begins, or 0 */
 
 	KSL_ARRAY(struct ksl_dat_buffer) buffers; /* the top one first */
+	struct ksl_map buffer_names;		  /* numbered like the buffers */
 	size_t stats_buffer, stats_cpu;		  /* what the statistics last spoke of */
 	size_t stream_count;
 	KSL_ARRAY(struct ksl_dat_stream *) readable; /* what a walk merges */

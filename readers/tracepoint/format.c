@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#define MAX_FIELDS 1024
+#define MAX_FIELDS 256
 #define MAX_FIELD_END (1 << 24)
 #define MAX_NAME 256
 

@@ -17,7 +17,7 @@ struct ksl_declaration {
 
 bool ksl_parse_declaration(struct ksl_text line, struct ksl_declaration *field);
 
-/* Adds the event type, or warns that the text is damaged. False if there is no room for it. */
+/* Adds the event type, or warns that the text is damaged. False when memory runs out. */
 bool ksl_add_format(struct ksl_tracepoints *points, const char *system, struct ksl_text text);
 
 #endif

@@ -67,12 +67,12 @@ static void read_formats(struct ksl_tracepoints *points, struct ksl_scan *scan, 
 	for (uint64_t left = ksl_scan_number(scan, 4); left > 0; left--) {
 		struct ksl_text format = ksl_scan_block(scan, 8);
 
+		if (++points->format_count > KSL_MAX_TYPES)
+			ksl_scan_fail(scan, "there are more than 65,535");
 		if (scan->problem)
 			return;
 		if (!ksl_add_format(points, system, format))
-			ksl_scan_fail(scan, points->trace->types.count < KSL_MAX_TYPES
-						    ? no_memory
-						    : "there are more than 65,535");
+			ksl_scan_fail(scan, no_memory);
 	}
 }
 

@@ -26,6 +26,7 @@ struct ksl_tracepoints {
 	uint32_t page_size;
 	uint32_t long_size;	   /* the kernel's, which may not be the recorder's */
 	uint32_t page_header_size; /* where a ring-buffer page's records begin */
+	size_t format_count;	   /* damaged ones too */
 	struct ksl_common_fields common;
 	KSL_ARRAY(const struct ksl_event_type *) by_id;
 	struct ksl_flag_codes flag_codes; /* to be set once the kernel's release is known */
