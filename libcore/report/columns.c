@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/report/columns.h"
+
+#include <assert.h>
+#include <locale.h>
+#include <wchar.h>
+
+#define GUTTER 2
+
+static size_t unicode_width(const char *text)
+{
+	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+
+	if (!utf8)
+		return strlen(text);
+	locale_t before = uselocale(utf8);
+	mbstate_t state = {0};
+	size_t width = 0;
+	wchar_t character;
+
+	while (text && mbsrtowcs(&character, &text, 1, &state) == 1) {
+		int cells = wcwidth(character);
+
+		width += cells < 0 ? 1 : (size_t)cells;
+	}
+	uselocale(before);
+	freelocale(utf8);
+	return width;
+}
+
+size_t ksl_display_width(const char *text)
+{
+	size_t ascii = 0;
+
+	while (text[ascii] && (unsigned char)text[ascii] < 0x80)
+		ascii++;
+	return text[ascii] ? ascii + unicode_width(text + ascii) : ascii;
+}
+
+struct ksl_label ksl_format_count(uint64_t count)
+{
+	struct ksl_label label = ksl_format_exact((int64_t)count, KSL_UNIT_NS);
+
+	label.text[strcspn(label.text, " ")] = '\0';
+	return label;
+}
+
+const char *ksl_plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+void ksl_columns_add(struct ksl_columns *columns, const char *title, enum ksl_alignment alignment)
+{
+	assert(columns->count < KSL_MAX_COLUMNS);
+	columns->items[columns->count].title = title;
+	columns->items[columns->count++].alignment = alignment;
+}
+
+void ksl_columns_cell(struct ksl_columns *columns, const char *text)
+{
+	ksl_buffer_add(&columns->cells, text, strlen(text) + 1);
+}
+
+/* Reads the row that starts at `*offset`, and moves that on. False after the last. */
+static bool next_row(const struct ksl_columns *columns, size_t *offset, const char **row)
+{
+	for (size_t i = 0; i < columns->count; i++) {
+		if (*offset >= columns->cells.count)
+			return false;
+		row[i] = columns->cells.items + *offset;
+		*offset += strlen(row[i]) + 1;
+	}
+	return true;
+}
+
+static void write_row(const struct ksl_columns *columns, const size_t *widths,
+		      const char *const *row, FILE *stream)
+{
+	size_t spaces = 0; /* held back, so that no line ends in any */
+	bool written = false;
+
+	for (size_t i = 0; i < columns->count; i++) {
+		if (!widths[i])
+			continue;
+		size_t padding = widths[i] - ksl_display_width(row[i]);
+		size_t after = columns->items[i].alignment == KSL_ALIGN_LEFT ? padding : 0;
+
+		spaces += GUTTER + padding - after;
+		if (*row[i]) {
+			fprintf(stream, "%*s%s", (int)spaces, "", row[i]);
+			spaces = 0;
+			written = true;
+		}
+		spaces += after;
+	}
+	if (written)
+		putc('\n', stream);
+}
+
+static void write_rows(const struct ksl_columns *columns, FILE *stream)
+{
+	size_t widths[KSL_MAX_COLUMNS] = {0};
+	const char *row[KSL_MAX_COLUMNS];
+
+	for (size_t offset = 0; next_row(columns, &offset, row);) {
+		for (size_t i = 0; i < columns->count; i++) {
+			size_t width = ksl_display_width(row[i]);
+
+			widths[i] = KSL_MAX(widths[i], width);
+		}
+	}
+	for (size_t i = 0; i < columns->count; i++) {
+		row[i] = columns->items[i].title;
+		if (widths[i])
+			widths[i] = KSL_MAX(widths[i], ksl_display_width(row[i]));
+	}
+	write_row(columns, widths, row, stream);
+	for (size_t offset = 0; next_row(columns, &offset, row);)
+		write_row(columns, widths, row, stream);
+}
+
+bool ksl_columns_write(struct ksl_columns *columns, FILE *stream)
+{
+	bool whole = !columns->cells.failed;
+
+	if (whole)
+		write_rows(columns, stream);
+	ksl_buffer_release(&columns->cells);
+	return whole;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* A table for people to read, aligned by how wide its text is on a terminal. */
+#ifndef KSL_COLUMNS_H
+#define KSL_COLUMNS_H
+
+#include "libcore/base/text.h"
+
+#define KSL_MAX_COLUMNS 16
+
+enum ksl_alignment { KSL_ALIGN_LEFT, KSL_ALIGN_RIGHT };
+
+/* A zeroed one is empty. Add the columns, then the cells row by row. */
+struct ksl_columns {
+	size_t count;
+	struct {
+		const char *title;
+		enum ksl_alignment alignment;
+	} items[KSL_MAX_COLUMNS];
+	struct ksl_buffer cells; /* each with its terminator */
+};
+
+/* A column whose cells are all empty is left out. So is the line of titles, if they are empty. */
+void ksl_columns_add(struct ksl_columns *columns, const char *title, enum ksl_alignment alignment);
+void ksl_columns_cell(struct ksl_columns *columns, const char *text);
+/* Writes the table, indented, and releases it. False if memory ran out on the way. */
+bool ksl_columns_write(struct ksl_columns *columns, FILE *stream);
+
+/* The terminal cells that printable UTF-8 takes, whatever the program's locale is. */
+size_t ksl_display_width(const char *text);
+/* "8,460,112" */
+struct ksl_label ksl_format_count(uint64_t count);
+/* "" for 1, else "s". */
+const char *ksl_plural(uint64_t count);
+
+#endif

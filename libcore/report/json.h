@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/*
+ * Writes a JSON document as it is made, so that its size costs no memory. The outer objects and
+ * arrays are opened and closed here; each of their members is a json-c value on a line of its own.
+ * A `key` is NULL within an array.
+ */
+#ifndef KSL_JSON_H
+#define KSL_JSON_H
+
+#include "libcore/report/value.h"
+
+#include <json-c/json_object.h>
+
+struct ksl_json {
+	FILE *stream;
+	int depth;
+	bool has_members; /* the innermost open object or array */
+	bool failed;	  /* memory ran out */
+};
+
+/* Opens the document with the members that all have: "schema" and "trace". */
+struct ksl_json ksl_json_begin(FILE *stream, const struct ksl_analysis *analysis);
+/* Closes it. False if memory ran out on the way. */
+bool ksl_json_end(struct ksl_json *json);
+
+void ksl_json_open_object(struct ksl_json *json, const char *key);
+void ksl_json_close_object(struct ksl_json *json);
+void ksl_json_open_array(struct ksl_json *json, const char *key);
+void ksl_json_close_array(struct ksl_json *json);
+
+/* These take over `value`, and read NULL as a failure to make it. */
+void ksl_json_write(struct ksl_json *json, const char *key, json_object *value);
+void ksl_json_add(struct ksl_json *json, json_object *parent, const char *key, json_object *value);
+
+/* A new string, from bytes that may be anything. */
+json_object *ksl_json_printable(struct ksl_text text);
+/* A new object that holds the values. */
+json_object *ksl_json_object(struct ksl_json *json, const struct ksl_values *values);
+void ksl_json_write_object(struct ksl_json *json, const char *key, const struct ksl_values *values);
+/* Writes the member "selection". */
+void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection *selection,
+			      enum ksl_unit unit);
+
+#endif

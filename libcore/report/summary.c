@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/report/summary.h"
+
+#include "libcore/query/selection.h"
+#include "libcore/report/columns.h"
+
+struct ksl_wake_events ksl_wake_events_of(const struct ksl_analysis *analysis)
+{
+	static const char *const names[] = {"sched_waking", "sched_wakeup", "sched_wakeup_new"};
+	struct ksl_wake_events found = {0};
+
+	for (size_t i = 0; i < KSL_LENGTH(names); i++) {
+		const struct ksl_event_type *type =
+			ksl_trace_find_type(ksl_analysis_trace(analysis), names[i]);
+
+		if (type && ksl_analysis_event_count(analysis, type))
+			found.names[found.count++] = names[i];
+	}
+	return found;
+}
+
+const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *selection)
+{
+	static const struct ksl_selection all = {.from = INT64_MIN, .to = INT64_MAX};
+
+	return selection ? selection : &all;
+}
+
+bool ksl_selection_narrows(const struct ksl_selection *selection)
+{
+	return selection &&
+	       (selection->tasks.count || selection->cpus.count || selection->realtime ||
+		selection->from != INT64_MIN || selection->to != INT64_MAX);
+}
+
+static void add_trace(struct ksl_buffer *text, const struct ksl_summary *summary)
+{
+	ksl_buffer_printf(text, "%s: %s event%s on %d CPU%s", summary->file,
+			  ksl_format_count(summary->events).text, ksl_plural(summary->events),
+			  summary->cpus, ksl_plural((uint64_t)summary->cpus));
+	if (summary->events)
+		ksl_buffer_printf(
+			text, ", %s from %s to %s",
+			ksl_format_duration((double)summary->end - (double)summary->start,
+					    summary->unit)
+				.text,
+			ksl_format_time(summary->start, summary->unit, KSL_MICROSECONDS).text,
+			ksl_format_time(summary->end, summary->unit, KSL_MICROSECONDS).text);
+	ksl_buffer_add_string(text, "\n");
+	if (summary->gap_count)
+		ksl_buffer_printf(text, "Events are missing in %s gap%s.\n",
+				  ksl_format_count(summary->gap_count).text,
+				  ksl_plural(summary->gap_count));
+	if (summary->damaged)
+		ksl_buffer_add_string(text,
+				      "The file is damaged: this is only its readable part.\n");
+}
+
+static void add_wake_events(struct ksl_buffer *text, struct ksl_wake_events wakes)
+{
+	ksl_buffer_add_string(text, "Wake events: ");
+	for (size_t i = 0; i < wakes.count; i++)
+		ksl_buffer_printf(text, "%s%s", i ? ", " : "", wakes.names[i]);
+	ksl_buffer_add_string(text, wakes.count ? "\n" : "none\n");
+}
+
+static void add_selection(struct ksl_buffer *text, const struct ksl_selection *selection,
+			  enum ksl_unit unit)
+{
+	ksl_buffer_printf(text, "Selected: %ssamples", selection->realtime ? "real-time " : "");
+	for (size_t i = 0; i < selection->tasks.count; i++) {
+		ksl_buffer_add_string(text, i ? " or " : " of task ");
+		ksl_buffer_add_printable(text, ksl_text_of(selection->tasks.items[i]));
+	}
+	for (size_t i = 0; i < selection->cpus.count; i++)
+		ksl_buffer_printf(text, "%s%d", i ? ", " : " on CPU ", selection->cpus.items[i]);
+	if (selection->from != INT64_MIN)
+		ksl_buffer_printf(text, " from %s",
+				  ksl_format_time(selection->from, unit, KSL_NANOSECONDS).text);
+	if (selection->to != INT64_MAX)
+		ksl_buffer_printf(text, " up to %s",
+				  ksl_format_time(selection->to, unit, KSL_NANOSECONDS).text);
+	ksl_buffer_add_string(text, "\n");
+}
+
+bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_selection *selection,
+		       FILE *stream)
+{
+	const struct ksl_summary *summary = ksl_analysis_summary(analysis);
+	struct ksl_buffer text = {0};
+
+	add_trace(&text, summary);
+	add_wake_events(&text, ksl_wake_events_of(analysis));
+	if (ksl_selection_narrows(selection))
+		add_selection(&text, selection, summary->unit);
+	fputs(ksl_buffer_string(&text), stream);
+	bool whole = !text.failed;
+
+	ksl_buffer_release(&text);
+	return whole;
+}
