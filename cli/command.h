@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The commands, and what a command line asks of one. */
+#ifndef KSL_CLI_COMMAND_H
+#define KSL_CLI_COMMAND_H
+
+#include "libcore/base/array.h"
+#include "libcore/base/error.h"
+
+enum status { STATUS_DONE = 0, STATUS_BAD_INPUT = 2 };
+
+/* A command takes whole groups of options. */
+enum option_group {
+	OPTIONS_GENERAL = 1 << 0,
+	OPTIONS_SELECTION = 1 << 1,
+	OPTIONS_TABLE = 1 << 2,
+	OPTIONS_OUTPUT = 1 << 3,
+};
+
+struct request {
+	const char *const *traces; /* ends in NULL */
+	size_t trace_count;
+	bool help, version;
+
+	KSL_ARRAY(char *) metrics;
+	struct ksl_selection *selection; /* without its range, which needs the trace's unit */
+	const char *from, *to;
+
+	enum ksl_grouping grouping;
+	enum ksl_order order;
+	size_t top;
+	bool top_given;
+	bool histogram;
+
+	enum ksl_format format;
+	bool format_given;
+	const char *output;
+};
+
+struct command {
+	const char *name;
+	const char *operands;
+	size_t min_traces, max_traces;
+	unsigned int options; /* enum option_group */
+	const char *summary;
+	const char *details;
+	const char *const *examples; /* the arguments after the name; ends in NULL */
+	/* Sets the error if it gives STATUS_BAD_INPUT. */
+	enum status (*run)(const struct request *request, struct ksl_error *error);
+};
+
+extern const struct command view_command, report_command, events_command, info_command;
+extern const struct command *const commands[]; /* ends in NULL */
+
+#endif

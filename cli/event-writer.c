@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/event-writer.h"
+
+#include "libcore/event/type.h"
+#include "libcore/report/columns.h"
+#include "libcore/report/csv.h"
+
+#define WRITE_AT (64 * 1024)
+
+/* The least widths of the columns of text. */
+enum { TASK_WIDTH = 16, PID_WIDTH = 7, FLAGS_WIDTH = 8, TIME_WIDTH = 15, EVENT_WIDTH = 21 };
+
+static void add_padding(struct ksl_buffer *text, size_t used, size_t width)
+{
+	static const char spaces[EVENT_WIDTH] = "                     ";
+
+	if (used < width)
+		ksl_buffer_add(text, spaces, width - used);
+}
+
+static void add_right_aligned(struct ksl_buffer *text, const char *cell, size_t width)
+{
+	add_padding(text, ksl_display_width(cell), width);
+	ksl_buffer_add_string(text, cell);
+}
+
+/* "wakeup cyclictest-171 12.10 ms, running sensor-poll-167 11.90 ms" */
+static void add_deltas(struct ksl_buffer *text, const struct event_line *line, enum ksl_unit unit,
+		       bool exact)
+{
+	for (size_t i = 0; i < line->delta_count; i++) {
+		const struct ksl_sample *delta = &line->deltas[i];
+
+		if (i)
+			ksl_buffer_add_string(text, ", ");
+		ksl_buffer_add_string(text, ksl_series_metric(delta->series)->name);
+		ksl_buffer_add_string(text, " ");
+		ksl_buffer_add_string(text, delta->row);
+		if (delta->task && strcmp(delta->row, delta->task) == 0) {
+			ksl_buffer_add_string(text, "-");
+			ksl_buffer_add_signed(text, delta->pid);
+		}
+		ksl_buffer_add_string(text, " ");
+		if (exact)
+			ksl_buffer_add_signed(text, delta->duration);
+		else
+			ksl_buffer_add_string(
+				text, ksl_format_duration((double)delta->duration, unit).text);
+	}
+}
+
+static void add_task_and_time(struct ksl_buffer *text, const struct event_line *line,
+			      enum ksl_unit unit)
+{
+	const struct ksl_event *event = line->event;
+
+	add_right_aligned(text, line->task ? line->task : "<...>", TASK_WIDTH);
+	ksl_buffer_add_string(text, "-");
+	size_t pid_at = text->count;
+
+	if (event->pid == KSL_NO_PID)
+		ksl_buffer_add_string(text, "?");
+	else
+		ksl_buffer_add_signed(text, event->pid);
+	add_padding(text, text->count - pid_at, PID_WIDTH);
+	ksl_buffer_add_string(text, " ");
+	add_right_aligned(text, ksl_format_flags(event->cpu, event->flags).text, FLAGS_WIDTH);
+	ksl_buffer_add_string(text, " ");
+	add_right_aligned(text, ksl_format_time(event->time, unit, KSL_NANOSECONDS).text,
+			  TIME_WIDTH);
+}
+
+static void add_text_line(struct ksl_buffer *text, const struct event_line *line,
+			  enum ksl_unit unit)
+{
+	add_task_and_time(text, line, unit);
+	ksl_buffer_add_string(text, ": ");
+	size_t name_at = text->count;
+
+	if (*line->buffer) {
+		ksl_buffer_add_string(text, line->buffer);
+		ksl_buffer_add_string(text, ": ");
+	}
+	ksl_buffer_add_string(text, ksl_type_name(line->event->type));
+	ksl_buffer_add_string(text, ":");
+	if (line->fields.length) {
+		add_padding(text, text->count - name_at, EVENT_WIDTH);
+		ksl_buffer_add_string(text, " ");
+		ksl_buffer_add(text, line->fields.bytes, line->fields.length);
+	}
+	if (line->delta_count) {
+		ksl_buffer_add_string(text, "  [");
+		add_deltas(text, line, unit, false);
+		ksl_buffer_add_string(text, "]");
+	}
+	ksl_buffer_add_string(text, "\n");
+}
+
+static void write_text(struct event_writer *writer, size_t at_least)
+{
+	if (writer->text.count >= at_least) {
+		fwrite(writer->text.items, 1, writer->text.count, writer->job->stream);
+		writer->text.count = 0;
+	}
+}
+
+/* What JSON and CSV share. The values borrow from the writer's text. */
+static void add_values(struct ksl_values *values, struct event_writer *writer,
+		       const struct event_line *line)
+{
+	const struct ksl_event *event = line->event;
+	enum ksl_unit unit = writer->job->summary->unit;
+	struct ksl_buffer *text = &writer->text;
+
+	text->count = 0;
+	ksl_buffer_add_string(text, ksl_format_flags(KSL_NO_CPU, event->flags).text);
+	ksl_buffer_add(text, "", 1);
+	size_t info_at = text->count;
+
+	ksl_buffer_add(text, line->fields.bytes, line->fields.length);
+	ksl_buffer_add(text, "", 1);
+	size_t deltas_at = text->count;
+	bool is_csv = writer->job->request->format == KSL_FORMAT_CSV;
+
+	if (is_csv)
+		add_deltas(text, line, unit, true);
+	const char *texts = ksl_buffer_string(text);
+
+	if (text->failed)
+		return;
+	ksl_values_time(values, "time", event->time, unit);
+	ksl_values_number(values, "cpu", event->cpu);
+	ksl_values_text(values, "name", line->task);
+	ksl_values_optional(values, "pid", event->pid, KSL_NO_PID);
+	ksl_values_text(values, "flags", event->flags.bits & KSL_FLAGS_KNOWN ? texts : NULL);
+	ksl_values_text(values, "buffer", line->buffer);
+	ksl_values_text(values, "system", ksl_type_system(event->type));
+	ksl_values_text(values, "event", ksl_type_name(event->type));
+	ksl_values_optional(values, "lost", event->lost, KSL_LOST_UNCOUNTED);
+	ksl_values_text(values, "info", texts + info_at);
+	if (is_csv)
+		ksl_values_text(values, "deltas", texts + deltas_at);
+}
+
+static json_object *new_number(const struct ksl_field *field, int64_t number)
+{
+	return field->is_signed ? json_object_new_int64(number)
+				: json_object_new_uint64((uint64_t)number);
+}
+
+static json_object *new_field(struct ksl_json *json, const struct ksl_event *event,
+			      const struct ksl_field *field)
+{
+	if (ksl_field_kind(field) == KSL_FIELD_NUMBER)
+		return new_number(field, ksl_event_number(event, field));
+	if (ksl_field_kind(field) == KSL_FIELD_TEXT)
+		return ksl_json_printable(ksl_event_text(event, field));
+	json_object *array = json_object_new_array();
+
+	for (size_t i = 0; i < ksl_event_array_length(event, field); i++)
+		ksl_json_add(json, array, NULL,
+			     new_number(field, ksl_event_array_at(event, field, i)));
+	return array;
+}
+
+static json_object *new_delta(struct ksl_json *json, const struct ksl_sample *delta,
+			      enum ksl_unit unit)
+{
+	struct ksl_values values = {0};
+
+	ksl_values_text(&values, "metric", ksl_series_metric(delta->series)->name);
+	ksl_values_text(&values, "name", delta->row);
+	ksl_values_optional(&values, "pid", delta->pid, KSL_NO_PID);
+	ksl_values_time(&values, "start", delta->start, unit);
+	ksl_values_number(&values, "duration", delta->duration);
+	return ksl_json_object(json, &values);
+}
+
+static void write_json(struct event_writer *writer, const struct event_line *line,
+		       const struct ksl_values *values)
+{
+	struct ksl_json *json = &writer->json;
+	const struct ksl_event *event = line->event;
+	json_object *object = ksl_json_object(json, values);
+	json_object *fields = json_object_new_object();
+	json_object *deltas = json_object_new_array();
+
+	for (size_t i = 0; i < ksl_type_field_count(event->type); i++) {
+		const struct ksl_field *field = ksl_type_field(event->type, i);
+
+		ksl_json_add(json, fields, ksl_field_name(field), new_field(json, event, field));
+	}
+	for (size_t i = 0; i < line->delta_count; i++)
+		ksl_json_add(json, deltas, NULL,
+			     new_delta(json, &line->deltas[i], writer->job->summary->unit));
+	ksl_json_add(json, object, "fields", fields);
+	ksl_json_add(json, object, "deltas", deltas);
+	ksl_json_write(json, NULL, object);
+}
+
+void event_writer_begin(struct event_writer *writer, const struct job *job)
+{
+	*writer = (struct event_writer){.job = job};
+	if (job->request->format == KSL_FORMAT_JSON) {
+		writer->json = ksl_json_begin(job->stream, job->analysis);
+		ksl_json_write_selection(&writer->json, job->selection, job->summary->unit);
+		ksl_json_open_array(&writer->json, "events");
+	} else if (job->request->format == KSL_FORMAT_CSV) {
+		struct ksl_event blank = {.type = &(struct ksl_event_type){0}};
+		struct ksl_values values = {0};
+
+		add_values(&values, writer,
+			   &(struct event_line){.event = &blank, .fields = ksl_text_of("")});
+		ksl_csv_header(job->stream, &values);
+	}
+}
+
+void event_writer_add_loss(struct event_writer *writer, const struct ksl_event *event)
+{
+	if (writer->job->request->format != KSL_FORMAT_TEXT)
+		return;
+	ksl_buffer_printf(&writer->text, "CPU:%d [LOST ", event->cpu);
+	if (event->lost != KSL_LOST_UNCOUNTED) {
+		ksl_buffer_add_signed(&writer->text, event->lost);
+		ksl_buffer_add_string(&writer->text, " ");
+	}
+	ksl_buffer_add_string(&writer->text, "EVENTS]\n");
+}
+
+void event_writer_add(struct event_writer *writer, const struct event_line *line)
+{
+	enum ksl_format format = writer->job->request->format;
+
+	if (format == KSL_FORMAT_TEXT) {
+		add_text_line(&writer->text, line, writer->job->summary->unit);
+		write_text(writer, WRITE_AT);
+		return;
+	}
+	struct ksl_values values = {0};
+
+	add_values(&values, writer, line);
+	if (format == KSL_FORMAT_JSON)
+		write_json(writer, line, &values);
+	else
+		ksl_csv_line(writer->job->stream, &values);
+}
+
+bool event_writer_end(struct event_writer *writer)
+{
+	bool whole = !writer->text.failed;
+
+	if (writer->job->request->format == KSL_FORMAT_TEXT) {
+		write_text(writer, 1);
+	} else if (writer->job->request->format == KSL_FORMAT_JSON) {
+		ksl_json_close_array(&writer->json);
+		whole = ksl_json_end(&writer->json) && whole;
+	}
+	ksl_buffer_release(&writer->text);
+	return whole;
+}

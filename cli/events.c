@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/deltas.h"
+#include "cli/event-writer.h"
+#include "cli/misses.h"
+#include "libcore/query/filter.h"
+
+struct listing {
+	const struct job *job;
+	struct ksl_cursor *cursor;
+	struct delta_finder deltas;
+	struct event_writer writer;
+	bool listed_any;
+};
+
+static const char *task_of(const struct job *job, const struct ksl_event *event)
+{
+	return event->pid == 0 ? "<idle>"
+			       : ksl_analysis_task_name(job->analysis, event->pid, event->time);
+}
+
+static bool has_task(const struct ksl_selection *selection, int pid, const char *name)
+{
+	for (size_t i = 0; i < selection->tasks.count; i++) {
+		if (pid != KSL_NO_PID &&
+		    ksl_name_matches(selection->tasks.items[i], name ? name : "", pid))
+			return true;
+	}
+	return !selection->tasks.count;
+}
+
+static bool has_cpu(const struct ksl_selection *selection, int cpu)
+{
+	for (size_t i = 0; i < selection->cpus.count; i++) {
+		if (selection->cpus.items[i] == cpu)
+			return true;
+	}
+	return !selection->cpus.count;
+}
+
+static void keep_selected(struct delta_finder *deltas, const struct ksl_selection *selection)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < deltas->found_count; i++) {
+		const struct ksl_sample *sample = &deltas->found[i];
+
+		if ((!selection->realtime || ksl_prio_is_realtime(sample->prio)) &&
+		    has_task(selection, sample->pid, sample->task))
+			deltas->found[kept++] = *sample;
+	}
+	deltas->found_count = kept;
+}
+
+static void list_event(struct listing *listing, const struct ksl_event *event)
+{
+	const struct job *job = listing->job;
+	const struct ksl_selection *selection = job->selection;
+
+	if (event->time < selection->from || event->time > selection->to ||
+	    !has_cpu(selection, event->cpu))
+		return;
+	if (event->lost)
+		event_writer_add_loss(&listing->writer, event);
+	const char *task = task_of(job, event);
+
+	/* A task's wakes and switch-ins are other tasks' events, but they end its samples. */
+	keep_selected(&listing->deltas, selection);
+	if (!listing->deltas.found_count &&
+	    (selection->realtime || !has_task(selection, event->pid, task)))
+		return;
+	struct event_line line = {
+		.event = event,
+		.task = task,
+		.buffer = ksl_trace_buffer_name(job->trace, event->buffer),
+		.fields = ksl_cursor_describe(listing->cursor),
+		.deltas = listing->deltas.found,
+		.delta_count = listing->deltas.found_count,
+	};
+
+	event_writer_add(&listing->writer, &line);
+	listing->listed_any = true;
+}
+
+static bool list_events(struct listing *listing)
+{
+	const struct ksl_event *event;
+	bool good = delta_finder_init(&listing->deltas, listing->job);
+
+	event_writer_begin(&listing->writer, listing->job);
+	while (good && !ferror_unlocked(listing->job->stream) &&
+	       (event = ksl_cursor_next(listing->cursor))) {
+		good = delta_finder_visit(&listing->deltas, event);
+		list_event(listing, event);
+	}
+	delta_finder_release(&listing->deltas);
+	return event_writer_end(&listing->writer) && good;
+}
+
+static bool write_events(const struct job *job, struct ksl_error *error)
+{
+	struct listing listing = {.job = job, .cursor = ksl_cursor_open(job->trace, error)};
+
+	if (!listing.cursor)
+		return false;
+	bool listed = list_events(&listing) || ksl_no_memory(error);
+
+	ksl_cursor_close(listing.cursor);
+	if (listed && !listing.listed_any)
+		warn_of_missing_samples(job);
+	return listed;
+}
+
+static enum status run(const struct request *request, struct ksl_error *error)
+{
+	return job_run(request, write_events, error);
+}
+
+const struct command events_command = {
+	.name = "events",
+	.operands = "TRACE",
+	.min_traces = 1,
+	.max_traces = 1,
+	.options = OPTIONS_SELECTION | OPTIONS_OUTPUT,
+	.summary = "every event, with the latencies that end there",
+	.details =
+		"Prints one line per event: task, CPU and latency flags, time, name, fields and,\n"
+		"in brackets, the samples that end there. --metric chooses among those samples.\n"
+		"--task keeps a task's own events and those that end its samples, and --rt only\n"
+		"the events that end a real-time sample.",
+	.examples =
+		(const char *const[]){
+			"trace.dat --cpu 1 --from 14.199 --to 14.212",
+			"trace.dat --task cyclictest --metric wakeup",
+			NULL,
+		},
+	.run = run,
+};

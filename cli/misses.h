@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Tells users why a selection finds less than they meant it to. */
+#ifndef KSL_CLI_MISSES_H
+#define KSL_CLI_MISSES_H
+
+#include "cli/job.h"
+
+/* Warns of times or CPUs outside the trace, of tasks without samples, and of an empty result. */
+void warn_of_missing_samples(const struct job *job);
+
+#endif

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/options.h"
+
+#include "libcore/event/source.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const char *const format_names[] = {
+	[KSL_FORMAT_TEXT] = "text",
+	[KSL_FORMAT_JSON] = "json",
+	[KSL_FORMAT_CSV] = "csv",
+};
+
+/* Reads digits and moves past them. Too many give ULONG_MAX. */
+static bool read_number(const char **text, unsigned long *number)
+{
+	char *end;
+
+	if (!isdigit((unsigned char)**text))
+		return false;
+	*number = strtoul(*text, &end, 10);
+	*text = end;
+	return true;
+}
+
+static bool add_metric(struct request *request, const char *name, size_t length)
+{
+	char *copy = strndup(name, length);
+
+	if (copy && KSL_PUSH(request->metrics, copy))
+		return true;
+	free(copy);
+	return false;
+}
+
+static bool add_metrics(struct request *request, const char *value, struct ksl_error *error)
+{
+	static const char separators[] = ", ";
+	const char *name = value + strspn(value, separators);
+
+	if (!*name)
+		return KSL_FAIL(error, "'%s' names no metric", value);
+	while (*name) {
+		size_t length = strcspn(name, separators);
+
+		if (!add_metric(request, name, length))
+			return ksl_no_memory(error);
+		name += length + strspn(name + length, separators);
+	}
+	return true;
+}
+
+static bool add_task(struct request *request, const char *value, struct ksl_error *error)
+{
+	return ksl_selection_add_task(request->selection, value) || ksl_no_memory(error);
+}
+
+/* Reads "2" or "2-5". */
+static bool read_cpus(const char **text, unsigned long *first, unsigned long *last)
+{
+	*text += strspn(*text, " ");
+	if (!read_number(text, first))
+		return false;
+	*last = *first;
+	if (**text != '-')
+		return true;
+	++*text;
+	return read_number(text, last) && *last >= *first;
+}
+
+static bool add_cpus(struct request *request, const char *value, struct ksl_error *error)
+{
+	const char *at = value;
+	unsigned long first, last;
+
+	do {
+		if (!read_cpus(&at, &first, &last) || (*at && *at != ','))
+			return KSL_FAIL(error, "'%s' is not a list of CPUs, such as 1 or 0,2-3",
+					value);
+		if (last >= KSL_MAX_CPUS)
+			return KSL_FAIL(error, "CPUs are numbered from 0 to %d", KSL_MAX_CPUS - 1);
+		for (unsigned long cpu = first; cpu <= last; cpu++) {
+			if (!ksl_selection_add_cpu(request->selection, (int)cpu))
+				return ksl_no_memory(error);
+		}
+	} while (*at++);
+	return true;
+}
+
+static bool set_top(struct request *request, const char *value, struct ksl_error *error)
+{
+	const char *at = value;
+	unsigned long top = 0;
+
+	if (strcasecmp(value, "all") != 0 && (!read_number(&at, &top) || *at || top > INT32_MAX))
+		return KSL_FAIL(error, "'%s' is neither a number of rows nor 'all'", value);
+	request->top = top;
+	request->top_given = true;
+	return true;
+}
+
+bool format_from_word(const char *word, enum ksl_format *format)
+{
+	for (size_t i = 0; i < KSL_LENGTH(format_names); i++) {
+		if (strcasecmp(word, format_names[i]) == 0) {
+			*format = (enum ksl_format)i;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool set_format(struct request *request, const char *value, struct ksl_error *error)
+{
+	struct ksl_suggestion suggestion = {.typed = value};
+
+	request->format_given = true;
+	if (format_from_word(value, &request->format))
+		return true;
+	for (size_t i = 0; i < KSL_LENGTH(format_names); i++)
+		ksl_suggestion_consider(&suggestion, format_names[i]);
+	ksl_error_set(error, "'%s' is not text, json or csv", value);
+	ksl_suggestion_append(&suggestion, error);
+	return false;
+}
+
+static bool set_grouping(struct request *request, const char *value, struct ksl_error *error)
+{
+	return ksl_parse_grouping(value, &request->grouping, error);
+}
+
+static bool set_order(struct request *request, const char *value, struct ksl_error *error)
+{
+	return ksl_parse_order(value, &request->order, error);
+}
+
+/* Defines the handler of an option that cannot be wrong. */
+#define SETTER(name, ...)                                                                          \
+	static bool name(struct request *request, const char *value __attribute__((unused)),       \
+			 struct ksl_error *error __attribute__((unused)))                          \
+	{                                                                                          \
+		__VA_ARGS__;                                                                       \
+		return true;                                                                       \
+	}
+
+SETTER(set_realtime, ksl_selection_set_realtime(request->selection, true))
+SETTER(set_from, request->from = value)
+SETTER(set_to, request->to = value)
+SETTER(set_histogram, request->histogram = true)
+SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
+SETTER(set_help, request->help = true)
+SETTER(set_version, request->version = true)
+
+const struct option_spec option_specs[] = {
+	{"metric", "M[,M]", 'm', OPTIONS_SELECTION, "only these metrics", add_metrics},
+	{"task", "NAME|PID", 't', OPTIONS_SELECTION,
+	 "only this task; a name may be a glob; repeatable", add_task},
+	{"rt", NULL, 0, OPTIONS_SELECTION, "only samples at a real-time or deadline priority",
+	 set_realtime},
+	{"cpu", "LIST", 'c', OPTIONS_SELECTION, "only these CPUs, such as 1 or 0,2-3", add_cpus},
+	{"from", "TIME", 0, OPTIONS_SELECTION, "only what ends at or after TIME, in seconds",
+	 set_from},
+	{"to", "TIME", 0, OPTIONS_SELECTION, "only what ends at or before TIME", set_to},
+
+	{"by", "FIELD", 0, OPTIONS_TABLE, "one row per task, name, cpu or prio", set_grouping},
+	{"sort", "STAT", 0, OPTIONS_TABLE,
+	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",
+	 set_order},
+	{"top", "N|all", 'n', OPTIONS_TABLE, "the first N rows of each metric", set_top},
+	{"histogram", NULL, 0, OPTIONS_TABLE, "add a histogram of each metric's selected samples",
+	 set_histogram},
+
+	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
+	 "text, json or csv; by default text, or what the\nname after -o ends in", set_format},
+	{"output", "FILE", 'o', OPTIONS_OUTPUT, "write to FILE, whole or not at all", set_output},
+
+	{"help", NULL, 'h', OPTIONS_GENERAL, "show this help", set_help},
+	{"version", NULL, 'V', OPTIONS_GENERAL, "show the version", set_version},
+};
+
+const size_t option_spec_count = KSL_LENGTH(option_specs);

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* From the words of a command line to a request. */
+#include "cli/options.h"
+#include "libcore/base/text.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#define FIRST_LONG_CODE 256
+
+/* What getopt_long() returns for an option. */
+static int code_of(size_t spec)
+{
+	return option_specs[spec].letter ? option_specs[spec].letter : FIRST_LONG_CODE + (int)spec;
+}
+
+static const struct option_spec *spec_of(int code)
+{
+	for (size_t i = 0; i < option_spec_count; i++) {
+		if (code_of(i) == code)
+			return &option_specs[i];
+	}
+	return NULL;
+}
+
+static void describe_options(struct option *names, struct ksl_buffer *letters)
+{
+	ksl_buffer_add_string(letters, ":");
+	for (size_t i = 0; i < option_spec_count; i++) {
+		const struct option_spec *spec = &option_specs[i];
+
+		names[i] = (struct option){.name = spec->name,
+					   .has_arg = spec->value ? required_argument : no_argument,
+					   .val = code_of(i)};
+		if (spec->letter)
+			ksl_buffer_printf(letters, "%c%s", spec->letter, spec->value ? ":" : "");
+	}
+}
+
+static bool unknown_option(const char *word, struct ksl_error *error)
+{
+	char typed[64];
+	struct ksl_suggestion suggestion = {.typed = typed};
+
+	word += strspn(word, "-");
+	snprintf(typed, sizeof(typed), "%.*s", (int)strcspn(word, "="), word);
+	for (size_t i = 0; i < option_spec_count; i++)
+		ksl_suggestion_consider(&suggestion, option_specs[i].name);
+	ksl_error_set(error, "there is no option --%s", typed);
+	if (suggestion.best)
+		ksl_error_append(error, "; did you mean --%s?", suggestion.best);
+	return false;
+}
+
+/* Says why getopt_long() refused `word`. */
+static bool refuse(const char *word, struct ksl_error *error)
+{
+	const struct option_spec *spec = spec_of(optopt);
+
+	if (spec && spec->value)
+		return KSL_FAIL(error, "--%s needs a value: %s", spec->name, spec->value);
+	if (spec)
+		return KSL_FAIL(error, "--%s takes no value", spec->name);
+	if (optopt)
+		return KSL_FAIL(error, "there is no option -%c", optopt);
+	return unknown_option(word, error);
+}
+
+static bool apply(struct request *request, const struct command *command,
+		  const struct option_spec *spec, struct ksl_error *error)
+{
+	struct ksl_error cause;
+
+	if (spec->group != OPTIONS_GENERAL && !(command && (command->options & spec->group))) {
+		const char *separator = "";
+
+		ksl_error_set(error, "--%s only goes after the command ", spec->name);
+		for (const struct command *const *other = commands; *other; other++) {
+			if ((*other)->options & spec->group) {
+				ksl_error_append(error, "%s%s", separator, (*other)->name);
+				separator = " or ";
+			}
+		}
+		return false;
+	}
+	return spec->apply(request, optarg, &cause) ||
+	       KSL_FAIL(error, "--%s: %s", spec->name, cause.message);
+}
+
+bool request_parse(struct request *request, const struct command *command, int argc, char **argv,
+		   struct ksl_error *error)
+{
+	struct option *names = ksl_array_new(option_spec_count + 1, sizeof(*names));
+	struct ksl_buffer letters = {0};
+	int code;
+
+	request->selection = ksl_selection_new();
+	if (names)
+		describe_options(names, &letters);
+	const char *short_options = ksl_buffer_string(&letters);
+	bool good = (names && request->selection && !letters.failed) || ksl_no_memory(error);
+
+	while (good && (code = getopt_long(argc, argv, short_options, names, NULL)) != -1) {
+		const struct option_spec *spec = spec_of(code);
+
+		good = spec ? apply(request, command, spec, error)
+			    : refuse(argv[optind - 1], error);
+	}
+	request->traces = (const char *const *)argv + optind;
+	request->trace_count = (size_t)(argc - optind);
+
+	const char *suffix = request->output ? strrchr(request->output, '.') : NULL;
+
+	if (suffix && !request->format_given)
+		format_from_word(suffix + 1, &request->format);
+	ksl_buffer_release(&letters);
+	free(names);
+	return good;
+}
+
+void request_release(struct request *request)
+{
+	for (size_t i = 0; i < request->metrics.count; i++)
+		free(request->metrics.items[i]);
+	free(request->metrics.items);
+	ksl_selection_free(request->selection);
+}

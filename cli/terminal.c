@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/terminal.h"
+
+#include <stdarg.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define FIRST_DRAW_MS 300
+#define REDRAW_MS 100
+#define BAR "##############################"
+#define BAR_WIDTH ((int)sizeof(BAR) - 1)
+#define USUAL_LINES 24
+
+void warning(const char *format, ...)
+{
+	va_list arguments;
+
+	fputs("kslatency: warning: ", stderr);
+	va_start(arguments, format);
+	vfprintf(stderr, format, arguments);
+	va_end(arguments);
+	putc('\n', stderr);
+}
+
+static int64_t now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+struct progress_bar progress_bar_start(void)
+{
+	return (struct progress_bar){.enabled = isatty(STDERR_FILENO),
+				     .next_draw_ms = now_ms() + FIRST_DRAW_MS};
+}
+
+bool progress_bar_update(double done, void *context)
+{
+	struct progress_bar *bar = context;
+
+	if (bar->enabled && now_ms() >= bar->next_draw_ms) {
+		fprintf(stderr, "\rAnalysing [%-*.*s] %3d%%", BAR_WIDTH, (int)(done * BAR_WIDTH),
+			BAR, (int)(done * 100));
+		bar->shown = true;
+		bar->next_draw_ms = now_ms() + REDRAW_MS;
+	}
+	return true;
+}
+
+void progress_bar_clear(struct progress_bar *bar)
+{
+	if (bar->shown)
+		fputs("\r\033[K", stderr);
+	bar->shown = false;
+}
+
+int terminal_lines(FILE *stream)
+{
+	struct winsize size;
+
+	if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
+		return 0;
+	return size.ws_row ? size.ws_row : USUAL_LINES; /* a serial console has no size */
+}
