@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "tests/cli/shell.h"
+
+#include <stdlib.h>
+
+#define WORST "kslatency events $BEFORE --from 14.211838347 --to 14.211838347 "
+
+TEST(a_line_has_task_flags_time_fields_and_deltas)
+{
+	const char *line = output_of(WORST "--metric wakeup | tr -s ' '");
+
+	assert_contains(line, " 1d..2. 14.211838347: sched_switch: ");
+	assert_contains(line, "next_pid=171");
+	assert_contains(line, " [wakeup cyclictest-171 12.10 ms]\n");
+	assert_contains(output_of("kslatency events $BEFORE | sed -n 1p | tr -s ' '"),
+			"<idle>-0 0d.h1. 12.85096");
+}
+
+TEST(cpus_times_and_names_equal_those_of_trace_cmd)
+{
+	assert_same_output(
+		"kslatency events $BEFORE | sed -E 's/^.{17}//' | awk '{print $1, $2 + 0, $3, $4}' | sort",
+		"trace-cmd report -l -t $BEFORE | sed -E '1d; s/^.{9}//' | "
+		"awk '{print $1, $2 + 0, $3, $4}' | sort");
+}
+
+TEST(every_sample_is_shown_once)
+{
+	json_object *samples = at(json_of("kslatency info $MIX -f json"), "/supported");
+
+	output_of("kslatency events $MIX >events.txt");
+	json_object_object_foreach(samples, metric, count)
+	{
+		const char *shown = shell("grep -cE '(  \\[|, )%s ' events.txt", metric).out;
+
+		assert_int_equal(strtol(shown, NULL, 10), json_object_get_int64(count));
+	}
+}
+
+TEST(json_has_typed_fields_and_exact_deltas)
+{
+	json_object *listing = json_of(WORST "--task 171 --format json");
+	json_object *event = at(listing, "/events/0");
+
+	assert_int_equal(length_at(listing, "/events"), 1);
+	assert_string_equal(text_at(event, "/time"), "14.211838347");
+	assert_string_equal(text_at(event, "/flags"), "d..2.");
+	assert_string_equal(text_at(event, "/fields/next_comm"), "cyclictest");
+	assert_int_equal(number_at(event, "/fields/next_pid"), 171);
+	assert_int_equal(length_at(event, "/deltas"), 1);
+	assert_int_equal(number_at(event, "/deltas/0/duration"), 12097043);
+}
+
+TEST(json_is_valid_for_every_event)
+{
+	json_object *listing = json_of("kslatency events $MIX --format json");
+
+	assert_int_equal(length_at(listing, "/events"), number_at(listing, "/trace/events"));
+}
+
+TEST(csv_has_a_header_and_exact_deltas)
+{
+	const char *csv = output_of(WORST "--metric wakeup --format csv");
+
+	assert_contains(csv, "time,cpu,name,pid,flags,buffer,system,event,lost,info,deltas\n"
+			     "14.211838347,1,");
+	assert_contains(csv, ",wakeup cyclictest-171 12097043\n");
+}
+
+TEST(a_task_keeps_all_its_samples)
+{
+	assert_same_output(
+		"kslatency events $BEFORE -t 171 -m wakeup | grep -c '\\[wakeup '",
+		"kslatency report $BEFORE -t 171 -m wakeup -f csv | tail -1 | cut -d, -f6");
+	assert_contains(shell("kslatency events $BEFORE --task nobody").err, "'nobody'");
+}
+
+TEST(lost_events_have_their_lines)
+{
+	assert_string_equal(output_of("kslatency events $LOST | grep -c '^CPU:. .LOST'"), "12\n");
+	assert_contains(
+		output_of("kslatency events $LOST | grep LOST"),
+		"CPU:2 [LOST 4755 EVENTS]\nCPU:1 [LOST 6213 EVENTS]\nCPU:0 [LOST EVENTS]\n");
+}
+
+TEST(a_closed_pipe_ends_it_quietly)
+{
+	struct outcome outcome = shell("trap '' PIPE; kslatency events $BEFORE | head -1");
+
+	assert_contains(outcome.out, "<idle>");
+	assert_string_equal(outcome.err, "");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_line_has_task_flags_time_fields_and_deltas),
+		cmocka_unit_test(cpus_times_and_names_equal_those_of_trace_cmd),
+		cmocka_unit_test(every_sample_is_shown_once),
+		cmocka_unit_test(json_has_typed_fields_and_exact_deltas),
+		cmocka_unit_test(json_is_valid_for_every_event),
+		cmocka_unit_test(csv_has_a_header_and_exact_deltas),
+		cmocka_unit_test(a_task_keeps_all_its_samples),
+		cmocka_unit_test(lost_events_have_their_lines),
+		cmocka_unit_test(a_closed_pipe_ends_it_quietly),
+	};
+
+	return RUN_IN_SHELL(tests);
+}
