@@ -13,8 +13,8 @@ struct ksl_feed;
 
 /* It has a channel for each of the file's readable streams. */
 struct ksl_feed *ksl_feed_new(const struct ksl_dat_file *file, struct ksl_error *error);
-/* The channel's next batch, valid until the one after is asked for. Never ask past the last. */
-const struct ksl_batch *ksl_feed_next(struct ksl_feed *feed, size_t channel);
+/* A channel's next batch, valid until the one after is asked for. Never ask past the last. */
+const struct ksl_batch *ksl_feed_next(struct ksl_feed *feed, size_t index);
 struct ksl_batch_sizes ksl_feed_sizes(const struct ksl_feed *feed);
 /* The share of the streams that has been handed out. */
 double ksl_feed_progress(const struct ksl_feed *feed);

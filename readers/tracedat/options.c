@@ -92,11 +92,18 @@ static void read_buffer(struct ksl_dat_file *file, struct ksl_scan *scan)
 	uint64_t offset = ksl_scan_number(scan, 8);
 	struct ksl_dat_buffer *buffer = ksl_dat_buffer(file, ksl_scan_string(scan), scan);
 
-	if (buffer && file->version >= 7)
+	if (!buffer)
+		return;
+	/* trace-cmd split keeps the names of the instances that it leaves out. */
+	if (offset == 0) {
+		ksl_trace_warn(file->trace, KSL_NOTICE,
+			       "the file names buffer '%s', but holds none of its events",
+			       buffer->name);
+		return;
+	}
+	if (file->version >= 7)
 		read_cpu_list(file, buffer, scan);
-	if (offset == 0)
-		ksl_scan_fail(scan, "a buffer has no place in the file");
-	if (buffer && !scan->problem)
+	if (!scan->problem)
 		buffer->offset = offset;
 }
 

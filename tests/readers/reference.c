@@ -15,7 +15,8 @@ other_leaks(void) __asm__("__lsan_default_suppressions");
 
 const char *other_leaks(void)
 {
-	return "leak:libtracecmd\nleak:libtraceevent\n";
+	/* The stacks of what those libraries get from sscanf("%ms") end inside libc. */
+	return "leak:libtracecmd\nleak:libtraceevent\nleak:sscanf\n";
 }
 
 static struct tracecmd_input *open_instance(struct tracecmd_input *top, const char *name)

@@ -100,6 +100,23 @@ TEST(a_buffer_with_another_clock_is_left_out)
 	}
 }
 
+TEST(an_instance_that_was_split_off_is_only_mentioned)
+{
+	static const char option[] = "\0\0\0\0\0\0\0\0gone";
+	struct dat_writer *writer = new_writer(containers[0]);
+
+	dat_add_option(writer, KSL_DAT_BUFFER, option, sizeof(option));
+	add_note(writer, (struct dat_event){.time = 10}, 0);
+
+	struct reading reading = read_written(writer);
+
+	assert_int_equal(reading.events.count, 1);
+	assert_int_equal(reading.gaps.count, 0);
+	assert_false(reading.damaged);
+	assert_contains(ksl_buffer_string(&reading.warnings), "names buffer 'gone'");
+	release_reading(&reading);
+}
+
 static bool is_in_gap(const struct reading *reading, const struct ksl_event *event)
 {
 	for (size_t i = 0; i < reading->gaps.count; i++) {
@@ -351,6 +368,7 @@ int main(void)
 		cmocka_unit_test(an_overwritten_buffer_has_a_gap_up_to_its_first_event),
 		cmocka_unit_test(a_recording_with_losses_has_only_those_gaps),
 		cmocka_unit_test(a_buffer_with_another_clock_is_left_out),
+		cmocka_unit_test(an_instance_that_was_split_off_is_only_mentioned),
 		cmocka_unit_test(a_cut_file_gives_its_readable_part),
 		cmocka_unit_test(a_cut_recording_gives_its_readable_part),
 		cmocka_unit_test(a_file_that_lacks_only_its_last_options_keeps_every_event),
