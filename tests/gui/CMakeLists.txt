@@ -1,0 +1,36 @@
+find_package(Qt${KSL_QT} REQUIRED COMPONENTS Widgets Test)
+pkg_check_modules(KSHARK REQUIRED IMPORTED_TARGET libkshark)
+
+add_library(plugin-foreign MODULE foreign-input.c)
+target_link_libraries(plugin-foreign PRIVATE PkgConfig::KSHARK)
+
+ksl_add_c_tests(ksl-entries)
+add_dependencies(test-entries plugin-foreign)
+target_compile_definitions(test-entries PRIVATE FOREIGN_PLUGIN="$<TARGET_FILE:plugin-foreign>")
+
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.cpp)
+add_library(plugin-driver MODULE ${driver_sources} ${scenarios})
+target_include_directories(plugin-driver PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(plugin-driver PRIVATE QT_NO_CAST_FROM_BYTEARRAY)
+target_link_libraries(plugin-driver PRIVATE
+	Qt${KSL_QT}::Widgets Qt${KSL_QT}::Test PkgConfig::KSHARK ${CMAKE_DL_LIBS})
+target_link_options(plugin-driver PRIVATE LINKER:-z,nodelete)
+add_dependencies(plugin-driver plugin-kslatency plugin-foreign)
+set_target_properties(plugin-driver plugin-foreign PROPERTIES
+	PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# KernelShark itself is not built with the sanitizer, whose runtime must come first.
+set(preload "")
+if(KSL_SANITIZE MATCHES "address")
+	execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+		OUTPUT_VARIABLE preload OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+
+foreach(scenario ${scenarios})
+	get_filename_component(name ${scenario} NAME_WE)
+	add_test(NAME gui-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-scenario
+		${PROJECT_BINARY_DIR} ${scenario})
+	set_tests_properties(gui-${name} PROPERTIES
+		LABELS gui TIMEOUT 120 ENVIRONMENT "KSL_PRELOAD=${preload}")
+endforeach()
