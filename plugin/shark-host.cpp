@@ -150,6 +150,10 @@ void SharkHost::refresh()
 	if (loading || status.progress)
 		timer_.start(pollMilliseconds);
 
+	// Until we have drawn once, we do not know the rows.
+	if (!loading && change(files_, status.files))
+		window_.repaint();
+
 	const std::vector<RecordingPtr> before = recordings();
 	loaded_ = status.loaded;
 	if (recordings() != before) {

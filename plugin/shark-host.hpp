@@ -52,6 +52,7 @@ private:
 
 	// As last reported.
 	std::vector<Loaded> loaded_;
+	size_t files_ = 0;
 	double progress_ = -1;
 	QString notice_;
 	RangeState visible_, marked_;

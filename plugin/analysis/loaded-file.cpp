@@ -8,7 +8,7 @@ namespace ksl {
 
 namespace {
 
-constexpr size_t rowsPerSlice = 100000;
+constexpr size_t rowsPerSlice = 250000;
 
 bool operator==(ksl_tally a, ksl_tally b)
 {

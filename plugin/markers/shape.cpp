@@ -57,7 +57,7 @@ struct Label {
 	ksl_label value;
 };
 
-const QRgb ink = qRgb(0, 0, 0);
+const QRgb ink = qRgb(0, 0, 0), paper = qRgb(255, 255, 255);
 
 // Null if KernelShark's font file is missing. Its texture lives as long as the GL context.
 const ksplot_font *font()
@@ -189,7 +189,7 @@ void LaneShape::_draw(const KsPlot::Color &, float) const
 	const ksplot_font *face = font();
 	const std::vector<Label> labels = face ? placeLabels(*lane_, *face) : std::vector<Label>();
 	for (const Label &label : labels)
-		batch.fill(label.box, qRgba(255, 255, 255, 210));
+		batch.fill(label.box, paper);
 	batch.draw();
 	for (const Label &label : labels)
 		ksplot_print_text(face, nullptr, static_cast<float>(label.box.left() + 2),

@@ -17,7 +17,7 @@ namespace gui {
 
 namespace {
 
-constexpr int patienceMilliseconds = 30000;
+constexpr int patienceMilliseconds = 5000;
 
 QWidget *mainWindow;
 
@@ -101,8 +101,8 @@ void screenshot(const QString &name)
 	if (folder.isEmpty())
 		return;
 	QTest::qWait(400); // for the plots and the markers, which are built on other threads
-	const QScreen *screen = QApplication::primaryScreen();
-	mainWindow->grab().save(
+	QScreen *screen = QApplication::primaryScreen();
+	screen->grabWindow(mainWindow->winId()).save(
 		QString("%1/%2-%3.png").arg(folder, name).arg(screen->size().width()));
 }
 
