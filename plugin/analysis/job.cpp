@@ -8,11 +8,16 @@ TracePtr own(ksl_trace *trace)
 	return {trace, ksl_trace_close};
 }
 
-Job::Job(const Open &open) : thread_(&Job::run, this, open) {}
+Job::Job(const Open &open, std::function<void()> hurry)
+	: hurry_(std::move(hurry)), thread_(&Job::run, this, open)
+{
+}
 
 Job::~Job()
 {
 	cancelled_ = true;
+	if (hurry_ && !finished_)
+		hurry_();
 	thread_.join();
 }
 

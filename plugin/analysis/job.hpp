@@ -28,7 +28,8 @@ public:
 		QString error;
 	};
 
-	explicit Job(const Open &open);
+	// `hurry` is called on cancelling, for a source that is slow between reports of progress.
+	explicit Job(const Open &open, std::function<void()> hurry = {});
 	~Job();
 
 	double progress() const { return progress_; }
@@ -39,6 +40,7 @@ private:
 	void run(const Open &open);
 	static bool report(double done, void *context);
 
+	std::function<void()> hurry_;
 	Result result_;
 	std::atomic<double> progress_{0};
 	std::atomic<bool> cancelled_{false}, finished_{false};

@@ -162,7 +162,9 @@ void LoadedFile::copyRows(Rows rows)
 	if (!ok || !ksl_entries_add_rows(scan_.copy.get(), slice.entries, slice.count)) {
 		finish(QStringLiteral("out of memory"));
 	} else if (scan_.next == rows.count) {
-		job_ = std::make_unique<Job>([copy = scan_.copy](ksl_error *) { return copy; });
+		job_ = std::make_unique<Job>(
+			[copy = scan_.copy](ksl_error *) { return copy; },
+			[copy = scan_.copy] { ksl_entries_abandon(copy.get()); });
 		stage_ = Stage::AnalysingEntries;
 		scan_ = {};
 	}

@@ -137,3 +137,10 @@ bool ksl_entries_add_rows(struct ksl_trace *trace, struct kshark_entry *const *r
 	}
 	return true;
 }
+
+void ksl_entries_abandon(struct ksl_trace *trace)
+{
+	struct ksl_copies *copies = trace->source_data;
+
+	copies->abandoned = true;
+}

@@ -6,6 +6,8 @@
 
 #include "plugin/entries/decoder.h"
 
+#include <stdatomic.h>
+
 /* What the stream's methods need of a kshark_entry, with the trace's own time. */
 struct ksl_copy {
 	int64_t time;
@@ -29,6 +31,7 @@ struct ksl_copies {
 	KSL_ARRAY(struct ksl_stream_copies) streams;
 	KSL_ARRAY(struct ksl_event_type *) types; /* by event id, which a file's buffers share */
 	uint64_t count;
+	atomic_bool abandoned;
 };
 
 void *ksl_copies_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct ksl_error *error);

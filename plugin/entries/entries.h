@@ -49,6 +49,8 @@ struct ksl_trace *ksl_entries_new(const char *path, const struct ksl_trace *head
 bool ksl_entries_add_stream(struct ksl_trace *trace, struct kshark_data_stream *stream);
 /* Rows come in KernelShark's order. Those of other streams are passed over. */
 bool ksl_entries_add_rows(struct ksl_trace *trace, struct kshark_entry *const *rows, size_t count);
+/* From any thread. Ends every walk at once and for good, however slow the stream's calls are. */
+void ksl_entries_abandon(struct ksl_trace *trace);
 
 #ifdef __cplusplus
 }

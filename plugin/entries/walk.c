@@ -61,7 +61,7 @@ static bool advance(struct ksl_lane *lane)
 	struct ksl_gap gap = {lane->event.cpu, cpu->last_time, INT64_MAX, 0};
 	bool found = false;
 
-	while (!found && cpu->next != cpu->end) {
+	while (!found && cpu->next != cpu->end && !cpu->walk->copies->abandoned) {
 		const struct ksl_copy *copy = cpu->next++;
 
 		cpu->walk->done++;

@@ -4,6 +4,7 @@
 #include "tests/gui/driver/scenario.hpp"
 
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QFile>
 #include <QLabel>
 #include <QTableView>
@@ -48,6 +49,14 @@ QStringList rowNames()
 	return names;
 }
 
+void waitForTable()
+{
+	// News of a load takes a queued call and then a timer.
+	for (int pass = 0; pass < 3; pass++)
+		QCoreApplication::processEvents();
+	EXPECT(!part("progress")->isVisible() && !rowNames().isEmpty());
+}
+
 void clickRow(const QString &name)
 {
 	auto *table = part<QTableView>("table");
@@ -62,6 +71,7 @@ void clickRow(const QString &name)
 QByteArray exportJson()
 {
 	const QString path = "export.json";
+	waitForTable();
 	QFile::remove(path);
 	chooseFile("export-json", path);
 	EXPECT(QFile::exists(path));
@@ -70,6 +80,7 @@ QByteArray exportJson()
 
 void expectWorstWakeup(int streamId)
 {
+	waitForTable();
 	clickRow("cyclictest-171");
 	EXPECT_CONTAINS(text("detail-min"), "9,294 ns");
 	EXPECT_CONTAINS(text("detail-max"), "12,097,043 ns");

@@ -95,6 +95,8 @@ Widget *part(const QString &name)
 	return qobject_cast<Widget *>(findPart(name));
 }
 
+// Until the table shows what is loaded now.
+void waitForTable();
 // Of a label; empty while it is hidden.
 QString text(const QString &name);
 void choose(const QString &comboBox, int index);

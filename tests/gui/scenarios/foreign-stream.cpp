@@ -15,7 +15,7 @@ SCENARIO()
 	expectWorstWakeup();
 
 	// KernelShark frees its entries, and later its stream, under a running analysis.
-	writeFile("slow.foreign", "rt-before.dat\n100");
+	writeFile("slow.foreign", "rt-before.dat\n1");
 	chooseFile("Open Trace File", "slow.foreign");
 	EXPECT(isUnderWay() && part<QProgressBar>("progress")->value() > 0);
 	reload();

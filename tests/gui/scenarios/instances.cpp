@@ -19,7 +19,7 @@ SCENARIO()
 
 	// Without one buffer the file no longer says what is loaded, so the entries are analysed.
 	setPluginOn(2, false);
-	EXPECT(!rowNames().isEmpty() && exportJson().contains("KernelShark entries"));
+	EXPECT(exportJson().contains("KernelShark entries"));
 	setPluginOn(2, true);
-	EXPECT(!rowNames().isEmpty() && exportJson() == report);
+	EXPECT(exportJson() == report);
 }

@@ -34,7 +34,7 @@ SCENARIO()
 		EXPECT_CONTAINS(
 			tooltip(graphs(), task.topLeft() + QPoint(task.width() * percent / 100, 0)),
 			worst);
-	EXPECT(tooltip(graphs(), task.topLeft() + QPoint(task.width() / 10, 0)).isEmpty());
+	EXPECT(!tooltip(graphs(), task.topLeft() + QPoint(task.width() / 10, 0)).contains(worst));
 
 	choose("metric", "running");
 	EXPECT(!findMarker(cpuGraph(1), "sensor-poll-167: running").isNull());

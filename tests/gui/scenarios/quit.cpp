@@ -20,7 +20,7 @@ SCENARIO()
 		chooseFile("Open Trace File", "rt-before.dat");
 		EXPECT(!window()->isVisible());
 	} else {
-		writeFile("slow.foreign", "rt-before.dat\n100");
+		writeFile("slow.foreign", "rt-before.dat\n1");
 		chooseFile("Open Trace File", "slow.foreign");
 		EXPECT(part<QProgressBar>("progress")->value() > 0 && rowNames().isEmpty());
 	}
