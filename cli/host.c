@@ -110,7 +110,7 @@ static bool add_link(struct launch *launch, const char *target, const char *suff
 
 	if (!mkdtemp(folder))
 		return KSL_FAIL(error, "cannot make a folder in " P_tmpdir ": %s", strerror(errno));
-	snprintf(link, sizeof(link), "%s/%.250s%s", folder, name,
+	snprintf(link, sizeof(link), "%s/%.255s%s", folder, name,
 		 ends_with(name, suffix) ? "" : suffix);
 	for (char *at = link + sizeof(folder); *at; at++) {
 		if (!isgraph((unsigned char)*at) || *at == ',')

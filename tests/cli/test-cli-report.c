@@ -99,11 +99,12 @@ TEST(top_cuts_the_rows_but_not_the_whole)
 
 TEST(only_a_terminal_gets_a_screenful)
 {
-	const char *screen =
-		output_of("script -qec 'stty rows 20; " WAKEUP "' /dev/null | tee screen.txt");
+	const char *screen = output_of(
+		"script -qec 'stty rows 24; kslatency report $BEFORE' /dev/null | tee screen.txt");
 
 	assert_contains(screen, "more rows left out");
-	assert_string_equal(output_of("tail -n +20 screen.txt"), "");
+	assert_contains(screen, "Metrics left out: running, blocked");
+	assert_string_equal(output_of("tail -n +24 screen.txt"), "");
 	assert_null(strstr(output_of(WAKEUP), "left out"));
 	assert_same_output("script -qec '" WAKEUP "--top all' /dev/null | tr -d '\\r' | tail -n +2",
 			   WAKEUP "| tail -n +2");
