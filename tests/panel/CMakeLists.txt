@@ -1,0 +1,16 @@
+find_package(Qt${KSL_QT} REQUIRED COMPONENTS Widgets Test)
+set(CMAKE_AUTOMOC ON)
+
+add_library(ksl-panel-workbench STATIC fake-host.cpp workbench.cpp)
+target_link_libraries(ksl-panel-workbench PUBLIC ksl-panel ksl-test-support Qt${KSL_QT}::Test)
+
+foreach(part table details export states)
+	set(name test-panel-${part})
+	add_executable(${name} test-${part}.cpp)
+	target_link_libraries(${name} PRIVATE ksl-panel-workbench)
+	add_test(NAME ${name} COMMAND ${name} -platform offscreen)
+endforeach()
+
+# Exports are held to the command line's reports.
+add_dependencies(test-panel-export kslatency)
+target_compile_definitions(test-panel-export PRIVATE KSLATENCY="$<TARGET_FILE:kslatency>")

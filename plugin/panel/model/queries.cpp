@@ -13,6 +13,7 @@ namespace ksl {
 namespace {
 
 constexpr size_t worstSamplesListed = 100;
+constexpr size_t worstSamplesBehindBars = 10000;
 
 std::shared_ptr<ksl_table> newTable(const ksl_series *series, const SelectionPtr &selection,
 				    ksl_grouping grouping)
@@ -148,14 +149,18 @@ DetailsPtr queryDetails(const Listing &listing, const Focus &focus)
 		return details;
 
 	const ksl_series *series = listing.subject.series;
-	size_t count = worstSamplesListed;
-	details->worst.resize(count);
+	size_t count = worstSamplesBehindBars;
+	std::vector<ksl_sample> worst(count);
 	details->peaks = {ksl_peaks_new(series, selection.get(), KSL_ONE_LANE), ksl_peaks_free};
-	if (!details->peaks ||
-	    !ksl_series_worst(series, selection.get(), details->worst.data(), &count) ||
+	if (!details->peaks || !ksl_series_worst(series, selection.get(), worst.data(), &count) ||
 	    !ksl_series_histogram(series, selection.get(), &details->histogram))
 		return {};
-	details->worst.resize(count);
+	for (size_t i = 0; i < count; i++) {
+		if (i < worstSamplesListed)
+			details->worst.push_back(worst[i]);
+		details->longestOfBucket.try_emplace(ksl_histogram_bucket(worst[i].duration),
+						     worst[i]);
+	}
 	return details;
 }
 

@@ -5,6 +5,8 @@
 
 #include "plugin/host.hpp"
 
+#include <map>
+
 namespace ksl {
 
 using SelectionPtr = std::shared_ptr<ksl_selection>;
@@ -59,6 +61,7 @@ struct Details {
 	ksl_stats stats{};
 	ksl_histogram histogram{};
 	std::vector<ksl_sample> worst;
+	std::map<size_t, ksl_sample> longestOfBucket; // only for the tail of a large histogram
 	std::shared_ptr<const ksl_peaks> peaks;
 };
 

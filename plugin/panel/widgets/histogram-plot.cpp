@@ -141,14 +141,12 @@ QString HistogramPlot::describe(const QPoint &point) const
 		     units.duration(ksl_histogram_high(*bucket)));
 }
 
-// The longest sample of the bar, where that is among the worst.
 std::optional<ksl_sample> HistogramPlot::sampleAt(const QPoint &point) const
 {
 	const std::optional<size_t> bucket = bucketAt(point);
-	for (const ksl_sample &sample : details().worst)
-		if (ksl_histogram_bucket(sample.duration) == bucket)
-			return sample;
-	return {};
+	if (!bucket || details().longestOfBucket.count(*bucket) == 0)
+		return {};
+	return details().longestOfBucket.at(*bucket);
 }
 
 } // namespace ksl

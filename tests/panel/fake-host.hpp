@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "plugin/host.hpp"
+
+// Stands in for KernelShark's window. The analyses are real.
+class FakeHost : public ksl::Host {
+public:
+	using Range = std::optional<ksl::TimeRange>;
+
+	void append(const QString &path);
+	void closeAll();
+	void scrollTo(ksl::TimeRange range);
+	void mark(Range range);
+
+	std::vector<ksl::RecordingPtr> recordings() const override { return loaded; }
+	void cancelAnalysis() override { emit progressChanged(-1); }
+	void analyseAgain() override { emit progressChanged(0); }
+	Range visibleRange(const ksl::RecordingPtr &) const override { return visible; }
+	Range markedRange(const ksl::RecordingPtr &) const override { return marked; }
+	int64_t timeOffset(const ksl::RecordingPtr &) const override { return offset; }
+	void showSample(const ksl::RecordingPtr &, const ksl_sample &sample) override;
+	void setMarking(const ksl::RecordingPtr &, const ksl::Marking &wanted) override;
+
+	std::vector<ksl::RecordingPtr> loaded;
+	Range visible, marked;
+	int64_t offset = 0;
+	std::vector<ksl_sample> shown;
+	ksl::Marking marking;
+};

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "workbench.hpp"
+
+#include <QFileDialog>
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace {
+
+QByteArray contents(const QString &path)
+{
+	QFile file(path);
+	return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+QByteArray report(const QStringList &options)
+{
+	QProcess command;
+	command.start(KSLATENCY, QStringList{"report", rtBefore} + options);
+	if (!command.waitForFinished() || command.exitCode() != 0)
+		qFatal("%s", command.readAllStandardError().constData());
+	return command.readAllStandardOutput();
+}
+
+void exportTo(const Workbench &bench, const QString &format, const QString &path)
+{
+	bench.trigger(qPrintable("export-" + format));
+	auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget());
+	QVERIFY(dialog);
+	dialog->setOption(QFileDialog::DontConfirmOverwrite);
+	dialog->findChild<QLineEdit *>("fileNameEdit")->setText(path);
+	static_cast<QDialog *>(dialog)->accept();
+	QTRY_VERIFY(!bench.text("status").startsWith("Writing"));
+}
+
+} // namespace
+
+class ExportTest : public QObject {
+	Q_OBJECT
+
+private slots:
+	void initTestCase() { QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs); }
+
+	void equalsTheCommandLine_data()
+	{
+		QTest::addColumn<QString>("format");
+		QTest::newRow("json") << "json";
+		QTest::newRow("csv") << "csv";
+	}
+
+	void equalsTheCommandLine()
+	{
+		QFETCH(QString, format);
+		const QTemporaryDir folder;
+		Workbench bench;
+		bench.clickTask(171);
+		exportTo(bench, format, folder.filePath("whole"));
+		QCOMPARE(contents(folder.filePath("whole." + format)),
+			 report({"--format", format}));
+
+		bench.host.mark(secondOfWorst);
+		bench.choose("scope", "A to B");
+		bench.choose("grouping", "By name");
+		bench.find<QToolButton>("realtime")->click();
+		exportTo(bench, format, folder.filePath("part"));
+		QCOMPARE(contents(folder.filePath("part." + format)),
+			 report({"--format", format, "--from", "14", "--to", "15", "--rt", "--by",
+				 "name"}));
+	}
+
+	void neverWritesOverALoadedTrace()
+	{
+		const QTemporaryDir folder;
+		const QString other = folder.filePath("other.dat");
+		QVERIFY(QFile::copy(rtBefore, other));
+		Workbench bench;
+		bench.host.append(other);
+		exportTo(bench, "json", other);
+		QVERIFY(bench.text("status").startsWith("Nothing was exported"));
+		QVERIFY(contents(other) == contents(rtBefore));
+	}
+};
+
+QTEST_MAIN(ExportTest)
+#include "test-export.moc"

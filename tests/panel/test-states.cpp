@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "workbench.hpp"
+
+#include "plugin/panel/icon.hpp"
+
+#include <QClipboard>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTemporaryDir>
+#include <QTextDocumentFragment>
+
+namespace {
+
+// A copy of a trace with a word changed in its header, which must not be compressed.
+QString edited(const QTemporaryDir &folder, const QByteArray &word, const QByteArray &replacement)
+{
+	QFile original(rtBefore), copy(folder.filePath("edited.dat"));
+	if (!original.open(QIODevice::ReadOnly) || !copy.open(QIODevice::WriteOnly))
+		qFatal("cannot copy the trace");
+	copy.write(original.readAll().replace(word, replacement));
+	return copy.fileName();
+}
+
+} // namespace
+
+class StatesTest : public QObject {
+	Q_OBJECT
+
+private slots:
+	void showsProgressAndCancels()
+	{
+		Workbench bench("");
+		emit bench.host.progressChanged(0.4);
+		QCOMPARE(bench.text("message"), "Measuring latency…");
+		QCOMPARE(bench.find<QProgressBar>("progress")->value(), 40);
+		bench.find<QPushButton>("cancel")->click();
+		QVERIFY(!bench.find<QProgressBar>("progress")->isVisible());
+		QVERIFY(bench.find<QPushButton>("analyse-again")->isVisible());
+		bench.find<QPushButton>("analyse-again")->click();
+		QVERIFY(bench.find<QProgressBar>("progress")->isVisible());
+	}
+
+	void saysWhatToRecord()
+	{
+		const QTemporaryDir folder;
+		const Workbench bench(edited(folder, "sched_", "other_"));
+		QVERIFY(bench.find<QLabel>("message")->isVisible());
+		QVERIFY(bench.text("message").contains("no scheduler events"));
+		bench.find<QPushButton>("copy-command")->click();
+		QVERIFY(QApplication::clipboard()->text().startsWith("trace-cmd record -e "));
+		QVERIFY(QApplication::clipboard()->text().contains("sched"));
+	}
+
+	void showsTheHostsNotice()
+	{
+		Workbench bench;
+		emit bench.host.noticeChanged("Markers are off");
+		QVERIFY(bench.find<QLabel>("notice")->isVisible());
+		QCOMPARE(bench.text("notice"), "Markers are off");
+		emit bench.host.noticeChanged({});
+		QVERIFY(!bench.find<QLabel>("notice")->isVisible());
+	}
+
+	void tellsOfLostEvents()
+	{
+		const Workbench bench(TEST_TRACES "/lost-events.dat");
+		auto *notes = bench.find<QToolButton>("notes");
+		QVERIFY(notes->text().contains("warning"));
+		QVERIFY(notes->text().contains("dropped"));
+		notes->click();
+		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->isVisible());
+		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->toPlainText().contains("lost"));
+	}
+
+	void offersRecordingsOnlyWhenThereAreSeveral()
+	{
+		Workbench bench;
+		QVERIFY(!bench.find<QComboBox>("recording")->isVisible());
+		bench.host.append(EXAMPLE_TRACES "/rt-after.dat");
+		QVERIFY(bench.find<QComboBox>("recording")->isVisible());
+		const QString before = bench.text("detail-max");
+		bench.choose("recording", "Trace 2: rt-after.dat");
+		QVERIFY(bench.text("detail-max") != before);
+		bench.clickTask(171);
+		QCOMPARE(bench.find<QComboBox>("recording")->currentIndex(), 0);
+		QCOMPARE(bench.text("detail-max"), "12,097,043 ns");
+	}
+
+	void letsGoOfAClosedTraceInMidQuery()
+	{
+		Workbench bench;
+		const std::weak_ptr<const ksl::Recording> recording = bench.host.loaded.front();
+		bench.trigger("jump-worst");
+		bench.find<QComboBox>("metric")->setCurrentText("sleep");
+		bench.host.closeAll();
+		QTRY_VERIFY(recording.expired());
+		QVERIFY(bench.find<QLabel>("message")->isVisible());
+		bench.host.append(TEST_TRACES "/io-mix.dat");
+		bench.settle();
+		QCOMPARE(bench.find<QComboBox>("metric")->currentText(), "sleep");
+		QVERIFY(!bench.column("table", "Task").isEmpty());
+	}
+
+	void keepsNamesAsText()
+	{
+		const QTemporaryDir folder;
+		Workbench bench(edited(folder, "cyclictest", "<b>%1&amp;"));
+		bench.clickTask(171);
+		QCOMPARE(bench.text("detail-title"), "<b>%1&amp;-171");
+		QCOMPARE(bench.find<QLabel>("detail-title")->textFormat(), Qt::PlainText);
+		bench.trigger("jump-worst");
+		for (const char *view : {"table", "worst"}) {
+			const QString tooltip = bench.find<QTableView>(view)
+							->currentIndex()
+							.data(Qt::ToolTipRole)
+							.toString();
+			QVERIFY(QTextDocumentFragment::fromHtml(tooltip).toPlainText().startsWith(
+				"<b>%1&amp;-171"));
+		}
+	}
+
+	void goesSideBySideWhenWide()
+	{
+		Workbench bench;
+		const auto *splitter = bench.panel.findChild<QSplitter *>();
+		QCOMPARE(splitter->orientation(), Qt::Vertical);
+		bench.panel.resize(1366, 300);
+		bench.settle();
+		QCOMPARE(splitter->orientation(), Qt::Horizontal);
+	}
+
+	void hasALogo() { QVERIFY(!ksl::icon("kslatency").pixmap(32).isNull()); }
+};
+
+QTEST_MAIN(StatesTest)
+#include "test-states.moc"

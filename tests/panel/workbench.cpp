@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "workbench.hpp"
+
+#include "plugin/panel/model/controller.hpp"
+
+#include <QAbstractItemModelTester>
+
+Workbench::Workbench(const QString &trace)
+{
+	for (const QTableView *view : panel.findChildren<QTableView *>())
+		new QAbstractItemModelTester(view->model(), &panel);
+	panel.resize(450, 680);
+	panel.show();
+	if (!trace.isEmpty())
+		host.append(trace);
+	settle();
+}
+
+void Workbench::settle() const
+{
+	const auto *controller = panel.findChild<ksl::Controller *>();
+	QCoreApplication::processEvents();
+	while (controller->isBusy())
+		QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+	QCoreApplication::processEvents();
+}
+
+void Workbench::choose(const char *chooser, const QString &item) const
+{
+	auto *box = find<QComboBox>(chooser);
+	box->setCurrentText(item);
+	QCOMPARE(box->currentText(), item);
+	settle();
+}
+
+void Workbench::type(const char *field, const QString &text) const
+{
+	auto *edit = find<QLineEdit>(field);
+	edit->clear();
+	QTest::keyClicks(edit, text);
+	QTest::keyClick(edit, Qt::Key_Return);
+	settle();
+}
+
+void Workbench::trigger(const char *action) const
+{
+	find<QAction>(action)->trigger();
+	settle();
+}
+
+void Workbench::clickRow(const char *view, int row) const
+{
+	auto *table = find<QTableView>(view);
+	const QModelIndex index = table->model()->index(row, 0);
+	table->scrollTo(index);
+	QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(index).center());
+	settle();
+}
+
+void Workbench::clickTask(int pid)
+{
+	emit host.taskClicked(host.loaded.front(), pid, worstEnd);
+	settle();
+}
+
+QString Workbench::text(const char *label) const
+{
+	return find<QLabel>(label)->text();
+}
+
+QStringList Workbench::column(const char *view, const QString &title) const
+{
+	const QAbstractItemModel *model = find<QTableView>(view)->model();
+	QStringList cells;
+	for (int section = 0; section < model->columnCount(); section++)
+		if (model->headerData(section, Qt::Horizontal) == title)
+			for (int row = 0; row < model->rowCount(); row++)
+				cells.append(model->index(row, section).data().toString());
+	return cells;
+}
+
+QString Workbench::selectedName() const
+{
+	return find<QTableView>("table")
+		->selectionModel()
+		->selectedRows()
+		.value(0)
+		.data()
+		.toString();
+}
