@@ -6,6 +6,7 @@
 
 #include <QClipboard>
 #include <QPlainTextEdit>
+#include <QProcess>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSplitter>
@@ -14,13 +15,19 @@
 
 namespace {
 
-// A copy of a trace with a word changed in its header, which must not be compressed.
+// An uncompressed copy of the example, with a word replaced by one of the same length.
 QString edited(const QTemporaryDir &folder, const QByteArray &word, const QByteArray &replacement)
 {
-	QFile original(rtBefore), copy(folder.filePath("edited.dat"));
-	if (!original.open(QIODevice::ReadOnly) || !copy.open(QIODevice::WriteOnly))
-		qFatal("cannot copy the trace");
-	copy.write(original.readAll().replace(word, replacement));
+	QFile copy(folder.filePath("edited.dat"));
+	QProcess convert;
+	convert.start("trace-cmd",
+		      {"convert", "--file-version", "6", "-i", rtBefore, "-o", copy.fileName()});
+	if (!convert.waitForFinished() || convert.exitCode() != 0 ||
+	    !copy.open(QIODevice::ReadWrite))
+		qFatal("trace-cmd could not convert the trace");
+	const QByteArray bytes = copy.readAll().replace(word, replacement);
+	copy.seek(0);
+	copy.write(bytes);
 	return copy.fileName();
 }
 

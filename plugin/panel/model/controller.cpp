@@ -172,9 +172,11 @@ void Controller::setThreshold(const QString &text)
 					      : tr("this trace's clock counts time, not ticks");
 	else
 		userThresholds.insert(metricName(), duration);
-	emit statusChanged(problem.isEmpty() ? problem : tr("The threshold stays: %1").arg(problem),
-			   true);
+
+	if (!problem.isEmpty())
+		problem = tr("The threshold stays as it was: %1").arg(problem);
 	updateMarking();
+	emit statusChanged(problem, true);
 	emit thresholdChanged();
 }
 

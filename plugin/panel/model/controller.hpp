@@ -18,7 +18,7 @@ class Controller : public QObject {
 	Q_OBJECT
 
 public:
-	Controller(Host *host, QObject *parent);
+	Controller(Host *kernelShark, QObject *parent);
 
 	const std::vector<RecordingPtr> &recordings() const { return loaded; }
 	const Subject &subject() const { return current; }

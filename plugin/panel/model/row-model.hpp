@@ -21,7 +21,7 @@ public:
 	// The direction in which the library sorts a column.
 	static Qt::SortOrder naturalOrder(int column);
 
-	void setListing(const ListingPtr &listing, const Units &units);
+	void setListing(const ListingPtr &listing, const Units &newUnits);
 	const ListingPtr &listing() const { return shown; }
 	const ksl_row &rowAt(int row) const { return shown->rows[static_cast<size_t>(row)]; }
 	// Invalid if no row matches.

@@ -16,7 +16,7 @@ public:
 
 	using QAbstractTableModel::QAbstractTableModel;
 
-	void setDetails(const DetailsPtr &details, const Units &units);
+	void setDetails(const DetailsPtr &details, const Units &newUnits);
 
 	int rowCount(const QModelIndex &parent = {}) const override;
 	int columnCount(const QModelIndex &parent = {}) const override;

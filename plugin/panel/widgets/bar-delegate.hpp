@@ -12,7 +12,7 @@ namespace ksl {
 // Underlines a row's name with a bar as long as its maximum, against the largest of all.
 class BarDelegate : public QStyledItemDelegate {
 public:
-	BarDelegate(const Controller *controller, RowModel *model);
+	BarDelegate(const Controller *source, RowModel *rows);
 
 	void paint(QPainter *painter, const QStyleOptionViewItem &option,
 		   const QModelIndex &index) const override;

@@ -16,7 +16,7 @@ namespace ksl {
 // The choices above the table.
 class ChoiceBar : public QWidget {
 public:
-	ChoiceBar(Controller *controller, QWidget *parent);
+	ChoiceBar(Controller *source, QWidget *parent);
 
 private:
 	QComboBox *makeChooser(const char *name, const QString &tooltip,

@@ -15,7 +15,7 @@ namespace ksl {
 // The statistics, plots and worst samples of the controller's focus.
 class DetailPane : public QWidget {
 public:
-	DetailPane(Controller *controller, QWidget *parent);
+	DetailPane(Controller *source, QWidget *parent);
 
 protected:
 	void resizeEvent(QResizeEvent *event) override;

@@ -14,7 +14,7 @@ namespace ksl {
 // Says why there is nothing to show, and what to do about it.
 class EmptyPage : public QWidget {
 public:
-	EmptyPage(Host *host, Controller *controller, QWidget *parent);
+	EmptyPage(Host *host, Controller *source, QWidget *parent);
 
 private:
 	void showState();

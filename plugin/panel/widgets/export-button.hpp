@@ -10,7 +10,7 @@ namespace ksl {
 
 class ExportButton : public QToolButton {
 public:
-	ExportButton(Controller *controller, QWidget *parent);
+	ExportButton(Controller *source, QWidget *parent);
 
 private:
 	void addFormat(ksl_format format, const QString &suffix);

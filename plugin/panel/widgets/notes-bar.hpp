@@ -14,7 +14,7 @@ namespace ksl {
 // Below the table: the threshold, and one line for what the table leaves out, which unfolds.
 class NotesBar : public QWidget {
 public:
-	NotesBar(Controller *controller, QWidget *parent);
+	NotesBar(Controller *source, QWidget *parent);
 
 private:
 	void showNotes();

@@ -11,7 +11,7 @@ namespace ksl {
 // A plot of the controller's details: its frame, title, axes, tooltips and clicks.
 class Plot : public QWidget {
 public:
-	Plot(Controller *controller, QString title, QWidget *parent);
+	Plot(Controller *controller, QString plotTitle, QWidget *parent);
 
 	QSize sizeHint() const override;
 	QSize minimumSizeHint() const override;

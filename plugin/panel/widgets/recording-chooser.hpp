@@ -11,7 +11,7 @@ namespace ksl {
 // Shows itself only while several recordings are loaded.
 class RecordingChooser : public QComboBox {
 public:
-	RecordingChooser(Controller *controller, QWidget *parent);
+	RecordingChooser(Controller *source, QWidget *parent);
 
 private:
 	void showRecordings();

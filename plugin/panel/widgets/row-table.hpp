@@ -12,7 +12,7 @@ namespace ksl {
 // The table of statistics. Its selected row is the controller's focus.
 class RowTable : public QTableView {
 public:
-	RowTable(Controller *controller, QWidget *parent);
+	RowTable(Controller *source, QWidget *parent);
 
 protected:
 	void resizeEvent(QResizeEvent *event) override;

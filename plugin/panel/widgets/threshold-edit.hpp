@@ -11,7 +11,7 @@ namespace ksl {
 // The duration from which samples count as outliers. Empty means the p99.
 class ThresholdEdit : public QLineEdit {
 public:
-	ThresholdEdit(Controller *controller, QWidget *parent);
+	ThresholdEdit(Controller *source, QWidget *parent);
 
 private:
 	void showThreshold();

@@ -12,7 +12,7 @@ namespace ksl {
 // The worst samples. Its selected row is the controller's chosen sample.
 class WorstList : public QTableView {
 public:
-	WorstList(Controller *controller, QWidget *parent);
+	WorstList(Controller *source, QWidget *parent);
 
 	QSize sizeHint() const override;
 
