@@ -8,7 +8,7 @@ QColor severityColor(int64_t duration, int64_t threshold)
 {
 	if (duration < threshold)
 		return {0x5b, 0x9b, 0xd5};
-	if (duration / 2 < threshold)
+	if (duration / 10 < threshold)
 		return {0xe6, 0x9f, 0x00};
 	return {0xd0, 0x1c, 0x4f};
 }

@@ -8,7 +8,7 @@
 
 namespace ksl {
 
-// Blue below the threshold, amber from it, and crimson from twice it. The three stay apart with
+// Blue below the threshold, amber from it, and crimson from ten times it. The three stay apart with
 // every common kind of colour blindness, on light and dark backgrounds.
 QColor severityColor(int64_t duration, int64_t threshold);
 

@@ -137,7 +137,7 @@ private slots:
 		Workbench bench;
 		bench.clickTask(171);
 		bench.type("threshold", "1ms");
-		const QColor severe = ksl::severityColor(2, 1);
+		const QColor severe = ksl::severityColor(10, 1);
 		for (const auto &[name, direction] :
 		     {std::pair("timeline", QPoint(0, -1)), std::pair("histogram", QPoint(1, 0))}) {
 			auto *plot = bench.find<QWidget>(name);

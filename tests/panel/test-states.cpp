@@ -75,8 +75,7 @@ private slots:
 	{
 		const Workbench bench(TEST_TRACES "/lost-events.dat");
 		auto *notes = bench.find<QToolButton>("notes");
-		QVERIFY(notes->text().contains("warning"));
-		QVERIFY(notes->text().contains("dropped"));
+		QCOMPARE(notes->text(), "2,099 dropped · 12 gaps");
 		notes->click();
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->isVisible());
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->toPlainText().contains("lost"));

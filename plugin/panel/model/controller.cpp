@@ -185,7 +185,8 @@ void Controller::focusRow(const Listing &listing, const ksl_row &row)
 	// The listing may be about to be replaced by one with other keys.
 	const bool keyHolds = listing.subject.series == current.series &&
 			      listing.subject.grouping == current.grouping;
-	setFocus({row.name, row.pid, keyHolds ? std::optional(row.key) : std::nullopt});
+	const Focus::RowKey key{row.grouping, row.key};
+	setFocus({row.name, row.pid, keyHolds ? std::optional(key) : std::nullopt});
 }
 
 void Controller::setFocus(const Focus &focus)

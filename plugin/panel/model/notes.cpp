@@ -17,8 +17,8 @@ void listSome(Notes &notes, const QString &heading, size_t count, Describe descr
 	for (size_t i = 0; i < std::min(count, mostNotesOfAKind); i++)
 		notes.lines.append(QStringLiteral("  • ") + describe(i));
 	if (count > mostNotesOfAKind)
-		notes.lines.append(QObject::tr("  and %1 more, which an export lists")
-					   .arg(countText(count - mostNotesOfAKind)));
+		notes.lines.append(
+			QObject::tr("  and %1 more").arg(countText(count - mostNotesOfAKind)));
 }
 
 void noteWarnings(Notes &notes, const ksl_summary &trace)
@@ -30,6 +30,24 @@ void noteWarnings(Notes &notes, const ksl_summary &trace)
 					     : countText(trace.warning_count, "warning"));
 	listSome(notes, QObject::tr("About the trace:"), trace.warning_count,
 		 [&](size_t i) { return QString::fromUtf8(trace.warnings[i]); });
+}
+
+void noteGaps(Notes &notes, const ksl_summary &trace, const Units &units)
+{
+	if (trace.gap_count == 0)
+		return;
+	notes.serious = true;
+	notes.headlines.append(countText(trace.gap_count, "gap"));
+	listSome(notes, QObject::tr("Gaps, where events were lost:"), trace.gap_count,
+		 [&](size_t i) {
+			 const ksl_gap &gap = trace.gaps[i];
+			 return QObject::tr("CPU %1, from %2 to %3")
+				 .arg(QString::number(gap.cpu),
+				      gap.start == INT64_MIN ? QObject::tr("the start")
+							     : units.time(gap.start),
+				      gap.end == INT64_MAX ? QObject::tr("the end")
+							   : units.time(gap.end));
+		 });
 }
 
 void noteOpenWaits(Notes &notes, const Listing &listing, const Units &units)
@@ -74,9 +92,11 @@ void noteDrops(Notes &notes, const ksl_series *series)
 Notes notesOn(const Listing &listing, const Units &units)
 {
 	Notes notes;
-	noteWarnings(notes, *ksl_analysis_summary(listing.subject.recording->analysis.get()));
+	const ksl_summary &trace = *ksl_analysis_summary(listing.subject.recording->analysis.get());
+	noteWarnings(notes, trace);
 	noteOpenWaits(notes, listing, units);
 	noteDrops(notes, listing.subject.series);
+	noteGaps(notes, trace, units);
 	return notes;
 }
 

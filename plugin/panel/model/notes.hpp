@@ -9,7 +9,7 @@
 
 namespace ksl {
 
-// What a listing's numbers leave out: the trace's warnings, open waits and dropped samples.
+// What a listing's numbers leave out: warnings, open waits, dropped samples and gaps.
 struct Notes {
 	QStringList headlines; // "2 still waiting"
 	QStringList lines;

@@ -61,9 +61,9 @@ bool narrowToFocus(Details &details, const SelectionPtr &selection)
 	ksl_grouping grouping = KSL_BY_TASK;
 	if (focus.rowKey) {
 		ksl_row identity{};
-		identity.name = focus.name.constData();
-		identity.grouping = grouping = details.subject.grouping;
-		identity.key = *focus.rowKey;
+		identity.grouping = focus.rowKey->grouping;
+		identity.key = focus.rowKey->key;
+		grouping = details.subject.grouping;
 		ksl_selection_set_row(selection.get(), &identity);
 	} else if (!ksl_selection_add_task(selection.get(),
 					   QByteArray::number(focus.pid).constData())) {
@@ -108,7 +108,7 @@ Subject Subject::overWholeTrace() const
 bool Focus::matches(const ksl_row &row) const
 {
 	if (rowKey)
-		return row.key == *rowKey;
+		return row.grouping == rowKey->grouping && row.key == rowKey->key;
 	return pid != KSL_NO_PID && row.pid == pid && name == row.name;
 }
 

@@ -46,9 +46,15 @@ using ListingPtr = std::shared_ptr<const Listing>;
 
 // Whose details are shown: a row's, a task's, or with neither, those of all samples.
 struct Focus {
+	// It holds only for one series, under one choice of grouping.
+	struct RowKey {
+		ksl_grouping grouping;
+		uint32_t key;
+	};
+
 	QByteArray name;
 	int pid = KSL_NO_PID;
-	std::optional<uint32_t> rowKey; // holds only for one series and grouping
+	std::optional<RowKey> rowKey;
 
 	bool isEmpty() const { return pid == KSL_NO_PID && !rowKey; }
 	bool matches(const ksl_row &row) const;

@@ -10,6 +10,8 @@ namespace {
 
 int sampleAlignment(int column)
 {
+	if (column == SampleModel::Rank || column == SampleModel::Cpu)
+		return Qt::AlignCenter;
 	return static_cast<int>(Qt::AlignVCenter |
 				(column == SampleModel::Name ? Qt::AlignLeft : Qt::AlignRight));
 }
@@ -69,7 +71,7 @@ QVariant SampleModel::data(const QModelIndex &index, int role) const
 
 QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-	static constexpr const char *titles[] = {"#", "Duration", "Ended at", "CPU", "Name"};
+	static constexpr const char *titles[] = {"Worst", "Duration", "Ended at", "CPU", "Name"};
 
 	if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount)
 		return {};

@@ -96,6 +96,7 @@ void ChoiceBar::makeControls()
 	filter->setPlaceholderText(tr("Filter rows"));
 	filter->setToolTip(tr("Show only the rows whose name or pid has this text"));
 	filter->setClearButtonEnabled(true);
+	filter->setMinimumWidth(4 * fontMetrics().height());
 	connect(filter, &QLineEdit::textChanged, this,
 		[this](const QString &text) { controller->setFilter(text.trimmed()); });
 

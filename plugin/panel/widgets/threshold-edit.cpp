@@ -8,8 +8,9 @@ ThresholdEdit::ThresholdEdit(Controller *source, QWidget *parent)
 	: QLineEdit(parent), controller(source)
 {
 	setObjectName(QStringLiteral("threshold"));
-	setToolTip(plainTooltip(tr("Samples are amber from this duration, and red from twice it.\n"
-				   "Type one such as 200us, or nothing for the trace's p99.")));
+	setToolTip(
+		plainTooltip(tr("Samples are amber from this duration, and red from ten times it.\n"
+				"Type one such as 200us, or nothing for the trace's p99.")));
 	setFixedWidth(fontMetrics().horizontalAdvance(tr("p99: 888.8 ms")) + 16);
 	connect(this, &QLineEdit::editingFinished, this, &ThresholdEdit::takeText);
 	connect(controller, &Controller::thresholdChanged, this, &ThresholdEdit::showThreshold);
