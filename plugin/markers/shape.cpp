@@ -32,6 +32,15 @@ public:
 		add(box.topLeft(), box.bottomRight(), box.bottomLeft(), color);
 	}
 
+	void frame(const QRectF &box, double width, QRgb color)
+	{
+		const double edge = std::min(width, box.height());
+		fill({box.left(), box.top(), box.width(), edge}, color);
+		fill({box.left(), box.bottom() - edge, box.width(), edge}, color);
+		fill({box.left(), box.top(), width, box.height()}, color);
+		fill({box.right() - width, box.top(), width, box.height()}, color);
+	}
+
 	void draw() const
 	{
 		glPushAttrib(GL_ENABLE_BIT);
@@ -89,33 +98,37 @@ QRgb tint(QRgb color)
 
 void addSpan(Batch &batch, const Marker &marker)
 {
-	const int edge = marker.chosen ? 2 : 1;
-	const QRect inside = marker.box.adjusted(edge, edge, -edge, -edge);
+	batch.fill(marker.box, tint(marker.color.rgb()));
+	batch.frame(marker.box, 1, marker.color.rgb());
+}
 
-	batch.fill(marker.box, marker.chosen ? ink : marker.color.rgb());
-	if (inside.isValid())
-		batch.fill(inside, tint(marker.color.rgb()));
+void addHead(Batch &batch, const QRectF &box, double top, double size, QRgb color)
+{
+	const double x = box.center().x();
+	batch.add({x - size, top}, {x + size, top}, {x, top + 1.8 * size}, color);
 }
 
 // An outlier is a pin with an arrowhead; the others are bare ticks.
 void addPin(Batch &batch, const Marker &marker, const QRect &strip)
 {
-	const QRectF box(marker.box);
-	const auto addHead = [&](double top, double size, QRgb color) {
-		const double x = box.center().x();
-		batch.add({x - size, top}, {x + size, top}, {x, top + 1.8 * size}, color);
-	};
+	batch.fill(marker.box, marker.color.rgb());
+	if (marker.outlier)
+		addHead(batch, marker.box, marker.box.top(),
+			1 + 4.5 * marker.box.height() / strip.height(), marker.color.rgb());
+}
 
-	if (marker.chosen) {
-		batch.fill(QRectF(box.left() - 1, strip.top(), box.width() + 2, strip.height()),
-			   ink);
-		addHead(strip.top(), 6.5, ink);
-		addHead(strip.top() + 1.5, 4, marker.color.rgb());
+// In black, and however short it is, as high as the strip.
+void addChosen(Batch &batch, const Marker &marker, const QRect &strip)
+{
+	const QRect box(marker.box.left(), strip.top(), marker.box.width(), strip.height());
+
+	if (box.width() >= spanWidth) {
+		batch.frame(box, 2, ink);
 		return;
 	}
-	batch.fill(box, marker.color.rgb());
-	if (marker.outlier)
-		addHead(box.top(), 1 + 4.5 * box.height() / strip.height(), marker.color.rgb());
+	batch.fill(box.adjusted(-1, 0, 1, 0), ink);
+	addHead(batch, box, box.top(), 6.5, ink);
+	addHead(batch, box, box.top() + 1.5, 4, marker.color.rgb());
 }
 
 // The chosen marker's value, then the others from the longest, wherever they cover no other label
@@ -181,10 +194,12 @@ void LaneShape::_draw(const KsPlot::Color &, float) const
 	for (const Marker &marker : markers)
 		if (marker.box.width() >= spanWidth)
 			addSpan(batch, marker);
-	for (const bool chosen : {false, true})
-		for (auto marker = markers.rbegin(); marker != markers.rend(); ++marker)
-			if (marker->box.width() < spanWidth && marker->chosen == chosen)
-				addPin(batch, *marker, strip);
+	for (auto marker = markers.rbegin(); marker != markers.rend(); ++marker)
+		if (marker->box.width() < spanWidth)
+			addPin(batch, *marker, strip);
+	for (const Marker &marker : markers)
+		if (marker.chosen)
+			addChosen(batch, marker, strip);
 
 	const ksplot_font *face = font();
 	const std::vector<Label> labels = face ? placeLabels(*lane_, *face) : std::vector<Label>();

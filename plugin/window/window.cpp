@@ -13,6 +13,7 @@
 #include <QMenu>
 #include <QOpenGLWidget>
 #include <QScrollArea>
+#include <QSplitter>
 #include <QTableView>
 #include <QTextDocument>
 #include <QToolTip>
@@ -258,6 +259,19 @@ void Window::zoomTo(TimeRange range)
 	graphs_->update();
 }
 
+// To fit them all, as far as that leaves the event list usable.
+void Window::enlargeGraphs()
+{
+	auto *splitter = qobject_cast<QSplitter *>(graphArea_->parentWidget());
+	if (!splitter || splitter->count() != 2)
+		return;
+
+	const int room = splitter->sizes()[0] + splitter->sizes()[1];
+	const int wanted = std::min(graphArea_->maximumHeight(), room * 3 / 5);
+	if (wanted > splitter->sizes()[0])
+		splitter->setSizes({wanted, room - wanted});
+}
+
 void Window::showLane(const std::vector<int> &streamIds, int preferred, bool isTask, int id)
 {
 	if (!graphs_ || !graphArea_ || !scroller_)
@@ -280,6 +294,7 @@ void Window::showLane(const std::vector<int> &streamIds, int preferred, bool isT
 		QResizeEvent refit(graphArea_->size(), graphArea_->size());
 		QCoreApplication::sendEvent(graphArea_, &refit);
 		QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+		enlargeGraphs();
 	}
 	if (const LanePtr lane = findLane(fits))
 		scroller_->ensureVisible(0, lane->graph.top(), 0, lane->graph.height() + 8);

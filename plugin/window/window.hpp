@@ -72,6 +72,7 @@ private:
 	bool filterGraphs(QEvent *event);
 	void reportEntry(const QModelIndex &index);
 	void paintNow();
+	void enlargeGraphs();
 	void setMarker(QAbstractButton *button, size_t row);
 
 	QMainWindow *main_;

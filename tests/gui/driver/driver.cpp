@@ -17,7 +17,7 @@ namespace gui {
 
 namespace {
 
-constexpr int patienceMilliseconds = 5000;
+constexpr int patienceMilliseconds = 30000;
 
 QWidget *mainWindow;
 

@@ -17,15 +17,14 @@ SCENARIO()
 	click(graphs(), taskGraph(171).center());
 	EXPECT_CONTAINS(text("detail-title"), "cyclictest-171");
 
-	const int row = markerRow("A");
-	click(eventList()->viewport(), eventPoint(row));
-	EXPECT(eventCell(row, "PID") != "171");
-	EXPECT_CONTAINS(text("detail-title"), "-" + eventCell(row, "PID"));
+	// The switch belongs to the task that the list names, which is the one switched out.
+	click(eventList()->viewport(), eventPoint(markerRow("B")));
+	EXPECT_CONTAINS(text("detail-title"), "sensor-poll-167");
 
 	// A drag zooms, which KernelShark would not do if it were still busy, and chooses no task.
 	const QRect task = taskGraph(171);
 	EXPECT(!findMarker(task, "12,097,043 ns").isNull());
 	drag(graphs(), task.bottomLeft() + QPoint(10, -2), task.bottomLeft() + QPoint(40, -2));
 	EXPECT(findMarker(taskGraph(171), "12,097,043 ns").isNull());
-	EXPECT_CONTAINS(text("detail-title"), "-" + eventCell(row, "PID"));
+	EXPECT_CONTAINS(text("detail-title"), "sensor-poll-167");
 }
