@@ -14,7 +14,8 @@ bool ksl_tasks_init(struct ksl_tasks *tasks)
 	struct ksl_task nobody = {.pid = KSL_NO_PID, .prio = KSL_NO_PRIO, .ended = true};
 
 	/* Only the pages of the pids that occur take memory. */
-	*tasks = (struct ksl_tasks){.latest_by_pid = calloc(KSL_PID_LIMIT + 1, sizeof(uint32_t))};
+	*tasks = (struct ksl_tasks){.latest_by_pid = calloc(KSL_PID_LIMIT + 1, sizeof(uint32_t)),
+				    .prio_times = KSL_MAP(uint64_t)};
 	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody);
 }
 
@@ -22,6 +23,7 @@ void ksl_tasks_release(struct ksl_tasks *tasks)
 {
 	free(tasks->all.items);
 	free(tasks->latest_by_pid);
+	ksl_map_release(&tasks->prio_times);
 	ksl_names_release(&tasks->names);
 }
 
@@ -61,6 +63,30 @@ void ksl_tasks_change_pid(struct ksl_tasks *tasks, int64_t old_pid, int64_t pid)
 	task->ended = false;
 }
 
+void ksl_tasks_change_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio)
+{
+	struct ksl_task *changed = &tasks->all.items[task];
+	uint32_t key[] = {task, (uint32_t)changed->prio};
+
+	if (changed->prio != KSL_NO_PRIO && changed->last_seen > changed->prio_since) {
+		uint64_t *held = ksl_map_put(&tasks->prio_times, key, sizeof(key));
+
+		if (held)
+			*held += (uint64_t)changed->last_seen - (uint64_t)changed->prio_since;
+		tasks->out_of_memory |= !held;
+	}
+	changed->prio = prio;
+	changed->prio_since = changed->last_seen;
+}
+
+uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, int16_t prio)
+{
+	uint32_t key[] = {task, (uint32_t)prio};
+	const uint64_t *held = ksl_map_get(&tasks->prio_times, key, sizeof(key));
+
+	return held ? *held : 0;
+}
+
 static const char *last_name(const struct ksl_task *task, const struct ksl_trace *trace)
 {
 	const char *saved = ksl_trace_task_name(trace, task->pid);
@@ -77,6 +103,7 @@ bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace)
 	for (size_t i = 0; i < tasks->all.count; i++) {
 		struct ksl_task *task = &tasks->all.items[i];
 
+		ksl_tasks_change_prio(tasks, (uint32_t)i, task->prio);
 		task->name = ksl_names_add(&tasks->names, ksl_text_of(last_name(task, trace)));
 		if (task->name == KSL_MAP_NONE)
 			return false;

@@ -19,6 +19,7 @@ struct ksl_task {
 	uint32_t earlier; /* the task that had this pid before */
 	uint32_t name;	  /* in `names`, once the trace is read */
 	int64_t first_seen;
+	int64_t prio_since, last_seen;
 	char comm[KSL_COMM_SIZE]; /* raw bytes */
 };
 
@@ -26,6 +27,7 @@ struct ksl_tasks {
 	KSL_ARRAY(struct ksl_task) all;
 	uint32_t *latest_by_pid;
 	struct ksl_names names;
+	struct ksl_map prio_times; /* how long each task had each priority */
 	bool out_of_memory;
 };
 
@@ -49,6 +51,16 @@ static inline uint32_t ksl_tasks_get(struct ksl_tasks *tasks, int64_t pid, int64
 /* The task that had `old_pid` goes on under `pid`. */
 void ksl_tasks_change_pid(struct ksl_tasks *tasks, int64_t old_pid, int64_t pid);
 
+void ksl_tasks_change_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio);
+
+static inline void ksl_tasks_see_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio,
+				      int64_t time)
+{
+	tasks->all.items[task].last_seen = time;
+	if (tasks->all.items[task].prio != prio)
+		ksl_tasks_change_prio(tasks, task, prio);
+}
+
 /* From a text field of the event, which may be absent. */
 static inline void ksl_task_set_comm(struct ksl_task *task, const struct ksl_event *event,
 				     const struct ksl_field *field)
@@ -65,6 +77,7 @@ static inline void ksl_task_set_comm(struct ksl_task *task, const struct ksl_eve
 /* Gives each task its last name, from the events or else from the file. */
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace);
 uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int pid, int64_t time);
+uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, int16_t prio);
 
 static inline const char *ksl_tasks_name(const struct ksl_tasks *tasks, uint32_t task)
 {

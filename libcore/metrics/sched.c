@@ -97,7 +97,7 @@ static inline struct actor actor_in(struct ksl_tap *tap, const struct ksl_event 
 	};
 
 	if (actor.id) {
-		tasks->all.items[actor.id].prio = actor.prio;
+		ksl_tasks_see_prio(tasks, actor.id, actor.prio, event->time);
 		ksl_task_set_comm(&tasks->all.items[actor.id], event, &tap->fields[first + 2]);
 		actor.task = task_state(&tap->meter, actor.id);
 	}

@@ -12,7 +12,8 @@ struct group {
 	struct ksl_tally tally;
 	size_t worst;
 	int64_t *next_duration;
-	uint64_t prio_votes;
+	bool has_prio;
+	uint64_t prio_held;
 	int prio;
 };
 
@@ -22,7 +23,7 @@ struct builder {
 	struct group all;
 	struct group *groups;
 	size_t group_count;
-	uint64_t *owner_samples;
+	bool *owners_seen;
 	int64_t *durations; /* group after group */
 };
 
@@ -36,7 +37,7 @@ static inline void count_sample(struct group *group, const struct ksl_stored_sam
 static void tally_samples(struct builder *builder)
 {
 	const struct ksl_filter filter = builder->filter;
-	struct group all = {.worst = KSL_NO_SAMPLE, .prio = KSL_NO_PRIO};
+	struct group all = {.worst = KSL_NO_SAMPLE};
 
 	for (size_t i = filter.first; i < filter.end; i++) {
 		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
@@ -47,7 +48,7 @@ static void tally_samples(struct builder *builder)
 		count_sample(
 			&builder->groups[ksl_group_of(filter.series, builder->grouping, sample)],
 			sample, i);
-		builder->owner_samples[sample->owner]++;
+		builder->owners_seen[sample->owner] = true;
 	}
 	builder->all = all;
 }
@@ -77,39 +78,34 @@ static bool gather_durations(struct builder *builder)
 	return true;
 }
 
-/* A task starts at its parent's priority and may be boosted, so neither first nor best will do. */
-static bool elect_priorities(struct builder *builder)
+/*
+ * A task starts at its parent's priority and may be boosted, so of those that its samples have, its
+ * own is the one that it held longest.
+ */
+static void choose_priorities(struct builder *builder)
 {
 	const struct ksl_series *series = builder->filter.series;
-	struct ksl_map ballots = KSL_MAP(uint64_t);
-	bool counted = true;
 
 	if (builder->grouping == KSL_BY_ROW || builder->grouping == KSL_BY_CPU)
-		return true;
-	for (uint32_t owner = 0; counted && owner < series->owners.count; owner++) {
-		int prio = series->owners.items[owner].subject.prio;
+		return;
+	for (uint32_t owner = 0; owner < series->owners.count; owner++) {
+		struct ksl_subject subject = series->owners.items[owner].subject;
+		struct ksl_stored_sample sample = {.owner = owner};
 
-		if (!builder->owner_samples[owner] || prio == KSL_NO_PRIO)
+		if (!builder->owners_seen[owner] || subject.prio == KSL_NO_PRIO)
 			continue;
 
-		struct ksl_stored_sample sample = {.owner = owner};
-		uint32_t ballot[] = {ksl_group_of(series, builder->grouping, &sample),
-				     (uint32_t)prio};
-		struct group *group = &builder->groups[ballot[0]];
-		uint64_t *votes = ksl_map_put(&ballots, ballot, sizeof(ballot));
+		struct group *group =
+			&builder->groups[ksl_group_of(series, builder->grouping, &sample)];
+		uint64_t held = ksl_tasks_time_at_prio(&series->analysis->tasks, subject.task,
+						       subject.prio);
 
-		counted = votes != NULL;
-		if (!counted)
-			break;
-		*votes += builder->owner_samples[owner];
-		if (*votes > group->prio_votes ||
-		    (*votes == group->prio_votes && prio < group->prio)) {
-			group->prio_votes = *votes;
-			group->prio = prio;
+		if (!group->has_prio || held > group->prio_held) {
+			group->has_prio = true;
+			group->prio_held = held;
+			group->prio = subject.prio;
 		}
 	}
-	ksl_map_release(&ballots);
-	return counted;
 }
 
 static struct ksl_row make_row(const struct builder *builder, const struct group *group,
@@ -121,7 +117,7 @@ static struct ksl_row make_row(const struct builder *builder, const struct group
 		.name = "all",
 		.pid = KSL_NO_PID,
 		.cpu = KSL_NO_CPU,
-		.prio = group->prio_votes ? group->prio : KSL_NO_PRIO,
+		.prio = group->has_prio ? group->prio : KSL_NO_PRIO,
 		.stats = ksl_tally_stats(&group->tally),
 		.percentiles = ksl_percentiles_of(group->next_duration - count, count),
 		.worst = group->worst,
@@ -187,19 +183,20 @@ struct ksl_table *ksl_table_new(const struct ksl_series *series,
 
 	builder.group_count = ksl_group_count(series, builder.grouping);
 	builder.groups = ksl_array_new(builder.group_count, sizeof(*builder.groups));
-	builder.owner_samples = ksl_array_new(series->owners.count, sizeof(uint64_t));
+	builder.owners_seen = ksl_array_new(series->owners.count, sizeof(bool));
 
 	bool built = ksl_filter_init(&builder.filter, series, selection) && table &&
-		     builder.groups && builder.owner_samples;
+		     builder.groups && builder.owners_seen;
 
 	if (built) {
 		tally_samples(&builder);
-		built = gather_durations(&builder) && elect_priorities(&builder) &&
-			add_rows(table, &builder) && add_open_waits(table, &builder.filter);
+		choose_priorities(&builder);
+		built = gather_durations(&builder) && add_rows(table, &builder) &&
+			add_open_waits(table, &builder.filter);
 	}
 	ksl_filter_release(&builder.filter);
 	free(builder.groups);
-	free(builder.owner_samples);
+	free(builder.owners_seen);
 	free(builder.durations);
 	if (built)
 		return table;

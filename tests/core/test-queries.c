@@ -86,11 +86,11 @@ TEST(selecting_a_row_gives_that_rows_statistics)
 	ksl_selection_free(selection);
 }
 
-TEST(a_row_has_the_priority_of_most_of_its_samples)
+TEST(a_row_has_the_priority_that_its_task_held_longest)
 {
 	const struct ksl_series *series = series_of(
 		analyse_script(
-			"0 in 1; 1 out 1 R; 2 in 1:19; 3 out 1 R; 4 in 1:19; 5 out 1 R; 6 in 1:9; 7 out 1 R"),
+			"0 in 1; 1 out 1 R; 2 in 1:9; 3 out 1 R; 4 in 1:9; 5 out 1 R; 6 in 1:19; 17 out 1 R"),
 		"running");
 	struct ksl_selection *selection = ksl_selection_new();
 
@@ -168,7 +168,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_selection_keeps_exactly_its_samples),
 		cmocka_unit_test(selecting_a_row_gives_that_rows_statistics),
-		cmocka_unit_test(a_row_has_the_priority_of_most_of_its_samples),
+		cmocka_unit_test(a_row_has_the_priority_that_its_task_held_longest),
 		cmocka_unit_test(peaks_are_the_longest_samples_of_their_bins),
 		cmocka_unit_test(an_analysis_can_be_cancelled),
 	};
