@@ -1,10 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* Holds the command to statistics that a separate implementation computed. */
+/* The command on further traces, with statistics that a separate implementation computed. */
 #include "tests/cli/shell.h"
 
 #include <string.h>
 #include <unistd.h>
+
+#define MORE(trace) " '" MORE_TRACES "/" trace "' "
+
+static void need_more_traces(void)
+{
+	if (access(MORE_TRACES "/expected.json", R_OK) != 0)
+		skip();
+}
 
 static json_object *member(json_object *object, const char *key)
 {
@@ -32,9 +40,8 @@ TEST(every_builtin_metric_is_as_expected)
 {
 	size_t compared = 0, differences = 0;
 
-	if (access(MORE_TRACES "/expected.json", R_OK) != 0)
-		skip();
-	json_object *traces = json_of("cat '" MORE_TRACES "/expected.json'");
+	need_more_traces();
+	json_object *traces = json_of("cat" MORE("expected.json"));
 
 	json_object_object_foreach(traces, trace, expected)
 	{
@@ -43,7 +50,7 @@ TEST(every_builtin_metric_is_as_expected)
 		if (!suffix || strcmp(suffix, ".dat") != 0)
 			continue;
 		struct outcome report =
-			shell("kslatency report '" MORE_TRACES "/%s' --format json --top 1", trace);
+			shell("kslatency report" MORE("%s") "--format json --top 1", trace);
 
 		if (report.status != 0)
 			fail_msg("%s: %s", trace, report.err);
@@ -63,9 +70,56 @@ TEST(every_builtin_metric_is_as_expected)
 	assert_int_equal(differences, 0);
 }
 
+TEST(open_waits_are_listed)
+{
+	need_more_traces();
+	json_object *wait =
+		at(json_of("kslatency report -f json" MORE("recorded/function-graph.dat")),
+		   "/metrics/wakeup/open/0");
+
+	assert_int_equal(number_at(wait, "/pid"), 15);
+	assert_string_equal(text_at(wait, "/since"), "5.684017834");
+	assert_int_equal(number_at(wait, "/at_least"), 531957);
+	assert_contains(
+		output_of("kslatency report" MORE("recorded/function-graph.dat") "| tr -s ' '"),
+		" rcu_preempt 15 nice 0 532.0 us 5.684017834\n");
+}
+
+TEST(ticks_are_never_called_time)
+{
+	need_more_traces();
+	json_object *report =
+		json_of("kslatency report -f json" MORE("recorded/clock-counter.dat"));
+	const char *text = output_of("kslatency report" MORE("recorded/clock-counter.dat"));
+
+	assert_string_equal(text_at(report, "/trace/unit"), "ticks");
+	assert_string_equal(text_at(report, "/metrics/wakeup/all/max_at"), "646");
+	assert_contains(text, " 105 ticks");
+	assert_null(strstr(text, " ns"));
+	assert_refused("kslatency report --from 1.5" MORE("recorded/clock-counter.dat"), "ticks");
+}
+
+TEST(a_metric_without_its_events_says_what_to_record)
+{
+	need_more_traces();
+	json_object *info =
+		json_of("kslatency info -f json" MORE("public/dat/arm64-switch-only.dat"));
+
+	assert_contains(text_at(info, "/unsupported/wakeup"), "-e sched");
+	assert_refused("kslatency report -m wakeup" MORE("public/dat/arm64-switch-only.dat"),
+		       "trace-cmd record -e sched");
+	assert_contains(shell("kslatency report" MORE("public/dat/x86_64-4.11-amdgpu.dat")).err,
+			"no metric can be measured");
+}
+
 int main(void)
 {
-	const struct CMUnitTest tests[] = {cmocka_unit_test(every_builtin_metric_is_as_expected)};
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(every_builtin_metric_is_as_expected),
+		cmocka_unit_test(open_waits_are_listed),
+		cmocka_unit_test(ticks_are_never_called_time),
+		cmocka_unit_test(a_metric_without_its_events_says_what_to_record),
+	};
 
 	return RUN_IN_SHELL(tests);
 }
