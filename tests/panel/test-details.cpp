@@ -48,7 +48,8 @@ private slots:
 		QCOMPARE(bench.text("detail-max"), "12,097,043 ns");
 		bench.choose("metric", "running");
 		QCOMPARE(bench.selectedName(), "cyclictest-171");
-		QVERIFY(bench.text("detail-subtitle").contains("running samples"));
+		QCOMPARE(bench.text("detail-title"), "cyclictest-171");
+		QVERIFY(bench.text("detail-max") != "12,097,043 ns");
 	}
 
 	void showsATaskWhereRowsAreNotTasks()

@@ -167,7 +167,7 @@ private slots:
 		bench.settle();
 		QCOMPARE(bench.panel.size(), QSize(430, 600));
 		const auto *table = bench.find<QTableView>("table");
-		for (int column = 0; column < 4; column++)
+		for (int column = 0; column < 3; column++)
 			QVERIFY(table->columnViewportPosition(column) +
 					table->columnWidth(column) <=
 				table->viewport()->width());

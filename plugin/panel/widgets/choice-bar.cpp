@@ -93,7 +93,7 @@ void ChoiceBar::makeControls()
 
 	filter = new QLineEdit(this);
 	filter->setObjectName(QStringLiteral("filter"));
-	filter->setPlaceholderText(tr("Filter rows"));
+	filter->setPlaceholderText(tr("Filter"));
 	filter->setToolTip(tr("Show only the rows whose name or pid has this text"));
 	filter->setClearButtonEnabled(true);
 	filter->setMinimumWidth(4 * fontMetrics().height());

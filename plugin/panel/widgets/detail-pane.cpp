@@ -10,6 +10,7 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QGridLayout>
 #include <QLabel>
 #include <QToolButton>
 
@@ -30,8 +31,7 @@ QString detailsSubtitle(const Details &details)
 		return text.arg(metric) +
 		       (subject.range ? QObject::tr(" in this range") : QString());
 	}
-	const QString noun = metric + QStringLiteral(" sample");
-	QString text = countText(details.stats.count, qUtf8Printable(noun));
+	QString text = countText(details.stats.count, "sample");
 	if (details.prio != KSL_NO_PRIO)
 		text += QStringLiteral(" · ") + prioText(details.prio);
 	return text;
@@ -80,10 +80,11 @@ QLayout *DetailPane::makeHeading()
 	title = plainLabel(this, "detail-title");
 	embolden(title, 1.15);
 	subtitle = quietLabel(this, "detail-subtitle");
+	subtitle->setWordWrap(true);
 	auto *texts = new QVBoxLayout;
 	texts->setSpacing(0);
 	for (QLabel *label : {title, subtitle}) {
-		label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+		label->setMinimumWidth(1); // a long name must not widen the dock
 		texts->addWidget(label);
 	}
 
@@ -111,15 +112,18 @@ QLayout *DetailPane::makeHeading()
 
 QLayout *DetailPane::makeFigures()
 {
-	auto *figures = new QHBoxLayout;
+	auto *figures = new QGridLayout;
+	figures->setVerticalSpacing(0);
+	figures->setHorizontalSpacing(12);
+	int column = 0;
 	const auto add = [&](const QString &caption, const char *name) {
 		QLabel *label = quietLabel(this);
 		label->setText(caption);
 		QLabel *value = plainLabel(this, name);
 		value->setTextInteractionFlags(Qt::TextSelectableByMouse);
-		value->setMinimumWidth(1); // long numbers must not widen the dock
-		figures->addWidget(label);
-		figures->addWidget(value, 1);
+		figures->addWidget(label, 0, column);
+		figures->addWidget(value, 1, column);
+		figures->setColumnStretch(column++, 1);
 		return value;
 	};
 	min = add(tr("min"), "detail-min");

@@ -75,7 +75,7 @@ void EmptyPage::showState()
 		message->clear();
 	else if (lacksEvents)
 		message->setText(tr("This trace has no scheduler events, so there is no latency to "
-				    "measure. Record them with trace-cmd record:"));
+				    "measure.\nRecord them with trace-cmd record:"));
 	else if (analysing)
 		message->setText(tr("Measuring latency…"));
 	else

@@ -16,13 +16,6 @@ namespace {
 // Empty buckets on each side of the samples. They leave room for a labelled tick.
 constexpr size_t spareBuckets = 3;
 
-QString shortCount(uint64_t count)
-{
-	if (count >= 1000000)
-		return countText(count / 1000000) + QLatin1Char('M');
-	return count >= 1000 ? countText(count / 1000) + QLatin1Char('k') : countText(count);
-}
-
 } // namespace
 
 HistogramPlot::HistogramPlot(Controller *controller, QWidget *parent)
@@ -73,9 +66,7 @@ Plot::Ticks HistogramPlot::xTicks() const
 		for (const int64_t factor : {1, 2, 5}) {
 			const double share = shareOfDuration(decade * factor);
 			if (share >= 0 && share <= 1 && (factor == 1 || narrow))
-				ticks.push_back(
-					{share, withoutTrailingZeros(controller().units().duration(
-							decade * factor))});
+				ticks.push_back({share, shortDuration(decade * factor)});
 		}
 	}
 	return ticks;

@@ -19,14 +19,14 @@ NotesBar::NotesBar(Controller *source, QWidget *parent)
 	  fullText(new QPlainTextEdit(this))
 {
 	headline->setObjectName(QStringLiteral("notes"));
-	headline->setToolTip(tr("Show what the statistics leave out"));
+
 	headline->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 	headline->setAutoRaise(true);
 	headline->setCheckable(true);
 	headline->setMinimumWidth(1); // a long text must not widen the dock
 	fullText->setObjectName(QStringLiteral("notes-text"));
 	fullText->setReadOnly(true);
-	fullText->setMaximumHeight(7 * fontMetrics().height());
+	fullText->setMaximumHeight(6 * fontMetrics().height());
 
 	auto *threshold = new ThresholdEdit(controller, this);
 	QLabel *caption = quietLabel(this);
@@ -57,6 +57,8 @@ void NotesBar::showNotes()
 	const bool any = !notes.headlines.isEmpty();
 	headline->setVisible(any);
 	headline->setText(notes.headlines.join(QStringLiteral(" · ")));
+	headline->setToolTip(
+		tr("%1\nClick for what the statistics leave out").arg(headline->text()));
 	headline->setIcon(icon(notes.serious ? QStringLiteral("warning") : QStringLiteral("note")));
 	fullText->setVisible(any && headline->isChecked());
 	fullText->setPlainText(notes.lines.join(QLatin1Char('\n')));

@@ -37,7 +37,7 @@ QSize Plot::sizeHint() const
 
 QSize Plot::minimumSizeHint() const
 {
-	return QSize(10, 6) * fontMetrics().height();
+	return QSize(8, 6) * fontMetrics().height();
 }
 
 bool Plot::hasSamples() const
@@ -64,6 +64,25 @@ QString Plot::withoutTrailingZeros(QString number)
 {
 	static const QRegularExpression zeros(QStringLiteral(R"((?:(\.\d*[1-9])|\.)0*(?= |$))"));
 	return number.replace(zeros, QStringLiteral("\\1"));
+}
+
+QString Plot::shortCount(uint64_t count)
+{
+	const char *suffix = "";
+	for (const char *larger : {"k", "M", "G", "T"}) {
+		if (count == 0 || count % 1000 != 0)
+			break;
+		count /= 1000;
+		suffix = larger;
+	}
+	return countText(count) + QString::fromUtf8(suffix);
+}
+
+QString Plot::shortDuration(int64_t duration) const
+{
+	const Units units = source->units();
+	return units.unit == KSL_UNIT_TICKS ? shortCount(static_cast<uint64_t>(duration))
+					    : withoutTrailingZeros(units.duration(duration));
 }
 
 void Plot::paintAxes(QPainter &painter) const
@@ -93,7 +112,7 @@ void Plot::paintAxes(QPainter &painter) const
 		painter.drawLine(x, box.bottom() + 1, x, box.bottom() + (fits ? 4 : 2));
 		if (fits) {
 			painter.drawText(left, box.bottom() + 4 + metrics.ascent(), tick.label);
-			freeFrom = left + length + plotPadding;
+			freeFrom = left + length + 2 * plotPadding;
 		}
 	}
 }

@@ -37,6 +37,9 @@ protected:
 	QPen thresholdPen() const;
 	// "10 ms" for "10.00 ms"
 	static QString withoutTrailingZeros(QString number);
+	// For the round numbers of an axis: "20k", "5 ms".
+	static QString shortCount(uint64_t count);
+	QString shortDuration(int64_t duration) const;
 
 	bool event(QEvent *event) override;
 	void paintEvent(QPaintEvent *event) override;

@@ -90,28 +90,31 @@ void RowTable::fitColumns()
 		return fontMetrics().horizontalAdvance(text) + 10;
 	};
 	const ListingPtr &listing = rows->listing();
-	const int leastForNames = widthFor(QStringLiteral("kworker/u8:12-1234"));
-	const bool ticks = controller->units().unit == KSL_UNIT_TICKS;
-	const int forDuration = widthFor(ticks ? tr("888,888,888 ticks") : tr("888.8 ms"));
+	const int leastForNames = widthFor(QStringLiteral("kworker/u8:1-1234"));
+	const ksl_stats all = listing ? listing->all.stats : ksl_stats{};
+	const auto widthUpTo = [&](auto longest) {
+		return std::max(widthFor(tr("888.8 ms")),
+				widthFor(controller->units().duration(longest)));
+	};
 
 	int rest = viewport()->width();
 	bool fits = true;
 	for (int column = RowModel::Priority; column < RowModel::ColumnCount; column++) {
 		if (isColumnHidden(column))
 			continue;
-		int width = forDuration;
+		int width = widthUpTo(all.max);
 		if (column == RowModel::Priority)
 			width = widthFor(tr("deadline"));
 		else if (column == RowModel::Count)
-			width = std::max(
-				widthFor(tr("Count  ")),
-				widthFor(countText(listing ? listing->all.stats.count : 0)));
+			width = std::max(widthFor(tr("Count  ")), widthFor(countText(all.count)));
+		else if (column == RowModel::Total)
+			width = widthUpTo(ksl_total_value(all.total));
 		setColumnWidth(column, width);
-		fits = fits && rest - width >= leastForNames;
+		fits = column <= RowModel::Max || (fits && rest - width >= leastForNames);
 		if (fits)
 			rest -= width;
 	}
-	setColumnWidth(RowModel::Name, rest);
+	setColumnWidth(RowModel::Name, std::max(rest, leastForNames / 2));
 }
 
 void RowTable::resizeEvent(QResizeEvent *event)

@@ -11,7 +11,7 @@ ThresholdEdit::ThresholdEdit(Controller *source, QWidget *parent)
 	setToolTip(
 		plainTooltip(tr("Samples are amber from this duration, and red from ten times it.\n"
 				"Type one such as 200us, or nothing for the trace's p99.")));
-	setFixedWidth(fontMetrics().horizontalAdvance(tr("p99: 888.8 ms")) + 16);
+
 	connect(this, &QLineEdit::editingFinished, this, &ThresholdEdit::takeText);
 	connect(controller, &Controller::thresholdChanged, this, &ThresholdEdit::showThreshold);
 }
@@ -23,6 +23,8 @@ void ThresholdEdit::showThreshold()
 	setPlaceholderText(automatic ? tr("p99: %1").arg(shown) : tr("p99"));
 	shownText = automatic ? QString() : shown;
 	setText(shownText);
+	const QString widest = controller->units().unit == KSL_UNIT_NS ? tr("888.8 ms") : shown;
+	setFixedWidth(fontMetrics().horizontalAdvance(tr("p99: %1").arg(widest)) + 16);
 }
 
 void ThresholdEdit::takeText()

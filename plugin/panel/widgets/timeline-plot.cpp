@@ -52,7 +52,8 @@ Plot::Ticks TimelinePlot::xTicks() const
 {
 	const auto [from, to] = span();
 	const Units units = controller().units();
-	const int64_t step = roundStep(to - from, area().width() / (2 * fontMetrics().height()));
+	const int64_t step =
+		roundStep(to - from, area().width() / (5 * fontMetrics().height() / 2));
 	const QString suffix = units.unit == KSL_UNIT_NS ? tr(" s") : QString();
 	// Ticks fall on times that are round as KernelShark shows them.
 	const int64_t first = (step - (from + units.timeOffset) % step) % step;
@@ -71,8 +72,7 @@ Plot::Ticks TimelinePlot::yTicks() const
 	const int64_t step = roundStep(tallest(), std::clamp(lines * 3 / 4, 3, 6));
 	Ticks ticks{{0, QStringLiteral("0")}};
 	for (int64_t i = 1; i <= tallest() / step; i++)
-		ticks.push_back({shareOf(i * step, tallest()),
-				 withoutTrailingZeros(controller().units().duration(i * step))});
+		ticks.push_back({shareOf(i * step, tallest()), shortDuration(i * step)});
 	return ticks;
 }
 
