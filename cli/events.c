@@ -2,7 +2,7 @@
 #include "cli/deltas.h"
 #include "cli/event-writer.h"
 #include "cli/misses.h"
-#include "libcore/query/filter.h"
+#include "libcore/query/selection.h"
 
 struct listing {
 	const struct job *job;
@@ -18,25 +18,6 @@ static const char *task_of(const struct job *job, const struct ksl_event *event)
 			       : ksl_analysis_task_name(job->analysis, event->pid, event->time);
 }
 
-static bool has_task(const struct ksl_selection *selection, int pid, const char *name)
-{
-	for (size_t i = 0; i < selection->tasks.count; i++) {
-		if (pid != KSL_NO_PID &&
-		    ksl_name_matches(selection->tasks.items[i], name ? name : "", pid))
-			return true;
-	}
-	return !selection->tasks.count;
-}
-
-static bool has_cpu(const struct ksl_selection *selection, int cpu)
-{
-	for (size_t i = 0; i < selection->cpus.count; i++) {
-		if (selection->cpus.items[i] == cpu)
-			return true;
-	}
-	return !selection->cpus.count;
-}
-
 static void keep_selected(struct delta_finder *deltas, const struct ksl_selection *selection)
 {
 	size_t kept = 0;
@@ -45,7 +26,7 @@ static void keep_selected(struct delta_finder *deltas, const struct ksl_selectio
 		const struct ksl_sample *sample = &deltas->found[i];
 
 		if ((!selection->realtime || ksl_prio_is_realtime(sample->prio)) &&
-		    has_task(selection, sample->pid, sample->task))
+		    ksl_selection_has_task(selection, sample->pid, sample->task))
 			deltas->found[kept++] = *sample;
 	}
 	deltas->found_count = kept;
@@ -57,7 +38,7 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 	const struct ksl_selection *selection = job->selection;
 
 	if (event->time < selection->from || event->time > selection->to ||
-	    !has_cpu(selection, event->cpu))
+	    !ksl_selection_has_cpu(selection, event->cpu))
 		return;
 	if (event->lost)
 		event_writer_add_loss(&listing->writer, event);
@@ -66,7 +47,7 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 	/* A task's wakes and switch-ins are other tasks' events, but they end its samples. */
 	keep_selected(&listing->deltas, selection);
 	if (!listing->deltas.found_count &&
-	    (selection->realtime || !has_task(selection, event->pid, task)))
+	    (selection->realtime || !ksl_selection_has_task(selection, event->pid, task)))
 		return;
 	struct event_line line = {
 		.event = event,

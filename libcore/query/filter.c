@@ -1,40 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/filter.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
-
-static bool is_pid(const char *text, int pid)
-{
-	return pid != KSL_NO_PID && text[0] && !text[strspn(text, "0123456789")] &&
-	       strtoll(text, NULL, 10) == pid;
-}
-
-bool ksl_name_matches(const char *pattern, const char *name, int pid)
-{
-	size_t length = strlen(name);
-
-	/* Names may hold brackets and backslashes, so the plain reading comes first. */
-	if (strncmp(pattern, name, length) == 0 &&
-	    (!pattern[length] || (pattern[length] == '-' && is_pid(pattern + length + 1, pid))))
-		return true;
-	return is_pid(pattern, pid) || fnmatch(pattern, name, 0) == 0;
-}
-
-static bool task_passes(const struct ksl_selection *selection, const struct ksl_tasks *tasks,
-			uint32_t task)
-{
-	for (size_t i = 0; task && i < selection->tasks.count; i++) {
-		if (ksl_name_matches(selection->tasks.items[i], ksl_tasks_name(tasks, task),
-				     tasks->all.items[task].pid))
-			return true;
-	}
-	return !selection->tasks.count;
-}
 
 static bool owner_passes(const struct ksl_selection *selection, const struct ksl_series *series,
 			 uint32_t owner)
 {
+	const struct ksl_tasks *tasks = &series->analysis->tasks;
 	const struct ksl_subject *subject = &series->owners.items[owner].subject;
 	struct ksl_stored_sample sample = {.owner = owner};
 
@@ -42,7 +14,8 @@ static bool owner_passes(const struct ksl_selection *selection, const struct ksl
 	    ksl_group_of(series, selection->row_grouping, &sample) != selection->row_key)
 		return false;
 	return (!selection->realtime || ksl_prio_is_realtime(subject->prio)) &&
-	       task_passes(selection, &series->analysis->tasks, subject->task);
+	       ksl_selection_has_task(selection, tasks->all.items[subject->task].pid,
+				      ksl_tasks_name(tasks, subject->task));
 }
 
 static bool cpu_passes(const struct ksl_selection *selection, int cpu)
@@ -50,21 +23,15 @@ static bool cpu_passes(const struct ksl_selection *selection, int cpu)
 	if (selection->one_row && selection->row_grouping == KSL_BY_CPU &&
 	    (uint32_t)cpu != selection->row_key)
 		return false;
-	for (size_t i = 0; i < selection->cpus.count; i++) {
-		if (selection->cpus.items[i] == cpu)
-			return true;
-	}
-	return !selection->cpus.count;
+	return ksl_selection_has_cpu(selection, cpu);
 }
 
 bool ksl_filter_init(struct ksl_filter *filter, const struct ksl_series *series,
 		     const struct ksl_selection *selection)
 {
-	const struct ksl_selection everything = {.from = INT64_MIN, .to = INT64_MAX};
 	const struct ksl_summary *summary = &series->analysis->summary;
 
-	if (!selection)
-		selection = &everything;
+	selection = ksl_selection_or_all(selection);
 	*filter = (struct ksl_filter){
 		.series = series,
 		.first = ksl_series_seek(series, selection->from),

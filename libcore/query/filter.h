@@ -27,7 +27,4 @@ static inline bool ksl_filter_passes(const struct ksl_filter *filter,
 	       filter->cpus[ksl_sample_cpu(filter->series, sample)];
 }
 
-/* `pattern` is a pid, or a name or glob that may end in "-PID". `pid` may be KSL_NO_PID. */
-bool ksl_name_matches(const char *pattern, const char *name, int pid);
-
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/selection.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,4 +78,53 @@ void ksl_selection_set_row(struct ksl_selection *selection, const struct ksl_row
 		selection->row_grouping = row->grouping;
 		selection->row_key = row->key;
 	}
+}
+
+const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *selection)
+{
+	static const struct ksl_selection all = {.from = INT64_MIN, .to = INT64_MAX};
+
+	return selection ? selection : &all;
+}
+
+bool ksl_selection_narrows(const struct ksl_selection *selection)
+{
+	return selection &&
+	       (selection->tasks.count || selection->cpus.count || selection->realtime ||
+		selection->from != INT64_MIN || selection->to != INT64_MAX);
+}
+
+static bool is_pid(const char *text, int pid)
+{
+	return pid != KSL_NO_PID && text[0] && !text[strspn(text, "0123456789")] &&
+	       strtoll(text, NULL, 10) == pid;
+}
+
+bool ksl_name_matches(const char *pattern, const char *name, int pid)
+{
+	size_t length = strlen(name);
+
+	/* Names may hold brackets and backslashes, so the plain reading comes first. */
+	if (strncmp(pattern, name, length) == 0 &&
+	    (!pattern[length] || (pattern[length] == '-' && is_pid(pattern + length + 1, pid))))
+		return true;
+	return is_pid(pattern, pid) || fnmatch(pattern, name, 0) == 0;
+}
+
+bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, const char *name)
+{
+	for (size_t i = 0; pid != KSL_NO_PID && i < selection->tasks.count; i++) {
+		if (ksl_name_matches(selection->tasks.items[i], name ? name : "", pid))
+			return true;
+	}
+	return !selection->tasks.count;
+}
+
+bool ksl_selection_has_cpu(const struct ksl_selection *selection, int cpu)
+{
+	for (size_t i = 0; i < selection->cpus.count; i++) {
+		if (selection->cpus.items[i] == cpu)
+			return true;
+	}
+	return !selection->cpus.count;
 }

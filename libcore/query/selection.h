@@ -21,4 +21,15 @@ struct ksl_selection {
 	uint32_t row_key;
 };
 
+/* The selection that a NULL one stands for, or else the one given. */
+const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *selection);
+bool ksl_selection_narrows(const struct ksl_selection *selection);
+
+/* `name` may be NULL. */
+bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, const char *name);
+bool ksl_selection_has_cpu(const struct ksl_selection *selection, int cpu);
+
+/* `pattern` is a pid, or a name or glob that may end in "-PID". `pid` may be KSL_NO_PID. */
+bool ksl_name_matches(const char *pattern, const char *name, int pid);
+
 #endif

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/query/selection.h"
+#include "libcore/query/table.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/summary.h"
 #include "libcore/report/writer.h"
@@ -14,23 +16,6 @@ static const struct {
 	{KSL_SORT_P50, true},	{KSL_SORT_P90, false}, {KSL_SORT_P99, true},
 	{KSL_SORT_P999, false}, {KSL_SORT_MAX, true},  {KSL_SORT_TOTAL, true},
 };
-
-static double duration_of(const struct ksl_row *row, enum ksl_order statistic)
-{
-	const double values[] = {
-		[KSL_SORT_MIN] = (double)row->stats.min,
-		[KSL_SORT_MEAN] = row->stats.mean,
-		[KSL_SORT_STDDEV] = row->stats.stddev,
-		[KSL_SORT_P50] = (double)row->percentiles.p50,
-		[KSL_SORT_P90] = (double)row->percentiles.p90,
-		[KSL_SORT_P99] = (double)row->percentiles.p99,
-		[KSL_SORT_P999] = (double)row->percentiles.p999,
-		[KSL_SORT_MAX] = (double)row->stats.max,
-		[KSL_SORT_TOTAL] = ksl_total_value(row->stats.total),
-	};
-
-	return values[statistic];
-}
 
 static bool shows_duration(const struct ksl_writing *writing, size_t column)
 {
@@ -73,7 +58,7 @@ static void add_statistics(struct ksl_columns *columns, const struct ksl_writing
 
 	ksl_columns_cell(columns, ksl_format_count(row->stats.count).text);
 	for (size_t i = 0; i < KSL_LENGTH(durations); i++) {
-		double duration = duration_of(row, durations[i].statistic);
+		double duration = ksl_row_statistic(row, durations[i].statistic);
 
 		if (shows_duration(writing, i))
 			ksl_columns_cell(columns, ksl_format_duration(duration, unit).text);

@@ -19,20 +19,6 @@ struct ksl_wake_events ksl_wake_events_of(const struct ksl_analysis *analysis)
 	return found;
 }
 
-const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *selection)
-{
-	static const struct ksl_selection all = {.from = INT64_MIN, .to = INT64_MAX};
-
-	return selection ? selection : &all;
-}
-
-bool ksl_selection_narrows(const struct ksl_selection *selection)
-{
-	return selection &&
-	       (selection->tasks.count || selection->cpus.count || selection->realtime ||
-		selection->from != INT64_MIN || selection->to != INT64_MAX);
-}
-
 static void add_trace(struct ksl_buffer *text, const struct ksl_summary *summary)
 {
 	ksl_buffer_printf(text, "%s: %s event%s on %d CPU%s", summary->file,

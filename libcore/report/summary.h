@@ -14,10 +14,6 @@ struct ksl_wake_events {
 
 struct ksl_wake_events ksl_wake_events_of(const struct ksl_analysis *analysis);
 
-/* The selection that a NULL one stands for, or else the one given. */
-const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *selection);
-bool ksl_selection_narrows(const struct ksl_selection *selection);
-
 /* A few lines of text. False when memory runs out. */
 bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_selection *selection,
 		       FILE *stream);
