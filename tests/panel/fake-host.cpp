@@ -4,11 +4,24 @@
 
 #include <QFile>
 
+extern "C" {
+#include "tests/support/script.h"
+}
+
 void FakeHost::append(const QString &path)
 {
+	analyse(open_trace(QFile::encodeName(path).constData()), path);
+}
+
+void FakeHost::appendScript(const QByteArray &script)
+{
+	analyse(script_trace(script.constData()), "script");
+}
+
+void FakeHost::analyse(ksl_trace *trace, const QString &path)
+{
 	ksl_error error{};
-	ksl_trace *trace = ksl_trace_open(QFile::encodeName(path).constData(), &error);
-	ksl_analysis *analysis = trace ? ksl_analyse(trace, nullptr, &error) : nullptr;
+	ksl_analysis *analysis = ksl_analyse(trace, nullptr, &error);
 	if (!analysis)
 		qFatal("%s", error.message);
 	const auto release = [trace](ksl_analysis *finished) {

@@ -10,6 +10,8 @@ public:
 	using Range = std::optional<ksl::TimeRange>;
 
 	void append(const QString &path);
+	// See tests/support/script.h.
+	void appendScript(const QByteArray &script);
 	void closeAll();
 	void scrollTo(ksl::TimeRange range);
 	void mark(Range range);
@@ -28,4 +30,7 @@ public:
 	int64_t offset = 0;
 	std::vector<ksl_sample> shown;
 	ksl::Marking marking;
+
+private:
+	void analyse(ksl_trace *trace, const QString &path);
 };

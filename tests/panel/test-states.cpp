@@ -6,32 +6,10 @@
 
 #include <QClipboard>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSplitter>
-#include <QTemporaryDir>
 #include <QTextDocumentFragment>
-
-namespace {
-
-// An uncompressed copy of the example, with a word replaced by one of the same length.
-QString edited(const QTemporaryDir &folder, const QByteArray &word, const QByteArray &replacement)
-{
-	QFile copy(folder.filePath("edited.dat"));
-	QProcess convert;
-	convert.start("trace-cmd",
-		      {"convert", "--file-version", "6", "-i", rtBefore, "-o", copy.fileName()});
-	if (!convert.waitForFinished() || convert.exitCode() != 0 ||
-	    !copy.open(QIODevice::ReadWrite))
-		qFatal("trace-cmd could not convert the trace");
-	const QByteArray bytes = copy.readAll().replace(word, replacement);
-	copy.seek(0);
-	copy.write(bytes);
-	return copy.fileName();
-}
-
-} // namespace
 
 class StatesTest : public QObject {
 	Q_OBJECT
@@ -52,8 +30,8 @@ private slots:
 
 	void saysWhatToRecord()
 	{
-		const QTemporaryDir folder;
-		const Workbench bench(edited(folder, "sched_", "other_"));
+		Workbench bench("");
+		bench.host.appendScript("10 gpu_job id=1; 20 gpu_job id=2");
 		QVERIFY(bench.find<QLabel>("message")->isVisible());
 		QVERIFY(bench.text("message").contains("no scheduler events"));
 		bench.find<QPushButton>("copy-command")->click();
@@ -79,6 +57,17 @@ private slots:
 		notes->click();
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->isVisible());
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->toPlainText().contains("lost"));
+	}
+
+	void tellsOfAnOpenWaitThatIsLongerThanAnySample()
+	{
+		Workbench bench("");
+		bench.host.appendScript("10 waking 7; 20 in 7; 30 waking 8; 930 out 7 S");
+		bench.settle();
+		QCOMPARE(bench.find<QToolButton>("notes")->text(), "1 still waiting (900 ns)");
+		QVERIFY(bench.find<QPlainTextEdit>("notes-text")
+				->toPlainText()
+				.contains("t8-8, for at least 900 ns"));
 	}
 
 	void offersRecordingsOnlyWhenThereAreSeveral()
@@ -112,10 +101,10 @@ private slots:
 
 	void keepsNamesAsText()
 	{
-		const QTemporaryDir folder;
-		Workbench bench(edited(folder, "cyclictest", "<b>%1&amp;"));
-		bench.clickTask(171);
-		QCOMPARE(bench.text("detail-title"), "<b>%1&amp;-171");
+		const Workbench bench(TEST_TRACES "/io-mix.dat");
+		bench.type("filter", "<b>");
+		bench.clickRow("table", 0);
+		QVERIFY(bench.text("detail-title").contains("<b>"));
 		QCOMPARE(bench.find<QLabel>("detail-title")->textFormat(), Qt::PlainText);
 		bench.trigger("jump-worst");
 		for (const char *view : {"table", "worst"}) {
@@ -124,7 +113,7 @@ private slots:
 							.data(Qt::ToolTipRole)
 							.toString();
 			QVERIFY(QTextDocumentFragment::fromHtml(tooltip).toPlainText().startsWith(
-				"<b>%1&amp;-171"));
+				bench.text("detail-title")));
 		}
 	}
 

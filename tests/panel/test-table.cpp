@@ -160,6 +160,25 @@ private slots:
 		QCOMPARE(bench.column("table", "Total"), wakeups);
 	}
 
+	void holdsAHundredThousandRows()
+	{
+		QString script;
+		for (qint64 pid = 1; pid <= 100000; pid++) {
+			const qint64 woken = pid * 1000000;
+			script += QString("%1 waking %3; %2 in %3; %2 out %3 S\n")
+					  .arg(woken)
+					  .arg(woken + pid)
+					  .arg(pid);
+		}
+		Workbench bench("");
+		bench.host.appendScript(script.toUtf8());
+		bench.settle();
+		QCOMPARE(bench.find<QTableView>("table")->model()->rowCount(), 100000);
+		bench.clickTask(5);
+		QCOMPARE(bench.selectedName(), "t5-5");
+		QCOMPARE(bench.text("detail-max"), "5 ns");
+	}
+
 	void showsTheMaximumWithoutScrolling()
 	{
 		Workbench bench;

@@ -79,6 +79,8 @@ Plot::Ticks HistogramPlot::yTicks() const
 	Ticks ticks{{0, {}}};
 	for (uint64_t count = 1; count <= tallest(); count *= step)
 		ticks.push_back({shareOfCount(count), shortCount(count)});
+	if (tallest() > 1 && tallest() < 10)
+		ticks.push_back({1, shortCount(tallest())});
 	return ticks;
 }
 

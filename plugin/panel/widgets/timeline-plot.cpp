@@ -52,8 +52,7 @@ Plot::Ticks TimelinePlot::xTicks() const
 {
 	const auto [from, to] = span();
 	const Units units = controller().units();
-	const int64_t step =
-		roundStep(to - from, area().width() / (5 * fontMetrics().height() / 2));
+	const int64_t step = roundStep(to - from, area().width() / (2 * fontMetrics().height()));
 	const QString suffix = units.unit == KSL_UNIT_NS ? tr(" s") : QString();
 	// Ticks fall on times that are round as KernelShark shows them.
 	const int64_t first = (step - (from + units.timeOffset) % step) % step;
@@ -115,10 +114,12 @@ void TimelinePlot::paintData(QPainter &painter) const
 	const QPointF pixelCentre(0.5, 0.5);
 	painter.setRenderHint(QPainter::Antialiasing);
 	painter.setPen(Qt::NoPen);
-	for (const ksl_sample &sample : peaks()) {
+	const std::vector<ksl_sample> samples = peaks();
+	const bool sparse = static_cast<int>(samples.size()) < box.width() / 8;
+	for (const ksl_sample &sample : samples) {
 		const QPoint tip = tipOf(sample, box);
 		const QColor color = severityColor(sample.duration, threshold);
-		const double radius = sample.duration >= threshold ? 2.2 : 1.1;
+		const double radius = sparse || sample.duration >= threshold ? 2.2 : 1.1;
 		painter.fillRect(QRect(tip, QPoint(tip.x(), box.bottom())), color);
 		painter.setBrush(color);
 		painter.drawEllipse(tip + pixelCentre, radius, radius);

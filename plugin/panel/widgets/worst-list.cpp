@@ -18,6 +18,7 @@ WorstList::WorstList(Controller *source, QWidget *parent)
 	setModel(samples);
 	styleAsList(this);
 	horizontalHeader()->setSectionsClickable(false);
+	setColumnWidth(SampleModel::Name, 3 * fontMetrics().height()); // it stretches from there
 
 	connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
 		const QModelIndexList selected = selectionModel()->selectedIndexes();
