@@ -29,5 +29,8 @@ target_link_libraries(plugin-kslatency PRIVATE
 # them all into one namespace, hence the version script.
 target_link_options(plugin-kslatency PRIVATE LINKER:-z,nodelete
 	LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/glue/exports.map)
+if(NOT KSL_SANITIZE)
+	target_link_options(plugin-kslatency PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(plugin-kslatency PROPERTIES
 	PREFIX "" LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/glue/exports.map)

@@ -151,7 +151,7 @@ void SharkHost::refresh()
 		timer_.start(pollMilliseconds);
 
 	// Until we have drawn once, we do not know the rows.
-	if (!loading && change(files_, status.files))
+	if (!loading && change(files_, status.files) && !window_.rows().count)
 		window_.repaint();
 
 	const std::vector<RecordingPtr> before = recordings();

@@ -14,7 +14,7 @@ constexpr int gapHeight = 17;
 constexpr double tickShare = 0.75; // of a graph's height, which KernelShark's own ticks fill
 constexpr int reach = 4;	   // how near the pointer must be, in pixels
 
-// Ordinary samples fill the lowest quarter, in proportion. Outliers start above them and grow to
+// Ordinary samples fill the lowest fifth, in proportion. Outliers start above them and grow to
 // the longest of the whole trace, so that size tells them apart without colour.
 double heightShare(int64_t duration, int64_t threshold, int64_t longest)
 {
@@ -24,8 +24,8 @@ double heightShare(int64_t duration, int64_t threshold, int64_t longest)
 				 : 1.0;
 	};
 	if (duration < threshold)
-		return 0.25 * ratio(duration, threshold);
-	return 0.4 + 0.6 * ratio(duration - threshold, longest - threshold);
+		return 0.2 * ratio(duration, threshold);
+	return 0.3 + 0.7 * ratio(duration - threshold, longest - threshold);
 }
 
 } // namespace

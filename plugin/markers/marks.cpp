@@ -39,13 +39,15 @@ void MarkStore::set(const RecordingPtr &recording, const Marking &marking)
 {
 	Entry &entry = entries_[recording];
 	const bool stale = !sameSamples(entry.marks.marking, marking);
+	const bool wasDrawn = entry.marks.index != nullptr;
 
 	if (entry.marks.marking.series != marking.series)
 		entry.marks.index.reset();
 	entry.marks.marking = marking;
 	if (stale && !entry.building)
 		build(recording);
-	emit changed();
+	if (wasDrawn) // otherwise take() tells, and a large trace is spared a paint
+		emit changed();
 }
 
 // One build at a time: take() starts the next if the marking has moved on meanwhile.
@@ -83,12 +85,15 @@ void MarkStore::take(const Marking &built, const std::shared_ptr<const MarkIndex
 
 void MarkStore::keepOnly(const std::vector<RecordingPtr> &recordings)
 {
+	const size_t before = entries_.size();
+
 	for (auto entry = entries_.begin(); entry != entries_.end();) {
 		const bool kept =
 			std::count(recordings.begin(), recordings.end(), entry->first) > 0;
 		entry = kept ? std::next(entry) : entries_.erase(entry);
 	}
-	emit changed();
+	if (entries_.size() != before)
+		emit changed();
 }
 
 const Marks *MarkStore::find(const RecordingPtr &recording) const

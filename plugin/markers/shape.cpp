@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/markers/shape.hpp"
 
+#include <QBitArray>
 #include <QOpenGLContext>
 #include <QPointer>
 
@@ -10,17 +11,18 @@ namespace ksl {
 
 namespace {
 
-constexpr int spanWidth = 6;	// from here on a marker is drawn as its interval
+constexpr int spanWidth = 12;	// from here on a marker is drawn as its interval
 constexpr int labelsBeside = 3; // in a lane, for the longest outliers too narrow to hold theirs
+constexpr int headRoom = 6;
 constexpr float fontSize = 15;
 constexpr int labelHeight = 13;
 
-// Triangles that are drawn with one call.
+// Quads that are drawn with one call.
 class Batch {
 public:
-	void add(QPointF a, QPointF b, QPointF c, QRgb color)
+	void add(QPointF a, QPointF b, QPointF c, QPointF d, QRgb color)
 	{
-		for (const QPointF point : {a, b, c})
+		for (const QPointF point : {a, b, c, d})
 			vertices_.push_back({{GLubyte(qRed(color)), GLubyte(qGreen(color)),
 					      GLubyte(qBlue(color)), GLubyte(qAlpha(color))},
 					     {GLfloat(point.x()), GLfloat(point.y())}});
@@ -28,15 +30,13 @@ public:
 
 	void fill(const QRectF &box, QRgb color)
 	{
-		add(box.topLeft(), box.topRight(), box.bottomRight(), color);
-		add(box.topLeft(), box.bottomRight(), box.bottomLeft(), color);
+		add(box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft(), color);
 	}
 
 	void frame(const QRectF &box, double width, QRgb color)
 	{
-		const double edge = std::min(width, box.height());
-		fill({box.left(), box.top(), box.width(), edge}, color);
-		fill({box.left(), box.bottom() - edge, box.width(), edge}, color);
+		fill({box.left(), box.top(), box.width(), width}, color);
+		fill({box.left(), box.bottom() - width, box.width(), width}, color);
 		fill({box.left(), box.top(), width, box.height()}, color);
 		fill({box.right() - width, box.top(), width, box.height()}, color);
 	}
@@ -45,9 +45,10 @@ public:
 	{
 		glPushAttrib(GL_ENABLE_BIT);
 		glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
-		glDisable(GL_POLYGON_SMOOTH); // it leaves seams between triangles
+		glDisable(GL_BLEND);
+		glDisable(GL_POLYGON_SMOOTH); // it leaves a seam across each quad
 		glInterleavedArrays(GL_C4UB_V2F, 0, vertices_.data());
-		glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(vertices_.size()));
+		glDrawArrays(GL_QUADS, 0, static_cast<GLsizei>(vertices_.size()));
 		glPopClientAttrib();
 		glPopAttrib();
 	}
@@ -98,23 +99,61 @@ QRgb tint(QRgb color)
 
 void addSpan(Batch &batch, const Marker &marker)
 {
-	batch.fill(marker.box, tint(marker.color.rgb()));
-	batch.frame(marker.box, 1, marker.color.rgb());
+	batch.fill(marker.box, marker.color.rgb());
+	if (marker.box.height() > 2)
+		batch.fill(marker.box.adjusted(1, 1, -1, -1), tint(marker.color.rgb()));
+}
+
+// The markers too narrow for spans: the longest over each pixel, with equal neighbours joined.
+void addTicks(Batch &batch, const Lane &lane)
+{
+	const QRect strip = lane.strip();
+	std::vector<const Marker *> columns(static_cast<size_t>(strip.width()));
+
+	for (auto marker = lane.markers.rbegin(); marker != lane.markers.rend(); ++marker)
+		if (marker->box.width() < spanWidth)
+			std::fill_n(columns.begin() + (marker->box.left() - strip.left()),
+				    marker->box.width(), &*marker);
+
+	for (auto run = columns.begin(), end = run; run != columns.end(); run = end) {
+		const Marker *first = *run;
+		end = std::find_if(run, columns.end(), [first](const Marker *other) {
+			return other != first &&
+			       (!first || !other || other->color != first->color ||
+				other->box.top() != first->box.top());
+		});
+		if (first)
+			batch.fill(QRect(strip.left() + static_cast<int>(run - columns.begin()),
+					 first->box.top(), static_cast<int>(end - run),
+					 first->box.height()),
+				   first->color.rgb());
+	}
 }
 
 void addHead(Batch &batch, const QRectF &box, double top, double size, QRgb color)
 {
 	const double x = box.center().x();
-	batch.add({x - size, top}, {x + size, top}, {x, top + 1.8 * size}, color);
+	const QPointF tip(x, top + 1.8 * size);
+	batch.add({x - size, top}, {x + size, top}, tip, tip, color);
 }
 
-// An outlier is a pin with an arrowhead; the others are bare ticks.
-void addPin(Batch &batch, const Marker &marker, const QRect &strip)
+// Outliers get an arrowhead, unless a longer marker is so near that the heads would form a band.
+void addHeads(Batch &batch, const Lane &lane)
 {
-	batch.fill(marker.box, marker.color.rgb());
-	if (marker.outlier)
-		addHead(batch, marker.box, marker.box.top(),
-			1 + 4.5 * marker.box.height() / strip.height(), marker.color.rgb());
+	const QRect strip = lane.strip();
+	QBitArray crowded(strip.width() + 2 * headRoom + 1);
+
+	for (const Marker &marker : lane.markers) {
+		const QRect &box = marker.box;
+		if (!marker.outlier)
+			break;
+		if (box.width() < spanWidth &&
+		    !crowded.testBit(box.right() - strip.left() + headRoom))
+			addHead(batch, box, box.top(), 1 + 4.5 * box.height() / strip.height(),
+				marker.color.rgb());
+		crowded.fill(true, box.left() - strip.left(),
+			     box.right() - strip.left() + 2 * headRoom + 1);
+	}
 }
 
 // In black, and however short it is, as high as the strip.
@@ -132,7 +171,7 @@ void addChosen(Batch &batch, const Marker &marker, const QRect &strip)
 }
 
 // The chosen marker's value, then the others from the longest, wherever they cover no other label
-// and no longer marker.
+// and stand over no longer marker.
 std::vector<Label> placeLabels(const Lane &lane, const ksplot_font &face)
 {
 	const QRect strip = lane.strip();
@@ -164,8 +203,7 @@ std::vector<Label> placeLabels(const Lane &lane, const ksplot_font &face)
 				break;
 			}
 		}
-		if (box.width() < size.width())
-			taken.push_back(box.adjusted(-5, 0, 5, 0));
+		taken.emplace_back(box.left() - 5, strip.top(), box.width() + 10, strip.height());
 	};
 
 	for (const Marker &marker : lane.markers)
@@ -174,7 +212,7 @@ std::vector<Label> placeLabels(const Lane &lane, const ksplot_font &face)
 	int rank = 0;
 	for (const Marker &marker : lane.markers) {
 		const bool beside = marker.outlier && rank++ < labelsBeside;
-		if (!marker.chosen && (beside || marker.box.width() >= 5 * spanWidth))
+		if (!marker.chosen && (beside || marker.box.width() >= 3 * spanWidth))
 			place(marker, beside);
 	}
 	return labels;
@@ -188,15 +226,14 @@ void LaneShape::_draw(const KsPlot::Color &, float) const
 	if (markers.empty())
 		return;
 
-	// Wide ones under narrow ones, and among those the longest on top.
+	// Wide ones go under narrow ones.
 	Batch batch;
 	const QRect strip = lane_->strip();
 	for (const Marker &marker : markers)
 		if (marker.box.width() >= spanWidth)
 			addSpan(batch, marker);
-	for (auto marker = markers.rbegin(); marker != markers.rend(); ++marker)
-		if (marker->box.width() < spanWidth)
-			addPin(batch, *marker, strip);
+	addTicks(batch, *lane_);
+	addHeads(batch, *lane_);
 	for (const Marker &marker : markers)
 		if (marker.chosen)
 			addChosen(batch, marker, strip);
