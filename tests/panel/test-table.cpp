@@ -174,6 +174,7 @@ private slots:
 		bench.host.appendScript(script.toUtf8());
 		bench.settle();
 		QCOMPARE(bench.find<QTableView>("table")->model()->rowCount(), 100000);
+		QCOMPARE(bench.find<QLineEdit>("threshold")->placeholderText(), "p99.9: 99.90 us");
 		bench.clickTask(5);
 		QCOMPARE(bench.selectedName(), "t5-5");
 		QCOMPARE(bench.text("detail-max"), "5 ns");

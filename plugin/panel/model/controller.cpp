@@ -58,7 +58,7 @@ QString Controller::metricName() const
 int64_t Controller::threshold() const
 {
 	// With a threshold of 0, every sample would be an outlier.
-	const int64_t automatic = currentListing ? currentListing->wholeTraceP99 : 0;
+	const int64_t automatic = currentListing ? currentListing->automaticThreshold.value : 0;
 	return userThreshold().value_or(std::max<int64_t>(automatic, 1));
 }
 
@@ -92,7 +92,7 @@ void Controller::setRecording(const RecordingPtr &recording)
 	currentFocus = {};
 	currentListing.reset();
 	currentDetails.reset();
-	wholeTraceP99.reset();
+	automaticThreshold.reset();
 	forgetSample();
 	requestSubject();
 	emit listingChanged();
@@ -106,7 +106,7 @@ void Controller::setSeries(const ksl_series *series)
 		return;
 	current.series = series;
 	preferredMetric = metricName();
-	wholeTraceP99.reset();
+	automaticThreshold.reset();
 	forgetRow();
 	forgetSample();
 	requestSubject();
@@ -126,7 +126,7 @@ void Controller::setRealtime(bool only)
 	if (only == current.realtime)
 		return;
 	current.realtime = only;
-	wholeTraceP99.reset();
+	automaticThreshold.reset();
 	requestSubject();
 }
 
@@ -163,7 +163,7 @@ void Controller::setThreshold(const QString &text)
 	ksl_unit unit = KSL_UNIT_NS;
 	ksl_error error{};
 	QString problem;
-	if (typed.isEmpty() || typed.toLower() == "p99")
+	if (typed.isEmpty())
 		userThresholds.remove(metricName());
 	else if (!ksl_parse_duration(typed.constData(), &duration, &unit, &error))
 		problem = QString::fromUtf8(error.message);
@@ -297,10 +297,10 @@ void Controller::requestListing()
 	if (!current.series)
 		return;
 	listingWorker.run(
-		[subject = current, arrangement = currentArrangement, p99 = wholeTraceP99,
+		[subject = current, arrangement = currentArrangement, known = automaticThreshold,
 		 reusable = listingIsStale ? nullptr : currentListing] {
 			return reusable ? rearrange(*reusable, arrangement)
-					: queryListing(subject, arrangement, p99);
+					: queryListing(subject, arrangement, known);
 		},
 		[this](const ListingPtr &listing) { takeListing(listing); });
 }
@@ -312,8 +312,8 @@ void Controller::takeListing(const ListingPtr &listing)
 		takeDetails({});
 	} else if (std::exchange(listingIsStale, false)) {
 		requestDetails();
-		if (!wholeTraceP99) {
-			wholeTraceP99 = listing->wholeTraceP99;
+		if (!automaticThreshold) {
+			automaticThreshold = listing->automaticThreshold;
 			markedSelection = current.overWholeTrace().selection();
 			updateMarking();
 			emit thresholdChanged();
@@ -348,7 +348,7 @@ void Controller::takeDetails(const DetailsPtr &details)
 
 void Controller::updateMarking()
 {
-	if (current.series && wholeTraceP99)
+	if (current.series && automaticThreshold)
 		host->setMarking(current.recording, {current.series, markedSelection, threshold(),
 						     chosen ? chosen->index : KSL_NO_SAMPLE});
 }

@@ -47,7 +47,7 @@ public:
 	void setScope(Scope scope);
 	void setFilter(const QString &filter);
 	void setOrder(ksl_order order, bool reversed);
-	// A duration as the user typed it, or nothing for the p99.
+	// A duration as the user typed it, or nothing for the automatic threshold.
 	void setThreshold(const QString &text);
 	void setFocus(const Focus &focus);
 	void focusRow(const Listing &listing, const ksl_row &row);
@@ -102,7 +102,7 @@ private:
 	ListingPtr currentListing;
 	bool listingIsStale = true; // it is of an earlier subject
 	DetailsPtr currentDetails;
-	std::optional<int64_t> wholeTraceP99;
+	std::optional<AutomaticThreshold> automaticThreshold;
 	SelectionPtr markedSelection;
 
 	std::optional<ksl_sample> chosen;

@@ -28,13 +28,22 @@ std::shared_ptr<ksl_table> newTable(const Subject &subject)
 	return newTable(subject.series, subject.selection(), subject.grouping);
 }
 
+AutomaticThreshold thresholdFor(const ksl_row &all)
+{
+	// In a large trace, one sample in a hundred is enough to fill every pixel of a graph.
+	constexpr uint64_t manySamples = 50000;
+	if (all.stats.count >= manySamples)
+		return {"p99.9", all.percentiles.p999};
+	return {"p99", all.percentiles.p99};
+}
+
 ListingPtr arrange(const Subject &subject, const std::shared_ptr<ksl_table> &table,
-		   int64_t wholeTraceP99, const Arrangement &arrangement)
+		   AutomaticThreshold automaticThreshold, const Arrangement &arrangement)
 {
 	auto listing = std::make_shared<Listing>();
 	listing->subject = subject;
 	listing->table = table;
-	listing->wholeTraceP99 = wholeTraceP99;
+	listing->automaticThreshold = automaticThreshold;
 
 	ksl_table_sort(table.get(), arrangement.order);
 	for (size_t i = 0; i < ksl_table_row_count(table.get()); i++) {
@@ -113,23 +122,23 @@ bool Focus::matches(const ksl_row &row) const
 }
 
 ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
-			std::optional<int64_t> wholeTraceP99)
+			std::optional<AutomaticThreshold> automaticThreshold)
 {
 	const auto table = newTable(subject);
 	if (!table)
 		return {};
-	if (!wholeTraceP99) {
+	if (!automaticThreshold) {
 		const auto whole = subject.range ? newTable(subject.overWholeTrace()) : table;
 		if (!whole)
 			return {};
-		wholeTraceP99 = ksl_table_all(whole.get())->percentiles.p99;
+		automaticThreshold = thresholdFor(*ksl_table_all(whole.get()));
 	}
-	return arrange(subject, table, *wholeTraceP99, arrangement);
+	return arrange(subject, table, *automaticThreshold, arrangement);
 }
 
 ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement)
 {
-	return arrange(listing.subject, listing.table, listing.wholeTraceP99, arrangement);
+	return arrange(listing.subject, listing.table, listing.automaticThreshold, arrangement);
 }
 
 DetailsPtr queryDetails(const Listing &listing, const Focus &focus)

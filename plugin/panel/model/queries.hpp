@@ -30,6 +30,12 @@ struct Arrangement {
 	bool reversed = false;
 };
 
+// Where outliers begin unless the user says otherwise: a percentile of the whole trace.
+struct AutomaticThreshold {
+	const char *name = "p99";
+	int64_t value = 0;
+};
+
 // The table's rows as they are shown.
 struct Listing {
 	Subject subject;
@@ -39,7 +45,7 @@ struct Listing {
 	ksl_row all{};
 	std::vector<ksl_open_wait> openWaits;
 	bool hasPriorities = false;
-	int64_t wholeTraceP99 = 0;
+	AutomaticThreshold automaticThreshold;
 };
 
 using ListingPtr = std::shared_ptr<const Listing>;
@@ -73,9 +79,9 @@ struct Details {
 
 using DetailsPtr = std::shared_ptr<const Details>;
 
-// Finding the p99 of the whole trace can be spared where it is known.
+// Finding the automatic threshold can be spared where it is known.
 ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
-			std::optional<int64_t> wholeTraceP99);
+			std::optional<AutomaticThreshold> automaticThreshold);
 ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement);
 DetailsPtr queryDetails(const Listing &listing, const Focus &focus);
 // Reports every metric, as the command line does. Returns why it failed, or nothing.

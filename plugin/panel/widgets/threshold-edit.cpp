@@ -10,7 +10,7 @@ ThresholdEdit::ThresholdEdit(Controller *source, QWidget *parent)
 	setObjectName(QStringLiteral("threshold"));
 	setToolTip(
 		plainTooltip(tr("Samples are amber from this duration, and red from ten times it.\n"
-				"Type one such as 200us, or nothing for the trace's p99.")));
+				"Type one such as 200us, or nothing to leave it automatic.")));
 
 	connect(this, &QLineEdit::editingFinished, this, &ThresholdEdit::takeText);
 	connect(controller, &Controller::thresholdChanged, this, &ThresholdEdit::showThreshold);
@@ -20,11 +20,14 @@ void ThresholdEdit::showThreshold()
 {
 	const QString shown = controller->units().duration(controller->threshold());
 	const bool automatic = !controller->userThreshold();
-	setPlaceholderText(automatic ? tr("p99: %1").arg(shown) : tr("p99"));
+	const ListingPtr &listing = controller->listing();
+	const QString name =
+		listing ? QString::fromUtf8(listing->automaticThreshold.name) : QString();
+	setPlaceholderText(automatic ? tr("%1: %2").arg(name, shown) : name);
 	shownText = automatic ? QString() : shown;
 	setText(shownText);
 	const QString widest = controller->units().unit == KSL_UNIT_NS ? tr("888.8 ms") : shown;
-	setFixedWidth(fontMetrics().horizontalAdvance(tr("p99: %1").arg(widest)) + 16);
+	setFixedWidth(fontMetrics().horizontalAdvance(tr("%1: %2").arg(name, widest)) + 16);
 }
 
 void ThresholdEdit::takeText()

@@ -8,7 +8,7 @@
 
 namespace ksl {
 
-// The duration from which samples count as outliers. Empty means the p99.
+// The duration from which samples count as outliers. Empty means automatic.
 class ThresholdEdit : public QLineEdit {
 public:
 	ThresholdEdit(Controller *source, QWidget *parent);

@@ -134,16 +134,18 @@ void TimelinePlot::paintData(QPainter &painter) const
 	}
 }
 
-// Of the stems near the point, the one whose tip is nearest.
+// Of the stems and tips near the point, the one whose tip is nearest.
 std::optional<ksl_sample> TimelinePlot::sampleAt(const QPoint &point) const
 {
-	constexpr int reach = 5;
+	constexpr int stemReach = 5, tipReach = 20;
 	const QRect box = area();
 	std::optional<ksl_sample> nearest;
 	int least = INT_MAX;
 	for (const ksl_sample &sample : peaks()) {
 		const QPoint away = tipOf(sample, box) - point;
-		if (std::abs(away.x()) <= reach && away.manhattanLength() <= least) {
+		const bool near =
+			std::abs(away.x()) <= stemReach || away.manhattanLength() <= tipReach;
+		if (near && away.manhattanLength() <= least) {
 			least = away.manhattanLength();
 			nearest = sample;
 		}
