@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/misses.h"
+#include "libcore/query/selection.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/json.h"
