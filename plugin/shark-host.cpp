@@ -203,7 +203,7 @@ void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &samp
 	const auto loaded = std::find_if(current.begin(), current.end(), [&](const Loaded &file) {
 		return file.recording == recording;
 	});
-	if (loaded == current.end())
+	if (loaded == current.end() || !rows.count)
 		return;
 
 	const std::vector<int> &ids = loaded->streamIds;

@@ -28,7 +28,8 @@ namespace {
 constexpr int dragDistance = 4; // KernelShark zooms from here on
 
 // How KsGraphMark begins.
-struct HostMarker : QObject {
+struct HostMarker {
+	char base[sizeof(QObject)];
 	bool isSet;
 	int bin;
 	int streamId;
@@ -82,12 +83,12 @@ const QAbstractProxyModel *proxyOf(const QTableView *list)
 	return list ? qobject_cast<const QAbstractProxyModel *>(list->model()) : nullptr;
 }
 
-bool showTip(QWidget *widget, QEvent *event, const QString &text)
+bool showTip(QWidget *widget, const QHelpEvent *event, const QString &text)
 {
 	if (text.isEmpty())
 		QToolTip::hideText();
 	else
-		QToolTip::showText(static_cast<QHelpEvent *>(event)->globalPos(),
+		QToolTip::showText(event->globalPos(),
 				   QStringLiteral("<p style='white-space:pre'>%1</p>")
 					   .arg(text.toHtmlEscaped()),
 				   widget);
@@ -329,45 +330,50 @@ void Window::reportEntry(const QModelIndex &index)
 		emit entryClicked(entry);
 }
 
-bool Window::filterGraphs(QEvent *event)
+bool Window::showTipAt(const QObject *watched, const QHelpEvent *event)
 {
-	if (event->type() == QEvent::ToolTip) {
-		const QPoint point = static_cast<QHelpEvent *>(event)->pos();
-		const LanePtr lane = laneAt(point);
-		const Marker *marker = lane ? lane->markerAt(point) : nullptr;
+	if (watched == graphs_) {
+		const LanePtr lane = laneAt(event->pos());
+		const Marker *marker = lane ? lane->markerAt(event->pos()) : nullptr;
 		return showTip(graphs_, event, marker ? markerTip(*lane, *marker) : QString());
 	}
-	if (event->type() != QEvent::MouseButtonPress &&
-	    event->type() != QEvent::MouseButtonRelease)
-		return false;
+	const kshark_entry *entry =
+		watched == list_->viewport() ? entryAt(list_->indexAt(event->pos())) : nullptr;
+	return showTip(list_->viewport(), event, entry ? entryTip(entry) : QString());
+}
 
-	const auto *mouse = static_cast<QMouseEvent *>(event);
+void Window::followMouse(const QMouseEvent *mouse)
+{
 	const std::optional<QPoint> pressed = std::exchange(pressed_, std::nullopt);
+
 	if (mouse->button() != Qt::LeftButton)
-		return false;
-	if (event->type() == QEvent::MouseButtonPress)
+		return;
+	if (mouse->type() == QEvent::MouseButtonPress)
 		pressed_ = mouse->pos();
 	else if (pressed && std::abs(pressed->x() - mouse->pos().x()) < dragDistance)
 		if (const LanePtr lane = laneAt(*pressed))
 			emit laneClicked(*lane, *pressed);
-	return false;
 }
 
+// Only the user's own events are looked at: others also reach widgets that are half destroyed.
 bool Window::eventFilter(QObject *watched, QEvent *event)
 {
-	if (watched == graphs_)
-		return filterGraphs(event);
-	if (watched != list_ && event->type() == QEvent::ToolTip) {
-		const kshark_entry *entry =
-			entryAt(list_->indexAt(static_cast<QHelpEvent *>(event)->pos()));
-		return showTip(list_->viewport(), event, entry ? entryTip(entry) : QString());
-	}
-	if (watched == list_ && event->type() == QEvent::KeyRelease) {
-		const int key = static_cast<QKeyEvent *>(event)->key();
-		if (key == Qt::Key_Up || key == Qt::Key_Down)
+	switch (event->type()) {
+	case QEvent::ToolTip:
+		return showTipAt(watched, static_cast<QHelpEvent *>(event));
+	case QEvent::MouseButtonPress:
+	case QEvent::MouseButtonRelease:
+		if (watched == graphs_)
+			followMouse(static_cast<QMouseEvent *>(event));
+		return false;
+	case QEvent::KeyRelease:
+		if (const int key = static_cast<QKeyEvent *>(event)->key();
+		    watched == list_ && (key == Qt::Key_Up || key == Qt::Key_Down))
 			reportEntry(list_->currentIndex());
+		return false;
+	default:
+		return false;
 	}
-	return false;
 }
 
 } // namespace ksl

@@ -11,8 +11,10 @@
 
 class QAbstractButton;
 class QAction;
+class QHelpEvent;
 class QMainWindow;
 class QMenu;
+class QMouseEvent;
 class QOpenGLWidget;
 class QScrollArea;
 class QTableView;
@@ -69,7 +71,8 @@ private:
 	LanePtr findLane(const std::function<bool(const Lane &)> &fits) const;
 	LanePtr laneAt(QPoint point) const;
 	const kshark_entry *entryAt(const QModelIndex &index) const;
-	bool filterGraphs(QEvent *event);
+	bool showTipAt(const QObject *watched, const QHelpEvent *event);
+	void followMouse(const QMouseEvent *mouse);
 	void reportEntry(const QModelIndex &index);
 	void paintNow();
 	void enlargeGraphs();

@@ -7,6 +7,8 @@ target_link_libraries(plugin-foreign PRIVATE PkgConfig::KSHARK)
 ksl_add_c_tests(ksl-entries)
 add_dependencies(test-entries plugin-foreign)
 target_compile_definitions(test-entries PRIVATE FOREIGN_PLUGIN="$<TARGET_FILE:plugin-foreign>")
+set_tests_properties(test-entries PROPERTIES
+	ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.cpp)
