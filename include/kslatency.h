@@ -30,6 +30,7 @@ extern "C" {
 
 struct ksl_error {
 	char message[1024];
+	size_t position; /* for a mistake in a pair's text: its byte, counted from 1; else 0 */
 };
 
 const char *ksl_version(void);
@@ -267,6 +268,64 @@ bool ksl_delta_is_open(const struct ksl_delta *delta, int64_t *since);
 bool ksl_delta_percentiles(const struct ksl_delta *delta, struct ksl_percentiles *percentiles);
 bool ksl_delta_histogram(const struct ksl_delta *delta, struct ksl_histogram *histogram);
 
+/* ---- Pairs: metrics that users define. docs/pairs.md has the syntax. ---- */
+
+struct ksl_pair;
+
+/* What a start does while one with its key is open. */
+enum ksl_pair_mode { KSL_PAIR_REPLACE, KSL_PAIR_FIRST, KSL_PAIR_NESTED };
+
+/* The pieces of a pair's text; "" where one is left out. */
+struct ksl_pair_parts {
+	const char *name;
+	struct {
+		const char *event;
+		const char *keys; /* "dev, sector" */
+		const char *filter;
+	} start, end;
+	const char *by;
+	enum ksl_pair_mode mode;
+};
+
+struct ksl_pair *ksl_pair_parse(const char *text, struct ksl_error *error);
+void ksl_pair_free(struct ksl_pair *pair);
+const char *ksl_pair_text(const struct ksl_pair *pair);
+const struct ksl_pair_parts *ksl_pair_parts(const struct ksl_pair *pair);
+/*
+ * Whether the trace has the pair's events and fields. It only reads the trace's types, so any
+ * thread may ask about the trace of a finished analysis.
+ */
+bool ksl_pair_check(const struct ksl_pair *pair, const struct ksl_trace *trace,
+		    struct ksl_error *error);
+/* The fields that a pair may use on any event: "common_pid", ... NULL past the last. */
+const char *ksl_pair_common_field(size_t index);
+
+/* ---- The config file ---- */
+
+struct ksl_config;
+
+/* The duration from which a metric's markers stand out. */
+struct ksl_threshold {
+	const char *metric;
+	int64_t duration;
+	enum ksl_unit unit;
+};
+
+struct ksl_config *ksl_config_new(void);
+/* The error names the line. */
+struct ksl_config *ksl_config_load(const char *path, struct ksl_error *error);
+/* The file appears whole or not at all. */
+bool ksl_config_save(const struct ksl_config *config, const char *path, struct ksl_error *error);
+void ksl_config_free(struct ksl_config *config);
+
+/* These copy what they are given. A pair's name must be new; a threshold replaces its metric's. */
+bool ksl_config_add_pair(struct ksl_config *config, const struct ksl_pair *pair,
+			 struct ksl_error *error);
+bool ksl_config_set_threshold(struct ksl_config *config, const struct ksl_threshold *threshold);
+/* NULL past the last. */
+const struct ksl_pair *ksl_config_pair(const struct ksl_config *config, size_t index);
+const struct ksl_threshold *ksl_config_threshold(const struct ksl_config *config, size_t index);
+
 /* ---- Metrics ---- */
 
 struct ksl_metric {
@@ -290,6 +349,11 @@ struct ksl_options *ksl_options_new(void);
 void ksl_options_free(struct ksl_options *options);
 /* Measures only the metrics named this way. Without any, all are measured. */
 bool ksl_options_add_metric(struct ksl_options *options, const char *name);
+/* Adds a copy of the pair as a metric. Its name must be new. */
+bool ksl_options_add_pair(struct ksl_options *options, const struct ksl_pair *pair,
+			  struct ksl_error *error);
+/* Names syscalls as on this architecture ("x86_64", "aarch64", ...), whatever the trace says. */
+bool ksl_options_set_arch(struct ksl_options *options, const char *arch, struct ksl_error *error);
 void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context);
 
 /* Reads the whole trace, which must outlive the analysis. `options` may be NULL. */
@@ -362,6 +426,9 @@ struct ksl_sample ksl_series_sample(const struct ksl_series *series, size_t inde
 /* The index of the first sample that ends at or after `time`, or the count. */
 size_t ksl_series_seek(const struct ksl_series *series, int64_t time);
 size_t ksl_series_drops(const struct ksl_series *series, const struct ksl_drop **drops);
+/* For a pair without samples, why: how many starts and ends it saw, or what the trace lacks. Else
+ * NULL. */
+const char *ksl_series_note(const struct ksl_series *series);
 
 /* ---- Queries ---- */
 
@@ -378,7 +445,8 @@ bool ksl_selection_add_cpu(struct ksl_selection *selection, int cpu);
 void ksl_selection_set_realtime(struct ksl_selection *selection, bool only);
 /* Samples that end from `from` to `to`, both included. INT64_MIN and INT64_MAX leave it open. */
 void ksl_selection_set_range(struct ksl_selection *selection, int64_t from, int64_t to);
-/* Narrows to one row of a table; it then suits only that table's series. NULL undoes it. */
+/* Narrows to one row of a table. Unless grouped KSL_BY_ROW, it suits every series. NULL undoes it.
+ */
 void ksl_selection_set_row(struct ksl_selection *selection, const struct ksl_row *row);
 
 enum ksl_grouping {
@@ -453,6 +521,20 @@ bool ksl_series_worst(const struct ksl_series *series, const struct ksl_selectio
 		      struct ksl_sample *worst, size_t *count);
 bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_selection *selection,
 			  struct ksl_histogram *histogram);
+
+/* How the time of the selected tasks divides: the totals of their scheduler samples and open waits.
+ */
+enum ksl_activity { KSL_RUNNING, KSL_WAITING_FOR_CPU, KSL_BLOCKED, KSL_ASLEEP, KSL_ACTIVITIES };
+
+struct ksl_time_split {
+	double durations[KSL_ACTIVITIES]; /* each sample cut to the selection's time range */
+	double shares[KSL_ACTIVITIES];
+	bool known[KSL_ACTIVITIES]; /* false where the trace lacks the events */
+};
+
+const char *ksl_activity_name(enum ksl_activity activity);
+bool ksl_analysis_split_time(const struct ksl_analysis *analysis,
+			     const struct ksl_selection *selection, struct ksl_time_split *split);
 
 /* An index for drawing: it finds the longest sample of each pixel without visiting the others. */
 struct ksl_peaks;

@@ -61,14 +61,23 @@ struct ksl_analyser {
 	void (*release)(void *state);
 };
 
+/* Where a gap could hide one of a sample's events. */
+enum ksl_gap_reach {
+	KSL_GAP_ON_ANY_CPU,
+	KSL_GAP_ON_OWN_CPU,
+	KSL_GAP_NOWHERE, /* one event holds the whole sample */
+};
+
 struct ksl_metric_kind {
 	struct ksl_metric metric;
 	const struct ksl_analyser *analyser; /* rows that share one stand together */
 	/* The trace must have an event of each of these, written as in a hook. */
 	const char *needs[KSL_MAX_NEEDS];
 	enum ksl_grouping rows; /* KSL_BY_ROW if the analyser names them */
-	bool stays_on_cpu;	/* only a gap on its own CPU can hide one of its events */
+	enum ksl_gap_reach gaps;
 	bool counts_for_start_cpu;
+	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
+	const char *needs_content; /* what its events must hold, if they also serve other ends */
 };
 
 extern const struct ksl_metric_kind ksl_metric_kinds[];

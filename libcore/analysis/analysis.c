@@ -60,6 +60,7 @@ static struct ksl_analysis *new_analysis(struct ksl_trace *trace, const struct k
 	if (!analysis)
 		return NULL;
 	analysis->trace = trace;
+	analysis->arch = options->arch;
 	analysis->hindsight = hindsight;
 	analysis->hindsight.restart = false;
 	analysis->file_name = name_without_folder(trace->path);
@@ -99,13 +100,39 @@ bool ksl_analysis_saw(const struct ksl_analysis *analysis, const char *events)
 	return false;
 }
 
-static bool has_events_of(const struct ksl_analysis *analysis, const struct ksl_metric_kind *kind)
+static bool has_events_of(const struct ksl_analysis *analysis, const struct ksl_metric_kind *kind,
+			  struct ksl_error *error)
 {
+	bool has_all = true;
+
 	for (size_t i = 0; i < KSL_MAX_NEEDS && kind->needs[i]; i++) {
-		if (!ksl_analysis_saw(analysis, kind->needs[i]))
-			return false;
+		if (ksl_analysis_saw(analysis, kind->needs[i]))
+			continue;
+		/* The first of the alternatives is the usual one. */
+		ksl_error_append(error, "%s no %.*s events", has_all ? "" : " and",
+				 (int)strcspn(kind->needs[i], " "), kind->needs[i]);
+		has_all = false;
 	}
-	return true;
+	return has_all;
+}
+
+static bool can_be_measured(const struct ksl_series *series, struct ksl_error *error)
+{
+	const struct ksl_analysis *analysis = series->analysis;
+	const struct ksl_metric_kind *kind = series->kind;
+
+	ksl_error_set(error, "%s cannot be measured: %s has", kind->metric.name,
+		      analysis->file_name);
+	if (has_events_of(analysis, kind, error)) {
+		if (kind->needs_content && !series->samples.count && !series->drops.count)
+			ksl_error_append(error, " no %s", kind->needs_content);
+		else if (kind->needs_nanoseconds && analysis->summary.unit != KSL_UNIT_NS)
+			ksl_error_append(error, " a clock that does not count nanoseconds");
+		else
+			return true;
+	}
+	ksl_error_append(error, ". Record with: trace-cmd record %s", kind->metric.record);
+	return false;
 }
 
 static bool name_cpus_and_priorities(struct ksl_analysis *analysis)
@@ -132,7 +159,7 @@ static bool finish(struct ksl_analysis *analysis)
 
 		if (!ksl_series_finish(series))
 			return false;
-		if (series->wanted && has_events_of(analysis, series->kind) &&
+		if (series->wanted && can_be_measured(series, NULL) &&
 		    !KSL_PUSH(analysis->offered, series))
 			return false;
 	}
@@ -205,25 +232,6 @@ const struct ksl_series *ksl_analysis_series(const struct ksl_analysis *analysis
 	return analysis->offered.items[index];
 }
 
-static void say_what_is_missing(const struct ksl_analysis *analysis,
-				const struct ksl_metric_kind *kind, struct ksl_error *error)
-{
-	const char *joint = "no";
-
-	ksl_error_set(error, "%s cannot be measured: %s has", kind->metric.name,
-		      analysis->file_name);
-	for (size_t i = 0; i < KSL_MAX_NEEDS && kind->needs[i]; i++) {
-		if (ksl_analysis_saw(analysis, kind->needs[i]))
-			continue;
-		/* The first of the alternatives is the usual one. */
-		ksl_error_append(error, " %s %.*s", joint, (int)strcspn(kind->needs[i], " "),
-				 kind->needs[i]);
-		joint = "and no";
-	}
-	ksl_error_append(error, " events. Record them with: trace-cmd record %s",
-			 kind->metric.record);
-}
-
 const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *analysis,
 						  const char *metric, struct ksl_error *error)
 {
@@ -238,9 +246,7 @@ const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *ana
 		if (!series->wanted)
 			ksl_error_set(error, "%s is not among the metrics that were asked for",
 				      metric);
-		else if (!has_events_of(analysis, series->kind))
-			say_what_is_missing(analysis, series->kind, error);
-		else
+		else if (can_be_measured(series, error))
 			return series;
 		return NULL;
 	}

@@ -27,6 +27,7 @@ struct ksl_analysis {
 	KSL_ARRAY(struct ksl_series) series;
 	KSL_ARRAY(const struct ksl_series *) offered;
 	struct ksl_hindsight hindsight;
+	uint32_t arch; /* as in the options */
 	bool out_of_memory;
 };
 
@@ -43,6 +44,15 @@ static inline bool ksl_have_memory(struct ksl_analysis *analysis, bool allocated
 	if (!allocated)
 		analysis->out_of_memory = true;
 	return allocated;
+}
+
+/* The task in which the event happened, at its last known priority. */
+static inline struct ksl_subject ksl_subject_at(struct ksl_analysis *analysis,
+						const struct ksl_event *event, uint32_t row)
+{
+	uint32_t task = ksl_tasks_get(&analysis->tasks, event->pid, event->time);
+
+	return (struct ksl_subject){row, task, analysis->tasks.all.items[task].prio};
 }
 
 static inline int ksl_sample_cpu(const struct ksl_series *series,

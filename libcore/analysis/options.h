@@ -9,6 +9,7 @@
 
 struct ksl_options {
 	KSL_ARRAY(char *) metrics;
+	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */
 	ksl_progress *progress;
 	void *progress_context;
 };

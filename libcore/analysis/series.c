@@ -74,7 +74,7 @@ static void drop_overlapping_gaps(struct ksl_series *series, ksl_sample_list *li
 
 	for (size_t i = 0; i < list->count; i++) {
 		struct ksl_stored_sample sample = list->items[i];
-		int cpu = series->kind->stays_on_cpu ? sample.end_cpu : KSL_NO_CPU;
+		int cpu = series->kind->gaps == KSL_GAP_ON_OWN_CPU ? sample.end_cpu : KSL_NO_CPU;
 
 		if (ksl_gaps_overlap(&series->analysis->gaps, cpu, sample.end - sample.duration,
 				     sample.end))
@@ -114,7 +114,7 @@ static bool sort_by_end(struct ksl_stored_sample *samples, size_t count)
 
 bool ksl_series_finish(struct ksl_series *series)
 {
-	if (series->analysis->summary.gap_count) {
+	if (series->analysis->summary.gap_count && series->kind->gaps != KSL_GAP_NOWHERE) {
 		drop_overlapping_gaps(series, &series->samples);
 		drop_overlapping_gaps(series, &series->open_waits);
 	}

@@ -10,6 +10,7 @@ void ksl_error_set(struct ksl_error *error, const char *format, ...)
 
 	if (!error)
 		return;
+	error->position = 0;
 	va_start(arguments, format);
 	vsnprintf(error->message, sizeof(error->message), format, arguments);
 	va_end(arguments);

@@ -25,7 +25,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		&ksl_sched_analyser,
 		{"sched_switch"},
 		.rows = KSL_BY_TASK,
-		.stays_on_cpu = true,
+		.gaps = KSL_GAP_ON_OWN_CPU,
 	},
 	{
 		{"blocked", "uninterruptible sleep, until the wake", "task", RECORD_SCHED},
@@ -46,7 +46,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		&ksl_sched_analyser,
 		{"sched_switch"},
 		.rows = KSL_BY_CPU,
-		.stays_on_cpu = true,
+		.gaps = KSL_GAP_ON_OWN_CPU,
 	},
 };
 
