@@ -7,7 +7,7 @@
 #include <kslatency.h>
 
 #include <QObject>
-#include <QString>
+#include <QStringList>
 
 #include <memory>
 #include <optional>
@@ -46,6 +46,11 @@ public:
 	virtual void cancelAnalysis() = 0;
 	virtual void analyseAgain() = 0;
 
+	// The texts of the user's pairs, which are measured in every recording.
+	virtual QStringList pairs() const = 0;
+	// Analyses again in the background. The old recordings stay until new ones replace them.
+	virtual void setPairs(const QStringList &texts) = 0;
+
 	virtual std::optional<TimeRange> visibleRange(const RecordingPtr &recording) const = 0;
 	// Empty unless both of KernelShark's markers are set.
 	virtual std::optional<TimeRange> markedRange(const RecordingPtr &recording) const = 0;
@@ -58,6 +63,7 @@ public:
 
 signals:
 	void recordingsChanged();
+	void pairsChanged();
 	// The share that is analysed, or a negative number once nothing is under way.
 	void progressChanged(double done);
 	// Why something is missing or off, as plain text. Empty once it no longer holds.

@@ -83,6 +83,20 @@ void SharkHost::analyseAgain()
 	scheduleRefresh();
 }
 
+QStringList SharkHost::pairs() const
+{
+	return library_.pairs();
+}
+
+void SharkHost::setPairs(const QStringList &texts)
+{
+	if (texts == pairs())
+		return;
+	library_.setPairs(texts);
+	scheduleRefresh();
+	emit pairsChanged();
+}
+
 int64_t SharkHost::timeOffset(const RecordingPtr &recording) const
 {
 	const Loaded *loaded = find(recording);

@@ -18,6 +18,8 @@ public:
 	std::vector<RecordingPtr> recordings() const override;
 	void cancelAnalysis() override;
 	void analyseAgain() override;
+	QStringList pairs() const override;
+	void setPairs(const QStringList &texts) override;
 	std::optional<TimeRange> visibleRange(const RecordingPtr &recording) const override;
 	std::optional<TimeRange> markedRange(const RecordingPtr &recording) const override;
 	int64_t timeOffset(const RecordingPtr &recording) const override;

@@ -8,8 +8,8 @@ TracePtr own(ksl_trace *trace)
 	return {trace, ksl_trace_close};
 }
 
-Job::Job(const Open &open, std::function<void()> hurry)
-	: hurry_(std::move(hurry)), thread_(&Job::run, this, open)
+Job::Job(const QStringList &pairs, const Open &open, std::function<void()> hurry)
+	: hurry_(std::move(hurry)), thread_(&Job::run, this, pairs, open)
 {
 }
 
@@ -28,7 +28,7 @@ bool Job::report(double done, void *context)
 	return !job->cancelled_;
 }
 
-void Job::run(const Open &open)
+void Job::run(const QStringList &pairs, const Open &open)
 {
 	ksl_error error{"out of memory"};
 	ksl_options *options = ksl_options_new();

@@ -3,7 +3,7 @@
 
 #include <kslatency.h>
 
-#include <QString>
+#include <QStringList>
 
 #include <atomic>
 #include <functional>
@@ -29,7 +29,7 @@ public:
 	};
 
 	// `hurry` is called on cancelling, for a source that is slow between reports of progress.
-	explicit Job(const Open &open, std::function<void()> hurry = {});
+	Job(const QStringList &pairs, const Open &open, std::function<void()> hurry = {});
 	~Job();
 
 	double progress() const { return progress_; }
@@ -37,7 +37,7 @@ public:
 	const Result *result() const { return finished_ ? &result_ : nullptr; }
 
 private:
-	void run(const Open &open);
+	void run(const QStringList &pairs, const Open &open);
 	static bool report(double done, void *context);
 
 	std::function<void()> hurry_;

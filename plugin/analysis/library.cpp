@@ -19,7 +19,7 @@ void Library::open(kshark_data_stream *stream)
 	std::unique_ptr<LoadedFile> &file = files_[ksl_stream_top(stream)];
 
 	if (!file)
-		file = std::make_unique<LoadedFile>(stream->file);
+		file = std::make_unique<LoadedFile>(stream->file, pairs_);
 	file->addStream(stream);
 	while (streamById(firstAppended_))
 		firstAppended_++;
@@ -78,6 +78,20 @@ void Library::restart()
 	const std::lock_guard lock(mutex_);
 	for (const auto &[top, file] : files_)
 		file->restart();
+}
+
+QStringList Library::pairs() const
+{
+	const std::lock_guard lock(mutex_);
+	return pairs_;
+}
+
+void Library::setPairs(const QStringList &pairs)
+{
+	const std::lock_guard lock(mutex_);
+	pairs_ = pairs;
+	for (const auto &[top, file] : files_)
+		file->setPairs(pairs);
 }
 
 Library::Status Library::status() const

@@ -37,6 +37,8 @@ public:
 
 	void cancel();
 	void restart();
+	QStringList pairs() const;
+	void setPairs(const QStringList &pairs);
 	Status status() const;
 	int64_t offset(int id) const;
 
@@ -45,6 +47,7 @@ private:
 
 	mutable std::recursive_mutex mutex_;
 	std::map<int, std::unique_ptr<LoadedFile>> files_; // by top stream
+	QStringList pairs_;
 	int firstAppended_ = 0; // streams before this one were the user's to choose from
 };
 

@@ -23,7 +23,7 @@ ksl_tally tallyOf(const ksl_analysis *analysis)
 
 } // namespace
 
-LoadedFile::LoadedFile(const char *path) : path_(path)
+LoadedFile::LoadedFile(const char *path, QStringList pairs) : path_(path), pairs_(std::move(pairs))
 {
 	restart();
 }
@@ -34,9 +34,15 @@ void LoadedFile::restart()
 	scan_ = {};
 	problem_.clear();
 	job_.reset();
-	job_ = std::make_unique<Job>([path = path_](ksl_error *error) {
+	job_ = std::make_unique<Job>(pairs_, [path = path_](ksl_error *error) {
 		return own(ksl_trace_open(path.constData(), error));
 	});
+}
+
+void LoadedFile::setPairs(const QStringList &pairs)
+{
+	pairs_ = pairs;
+	restart();
 }
 
 void LoadedFile::cancel()
@@ -163,7 +169,7 @@ void LoadedFile::copyRows(Rows rows)
 		finish(QStringLiteral("out of memory"));
 	} else if (scan_.next == rows.count) {
 		job_ = std::make_unique<Job>(
-			[copy = scan_.copy](ksl_error *) { return copy; },
+			pairs_, [copy = scan_.copy](ksl_error *) { return copy; },
 			[copy = scan_.copy] { ksl_entries_abandon(copy.get()); });
 		stage_ = Stage::AnalysingEntries;
 		scan_ = {};

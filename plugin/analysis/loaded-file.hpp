@@ -13,7 +13,7 @@ namespace ksl {
 // analysis is taken if it saw what KernelShark loaded; otherwise the loaded entries are analysed.
 class LoadedFile {
 public:
-	explicit LoadedFile(const char *path);
+	LoadedFile(const char *path, QStringList pairs);
 
 	void addStream(kshark_data_stream *stream);
 	void removeStream(int id);
@@ -24,6 +24,7 @@ public:
 	void advance(Rows rows);
 	void restart();
 	void cancel();
+	void setPairs(const QStringList &pairs);
 
 	bool has(int id) const { return streams_.count(id) != 0; }
 	std::vector<int> streamIds() const;
@@ -58,6 +59,7 @@ private:
 	void finish(const QString &problem);
 
 	QByteArray path_;
+	QStringList pairs_;
 	std::map<int, Stream> streams_;
 	Stage stage_ = Stage::Reading;
 	Scan scan_;
