@@ -18,7 +18,8 @@
 namespace ksl {
 
 Panel::Panel(Host *host, QWidget *parent)
-	: QWidget(parent), controller(new Controller(host, this)), results(new QSplitter(this))
+	: QWidget(parent), controller(new Controller(host, this)), setup(new SetupMenu(this)),
+	  results(new QSplitter(this))
 {
 	results->setChildrenCollapsible(false);
 	results->setHandleWidth(8);
@@ -57,7 +58,7 @@ QWidget *Panel::makeOverview()
 	auto *layout = new QVBoxLayout(overview);
 	layout->setContentsMargins(0, 0, 0, 0);
 	layout->setSpacing(4);
-	layout->addWidget(new ChoiceBar(controller, overview));
+	layout->addWidget(new ChoiceBar(controller, setup, overview));
 	layout->addWidget(new RowTable(controller, overview), 1);
 	layout->addWidget(new NotesBar(controller, overview));
 	return overview;

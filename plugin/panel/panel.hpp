@@ -11,6 +11,7 @@ class QSplitter;
 namespace ksl {
 
 class Controller;
+class SetupMenu;
 
 // The Latency panel: a table above its details, or beside them where there is room.
 class Panel : public QWidget {
@@ -29,6 +30,7 @@ private:
 	void divide(Qt::Orientation orientation);
 
 	Controller *controller;
+	SetupMenu *setup;
 	QSplitter *results;
 };
 

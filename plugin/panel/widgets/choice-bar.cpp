@@ -4,6 +4,7 @@
 
 #include "export-button.hpp"
 #include "look.hpp"
+#include "plugin/panel/icon.hpp"
 #include "plugin/panel/model/row-model.hpp"
 
 #include <QBoxLayout>
@@ -39,9 +40,21 @@ QList<ksl_grouping> groupingsOf(const ksl_series *series)
 	return groupings;
 }
 
+QToolButton *menuButton(QMenu *menu, QWidget *parent)
+{
+	auto *button = new QToolButton(parent);
+	button->setObjectName(QStringLiteral("menu"));
+	button->setIcon(icon(QStringLiteral("menu")));
+	button->setText(QObject::tr("Pairs of events and config files"));
+	button->setToolTip(button->text());
+	button->setPopupMode(QToolButton::InstantPopup);
+	button->setMenu(menu);
+	return button;
+}
+
 } // namespace
 
-ChoiceBar::ChoiceBar(Controller *source, QWidget *parent)
+ChoiceBar::ChoiceBar(Controller *source, SetupMenu *setup, QWidget *parent)
 	: QWidget(parent), controller(source), summary(quietLabel(this, "metric-summary")),
 	  scopeNote(quietLabel(this, "scope-note"))
 {
@@ -53,6 +66,7 @@ ChoiceBar::ChoiceBar(Controller *source, QWidget *parent)
 	what->addWidget(metric);
 	what->addWidget(summary, 1);
 	what->addWidget(new ExportButton(controller, this));
+	what->addWidget(menuButton(setup, this));
 	auto *which = new QHBoxLayout;
 	which->addWidget(filter, 1);
 	which->addWidget(grouping);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plugin/panel/model/controller.hpp"
+#include "setup-menu.hpp"
 
 #include <QWidget>
 
@@ -18,7 +19,7 @@ namespace ksl {
 // The choices above the table.
 class ChoiceBar : public QWidget {
 public:
-	ChoiceBar(Controller *source, QWidget *parent);
+	ChoiceBar(Controller *source, SetupMenu *setup, QWidget *parent);
 
 private:
 	QComboBox *makeChooser(const char *name, const QString &tooltip,
