@@ -7,7 +7,7 @@
 #include "libcore/analysis/series.h"
 
 #define KSL_HOOK_FIELDS 8
-#define KSL_MAX_NEEDS 3
+#define KSL_MAX_NEEDS 4
 
 /* An analyser at work on one trace. */
 struct ksl_meter {

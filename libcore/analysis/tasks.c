@@ -111,7 +111,7 @@ bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace)
 	return !tasks->out_of_memory;
 }
 
-uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int pid, int64_t time)
+uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int64_t pid, int64_t time)
 {
 	uint32_t task = is_pid(pid) ? tasks->latest_by_pid[pid] : KSL_NO_TASK;
 

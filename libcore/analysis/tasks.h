@@ -4,7 +4,7 @@
 #ifndef KSL_TASKS_H
 #define KSL_TASKS_H
 
-#include "libcore/analysis/names.h"
+#include "libcore/analysis/series.h"
 #include "libcore/event/source.h"
 
 /* Idle, a pid that is not known, or one that Linux cannot have. */
@@ -20,6 +20,7 @@ struct ksl_task {
 	uint32_t name;	  /* in `names`, once the trace is read */
 	int64_t first_seen;
 	int64_t prio_since, last_seen;
+	struct ksl_mark woken_by; /* the wake that it waits after, or that last got it a CPU */
 	char comm[KSL_COMM_SIZE]; /* raw bytes */
 };
 
@@ -76,7 +77,7 @@ static inline void ksl_task_set_comm(struct ksl_task *task, const struct ksl_eve
 
 /* Gives each task its last name, from the events or else from the file. */
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace);
-uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int pid, int64_t time);
+uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int64_t pid, int64_t time);
 uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, int16_t prio);
 
 static inline const char *ksl_tasks_name(const struct ksl_tasks *tasks, uint32_t task)

@@ -39,6 +39,8 @@ struct ksl_source {
 	/* Optional. The function that holds a kernel address, and how far into it that is. */
 	bool (*symbol)(struct ksl_trace *trace, uint64_t address, struct ksl_text *name,
 		       uint64_t *offset);
+	/* Optional. The address of _stext, or 0. */
+	uint64_t (*text_start)(struct ksl_trace *trace);
 	/* Optional. Prints an event that reads better than as its fields, or returns false. */
 	bool (*describe)(struct ksl_trace *trace, const struct ksl_event *event,
 			 struct ksl_buffer *line);

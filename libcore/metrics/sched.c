@@ -32,7 +32,8 @@ struct task {
 	enum phase phase;
 	uint32_t gaps_seen;
 	int16_t prio;	      /* when the phase began */
-	bool wake_pending;    /* a sched_waking met it on the CPU, and nothing has answered yet */
+	struct ksl_mark wake; /* that it waits after; or a sched_waking that met it on the CPU,
+				 unanswered */
 	bool maybe_preempted; /* see KSL_STATE_RUNNABLE_OR_ASLEEP */
 };
 
@@ -125,16 +126,28 @@ static bool sleeps(const struct task *task)
 	return task->phase == BLOCKED || task->phase == SLEEP;
 }
 
-static void end_sleep(const struct actor *actor, struct ksl_mark wake)
+static void begin_wait(const struct actor *actor, struct ksl_mark since, struct ksl_mark wake)
 {
-	measure(actor, wake, actor->task->prio);
-	enter(actor, WAKEUP, wake);
+	enter(actor, WAKEUP, since);
+	actor->task->wake = wake;
+}
+
+static void end_sleep(const struct actor *actor, struct ksl_mark end, struct ksl_mark wake)
+{
+	measure(actor, end, actor->task->prio);
+	begin_wait(actor, end, wake);
+}
+
+static void publish_wake(struct ksl_meter *meter, uint32_t id, const struct task *task)
+{
+	meter->analysis->tasks.all.items[id].woken_by =
+		task->phase == WAKEUP ? task->wake : (struct ksl_mark){0};
 }
 
 static void switch_out(const struct actor *actor, enum ksl_task_state state)
 {
 	struct task *task = actor->task;
-	bool wake_pending = task->phase == RUNNING && task->wake_pending;
+	struct ksl_mark pending = task->phase == RUNNING ? task->wake : (struct ksl_mark){0};
 
 	if (task->phase == RUNNING && task->since.cpu == actor->now.cpu)
 		measure(actor, actor->now, task->prio);
@@ -150,7 +163,7 @@ static void switch_out(const struct actor *actor, enum ksl_task_state state)
 		enter(actor, PREEMPTED, actor->now);
 	} else {
 		enter(actor, state == KSL_STATE_BLOCKED ? BLOCKED : SLEEP, actor->now);
-		task->wake_pending = wake_pending;
+		task->wake = pending;
 		task->maybe_preempted = state == KSL_STATE_RUNNABLE_OR_ASLEEP;
 	}
 }
@@ -162,8 +175,9 @@ static void switch_in(const struct actor *actor)
 
 	if (task->maybe_preempted && sched->saw_wake)
 		task->phase = PREEMPTED;
-	else if (sleeps(task) && task->wake_pending)
-		end_sleep(actor, task->since);
+	else if (sleeps(task) && task->wake.set)
+		end_sleep(actor, task->since, task->wake);
+	publish_wake(actor->meter, actor->id, task);
 
 	if (task->phase == WAKEUP || task->phase == PREEMPTED) {
 		measure(actor, actor->now, actor->prio);
@@ -264,7 +278,7 @@ static void wake_unknown(const struct actor *actor, enum wake kind)
 		enter(actor, WOKEN_IN_GAP, actor->now);
 	} else {
 		sched->assumed_no_sched_waking |= follows_gap;
-		enter(actor, WAKEUP, actor->now);
+		begin_wait(actor, actor->now, actor->now);
 	}
 }
 
@@ -282,15 +296,17 @@ static inline void on_wake(struct ksl_tap *tap, const struct ksl_event *event, e
 	sched->saw_wake = true;
 	if (!task)
 		return;
-	if (sleeps(task)) {
-		end_sleep(&actor, task->wake_pending && kind == WOKEN ? task->since : actor.now);
+	if (sleeps(task) && task->wake.set && kind == WOKEN) {
+		end_sleep(&actor, task->since, task->wake);
+	} else if (sleeps(task)) {
+		end_sleep(&actor, actor.now, actor.now);
 	} else if (task->phase == RUNNING) {
-		task->wake_pending = kind == WAKING;
+		task->wake = kind == WAKING ? actor.now : (struct ksl_mark){0};
 	} else if (task->phase == UNKNOWN) {
 		wake_unknown(&actor, kind);
 	} else if (task->phase != PREEMPTED && kind == WAKING) {
 		abandon(&tap->meter, task, DROP_RAN_UNSEEN);
-		enter(&actor, WAKEUP, actor.now);
+		begin_wait(&actor, actor.now, actor.now);
 	}
 }
 
@@ -335,6 +351,7 @@ static void finish(struct ksl_meter *meter)
 		bool waits =
 			task->phase == WAKEUP || task->phase == PREEMPTED || task->phase == BLOCKED;
 
+		publish_wake(meter, id, task);
 		if (waits && !meter->analysis->tasks.all.items[id].ended)
 			ksl_series_add_open(&meter->series[task->phase], task->since,
 					    (struct ksl_subject){.task = id, .prio = task->prio});

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/analysis/analyser.h"
+#include "libcore/metrics/interrupts.h"
 
 #define WAKES "sched_waking sched_wakeup sched_wakeup_new"
 #define RECORD_SCHED "-e sched -e task:task_rename"
 
-extern const struct ksl_analyser ksl_sched_analyser;
+extern const struct ksl_analyser ksl_sched_analyser, ksl_irq_analyser, ksl_softirq_analyser,
+	ksl_softirq_delay_analyser, ksl_syscall_analyser, ksl_block_analyser,
+	ksl_workqueue_delay_analyser, ksl_workqueue_analyser, ksl_timer_analyser,
+	ksl_irqs_off_analyser, ksl_preempt_off_analyser, ksl_timerlat_analyser,
+	ksl_function_analyser, ksl_marker_analyser;
 
 const struct ksl_metric_kind ksl_metric_kinds[] = {
 	{
@@ -47,6 +51,97 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		{"sched_switch"},
 		.rows = KSL_BY_CPU,
 		.gaps = KSL_GAP_ON_OWN_CPU,
+	},
+	{
+		{"irq", "in a hard interrupt's handler", "interrupt", "-e irq -e irq_vectors"},
+		&ksl_irq_analyser,
+		{KSL_IRQ_ENTRIES, KSL_IRQ_EXITS},
+		.gaps = KSL_GAP_ON_OWN_CPU,
+	},
+	{
+		{"softirq", "in a softirq, interrupts included", "softirq", "-e irq"},
+		&ksl_softirq_analyser,
+		{"softirq_entry", "softirq_exit"},
+		.gaps = KSL_GAP_ON_OWN_CPU,
+	},
+	{
+		{"softirq-delay", "from raising a softirq until it runs", "softirq", "-e irq"},
+		&ksl_softirq_delay_analyser,
+		{"softirq_raise", "softirq_entry"},
+		.gaps = KSL_GAP_ON_OWN_CPU,
+	},
+	{
+		{"syscall", "from a syscall's entry to its exit", "syscall", "-e raw_syscalls"},
+		&ksl_syscall_analyser,
+		{"sys_enter sys_enter_*", "sys_exit sys_exit_*"},
+		.counts_for_start_cpu = true,
+	},
+	{
+		{"block", "from issuing a request until it completes", "device", "-e block"},
+		&ksl_block_analyser,
+		{"block_rq_issue", "block_rq_complete"},
+		.counts_for_start_cpu = true,
+	},
+	{
+		{"workqueue-delay", "from queueing work until it starts", "function",
+		 "-e workqueue"},
+		&ksl_workqueue_delay_analyser,
+		{"workqueue_queue_work", "workqueue_execute_start"},
+		.rows = KSL_BY_ROW,
+	},
+	{
+		{"workqueue", "running one work item", "function", "-e workqueue"},
+		&ksl_workqueue_analyser,
+		{"workqueue_execute_start", "workqueue_execute_end"},
+		.rows = KSL_BY_ROW,
+	},
+	{
+		{"timer", "how late an hrtimer fired", "callback", "-e timer"},
+		&ksl_timer_analyser,
+		{"hrtimer_start", "hrtimer_expire_entry"},
+		.needs_nanoseconds = true,
+	},
+	{
+		{"timer-wakeup", "from when a sleeper's timer was due until it runs", "task",
+		 "-e timer " RECORD_SCHED},
+		&ksl_timer_analyser,
+		{"hrtimer_start", "hrtimer_expire_entry", "sched_switch", WAKES},
+		.rows = KSL_BY_TASK,
+		.needs_nanoseconds = true,
+	},
+	{
+		{"irqs-off", "with interrupts disabled", "caller", "-e preemptirq"},
+		&ksl_irqs_off_analyser,
+		{"irq_disable", "irq_enable"},
+		.gaps = KSL_GAP_ON_OWN_CPU,
+	},
+	{
+		{"preempt-off", "with preemption disabled", "caller", "-e preemptirq"},
+		&ksl_preempt_off_analyser,
+		{"preempt_disable", "preempt_enable"},
+		.gaps = KSL_GAP_ON_OWN_CPU,
+	},
+	{
+		{"timerlat", "the timerlat tracer's own measurements", "context", "-p timerlat"},
+		&ksl_timerlat_analyser,
+		{"timerlat"},
+		.gaps = KSL_GAP_NOWHERE,
+		.needs_nanoseconds = true,
+	},
+	{
+		{"function", "in a kernel function, sleep included", "function",
+		 "-p function_graph -l FUNCTION"},
+		&ksl_function_analyser,
+		{"funcgraph_exit"},
+		.gaps = KSL_GAP_NOWHERE,
+		.needs_nanoseconds = true,
+	},
+	{
+		{"marker", "from a trace_marker's begin to its end", "marker", "-e ftrace:print"},
+		&ksl_marker_analyser,
+		{"print"},
+		.counts_for_start_cpu = true,
+		.needs_content = "markers such as B|pid|name",
 	},
 };
 

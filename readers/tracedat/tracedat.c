@@ -60,6 +60,14 @@ static bool find_symbol(struct ksl_trace *trace, uint64_t address, struct ksl_te
 	return ksl_symbols_find(&file->symbols, address, name, offset);
 }
 
+static uint64_t text_start(struct ksl_trace *trace)
+{
+	struct ksl_dat_file *file = trace->source_data;
+
+	ksl_dat_load_symbols(file);
+	return file->symbols.text_start;
+}
+
 static bool describe(struct ksl_trace *trace, const struct ksl_event *event,
 		     struct ksl_buffer *line)
 {
@@ -75,6 +83,7 @@ const struct ksl_reader ksl_tracedat_reader = {
 		   .end = ksl_dat_walk_end,
 		   .close = close_file,
 		   .symbol = find_symbol,
+		   .text_start = text_start,
 		   .describe = describe},
 	.recognises = recognises,
 	.open = open_file,

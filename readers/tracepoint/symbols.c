@@ -42,6 +42,8 @@ void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan)
 
 		if (!parse_line(ksl_take_until(&lines, '\n'), &symbol.address, &name))
 			continue;
+		if (ksl_text_equals(name, "_stext"))
+			symbols->text_start = symbol.address;
 		symbol.length = (uint32_t)name.length;
 		ksl_buffer_add(&symbols->names, name.bytes, name.length);
 		if (symbols->names.failed || !KSL_PUSH(symbols->by_address, symbol)) {

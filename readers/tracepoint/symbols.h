@@ -15,6 +15,7 @@ struct ksl_symbol {
 struct ksl_symbols {
 	KSL_ARRAY(struct ksl_symbol) by_address;
 	struct ksl_buffer names;
+	uint64_t text_start; /* the address of _stext, or 0 */
 };
 
 /* These two take the part of a tracing header that holds the symbols. */

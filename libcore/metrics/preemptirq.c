@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* `irqs-off` and `preempt-off`, whose events have one form. The kernel traces only the outermost.
+ */
+#include "libcore/metrics/keyed.h"
+
+enum { CALLER_OFFSET, CALLER };
+
+static void name_caller(const struct ksl_tap *tap, int64_t offset, struct ksl_buffer *name)
+{
+	struct ksl_trace *trace = tap->meter.analysis->trace;
+	uint64_t text_start = trace->source->text_start ? trace->source->text_start(trace) : 0;
+
+	if (text_start) {
+		ksl_name_function(tap, (int64_t)(text_start + (uint64_t)offset), name);
+	} else {
+		ksl_buffer_add_string(name, offset < 0 ? "_stext-" : "_stext+");
+		ksl_buffer_add_hex(name, offset < 0 ? -(uint64_t)offset : (uint64_t)offset);
+	}
+}
+
+/* The kernel records the caller's offset from _stext, and prints its name. */
+static void on_disable(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	uint32_t row = ksl_tap_has(tap, CALLER)
+			       ? ksl_row_of_function(tap, event, CALLER)
+			       : ksl_row_of_number(tap, ksl_tap_number(tap, event, CALLER_OFFSET),
+						   name_caller);
+
+	ksl_starts_key(ksl_starts_of(tap), event->cpu, 0);
+	ksl_keyed_open(tap, event, KSL_REPLACE, row);
+}
+
+static void on_enable(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	ksl_starts_key(ksl_starts_of(tap), event->cpu, 0);
+	ksl_keyed_close(tap, event);
+}
+
+static const struct ksl_hook irq_hooks[] = {
+	{"irq_disable", on_disable, {"?caller_offs", "?*caller"}},
+	{"irq_enable", on_enable, {0}},
+	{0},
+};
+
+static const struct ksl_hook preempt_hooks[] = {
+	{"preempt_disable", on_disable, {"?caller_offs", "?*caller"}},
+	{"preempt_enable", on_enable, {0}},
+	{0},
+};
+
+const struct ksl_analyser ksl_irqs_off_analyser = {
+	KSL_KEYED_ANALYSER(irq_hooks),
+	.finish = ksl_keyed_drop_unfinished,
+};
+
+const struct ksl_analyser ksl_preempt_off_analyser = {
+	KSL_KEYED_ANALYSER(preempt_hooks),
+	.finish = ksl_keyed_drop_unfinished,
+};

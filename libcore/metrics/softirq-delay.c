@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/metrics/interrupts.h"
+#include "libcore/metrics/keyed.h"
+
+enum { VECTOR };
+
+/* Whoever happened to run at either event has no part in the delay, so it has no task. */
+static void on_raise(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	int64_t vector = ksl_tap_number(tap, event, VECTOR);
+	struct ksl_start start = {
+		.mark = ksl_mark_at(event),
+		.subject = {.row = ksl_row_of_number(tap, vector, ksl_name_softirq),
+			    .prio = KSL_NO_PRIO},
+	};
+
+	ksl_starts_key(ksl_starts_of(tap), event->cpu, vector);
+	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_KEEP_FIRST, start);
+}
+
+static void on_entry(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	ksl_starts_key(ksl_starts_of(tap), event->cpu, ksl_tap_number(tap, event, VECTOR));
+	ksl_keyed_close(tap, event);
+}
+
+static const struct ksl_hook hooks[] = {
+	{"softirq_raise", on_raise, {"vec"}},
+	{"softirq_entry", on_entry, {"vec"}},
+	{0},
+};
+
+const struct ksl_analyser ksl_softirq_delay_analyser = {
+	KSL_KEYED_ANALYSER(hooks),
+	.finish = ksl_keyed_list_unfinished,
+};
