@@ -120,7 +120,7 @@ static const char *measure(const struct ksl_trace *trace, struct ksl_cursor *cur
 
 int main(int argc, char **argv)
 {
-	struct ksl_error error = {"usage: on-cpu TRACE"};
+	struct ksl_error error = {.message = "usage: on-cpu TRACE"};
 	struct ksl_trace *trace = argc == 2 ? ksl_trace_open(argv[1], &error) : NULL;
 	struct ksl_cursor *cursor = trace ? ksl_cursor_open(trace, &error) : NULL;
 	const char *problem = cursor ? measure(trace, cursor) : error.message;
