@@ -55,7 +55,8 @@ struct ksl_analyser {
 	const struct ksl_hook *hooks; /* up to one without a handler */
 	bool always_runs;
 
-	/* All optional. */
+	/* All optional. The first may turn down a type that a hook matches. */
+	bool (*takes_type)(struct ksl_tap *tap, const struct ksl_event_type *type);
 	void (*gap_ended)(struct ksl_meter *meter, int cpu);
 	void (*finish)(struct ksl_meter *meter);
 	void (*release)(void *state);

@@ -3,6 +3,7 @@
 
 #include "libcore/analysis/options.h"
 #include "libcore/event/warnings.h"
+#include "libcore/pair/measure.h"
 
 #include <stdlib.h>
 
@@ -10,8 +11,10 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 {
 	if (!analysis)
 		return;
-	for (size_t i = 0; i < analysis->series.count; i++)
+	for (size_t i = 0; i < analysis->series.count; i++) {
 		ksl_series_release(&analysis->series.items[i]);
+		ksl_pair_metric_free(analysis->series.items[i].pair);
+	}
 	free(analysis->series.items);
 	free(analysis->offered.items);
 	free(analysis->event_counts.items);
@@ -37,17 +40,32 @@ static char *name_without_folder(const char *path)
 	return ksl_printable((struct ksl_text){name, (size_t)(path + end - name)});
 }
 
-static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *options)
+static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *options,
+		       const struct ksl_metric_kind *kind, struct ksl_pair_metric *pair)
+{
+	struct ksl_series series = {
+		.kind = kind,
+		.analysis = analysis,
+		.pair = pair,
+		.wanted = ksl_options_want(options, kind->metric.name),
+	};
+
+	return KSL_PUSH(analysis->series, series);
+}
+
+static bool add_all_series(struct ksl_analysis *analysis, const struct ksl_options *options)
 {
 	for (size_t i = 0; i < ksl_builtin_metric_count(); i++) {
-		struct ksl_series series = {
-			.kind = &ksl_metric_kinds[i],
-			.analysis = analysis,
-			.wanted = ksl_options_want(options, ksl_metric_kinds[i].metric.name),
-		};
-
-		if (!KSL_PUSH(analysis->series, series))
+		if (!add_series(analysis, options, &ksl_metric_kinds[i], NULL))
 			return false;
+	}
+	for (size_t i = 0; i < options->pairs.all.count; i++) {
+		struct ksl_pair_metric *pair = ksl_pair_metric_new(options->pairs.all.items[i]);
+
+		if (!pair || !add_series(analysis, options, &pair->kind, pair)) {
+			ksl_pair_metric_free(pair);
+			return false;
+		}
 	}
 	return true;
 }
@@ -65,7 +83,7 @@ static struct ksl_analysis *new_analysis(struct ksl_trace *trace, const struct k
 	analysis->hindsight.restart = false;
 	analysis->file_name = name_without_folder(trace->path);
 	if (analysis->file_name && ksl_tasks_init(&analysis->tasks) &&
-	    add_series(analysis, options))
+	    add_all_series(analysis, options))
 		return analysis;
 	ksl_analysis_free(analysis);
 	return NULL;
@@ -157,7 +175,8 @@ static bool finish(struct ksl_analysis *analysis)
 	for (size_t i = 0; i < analysis->series.count; i++) {
 		struct ksl_series *series = &analysis->series.items[i];
 
-		if (!ksl_series_finish(series))
+		if (!ksl_series_finish(series) ||
+		    (series->pair && !ksl_pair_metric_explain(series)))
 			return false;
 		if (series->wanted && can_be_measured(series, NULL) &&
 		    !KSL_PUSH(analysis->offered, series))

@@ -16,6 +16,7 @@ void ksl_options_free(struct ksl_options *options)
 	for (size_t i = 0; i < options->metrics.count; i++)
 		free(options->metrics.items[i]);
 	free(options->metrics.items);
+	ksl_pair_list_release(&options->pairs);
 	free(options);
 }
 
@@ -27,6 +28,12 @@ bool ksl_options_add_metric(struct ksl_options *options, const char *name)
 		return true;
 	free(copy);
 	return false;
+}
+
+bool ksl_options_add_pair(struct ksl_options *options, const struct ksl_pair *pair,
+			  struct ksl_error *error)
+{
+	return ksl_pair_list_add(&options->pairs, pair, error);
 }
 
 void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context)

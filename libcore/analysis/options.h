@@ -3,12 +3,11 @@
 #ifndef KSL_OPTIONS_H
 #define KSL_OPTIONS_H
 
-#include "libcore/base/array.h"
-
-#include <kslatency.h>
+#include "libcore/pair/pair.h"
 
 struct ksl_options {
 	KSL_ARRAY(char *) metrics;
+	struct ksl_pair_list pairs;
 	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */
 	ksl_progress *progress;
 	void *progress_context;

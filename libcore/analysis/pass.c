@@ -74,7 +74,8 @@ static void bind_hook(struct ksl_meter meter, const struct ksl_hook *hook,
 		ksl_warnings_add(&meter.analysis->warnings, KSL_NOTICE, warning.message);
 		return;
 	}
-	ksl_have_memory(meter.analysis, KSL_PUSH(binding->taps, tap));
+	if (!meter.analyser->takes_type || meter.analyser->takes_type(&tap, type))
+		ksl_have_memory(meter.analysis, KSL_PUSH(binding->taps, tap));
 }
 
 static struct binding *bind_type(struct pass *pass, const struct ksl_event_type *type)
@@ -131,9 +132,12 @@ static bool add_meters(struct pass *pass)
 		return false;
 	for (size_t first = 0, next = 0; first < count; first = next) {
 		const struct ksl_analyser *analyser = series[first].kind->analyser;
-		bool needed = analyser->always_runs;
+		bool needed = analyser->always_runs || series[first].wanted;
 
-		for (; next < count && series[next].kind->analyser == analyser; next++)
+		/* Each pair has a meter to itself. */
+		for (next++;
+		     next < count && series[next].kind->analyser == analyser && !series[next].pair;
+		     next++)
 			needed |= series[next].wanted;
 		if (needed && !add_meter(pass, analyser, &series[first]))
 			return false;

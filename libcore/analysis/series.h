@@ -52,7 +52,8 @@ typedef KSL_ARRAY(struct ksl_stored_sample) ksl_sample_list;
 struct ksl_series {
 	const struct ksl_metric_kind *kind;
 	struct ksl_analysis *analysis;
-	bool wanted; /* an analyser may run for another of its metrics */
+	struct ksl_pair_metric *pair; /* NULL for a built-in metric */
+	bool wanted;		      /* an analyser may run for another of its metrics */
 	bool out_of_memory;
 
 	ksl_sample_list samples;

@@ -195,11 +195,18 @@ json_object *ksl_json_printable(struct ksl_text text)
 	return string;
 }
 
-struct ksl_json ksl_json_begin(FILE *stream, const struct ksl_analysis *analysis)
+struct ksl_json ksl_json_begin_empty(FILE *stream)
 {
 	struct ksl_json json = {.stream = stream};
 
 	open_level(&json, '{');
+	return json;
+}
+
+struct ksl_json ksl_json_begin(FILE *stream, const struct ksl_analysis *analysis)
+{
+	struct ksl_json json = ksl_json_begin_empty(stream);
+
 	ksl_json_write(&json, "schema", json_object_new_string(SCHEMA));
 	write_trace(&json, analysis);
 	return json;

@@ -19,7 +19,9 @@ struct ksl_json {
 	bool failed;	  /* memory ran out */
 };
 
-/* Opens the document with the members that all have: "schema" and "trace". */
+/* Opens a document without members. */
+struct ksl_json ksl_json_begin_empty(FILE *stream);
+/* Opens it with the members that all have: "schema" and "trace". */
 struct ksl_json ksl_json_begin(FILE *stream, const struct ksl_analysis *analysis);
 /* Closes it. False if memory ran out on the way. */
 bool ksl_json_end(struct ksl_json *json);

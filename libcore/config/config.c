@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/config/config.h"
+
+#include "libcore/report/json.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct ksl_config *ksl_config_new(void)
+{
+	return calloc(1, sizeof(struct ksl_config));
+}
+
+void ksl_config_free(struct ksl_config *config)
+{
+	if (!config)
+		return;
+	for (size_t i = 0; i < config->metric_names.count; i++)
+		free(config->metric_names.items[i]);
+	free(config->metric_names.items);
+	free(config->thresholds.items);
+	ksl_map_release(&config->threshold_numbers);
+	ksl_pair_list_release(&config->pairs);
+	free(config);
+}
+
+bool ksl_config_add_pair(struct ksl_config *config, const struct ksl_pair *pair,
+			 struct ksl_error *error)
+{
+	return ksl_pair_list_add(&config->pairs, pair, error);
+}
+
+const char *ksl_config_metric(const struct ksl_config *config, const char *name)
+{
+	const struct ksl_pair *pair = ksl_pair_list_find(&config->pairs, name);
+
+	for (size_t i = 0; i < ksl_builtin_metric_count(); i++) {
+		if (strcasecmp(ksl_builtin_metric(i)->name, name) == 0)
+			return ksl_builtin_metric(i)->name;
+	}
+	return pair ? pair->parts.name : NULL;
+}
+
+bool ksl_config_set_threshold(struct ksl_config *config, const struct ksl_threshold *threshold)
+{
+	const char *known = ksl_config_metric(config, threshold->metric);
+	char *name = strdup(known ? known : threshold->metric);
+	struct ksl_threshold copy = {name, threshold->duration, threshold->unit};
+
+	if (!name || !KSL_PUSH(config->metric_names, name)) {
+		free(name);
+		return false;
+	}
+	if (!KSL_RESERVE(config->thresholds, config->thresholds.count + 1))
+		return false;
+
+	uint32_t number = ksl_map_add(&config->threshold_numbers, name, strlen(name));
+
+	if (number == KSL_MAP_NONE)
+		return false;
+	config->thresholds.items[number] = copy;
+	config->thresholds.count = config->threshold_numbers.count;
+	return true;
+}
+
+const struct ksl_pair *ksl_config_pair(const struct ksl_config *config, size_t index)
+{
+	return index < config->pairs.all.count ? config->pairs.all.items[index] : NULL;
+}
+
+const struct ksl_threshold *ksl_config_threshold(const struct ksl_config *config, size_t index)
+{
+	return index < config->thresholds.count ? &config->thresholds.items[index] : NULL;
+}
+
+/* ---- Saving ---- */
+
+/* In the largest unit that keeps every digit. */
+static struct ksl_label exact_duration(const struct ksl_threshold *threshold)
+{
+	static const char *const units[] = {"ns", "us", "ms", "s"};
+	bool is_time = threshold->unit == KSL_UNIT_NS;
+	int64_t number = threshold->duration;
+	struct ksl_label label;
+	size_t unit = 0;
+
+	for (; is_time && number && number % 1000 == 0 && unit + 1 < KSL_LENGTH(units); unit++)
+		number /= 1000;
+	snprintf(label.text, sizeof(label.text), "%" PRId64 " %s", number,
+		 is_time ? units[unit] : "ticks");
+	return label;
+}
+
+static bool write_config(const struct ksl_config *config, FILE *stream)
+{
+	struct ksl_json json = ksl_json_begin_empty(stream);
+	struct ksl_label schema;
+
+	snprintf(schema.text, sizeof(schema.text), KSL_CONFIG_SCHEMA "%d", KSL_CONFIG_VERSION);
+	ksl_json_write(&json, "schema", json_object_new_string(schema.text));
+	ksl_json_open_array(&json, "pairs");
+	for (size_t i = 0; i < config->pairs.all.count; i++)
+		ksl_json_write(&json, NULL,
+			       json_object_new_string(config->pairs.all.items[i]->text));
+	ksl_json_close_array(&json);
+	ksl_json_open_object(&json, "thresholds");
+	for (size_t i = 0; i < config->thresholds.count; i++) {
+		const struct ksl_threshold *threshold = &config->thresholds.items[i];
+
+		/* That of a pair which is gone would make the file a bad one. */
+		if (ksl_config_metric(config, threshold->metric))
+			ksl_json_write(&json, threshold->metric,
+				       json_object_new_string(exact_duration(threshold).text));
+	}
+	ksl_json_close_object(&json);
+	return ksl_json_end(&json);
+}
+
+bool ksl_config_save(const struct ksl_config *config, const char *path, struct ksl_error *error)
+{
+	struct ksl_output *output = ksl_output_open(path, (const char *const[]){NULL}, error);
+
+	if (!output)
+		return false;
+	if (write_config(config, ksl_output_stream(output)))
+		return ksl_output_commit(output, error);
+	ksl_output_discard(output);
+	return ksl_no_memory(error);
+}

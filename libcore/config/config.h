@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+#ifndef KSL_CONFIG_H
+#define KSL_CONFIG_H
+
+#include "libcore/pair/pair.h"
+
+#define KSL_CONFIG_SCHEMA "kslatency-config/"
+#define KSL_CONFIG_VERSION 1
+
+struct ksl_config {
+	struct ksl_pair_list pairs;
+	KSL_ARRAY(struct ksl_threshold) thresholds;
+	KSL_ARRAY(char *) metric_names; /* of the thresholds */
+	struct ksl_map threshold_numbers;
+};
+
+/* The proper spelling of a built-in metric or of one of the config's pairs, or NULL. */
+const char *ksl_config_metric(const struct ksl_config *config, const char *name);
+
+#endif

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/pair/measure.h"
+
+#include "libcore/analysis/analysis.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair)
+{
+	struct ksl_pair_metric *metric = calloc(1, sizeof(*metric));
+
+	if (!metric)
+		return NULL;
+	metric->pair = ksl_pair_parse(pair->text, NULL);
+	ksl_buffer_printf(&metric->record, "-e %s -e %s", pair->parts.start.event,
+			  pair->parts.end.event);
+
+	const char *record = ksl_buffer_string(&metric->record);
+
+	if (!metric->pair || metric->record.failed) {
+		ksl_pair_metric_free(metric);
+		return NULL;
+	}
+
+	const struct ksl_pair_parts *parts = &metric->pair->parts;
+
+	metric->kind = (struct ksl_metric_kind){
+		.metric = {.name = parts->name,
+			   .summary = metric->pair->definition,
+			   .row_title = *parts->by ? parts->by : "task",
+			   .record = record},
+		.analyser = &ksl_pair_analyser,
+		.rows = *parts->by ? KSL_BY_ROW : KSL_BY_TASK,
+	};
+	return metric;
+}
+
+void ksl_pair_metric_free(struct ksl_pair_metric *metric)
+{
+	if (!metric)
+		return;
+	ksl_pair_free(metric->pair);
+	ksl_buffer_release(&metric->record);
+	ksl_buffer_release(&metric->note);
+	free(metric);
+}
+
+static void describe_side(struct ksl_pair_metric *metric, size_t side, const char *noun)
+{
+	uint64_t events = metric->seen[side].events;
+
+	ksl_buffer_printf(&metric->note, "%" PRIu64 " %s%s", events, noun, events == 1 ? "" : "s");
+	if (metric->pair->sides[side].filter.count)
+		ksl_buffer_printf(&metric->note, " (%" PRIu64 " passed the filter)",
+				  metric->seen[side].passed);
+}
+
+static bool lost_to_gaps(const struct ksl_series *series)
+{
+	for (size_t i = 0; i < series->drops.count; i++) {
+		if (strcmp(series->drops.items[i].reason, KSL_DROP_GAP) == 0)
+			return true;
+	}
+	return false;
+}
+
+static void describe_counts(const struct ksl_series *series)
+{
+	struct ksl_pair_metric *metric = series->pair;
+
+	ksl_buffer_add_string(&metric->note, "saw ");
+	describe_side(metric, KSL_START, "start");
+	ksl_buffer_add_string(&metric->note, " and ");
+	describe_side(metric, KSL_END, "end");
+	if (lost_to_gaps(series))
+		ksl_buffer_add_string(&metric->note, ", but events were lost between them");
+	else if (metric->seen[KSL_START].passed && metric->seen[KSL_END].passed)
+		ksl_buffer_printf(&metric->note, ", but no end followed a start%s",
+				  metric->pair->sides->key_count ? " with the same key" : "");
+}
+
+bool ksl_pair_metric_explain(struct ksl_series *series)
+{
+	struct ksl_pair_metric *metric = series->pair;
+	struct ksl_error lack;
+
+	metric->fits_trace = ksl_pair_check(metric->pair, series->analysis->trace, &lack);
+	if (!metric->fits_trace) {
+		series->samples.count = series->open_waits.count = series->drops.count = 0;
+		ksl_buffer_add_string(&metric->note, lack.message);
+	} else if (!series->samples.count) {
+		describe_counts(series);
+	}
+	ksl_buffer_string(&metric->note);
+	return !metric->note.failed;
+}
+
+const char *ksl_series_note(const struct ksl_series *series)
+{
+	return series->pair && series->pair->note.count ? series->pair->note.items : NULL;
+}
