@@ -48,7 +48,7 @@ int taskAfter(const kshark_entry *entry)
 } // namespace
 
 std::optional<size_t> findRow(Rows rows, const std::vector<int> &streamIds, int cpu, int64_t time,
-			      const ksl_event_type *type)
+			      const ksl_event_type *type, int64_t slack)
 {
 	for (const int id : streamIds) {
 		const auto exact = nearestRow(rows, time + ksl_stream_offset(streamById(id)), 0,
@@ -60,11 +60,15 @@ std::optional<size_t> findRow(Rows rows, const std::vector<int> &streamIds, int 
 		if (exact)
 			return exact;
 	}
-	return nearestRow(rows, time + ksl_stream_offset(streamById(streamIds.front())), INT64_MAX,
-			  [&](const kshark_entry *entry) {
-				  return std::binary_search(streamIds.begin(), streamIds.end(),
-							    entry->stream_id);
-			  });
+
+	const int64_t shownTime = time + ksl_stream_offset(streamById(streamIds.front()));
+	const auto isOurs = [&](const kshark_entry *entry) {
+		return std::binary_search(streamIds.begin(), streamIds.end(), entry->stream_id);
+	};
+	const auto onCpu = nearestRow(rows, shownTime, slack, [&](const kshark_entry *entry) {
+		return isOurs(entry) && entry->cpu == cpu;
+	});
+	return onCpu ? onCpu : nearestRow(rows, shownTime, INT64_MAX, isOurs);
 }
 
 std::optional<int> taskOnCpu(Rows rows, int streamId, int cpu, int64_t shownTime, int64_t slack)

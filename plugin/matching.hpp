@@ -12,10 +12,10 @@
 
 namespace ksl {
 
-// The row of an event of one of these streams. `type` may be null. If no entry fits, the one
-// nearest in time. Empty if the streams have no entries.
+// The row of an event of one of these streams. `type` may be null. If no entry fits, the
+// nearest one of that CPU within `slack`, or else of any. Empty if the streams have no entries.
 std::optional<size_t> findRow(Rows rows, const std::vector<int> &streamIds, int cpu, int64_t time,
-			      const ksl_event_type *type);
+			      const ksl_event_type *type, int64_t slack = 0);
 
 // The task that a CPU ran at a time, as KernelShark shows it; if that is idle, the nearest one that
 // ran within `slack`.

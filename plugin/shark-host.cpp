@@ -12,6 +12,8 @@ namespace {
 constexpr int pollMilliseconds = 10;
 constexpr int clickSlackPixels = 3;
 constexpr int64_t leastMargin = 500;
+// A tracer reads its clock a little before or after it stamps its event.
+constexpr int64_t leastSlack = 5000;
 
 template <typename Value>
 bool change(Value &kept, const Value &now)
@@ -221,7 +223,8 @@ void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &samp
 		return;
 
 	const std::vector<int> &ids = loaded->streamIds;
-	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event);
+	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event,
+				   std::max(sample.duration / 50, leastSlack));
 	const auto end = findRow(rows, ids, sample.end_cpu, sample.end, sample.end_event);
 	if (!start || !end)
 		return;

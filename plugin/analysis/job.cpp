@@ -3,21 +3,37 @@
 
 namespace ksl {
 
+namespace {
+
+bool addPairs(ksl_options *options, const QStringList &texts, ksl_error *error)
+{
+	for (const QString &text : texts) {
+		ksl_pair *pair = ksl_pair_parse(text.toUtf8().constData(), error);
+		const bool added = pair && ksl_options_add_pair(options, pair, error);
+		ksl_pair_free(pair);
+		if (!added)
+			return false;
+	}
+	return true;
+}
+
+} // namespace
+
 TracePtr own(ksl_trace *trace)
 {
 	return {trace, ksl_trace_close};
 }
 
-Job::Job(const QStringList &pairs, const Open &open, std::function<void()> hurry)
-	: hurry_(std::move(hurry)), thread_(&Job::run, this, pairs, open)
+Job::Job(const QStringList &pairs, const Open &open, std::function<void()> release)
+	: release_(std::move(release)), thread_(&Job::run, this, pairs, open)
 {
 }
 
 Job::~Job()
 {
 	cancelled_ = true;
-	if (hurry_ && !finished_)
-		hurry_();
+	if (release_)
+		release_();
 	thread_.join();
 }
 
@@ -30,12 +46,12 @@ bool Job::report(double done, void *context)
 
 void Job::run(const QStringList &pairs, const Open &open)
 {
-	ksl_error error{"out of memory"};
+	ksl_error error{"out of memory", 0};
 	ksl_options *options = ksl_options_new();
 	ksl_analysis *analysis = nullptr;
 
 	result_.trace = open(&error);
-	if (options && result_.trace) {
+	if (options && result_.trace && addPairs(options, pairs, &error)) {
 		ksl_options_set_progress(options, report, this);
 		analysis = ksl_analyse(result_.trace.get(), options, &error);
 	}

@@ -28,8 +28,8 @@ public:
 		QString error;
 	};
 
-	// `hurry` is called on cancelling, for a source that is slow between reports of progress.
-	Job(const QStringList &pairs, const Open &open, std::function<void()> hurry = {});
+	// `release` is called on destruction, to end a source's use of what it does not own.
+	Job(const QStringList &pairs, const Open &open, std::function<void()> release = {});
 	~Job();
 
 	double progress() const { return progress_; }
@@ -40,7 +40,7 @@ private:
 	void run(const QStringList &pairs, const Open &open);
 	static bool report(double done, void *context);
 
-	std::function<void()> hurry_;
+	std::function<void()> release_;
 	Result result_;
 	std::atomic<double> progress_{0};
 	std::atomic<bool> cancelled_{false}, finished_{false};

@@ -19,8 +19,34 @@ static void close_copies(void *source_data)
 		free(stream->cpus.items);
 	}
 	free(copies->streams.items);
-	free(copies->types.items);
+	ksl_tracepoints_release(&copies->types);
 	free(copies);
+}
+
+static bool find_symbol(struct ksl_trace *trace, uint64_t address, struct ksl_text *name,
+			uint64_t *offset)
+{
+	const struct ksl_copies *copies = trace->source_data;
+
+	if (copies->abandoned || !copies->streams.count)
+		return false;
+
+	const struct ksl_stream_copies *top = &copies->streams.items[0];
+
+	return top->decoder->symbol && top->decoder->symbol(top->stream, address, name, offset);
+}
+
+/* The file may have been replaced, so the loaded symbols must agree with it. */
+static uint64_t text_start(struct ksl_trace *trace)
+{
+	const struct ksl_copies *copies = trace->source_data;
+	struct ksl_trace *header = copies->abandoned ? NULL : copies->header;
+	uint64_t start =
+		header && header->source->text_start ? header->source->text_start(header) : 0;
+	struct ksl_text name;
+	uint64_t offset;
+
+	return start && find_symbol(trace, start, &name, &offset) && offset == 0 ? start : 0;
 }
 
 static const struct ksl_source entries_source = {
@@ -29,9 +55,11 @@ static const struct ksl_source entries_source = {
 	.progress = ksl_copies_progress,
 	.end = ksl_copies_end,
 	.close = close_copies,
+	.symbol = find_symbol,
+	.text_start = text_start,
 };
 
-struct ksl_trace *ksl_entries_new(const char *path, const struct ksl_trace *header)
+struct ksl_trace *ksl_entries_new(const char *path, struct ksl_trace *header)
 {
 	struct ksl_trace *trace = ksl_trace_new(&entries_source, path);
 
@@ -43,6 +71,7 @@ struct ksl_trace *ksl_entries_new(const char *path, const struct ksl_trace *head
 		return NULL;
 	}
 	if (header) {
+		((struct ksl_copies *)trace->source_data)->header = header;
 		ksl_trace_set_fact(trace->clock, ksl_text_of(header->clock));
 		ksl_trace_set_fact(trace->kernel, ksl_text_of(header->kernel));
 		ksl_trace_set_fact(trace->arch, ksl_text_of(header->arch));
@@ -79,6 +108,10 @@ bool ksl_entries_add_stream(struct ksl_trace *trace, struct kshark_data_stream *
 		.decoder = kshark_is_tep(stream) ? &ksl_tep_decoder : &ksl_field_decoder,
 	};
 
+	copies->types.trace = trace;
+	if (!copies->streams.count && added.decoder->read_formats &&
+	    !added.decoder->read_formats(&copies->types, stream))
+		return false;
 	trace->cpus = KSL_MAX(trace->cpus, KSL_MIN(stream->n_cpus, KSL_MAX_CPUS));
 	return ksl_trace_add_buffer(trace, ksl_text_of(is_top ? "" : stream->name)) &&
 	       KSL_PUSH(copies->streams, added) && name_tasks(trace, stream);
@@ -89,9 +122,9 @@ static bool declare_type(struct ksl_trace *trace, const struct ksl_stream_copies
 {
 	struct ksl_copies *copies = trace->source_data;
 
-	if (!KSL_COVER(copies->types, entry->event_id))
+	if (!KSL_COVER(copies->types.by_id, entry->event_id))
 		return false;
-	if (copies->types.items[entry->event_id])
+	if (copies->types.by_id.items[entry->event_id])
 		return true;
 
 	char *text = kshark_event_from_id(entry->stream_id, entry->event_id);
@@ -99,8 +132,9 @@ static bool declare_type(struct ksl_trace *trace, const struct ksl_stream_copies
 	struct ksl_event_type *type = ksl_trace_add_type(trace, name.system, name.name);
 
 	free(text);
-	copies->types.items[entry->event_id] = type;
-	return type && stream->decoder->declare(stream->stream, entry, type);
+	copies->types.by_id.items[entry->event_id] = type;
+	return type &&
+	       (!stream->decoder->declare || stream->decoder->declare(stream->stream, entry, type));
 }
 
 static bool add_entry(struct ksl_trace *trace, struct ksl_stream_copies *stream,

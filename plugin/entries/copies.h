@@ -29,7 +29,8 @@ struct ksl_stream_copies {
 
 struct ksl_copies {
 	KSL_ARRAY(struct ksl_stream_copies) streams;
-	KSL_ARRAY(struct ksl_event_type *) types; /* by event id, which a file's buffers share */
+	struct ksl_tracepoints types; /* a file's buffers share their event ids */
+	struct ksl_trace *header;
 	uint64_t count;
 	atomic_bool abandoned;
 };

@@ -7,6 +7,7 @@
 #include "libcore/event/flags.h"
 #include "libcore/event/source.h"
 #include "plugin/entries/entries.h"
+#include "readers/tracepoint/tracepoints.h"
 
 #include <stdlib.h>
 
@@ -17,18 +18,25 @@ struct ksl_decoding {
 };
 
 struct ksl_decoder {
-	/* Gives the type the fields of this entry's event. */
+	/* Optional. Adds all the stream's event types at once. */
+	bool (*read_formats)(struct ksl_tracepoints *points, struct kshark_data_stream *stream);
+	/* Optional. Gives the type the fields of this entry's event. */
 	bool (*declare)(struct kshark_data_stream *stream, const struct kshark_entry *entry,
 			struct ksl_event_type *type);
 	/* Fills in the data, pid and flags of an event that has its type. */
 	bool (*decode)(struct ksl_decoding *decoding, const struct kshark_entry *entry,
 		       struct ksl_event *event);
+	/* Optional. See struct ksl_source. */
+	bool (*symbol)(struct kshark_data_stream *stream, uint64_t address, struct ksl_text *name,
+		       uint64_t *offset);
 };
 
 /* For any stream, through libkshark's field calls. They know only integers. */
 extern const struct ksl_decoder ksl_field_decoder;
 /* For a trace.dat, whose whole record costs no more than one of its fields, and has texts too. */
 extern const struct ksl_decoder ksl_tep_decoder;
+
+bool ksl_read_tep_formats(struct ksl_tracepoints *points, struct kshark_data_stream *stream);
 
 struct ksl_event_name {
 	struct ksl_text system, name;

@@ -42,14 +42,15 @@ void ksl_tally_entry(struct ksl_tally *tally, const struct kshark_data_stream *s
  * stream may be loaded or closed. The other calls belong on the thread that owns the streams.
  *
  * `header` is the same file as our reader opened it, or NULL. It tells what libkshark does not: the
- * clock, the kernel and its task states.
+ * clock, the kernel, its task states and where its code begins. It must outlive any analysis that
+ * is under way.
  */
-struct ksl_trace *ksl_entries_new(const char *path, const struct ksl_trace *header);
+struct ksl_trace *ksl_entries_new(const char *path, struct ksl_trace *header);
 /* Each stream becomes a buffer. */
 bool ksl_entries_add_stream(struct ksl_trace *trace, struct kshark_data_stream *stream);
 /* Rows come in KernelShark's order. Those of other streams are passed over. */
 bool ksl_entries_add_rows(struct ksl_trace *trace, struct kshark_entry *const *rows, size_t count);
-/* From any thread. Ends every walk at once and for good, however slow the stream's calls are. */
+/* From any thread. Ends every walk at once, and all use of the streams for good. */
 void ksl_entries_abandon(struct ksl_trace *trace);
 
 #ifdef __cplusplus

@@ -50,4 +50,4 @@ static bool decode(struct ksl_decoding *decoding, const struct kshark_entry *ent
 	return true;
 }
 
-const struct ksl_decoder ksl_field_decoder = {declare, decode};
+const struct ksl_decoder ksl_field_decoder = {.declare = declare, .decode = decode};

@@ -37,7 +37,7 @@ static bool read_event(struct cpu_lane *cpu, const struct ksl_copy *copy)
 	};
 
 	event->time = copy->time;
-	event->type = cpu->walk->copies->types.items[copy->event_id];
+	event->type = cpu->walk->copies->types.by_id.items[copy->event_id];
 	/* An entry that no plugin has touched still has its own pid. */
 	if (copy->visible & KS_PLUGIN_UNTOUCHED_MASK &&
 	    !ksl_cursor_wants(cpu->walk->cursor, event->type)) {

@@ -89,15 +89,34 @@ void Lane::placeMarkers(const Marks &marks, int64_t offset)
 		  [](const Marker &a, const Marker &b) { return a.duration > b.duration; });
 }
 
+std::vector<const Marker *> Lane::stacked(int leastWidth) const
+{
+	std::vector<const Marker *> stack;
+	const Marker *chosen = nullptr;
+
+	for (const Marker &marker : markers) {
+		if (marker.box.width() >= leastWidth)
+			stack.push_back(&marker);
+		if (marker.chosen)
+			chosen = &marker;
+	}
+	if (chosen)
+		std::stable_partition(stack.begin(), stack.end(), [chosen](const Marker *marker) {
+			return marker->box.left() < chosen->box.left() ||
+			       marker->box.right() > chosen->box.right();
+		});
+	return stack;
+}
+
 const Marker *Lane::markerAt(QPoint point) const
 {
 	if (!strip().contains(point))
 		return nullptr;
 
-	// Spans are drawn shortest last, so the shortest under the pointer is the one that is seen.
-	for (auto marker = markers.rbegin(); marker != markers.rend(); ++marker)
-		if (marker->box.width() > 2 * reach && marker->box.contains(point))
-			return &*marker;
+	const std::vector<const Marker *> stack = stacked(2 * reach + 1);
+	for (auto marker = stack.rbegin(); marker != stack.rend(); ++marker)
+		if ((*marker)->box.contains(point))
+			return *marker;
 	for (const Marker &marker : markers)
 		if (point.x() >= marker.box.left() - reach &&
 		    point.x() <= marker.box.right() + reach)

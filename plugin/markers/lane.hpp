@@ -34,6 +34,8 @@ struct Lane {
 	ksl_unit unit() const;
 
 	void placeMarkers(const Marks &marks, int64_t offset);
+	// Bottom first: longer under shorter, but only what lies within the chosen one is over it.
+	std::vector<const Marker *> stacked(int leastWidth) const;
 	const Marker *markerAt(QPoint point) const;
 };
 

@@ -156,10 +156,15 @@ void addHeads(Batch &batch, const Lane &lane)
 	}
 }
 
+QRect wholeHeight(const Marker &marker, const QRect &strip)
+{
+	return {marker.box.left(), strip.top(), marker.box.width(), strip.height()};
+}
+
 // In black, and however short it is, as high as the strip.
 void addChosen(Batch &batch, const Marker &marker, const QRect &strip)
 {
-	const QRect box(marker.box.left(), strip.top(), marker.box.width(), strip.height());
+	const QRect box = wholeHeight(marker, strip);
 
 	if (box.width() >= spanWidth) {
 		batch.frame(box, 2, ink);
@@ -229,9 +234,11 @@ void LaneShape::_draw(const KsPlot::Color &, float) const
 	// Wide ones go under narrow ones.
 	Batch batch;
 	const QRect strip = lane_->strip();
-	for (const Marker &marker : markers)
-		if (marker.box.width() >= spanWidth)
-			addSpan(batch, marker);
+	for (const Marker *marker : lane_->stacked(spanWidth)) {
+		if (marker->chosen)
+			batch.fill(wholeHeight(*marker, strip), paper);
+		addSpan(batch, *marker);
+	}
 	addTicks(batch, *lane_);
 	addHeads(batch, *lane_);
 	for (const Marker &marker : markers)

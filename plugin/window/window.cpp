@@ -315,6 +315,22 @@ void Window::setMarkers(size_t rowA, size_t rowB)
 	paintNow(); // a marker is placed on the graphs of the last paint
 	setMarker(buttonA_, rowA);
 	setMarker(buttonB_, rowB);
+	fitRowNumbers();
+}
+
+// KernelShark leaves this column no room for the cells' margins.
+void Window::fitRowNumbers()
+{
+	const QAbstractProxyModel *proxy = proxyOf(list_);
+	for (int column = 0; proxy && column < proxy->columnCount(); column++) {
+		if (proxy->headerData(column, Qt::Horizontal) != QStringLiteral("#"))
+			continue;
+		const QString widest =
+			QString::number(proxy->sourceModel()->rowCount()) + QStringLiteral("00");
+		list_->setColumnWidth(column,
+				      std::max(list_->columnWidth(column),
+					       list_->fontMetrics().horizontalAdvance(widest)));
+	}
 }
 
 const kshark_entry *Window::entryAt(const QModelIndex &index) const

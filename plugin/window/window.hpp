@@ -76,6 +76,7 @@ private:
 	void reportEntry(const QModelIndex &index);
 	void paintNow();
 	void enlargeGraphs();
+	void fitRowNumbers();
 	void setMarker(QAbstractButton *button, size_t row);
 
 	QMainWindow *main_;

@@ -7,6 +7,7 @@
  */
 #include <libkshark-tepdata.h>
 
+#include <event-parse.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -24,6 +25,16 @@ static int read_field(struct kshark_data_stream *stream, const struct kshark_ent
 
 	pthread_mutex_unlock(&stream->input_mutex);
 	return status;
+}
+
+/* libkshark's own answer for a trace.dat leaves out pointers, which are integers too. */
+static kshark_event_field_format type_of_field(struct kshark_data_stream *stream,
+					       const struct kshark_entry *entry, const char *name)
+{
+	struct tep_event *event = tep_find_event(kshark_get_tep(stream), entry->event_id);
+	const struct tep_format_field *field = event ? tep_find_any_field(event, name) : NULL;
+
+	return field && !(field->flags & TEP_FIELD_IS_ARRAY) ? KS_INTEGER_FIELD : KS_INVALID_FIELD;
 }
 
 #pragma GCC visibility push(default)

@@ -11,6 +11,7 @@
 
 struct loading {
 	const char *dat;
+	const char *pair;
 	bool foreign;	/* through the field calls, which give no texts */
 	int64_t offset; /* of every stream */
 };
@@ -46,7 +47,7 @@ static void open_streams(struct kshark_context *context, struct loading loading)
 
 /* KernelShark's entries are freed before this returns, as a reload would. */
 static struct ksl_trace *copy_entries(struct kshark_context *context, struct loading loading,
-				      const struct ksl_trace *header, struct ksl_tally *tally)
+				      struct ksl_trace *header, struct ksl_tally *tally)
 {
 	struct ksl_trace *trace = ksl_entries_new(loading.dat, header);
 	struct kshark_entry **rows = NULL;
@@ -92,7 +93,9 @@ static void assert_same_summary(const struct ksl_summary *a, const struct ksl_su
 
 static void assert_same_series(const struct ksl_series *a, const struct ksl_series *b, bool names)
 {
-	assert_int_equal(ksl_series_count(a), ksl_series_count(b));
+	if (ksl_series_count(a) != ksl_series_count(b))
+		fail_msg("%s has %zu samples, not %zu", ksl_series_metric(a)->name,
+			 ksl_series_count(b), ksl_series_count(a));
 	for (size_t i = 0; i < ksl_series_count(a); i++) {
 		struct ksl_sample x = ksl_series_sample(a, i), y = ksl_series_sample(b, i);
 
@@ -102,6 +105,7 @@ static void assert_same_series(const struct ksl_series *a, const struct ksl_seri
 		assert_int_equal(x.prio, y.prio);
 		assert_int_equal(x.cpu, y.cpu);
 		assert_int_equal(x.start_cpu, y.start_cpu);
+		assert_int_equal(x.end_cpu, y.end_cpu);
 		assert_string_equal(ksl_type_name(x.end_event), ksl_type_name(y.end_event));
 		if (names)
 			assert_string_equal(x.row, y.row);
@@ -112,7 +116,7 @@ static void assert_same_analysis(const struct ksl_analysis *read, const struct k
 				 bool names)
 {
 	assert_same_summary(ksl_analysis_summary(read), ksl_analysis_summary(loaded));
-	assert_true(ksl_series_count(ksl_analysis_find_series(read, "wakeup", NULL)) > 0);
+	assert_true(ksl_analysis_series_count(read) > 0);
 	for (size_t i = 0; i < ksl_analysis_series_count(read); i++) {
 		const struct ksl_series *series = ksl_analysis_series(read, i);
 		struct ksl_error error;
@@ -123,6 +127,25 @@ static void assert_same_analysis(const struct ksl_analysis *read, const struct k
 			fail_msg("%s", error.message);
 		assert_same_series(series, other, names);
 	}
+}
+
+static struct ksl_analysis *analyse_with(struct ksl_trace *trace, const char *pair_text)
+{
+	struct ksl_options *options = ksl_options_new();
+
+	if (pair_text) {
+		struct ksl_pair *pair = ksl_pair_parse(pair_text, NULL);
+
+		assert_non_null(pair);
+		assert_true(ksl_pair_check(pair, trace, NULL));
+		assert_true(ksl_options_add_pair(options, pair, NULL));
+		ksl_pair_free(pair);
+	}
+
+	struct ksl_analysis *analysis = ksl_analyse(trace, options, NULL);
+
+	ksl_options_free(options);
+	return analysis;
 }
 
 static void compare_sources(struct loading loading)
@@ -137,8 +160,8 @@ static void compare_sources(struct loading loading)
 
 	struct ksl_trace *entries =
 		copy_entries(context, loading, loading.foreign ? NULL : file, &tally);
-	struct ksl_analysis *read = ksl_analyse(file, NULL, NULL);
-	struct ksl_analysis *loaded = ksl_analyse(entries, NULL, NULL);
+	struct ksl_analysis *read = analyse_with(file, loading.pair);
+	struct ksl_analysis *loaded = analyse_with(entries, loading.pair);
 
 	assert_non_null(read);
 	assert_non_null(loaded);
@@ -162,6 +185,26 @@ TEST(a_plain_trace)
 TEST(odd_task_names)
 {
 	compare_sources((struct loading){.dat = TEST_TRACES "/io-mix.dat"});
+}
+
+TEST(a_pair_has_the_same_rows)
+{
+	compare_sources(
+		(struct loading){.dat = TEST_TRACES "/io-mix.dat",
+				 .pair = "reads: block_rq_issue(dev, sector) if rwbs ~ \"R*\" -> "
+					 "block_rq_complete(dev, sector) by dev"});
+}
+
+TEST(tracers_give_the_same_samples)
+{
+	const char *const traces[] = {MORE_TRACES "/recorded/function-graph.dat",
+				      MORE_TRACES "/recorded/timerlat.dat"};
+
+	for (size_t i = 0; i < sizeof(traces) / sizeof(*traces); i++) {
+		if (access(traces[i], R_OK) != 0)
+			skip();
+		compare_sources((struct loading){.dat = traces[i]});
+	}
 }
 
 TEST(lost_events_are_the_same_gaps)
@@ -190,6 +233,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_plain_trace),
 		cmocka_unit_test(odd_task_names),
+		cmocka_unit_test(a_pair_has_the_same_rows),
+		cmocka_unit_test(tracers_give_the_same_samples),
 		cmocka_unit_test(lost_events_are_the_same_gaps),
 		cmocka_unit_test(instances_are_one_trace),
 		cmocka_unit_test(a_time_offset_is_taken_out),

@@ -5,7 +5,12 @@
 
 #include <QDialog>
 
+class QLabel;
+class QListWidget;
+
 namespace ksl {
+
+class PairForm;
 
 // Adds, edits and removes the host's pairs. Each change takes effect at once.
 class PairsDialog : public QDialog {
@@ -20,8 +25,26 @@ signals:
 	void pairChosen(const QString &name);
 
 private:
+	QPushButton *addButton(const char *name, const QString &text);
+	void arrange();
+	void followRecordings();
+	void listPairs();
+	const ksl_series *seriesOf(const QString &pair) const;
+	void showResults();
+	void edit(const QString &pair);
+	void apply();
+	void remove();
+
 	Host *host_;
 	RecordingPtr recording_;
+	QString edited_; // as the host has it; empty for a new pair
+	bool measuring_ = false;
+
+	QListWidget *list_;
+	QPushButton *new_, *remove_;
+	PairForm *form_;
+	QLabel *note_;
+	QPushButton *apply_, *close_;
 };
 
 } // namespace ksl

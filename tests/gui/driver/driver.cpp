@@ -102,7 +102,7 @@ void screenshot(const QString &name)
 		return;
 	QTest::qWait(400); // for the plots and the markers, which are built on other threads
 	QScreen *screen = QApplication::primaryScreen();
-	screen->grabWindow(mainWindow->winId())
+	screen->grabWindow(findPart("pairs-dialog") ? 0 : mainWindow->winId())
 		.save(QString("%1/%2-%3.png").arg(folder, name).arg(screen->size().width()));
 }
 

@@ -7,7 +7,10 @@
 #include <QCoreApplication>
 #include <QFile>
 #include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
 #include <QTableView>
+#include <QtTest/QtTestWidgets>
 
 namespace gui {
 
@@ -76,6 +79,38 @@ QByteArray exportJson()
 	chooseFile("export-json", path);
 	EXPECT(QFile::exists(path));
 	return readFile(path);
+}
+
+void type(const QString &field, const QString &keys)
+{
+	auto *edit = part<QLineEdit>(field);
+	edit->setFocus();
+	edit->selectAll();
+	QTest::keyClicks(edit, keys);
+}
+
+void press(const QString &button)
+{
+	EXPECT(part<QPushButton>(button)->isEnabled());
+	part<QPushButton>(button)->click();
+}
+
+void addPair(const QString &pair)
+{
+	trigger("edit-pairs");
+	type("pair-text", pair);
+	press("pair-apply");
+	press("pair-close");
+	EXPECT(part<QComboBox>("metric")->currentText() == pair.section(':', 0, 0));
+	waitForTable();
+}
+
+qint64 jumpToWorst()
+{
+	clickRow(rowNames().first());
+	const qint64 longest = text("detail-max").remove(',').remove(" ns").toLongLong();
+	trigger("jump-worst");
+	return longest;
 }
 
 void expectWorstWakeup(int streamId)

@@ -107,6 +107,14 @@ QStringList rowNames();
 void clickRow(const QString &name);
 QByteArray exportJson();
 
+// Replaces the text of a field, key by key.
+void type(const QString &field, const QString &keys);
+void press(const QString &button);
+// Through the pairs dialog, which is closed again. The panel then shows the pair.
+void addPair(const QString &pair);
+// Jumps to the worst sample of the table's first row, and returns its duration.
+qint64 jumpToWorst();
+
 // ---- What most scenarios end with ----
 
 // With rt-before.dat in the panel: the main job works, from the table to markers A and B.

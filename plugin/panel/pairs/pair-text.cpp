@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "pair-text.hpp"
+
+namespace ksl {
+
+namespace {
+
+using PairPtr = std::unique_ptr<ksl_pair, decltype(&ksl_pair_free)>;
+
+PairPtr parse(const QString &text, ksl_error *error = nullptr)
+{
+	return {ksl_pair_parse(text.toUtf8().constData(), error), ksl_pair_free};
+}
+
+// What stands around each piece. An optional one goes with it when it is empty.
+constexpr struct {
+	const char *before, *after;
+	bool optional;
+} frames[PairPieces] = {
+	{"", ": ", false},   {"", "", false},	{"(", ")", false},  {" if ", "", true},
+	{" -> ", "", false}, {"(", ")", false}, {" if ", "", true}, {" by ", "", true},
+};
+
+} // namespace
+
+std::optional<PairDraft> PairDraft::of(const QString &text)
+{
+	const PairPtr pair = parse(text);
+	if (!pair)
+		return std::nullopt;
+
+	const auto &parts = *ksl_pair_parts(pair.get());
+	PairDraft draft;
+	size_t next = 0;
+	for (const char *piece :
+	     {parts.name, parts.start.event, parts.start.keys, parts.start.filter, parts.end.event,
+	      parts.end.keys, parts.end.filter, parts.by})
+		draft.pieces[next++] = QString::fromUtf8(piece);
+	draft.mode = parts.mode;
+	return draft;
+}
+
+QString PairDraft::textBefore(int piece) const
+{
+	QString text;
+	for (size_t i = 0; i < static_cast<size_t>(piece); i++)
+		if (!frames[i].optional || !pieces[i].isEmpty())
+			text += QLatin1String(frames[i].before) + pieces[i] +
+				QLatin1String(frames[i].after);
+	return text;
+}
+
+QString PairDraft::text() const
+{
+	const char *const modes[] = {"", " first", " nested"};
+	return textBefore(PairPieces) + QLatin1String(modes[mode]);
+}
+
+PairPiece PairDraft::pieceAt(int position) const
+{
+	// A piece that is cut short is found out at the word after it.
+	int found = PairName;
+	for (int piece = StartEvent; piece < PairPieces; piece++)
+		if ((!frames[piece].optional || !pieces[static_cast<size_t>(piece)].isEmpty()) &&
+		    textBefore(piece).size() + QLatin1String(frames[piece].before).size() <=
+			    position)
+			found = piece;
+	return static_cast<PairPiece>(found);
+}
+
+std::optional<PairMistake> findMistake(const QString &text, const QStringList &others,
+				       const RecordingPtr &recording)
+{
+	ksl_error error{};
+	const PairPtr pair = parse(text, &error);
+
+	if (!pair ||
+	    (recording &&
+	     !ksl_pair_check(pair.get(), ksl_analysis_trace(recording->analysis.get()), &error))) {
+		const int bytes = static_cast<int>(error.position) - 1;
+		const auto before = QString::fromUtf8(text.toUtf8().left(bytes)).size();
+		// Further lines would draw the place, which the form does in its own way.
+		return PairMistake{
+			QString::fromUtf8(error.message).section(QLatin1Char('\n'), 0, 0),
+			bytes < 0 ? -1 : static_cast<int>(before)};
+	}
+
+	const QString name = pairName(text);
+	for (const QString &other : others)
+		if (pairName(other) == name)
+			return PairMistake{
+				QObject::tr("there is already a pair called '%1'").arg(name),
+				static_cast<int>(text.indexOf(name))};
+	return std::nullopt;
+}
+
+QString pairName(const QString &text)
+{
+	return PairDraft::of(text).value_or(PairDraft()).pieces[PairName];
+}
+
+QString pairOption(QString text)
+{
+	return QStringLiteral("--pair '%1'")
+		.arg(text.replace(QLatin1Char('\''), QStringLiteral("'\\''")));
+}
+
+} // namespace ksl

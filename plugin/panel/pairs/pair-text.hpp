@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// Between a pair's text and the pieces that the form shows.
+#pragma once
+
+#include "plugin/host.hpp"
+
+#include <array>
+
+namespace ksl {
+
+// In the order of the text.
+enum PairPiece {
+	PairName,
+	StartEvent,
+	StartKeys,
+	StartFilter,
+	EndEvent,
+	EndKeys,
+	EndFilter,
+	RowField,
+	PairPieces
+};
+
+struct PairDraft {
+	std::array<QString, PairPieces> pieces;
+	ksl_pair_mode mode = KSL_PAIR_REPLACE;
+
+	// Empty if the text is no pair.
+	static std::optional<PairDraft> of(const QString &text);
+	QString text() const;
+	// The piece that holds this character of text(), or the last one before it.
+	PairPiece pieceAt(int position) const;
+
+private:
+	QString textBefore(int piece) const;
+};
+
+struct PairMistake {
+	QString message;
+	int position; // of a character of the text; -1 if it has no place
+};
+
+// Why the text cannot join the other pairs. Events and fields are checked if there is a recording.
+std::optional<PairMistake> findMistake(const QString &text, const QStringList &others,
+				       const RecordingPtr &recording);
+QString pairName(const QString &text);
+// "--pair '...'", for a POSIX shell.
+QString pairOption(QString text);
+
+} // namespace ksl
