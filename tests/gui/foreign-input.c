@@ -80,6 +80,7 @@ int KSHARK_INPUT_INITIALIZER(struct kshark_data_stream *stream)
 
 	read_tep_field = methods->read_event_field_int64;
 	methods->read_event_field_int64 = (stream_read_event_field)read_field;
+	methods->get_event_field_type = (stream_event_field_type)type_of_field;
 	return 0;
 }
 
