@@ -17,9 +17,20 @@
 
 namespace ksl {
 
+namespace {
+
+constexpr int wholeShare = 10000; // sizes beyond a splitter's room act as shares
+
+const char *shareKey(Qt::Orientation orientation)
+{
+	return orientation == Qt::Vertical ? "table-height" : "table-width";
+}
+
+} // namespace
+
 Panel::Panel(Host *host, QWidget *parent)
-	: QWidget(parent), controller(new Controller(host, this)), setup(new SetupMenu(this)),
-	  results(new QSplitter(this))
+	: QWidget(parent), controller(new Controller(host, this)),
+	  setup(new SetupMenu(host, controller, this)), results(new QSplitter(this))
 {
 	results->setChildrenCollapsible(false);
 	results->setHandleWidth(8);
@@ -29,7 +40,8 @@ Panel::Panel(Host *host, QWidget *parent)
 
 	auto *notice = new Banner("notice", this);
 	auto *status = new Banner("status", this);
-	auto *empty = new EmptyPage(host, controller, this);
+	auto *empty = new EmptyPage(host, controller, setup, this);
+	auto *configStatus = new Banner("config-status", this);
 	auto *layout = new QVBoxLayout(this);
 	layout->setContentsMargins(6, 4, 6, 4);
 	layout->setSpacing(4);
@@ -39,6 +51,7 @@ Panel::Panel(Host *host, QWidget *parent)
 	layout->addWidget(empty, 1);
 	layout->addWidget(results, 1);
 	layout->addWidget(status);
+	layout->addWidget(configStatus);
 
 	const auto showPage = [this, empty] {
 		const bool measured = controller->subject().series != nullptr;
@@ -50,6 +63,13 @@ Panel::Panel(Host *host, QWidget *parent)
 	connect(controller, &Controller::statusChanged, status, &Banner::setMessage);
 	connect(host, &Host::noticeChanged, notice,
 		[notice](const QString &text) { notice->setMessage(text, true); });
+	connect(&controller->setup, &Setup::statusChanged, configStatus, &Banner::setMessage);
+	connect(results, &QSplitter::splitterMoved, this, [this] {
+		const QList<int> sizes = results->sizes();
+		controller->memory.keep(shareKey(results->orientation()),
+					wholeShare * sizes[0] / std::max(sizes[0] + sizes[1], 1));
+	});
+	controller->setup.start();
 }
 
 QWidget *Panel::makeOverview()
@@ -72,9 +92,9 @@ QSize Panel::sizeHint() const
 void Panel::divide(Qt::Orientation orientation)
 {
 	results->setOrientation(orientation);
-	// Sizes beyond the room act as shares.
-	results->setSizes(orientation == Qt::Vertical ? QList<int>{4700, 5300}
-						      : QList<int>{4000, 6000});
+	const int table = controller->memory.recallChoice(
+		shareKey(orientation), wholeShare, orientation == Qt::Vertical ? 4700 : 4000);
+	results->setSizes({table, wholeShare - table});
 }
 
 void Panel::resizeEvent(QResizeEvent *)

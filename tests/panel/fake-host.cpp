@@ -10,32 +10,62 @@ extern "C" {
 
 void FakeHost::append(const QString &path)
 {
-	analyse(open_trace(QFile::encodeName(path).constData()), path);
+	add({path, {}});
 }
 
 void FakeHost::appendScript(const QByteArray &script)
 {
-	analyse(script_trace(script.constData()), "script");
+	add({"script", script});
 }
 
-void FakeHost::analyse(ksl_trace *trace, const QString &path)
+void FakeHost::add(const Source &source)
+{
+	sources.push_back(source);
+	loaded.push_back(analyse(source));
+	emit recordingsChanged();
+}
+
+// As in KernelShark, the new recordings come later.
+void FakeHost::setPairs(const QStringList &texts)
+{
+	pairTexts = texts;
+	emit pairsChanged();
+	const auto analyseAll = [this] {
+		for (size_t i = 0; i < sources.size(); i++)
+			loaded[i] = analyse(sources[i]);
+		emit recordingsChanged();
+	};
+	QMetaObject::invokeMethod(this, analyseAll, Qt::QueuedConnection);
+}
+
+ksl::RecordingPtr FakeHost::analyse(const Source &source) const
 {
 	ksl_error error{};
-	ksl_analysis *analysis = ksl_analyse(trace, nullptr, &error);
+	ksl_options *options = ksl_options_new();
+	for (const QString &text : pairTexts) {
+		ksl_pair *pair = ksl_pair_parse(qUtf8Printable(text), &error);
+		if (!pair || !ksl_options_add_pair(options, pair, &error))
+			qFatal("%s", error.message);
+		ksl_pair_free(pair);
+	}
+	ksl_trace *trace = source.script.isEmpty()
+				   ? open_trace(QFile::encodeName(source.path).constData())
+				   : script_trace(source.script.constData());
+	ksl_analysis *analysis = ksl_analyse(trace, options, &error);
+	ksl_options_free(options);
 	if (!analysis)
 		qFatal("%s", error.message);
 	const auto release = [trace](ksl_analysis *finished) {
 		ksl_analysis_free(finished);
 		ksl_trace_close(trace);
 	};
-	loaded.push_back(
-		std::make_shared<ksl::Recording>(ksl::Recording{path, {analysis, release}}));
-	emit recordingsChanged();
+	return std::make_shared<ksl::Recording>(ksl::Recording{source.path, {analysis, release}});
 }
 
 void FakeHost::closeAll()
 {
 	loaded.clear();
+	sources.clear();
 	emit recordingsChanged();
 }
 

@@ -19,6 +19,8 @@ public:
 	std::vector<ksl::RecordingPtr> recordings() const override { return loaded; }
 	void cancelAnalysis() override { emit progressChanged(-1); }
 	void analyseAgain() override { emit progressChanged(0); }
+	QStringList pairs() const override { return pairTexts; }
+	void setPairs(const QStringList &texts) override;
 	Range visibleRange(const ksl::RecordingPtr &) const override { return visible; }
 	Range markedRange(const ksl::RecordingPtr &) const override { return marked; }
 	int64_t timeOffset(const ksl::RecordingPtr &) const override { return offset; }
@@ -32,5 +34,14 @@ public:
 	ksl::Marking marking;
 
 private:
-	void analyse(ksl_trace *trace, const QString &path);
+	struct Source {
+		QString path;
+		QByteArray script; // empty for a file
+	};
+
+	void add(const Source &source);
+	ksl::RecordingPtr analyse(const Source &source) const;
+
+	std::vector<Source> sources;
+	QStringList pairTexts;
 };

@@ -2,17 +2,10 @@
 
 #include "workbench.hpp"
 
-#include <QFileDialog>
 #include <QProcess>
 #include <QTemporaryDir>
 
 namespace {
-
-QByteArray contents(const QString &path)
-{
-	QFile file(path);
-	return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
 
 QByteArray report(const QStringList &options)
 {
@@ -25,12 +18,7 @@ QByteArray report(const QStringList &options)
 
 void exportTo(const Workbench &bench, const QString &format, const QString &path)
 {
-	bench.trigger(qPrintable("export-" + format));
-	auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget());
-	QVERIFY(dialog);
-	dialog->setOption(QFileDialog::DontConfirmOverwrite);
-	dialog->findChild<QLineEdit *>("fileNameEdit")->setText(path);
-	static_cast<QDialog *>(dialog)->accept();
+	bench.chooseFile(qPrintable("export-" + format), path);
 	QTRY_VERIFY(!bench.text("status").startsWith("Writing"));
 }
 
@@ -40,8 +28,6 @@ class ExportTest : public QObject {
 	Q_OBJECT
 
 private slots:
-	void initTestCase() { QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs); }
-
 	void equalsTheCommandLine_data()
 	{
 		QTest::addColumn<QString>("format");
@@ -61,7 +47,7 @@ private slots:
 
 		bench.host.mark(secondOfWorst);
 		bench.choose("scope", "A to B");
-		bench.choose("grouping", "By name");
+		bench.choose("grouping", "By task name");
 		bench.find<QToolButton>("realtime")->click();
 		exportTo(bench, format, folder.filePath("part"));
 		QCOMPARE(contents(folder.filePath("part." + format)),

@@ -111,8 +111,8 @@ private slots:
 	void groups()
 	{
 		const Workbench bench;
-		bench.choose("grouping", "By name");
-		QCOMPARE(bench.column("table", "Name").count("cyclictest"), 1);
+		bench.choose("grouping", "By task name");
+		QCOMPARE(bench.column("table", "Task name").count("cyclictest"), 1);
 		bench.choose("grouping", "By CPU");
 		QCOMPARE(bench.column("table", "CPU").size(), 2);
 		bench.clickRow("table", 1);

@@ -5,8 +5,46 @@
 #include "plugin/panel/model/controller.hpp"
 
 #include <QAbstractItemModelTester>
+#include <QFileDialog>
+#include <QSettings>
+#include <QTemporaryDir>
 
-Workbench::Workbench(const QString &trace)
+namespace {
+
+QString settingsFolder()
+{
+	static const QTemporaryDir folder;
+	if (!folder.isValid())
+		qFatal("there is no temporary folder for the settings");
+	return folder.filePath("settings");
+}
+
+void leaveTheUserAlone()
+{
+	QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, settingsFolder());
+	qunsetenv("KSLATENCY_CONFIG");
+	qunsetenv("KSLATENCY_PAIRS");
+	QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+}
+
+Q_COREAPP_STARTUP_FUNCTION(leaveTheUserAlone)
+
+ksl::Host *prepared(ksl::Host *host, Workbench::Run run)
+{
+	if (run == Workbench::FirstRun)
+		QSettings("kslatency", "panel").clear();
+	return host;
+}
+
+} // namespace
+
+QByteArray contents(const QString &path)
+{
+	QFile file(path);
+	return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+Workbench::Workbench(const QString &trace, Run run) : panel(prepared(&host, run))
 {
 	for (const QTableView *view : panel.findChildren<QTableView *>())
 		new QAbstractItemModelTester(view->model(), &panel);
@@ -47,6 +85,16 @@ void Workbench::trigger(const char *action) const
 {
 	find<QAction>(action)->trigger();
 	settle();
+}
+
+void Workbench::chooseFile(const char *action, const QString &path) const
+{
+	trigger(action);
+	auto *dialog = qobject_cast<QFileDialog *>(QApplication::activeModalWidget());
+	QVERIFY(dialog);
+	dialog->setOption(QFileDialog::DontConfirmOverwrite);
+	dialog->findChild<QLineEdit *>("fileNameEdit")->setText(path);
+	static_cast<QDialog *>(dialog)->accept();
 }
 
 void Workbench::clickRow(const char *view, int row) const

@@ -14,14 +14,20 @@
 #include <QToolButton>
 
 constexpr const char *rtBefore = EXAMPLE_TRACES "/rt-before.dat";
-// In that trace: the end of the worst wakeup of cyclictest-171, and a second that holds it.
+constexpr const char *ioMix = TEST_TRACES "/io-mix.dat";
+// In rt-before.dat: the end of the worst wakeup of cyclictest-171, and a second that holds it.
 constexpr int64_t worstEnd = 14211838347;
 constexpr ksl::TimeRange secondOfWorst{14000000000, 15000000000};
+
+QByteArray contents(const QString &path);
 
 // A panel on a fake host, used through its widgets. Each action waits for its results.
 class Workbench {
 public:
-	explicit Workbench(const QString &trace = rtBefore);
+	// Settings are kept in a temporary folder, which only NextRun leaves as it was.
+	enum Run { FirstRun, NextRun };
+
+	explicit Workbench(const QString &trace = rtBefore, Run run = FirstRun);
 
 	template <typename Type>
 	Type *find(const char *name) const
@@ -36,6 +42,8 @@ public:
 	void choose(const char *chooser, const QString &item) const;
 	void type(const char *field, const QString &text) const;
 	void trigger(const char *action) const;
+	// Triggers the action, and gives the file dialog that it opens this path.
+	void chooseFile(const char *action, const QString &path) const;
 	void clickRow(const char *view, int row) const;
 	void clickTask(int pid);
 	QString text(const char *label) const;
@@ -43,5 +51,5 @@ public:
 	QString selectedName() const;
 
 	FakeHost host;
-	ksl::Panel panel{&host};
+	ksl::Panel panel;
 };

@@ -2,6 +2,8 @@
 
 #include "controller.hpp"
 
+#include "row-model.hpp"
+
 #include <QScopedValueRollback>
 
 #include <algorithm>
@@ -9,31 +11,13 @@
 
 namespace ksl {
 
-namespace {
-
-bool sameRange(const std::optional<TimeRange> &a, const std::optional<TimeRange> &b)
+Controller::Controller(Host *kernelShark, QObject *parent)
+	: QObject(parent), setup(kernelShark, memory), host(kernelShark)
 {
-	return a && b ? a->from == b->from && a->to == b->to : !a && !b;
-}
-
-const ksl_series *preferredSeries(const ksl_analysis *analysis, const QString &metric)
-{
-	const ksl_series *best = nullptr;
-	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
-		const ksl_series *series = ksl_analysis_series(analysis, i);
-		const bool hasSamples = ksl_series_count(series) > 0;
-		if (hasSamples && metric == QString::fromUtf8(ksl_series_metric(series)->name))
-			return series;
-		if (!best || (hasSamples && ksl_series_count(best) == 0))
-			best = series;
-	}
-	return best;
-}
-
-} // namespace
-
-Controller::Controller(Host *kernelShark, QObject *parent) : QObject(parent), host(kernelShark)
-{
+	current.grouping = static_cast<ksl_grouping>(memory.recallChoice("grouping", KSL_BY_PRIO));
+	current.realtime = memory.recall("realtime").toBool();
+	connect(&setup, &Setup::thresholdsChanged, this, &Controller::showThreshold);
+	connect(&setup, &Setup::pairRequested, this, &Controller::showMetric);
 	connect(host, &Host::recordingsChanged, this, &Controller::takeRecordings);
 	connect(host, &Host::visibleRangeChanged, this, &Controller::followRange);
 	connect(host, &Host::markedRangeChanged, this, &Controller::followRange);
@@ -49,12 +33,6 @@ Units Controller::units() const
 	return {ksl_analysis_summary(current.recording->analysis.get())->unit, shownOffset};
 }
 
-QString Controller::metricName() const
-{
-	return current.series ? QString::fromUtf8(ksl_series_metric(current.series)->name)
-			      : QString();
-}
-
 int64_t Controller::threshold() const
 {
 	// With a threshold of 0, every sample would be an outlier.
@@ -64,40 +42,7 @@ int64_t Controller::threshold() const
 
 std::optional<int64_t> Controller::userThreshold() const
 {
-	const auto found = userThresholds.constFind(metricName());
-	return found == userThresholds.cend() ? std::nullopt : std::optional(*found);
-}
-
-void Controller::takeRecordings()
-{
-	loaded = host->recordings();
-	if (std::find(loaded.begin(), loaded.end(), current.recording) != loaded.end())
-		emit choicesChanged();
-	else
-		setRecording(loaded.empty() ? nullptr : loaded.front());
-}
-
-void Controller::setRecording(const RecordingPtr &recording)
-{
-	if (recording == current.recording)
-		return;
-	const ksl_unit previousUnit = units().unit;
-	current.recording = recording;
-	if (units().unit != previousUnit)
-		userThresholds.clear();
-	shownOffset = recording ? host->timeOffset(recording) : 0;
-	current.series =
-		recording ? preferredSeries(recording->analysis.get(), preferredMetric) : nullptr;
-	current.range = hostRange();
-	currentFocus = {};
-	currentListing.reset();
-	currentDetails.reset();
-	automaticThreshold.reset();
-	forgetSample();
-	requestSubject();
-	emit listingChanged();
-	emit detailsChanged();
-	emit statusChanged({}, false);
+	return setup.threshold(metricName(current.series), units().unit);
 }
 
 void Controller::setSeries(const ksl_series *series)
@@ -105,9 +50,11 @@ void Controller::setSeries(const ksl_series *series)
 	if (series == current.series)
 		return;
 	current.series = series;
-	preferredMetric = metricName();
+	memory.keep("metric", metricName(series));
+	awaitedMetric.clear();
 	automaticThreshold.reset();
-	forgetRow();
+	if (current.grouping == KSL_BY_ROW)
+		forgetRow();
 	forgetSample();
 	requestSubject();
 }
@@ -117,6 +64,7 @@ void Controller::setGrouping(ksl_grouping grouping)
 	if (grouping == current.grouping)
 		return;
 	current.grouping = grouping;
+	memory.keep("grouping", static_cast<int>(grouping));
 	forgetRow();
 	requestSubject();
 }
@@ -126,6 +74,7 @@ void Controller::setRealtime(bool only)
 	if (only == current.realtime)
 		return;
 	current.realtime = only;
+	memory.keep("realtime", only);
 	automaticThreshold.reset();
 	requestSubject();
 }
@@ -164,19 +113,24 @@ void Controller::setThreshold(const QString &text)
 	ksl_error error{};
 	QString problem;
 	if (typed.isEmpty())
-		userThresholds.remove(metricName());
+		setup.setThreshold(metricName(current.series), {});
 	else if (!ksl_parse_duration(typed.constData(), &duration, &unit, &error))
 		problem = QString::fromUtf8(error.message);
 	else if (unit != units().unit)
 		problem = unit == KSL_UNIT_NS ? tr("this trace's clock counts ticks, not time")
 					      : tr("this trace's clock counts time, not ticks");
 	else
-		userThresholds.insert(metricName(), duration);
+		setup.setThreshold(metricName(current.series), {{duration, unit}});
 
 	if (!problem.isEmpty())
 		problem = tr("The threshold stays as it was: %1").arg(problem);
-	updateMarking();
 	emit statusChanged(problem, true);
+	showThreshold();
+}
+
+void Controller::showThreshold()
+{
+	updateMarking();
 	emit thresholdChanged();
 }
 
@@ -192,6 +146,7 @@ void Controller::focusRow(const Listing &listing, const ksl_row &row)
 void Controller::setFocus(const Focus &focus)
 {
 	currentFocus = focus;
+	rowIsSought = false;
 	jumpWhenReady = false;
 	forgetSample();
 	updateMarking();
@@ -203,6 +158,7 @@ void Controller::setFocus(const Focus &focus)
 void Controller::forgetRow()
 {
 	currentFocus.rowKey.reset();
+	rowIsSought = false;
 }
 
 void Controller::forgetSample()
@@ -222,8 +178,10 @@ void Controller::showTask(const RecordingPtr &recording, int pid, int64_t time)
 		emit focusChanged(); // keeps the user's place among its worst samples
 	else
 		setFocus(focus);
-	if (!taskLabel(focus.name.constData(), pid)
-		     .contains(currentArrangement.filter, Qt::CaseInsensitive))
+	const bool rowsAreTasks = current.series && rowTitle(current.series, current.grouping) ==
+							    rowTitle(current.series, KSL_BY_TASK);
+	if (rowsAreTasks && !taskLabel(focus.name.constData(), pid)
+				     .contains(currentArrangement.filter, Qt::CaseInsensitive))
 		setFilter({});
 }
 
@@ -231,7 +189,7 @@ void Controller::showSample(const RecordingPtr &recording, const ksl_sample &sam
 {
 	setRecording(recording);
 	setSeries(sample.series);
-	if (sample.pid == KSL_NO_PID)
+	if (sample.pid <= 0)
 		setFocus({});
 	else
 		showTask(recording, sample.pid, sample.start);
@@ -253,7 +211,7 @@ bool Controller::isLanding(const std::optional<TimeRange> &range) const
 	if (!range)
 		return false;
 	if (currentScope == Scope::BetweenMarkers)
-		return sameRange(range, landing.marked);
+		return range == landing.marked;
 	const std::optional<TimeRange> &view = landing.visible;
 	return view && range->from <= view->to && range->to >= view->from &&
 	       (range->to - range->from) / 2 <= view->to - view->from;
@@ -270,7 +228,7 @@ void Controller::followRange()
 		emit detailsChanged();
 	}
 	const std::optional<TimeRange> range = hostRange();
-	if (sameRange(range, current.range) || isLanding(range))
+	if (range == current.range || isLanding(range))
 		return;
 	// Abandoning a query at each step of a long scroll would show nothing until its end.
 	if (isBusy()) {
@@ -311,12 +269,13 @@ void Controller::takeListing(const ListingPtr &listing)
 	if (!listing) {
 		takeDetails({});
 	} else if (std::exchange(listingIsStale, false)) {
+		if (std::exchange(rowIsSought, false))
+			findRowAgain();
 		requestDetails();
 		if (!automaticThreshold) {
 			automaticThreshold = listing->automaticThreshold;
 			markedSelection = current.overWholeTrace().selection();
-			updateMarking();
-			emit thresholdChanged();
+			showThreshold();
 		}
 	}
 	emit listingChanged();

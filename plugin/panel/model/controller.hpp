@@ -3,10 +3,8 @@
 #pragma once
 
 #include "queries.hpp"
+#include "setup.hpp"
 #include "text.hpp"
-#include "worker.hpp"
-
-#include <QHash>
 
 namespace ksl {
 
@@ -19,6 +17,9 @@ class Controller : public QObject {
 
 public:
 	Controller(Host *kernelShark, QObject *parent);
+
+	Memory memory;
+	Setup setup;
 
 	const std::vector<RecordingPtr> &recordings() const { return loaded; }
 	const Subject &subject() const { return current; }
@@ -42,6 +43,8 @@ public:
 
 	void setRecording(const RecordingPtr &recording);
 	void setSeries(const ksl_series *series);
+	// At once if the recording has it, or else as soon as one does.
+	void showMetric(const QString &name);
 	void setGrouping(ksl_grouping grouping);
 	void setRealtime(bool only);
 	void setScope(Scope scope);
@@ -75,6 +78,11 @@ private:
 	};
 
 	void takeRecordings();
+	void replaceRecording(const RecordingPtr &recording);
+	void open(const RecordingPtr &recording, const QString &metric, const Focus &focus);
+	const ksl_series *firstSeries(const QString &metric);
+	void findRowAgain();
+	void showThreshold();
 	void showTask(const RecordingPtr &recording, int pid, int64_t time);
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample);
 	void followRange();
@@ -88,7 +96,6 @@ private:
 	void takeListing(const ListingPtr &listing);
 	void takeDetails(const DetailsPtr &details);
 	void updateMarking();
-	QString metricName() const;
 
 	Host *host;
 	std::vector<RecordingPtr> loaded;
@@ -96,8 +103,8 @@ private:
 	Scope currentScope = Scope::WholeTrace;
 	Arrangement currentArrangement;
 	Focus currentFocus;
-	QString preferredMetric = QStringLiteral("wakeup");
-	QHash<QString, int64_t> userThresholds; // by metric
+	bool rowIsSought = false; // the focus was a row of an analysis that has been replaced
+	QString awaitedMetric;
 
 	ListingPtr currentListing;
 	bool listingIsStale = true; // it is of an earlier subject

@@ -15,15 +15,7 @@ namespace {
 constexpr size_t worstSamplesListed = 100;
 constexpr size_t worstSamplesBehindBars = 10000;
 
-std::shared_ptr<ksl_table> newTable(const ksl_series *series, const SelectionPtr &selection,
-				    ksl_grouping grouping)
-{
-	if (!selection)
-		return {};
-	return {ksl_table_new(series, selection.get(), grouping), ksl_table_free};
-}
-
-std::shared_ptr<ksl_table> newTable(const Subject &subject)
+std::shared_ptr<ksl_table> tableOf(const Subject &subject)
 {
 	return newTable(subject.series, subject.selection(), subject.grouping);
 }
@@ -69,11 +61,8 @@ bool narrowToFocus(Details &details, const SelectionPtr &selection)
 	const Focus &focus = details.focus;
 	ksl_grouping grouping = KSL_BY_TASK;
 	if (focus.rowKey) {
-		ksl_row identity{};
-		identity.grouping = focus.rowKey->grouping;
-		identity.key = focus.rowKey->key;
 		grouping = details.subject.grouping;
-		ksl_selection_set_row(selection.get(), &identity);
+		focus.rowKey->narrow(selection.get());
 	} else if (!ksl_selection_add_task(selection.get(),
 					   QByteArray::number(focus.pid).constData())) {
 		return false;
@@ -96,6 +85,29 @@ bool narrowToFocus(Details &details, const SelectionPtr &selection)
 
 } // namespace
 
+std::vector<const ksl_series *> seriesOf(const Recording &recording)
+{
+	std::vector<const ksl_series *> all(ksl_analysis_series_count(recording.analysis.get()));
+	for (size_t i = 0; i < all.size(); i++)
+		all[i] = ksl_analysis_series(recording.analysis.get(), i);
+	return all;
+}
+
+const ksl_series *findSeries(const Recording &recording, const QString &metric)
+{
+	ksl_error error{};
+	return ksl_analysis_find_series(recording.analysis.get(), metric.toUtf8().constData(),
+					&error);
+}
+
+std::shared_ptr<ksl_table> newTable(const ksl_series *series, const SelectionPtr &selection,
+				    ksl_grouping grouping)
+{
+	if (!selection)
+		return {};
+	return {ksl_table_new(series, selection.get(), grouping), ksl_table_free};
+}
+
 SelectionPtr Subject::selection() const
 {
 	SelectionPtr selection(ksl_selection_new(), ksl_selection_free);
@@ -114,6 +126,14 @@ Subject Subject::overWholeTrace() const
 	return whole;
 }
 
+void Focus::RowKey::narrow(ksl_selection *selection) const
+{
+	ksl_row identity{};
+	identity.grouping = grouping;
+	identity.key = key;
+	ksl_selection_set_row(selection, &identity);
+}
+
 bool Focus::matches(const ksl_row &row) const
 {
 	if (rowKey)
@@ -124,11 +144,11 @@ bool Focus::matches(const ksl_row &row) const
 ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
 			std::optional<AutomaticThreshold> automaticThreshold)
 {
-	const auto table = newTable(subject);
+	const auto table = tableOf(subject);
 	if (!table)
 		return {};
 	if (!automaticThreshold) {
-		const auto whole = subject.range ? newTable(subject.overWholeTrace()) : table;
+		const auto whole = subject.range ? tableOf(subject.overWholeTrace()) : table;
 		if (!whole)
 			return {};
 		automaticThreshold = thresholdFor(*ksl_table_all(whole.get()));

@@ -11,6 +11,17 @@ namespace ksl {
 
 using SelectionPtr = std::shared_ptr<ksl_selection>;
 
+inline bool operator==(const TimeRange &a, const TimeRange &b)
+{
+	return a.from == b.from && a.to == b.to;
+}
+
+std::vector<const ksl_series *> seriesOf(const Recording &recording);
+// Null if the recording has no such metric.
+const ksl_series *findSeries(const Recording &recording, const QString &metric);
+std::shared_ptr<ksl_table> newTable(const ksl_series *series, const SelectionPtr &selection,
+				    ksl_grouping grouping);
+
 // Which samples count, and how they are put into rows.
 struct Subject {
 	RecordingPtr recording;
@@ -52,10 +63,16 @@ using ListingPtr = std::shared_ptr<const Listing>;
 
 // Whose details are shown: a row's, a task's, or with neither, those of all samples.
 struct Focus {
-	// It holds only for one series, under one choice of grouping.
+	// It holds under one choice of grouping; that of a metric's own row, for one series only.
 	struct RowKey {
 		ksl_grouping grouping;
 		uint32_t key;
+
+		bool operator==(const RowKey &other) const
+		{
+			return grouping == other.grouping && key == other.key;
+		}
+		void narrow(ksl_selection *selection) const;
 	};
 
 	QByteArray name;

@@ -39,7 +39,7 @@ QString rowTitle(const ksl_series *series, ksl_grouping grouping)
 	case KSL_BY_TASK:
 		return QObject::tr("task");
 	case KSL_BY_NAME:
-		return QObject::tr("name");
+		return QObject::tr("task name");
 	case KSL_BY_CPU:
 		return QObject::tr("CPU");
 	case KSL_BY_PRIO:

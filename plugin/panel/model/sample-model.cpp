@@ -4,6 +4,8 @@
 
 #include "row-model.hpp"
 
+#include <algorithm>
+
 namespace ksl {
 
 namespace {
@@ -13,7 +15,7 @@ int sampleAlignment(int column)
 	if (column == SampleModel::Rank || column == SampleModel::Cpu)
 		return Qt::AlignCenter;
 	return static_cast<int>(Qt::AlignVCenter |
-				(column == SampleModel::Name ? Qt::AlignLeft : Qt::AlignRight));
+				(column >= SampleModel::Name ? Qt::AlignLeft : Qt::AlignRight));
 }
 
 } // namespace
@@ -24,6 +26,13 @@ void SampleModel::setDetails(const DetailsPtr &details, const Units &newUnits)
 	shown = details;
 	units = newUnits;
 	endResetModel();
+}
+
+bool SampleModel::hasTasks() const
+{
+	return shown &&
+	       std::any_of(shown->worst.begin(), shown->worst.end(),
+			   [](const auto &sample) { return !sampleTask(sample).isEmpty(); });
 }
 
 int SampleModel::rowCount(const QModelIndex &parent) const
@@ -47,8 +56,10 @@ QString SampleModel::text(const ksl_sample &sample, const QModelIndex &index) co
 		return units.time(sample.end);
 	case Cpu:
 		return sample.cpu == KSL_NO_CPU ? QString() : QString::number(sample.cpu);
-	default:
+	case Name:
 		return sampleLabel(sample);
+	default:
+		return sampleTask(sample);
 	}
 }
 
@@ -71,13 +82,16 @@ QVariant SampleModel::data(const QModelIndex &index, int role) const
 
 QVariant SampleModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
-	static constexpr const char *titles[] = {"Worst", "Duration", "Ended at", "CPU", "Name"};
+	static constexpr const char *titles[] = {"Worst", "Duration", "Ended at",
+						 "CPU",	  "Name",     "Task"};
 
 	if (orientation != Qt::Horizontal || section < 0 || section >= ColumnCount)
 		return {};
 	if (role == Qt::TextAlignmentRole)
 		return sampleAlignment(section);
 	if (role != Qt::DisplayRole)
+		return {};
+	if (section == Task && !hasTasks())
 		return {};
 	if (section == Name && shown)
 		return capitalised(rowTitle(shown->subject.series, KSL_BY_ROW));

@@ -12,11 +12,13 @@ namespace ksl {
 // The worst samples of some details, worst first.
 class SampleModel : public QAbstractTableModel {
 public:
-	enum Column { Rank, Duration, End, Cpu, Name, ColumnCount };
+	enum Column { Rank, Duration, End, Cpu, Name, Task, ColumnCount };
 
 	using QAbstractTableModel::QAbstractTableModel;
 
 	void setDetails(const DetailsPtr &details, const Units &newUnits);
+	// Whether any sample has a task besides its row.
+	bool hasTasks() const;
 
 	int rowCount(const QModelIndex &parent = {}) const override;
 	int columnCount(const QModelIndex &parent = {}) const override;

@@ -37,6 +37,11 @@ QString prioText(int prio)
 	return QString::fromUtf8(ksl_format_prio(prio).text);
 }
 
+QString metricName(const ksl_series *series)
+{
+	return series ? QString::fromUtf8(ksl_series_metric(series)->name) : QString();
+}
+
 QString taskLabel(const char *name, int pid)
 {
 	QString label = QString::fromUtf8(name);
@@ -51,11 +56,19 @@ QString sampleLabel(const ksl_sample &sample)
 	return taskLabel(sample.row, rowIsTask ? sample.pid : KSL_NO_PID);
 }
 
+QString sampleTask(const ksl_sample &sample)
+{
+	const QString task = sample.task ? taskLabel(sample.task, sample.pid) : QString();
+	return task == sampleLabel(sample) ? QString() : task;
+}
+
 QString sampleDescription(const ksl_sample &sample, const Units &units)
 {
+	QString label = sampleLabel(sample);
+	if (const QString task = sampleTask(sample); !task.isEmpty())
+		label += QStringLiteral(" (%1)").arg(task);
 	return QStringLiteral("%1: %2\nfrom %3\nto %4")
-		.arg(sampleLabel(sample), units.exact(sample.duration),
-		     units.time(sample.start, KSL_NANOSECONDS),
+		.arg(label, units.exact(sample.duration), units.time(sample.start, KSL_NANOSECONDS),
 		     units.time(sample.end, KSL_NANOSECONDS));
 }
 

@@ -22,9 +22,13 @@ QString countText(uint64_t count);
 // "1 sample", "2,945 samples"
 QString countText(uint64_t count, const char *noun);
 QString prioText(int prio);
+// Empty for no series.
+QString metricName(const ksl_series *series);
 // "cyclictest-171", or the name alone for KSL_NO_PID.
 QString taskLabel(const char *name, int pid);
 QString sampleLabel(const ksl_sample &sample);
+// Empty where the sample has no task, or its row already is that task.
+QString sampleTask(const ksl_sample &sample);
 QString sampleDescription(const ksl_sample &sample, const Units &units);
 QString capitalised(QString text);
 // Qt guesses whether a tooltip is markup. This keeps it text, whatever it holds.

@@ -4,6 +4,7 @@
 
 #include "export-button.hpp"
 #include "look.hpp"
+#include "metric-chooser.hpp"
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/model/row-model.hpp"
 
@@ -59,6 +60,9 @@ ChoiceBar::ChoiceBar(Controller *source, SetupMenu *setup, QWidget *parent)
 	  scopeNote(quietLabel(this, "scope-note"))
 {
 	makeControls();
+	auto *metric = new MetricChooser(controller, setup->editPairs, this);
+	embolden(metric);
+	summary->setMinimumWidth(1); // a long word must not widen the dock
 	summary->setWordWrap(true);
 	scopeNote->setWordWrap(true);
 
@@ -98,13 +102,6 @@ QComboBox *ChoiceBar::makeChooser(const char *name, const QString &tooltip,
 
 void ChoiceBar::makeControls()
 {
-	metric = makeChooser("metric", tr("What is measured"), [this](int index) {
-		controller->setSeries(
-			ksl_analysis_series(controller->subject().recording->analysis.get(),
-					    static_cast<size_t>(index)));
-	});
-	embolden(metric);
-
 	filter = new QLineEdit(this);
 	filter->setObjectName(QStringLiteral("filter"));
 	filter->setPlaceholderText(tr("Filter"));
@@ -117,6 +114,7 @@ void ChoiceBar::makeControls()
 	grouping = makeChooser("grouping", tr("What a row is"), [this](int index) {
 		controller->setGrouping(groupingsOf(controller->subject().series).value(index));
 	});
+	grouping->setMaximumWidth(8 * fontMetrics().height()); // a pair's field may be long
 	scope = makeChooser("scope", tr("Count the samples that end in this range"),
 			    [this](int index) { controller->setScope(static_cast<Scope>(index)); });
 
@@ -126,6 +124,10 @@ void ChoiceBar::makeControls()
 	realtime->setToolTip(
 		tr("Count only the samples taken at a real-time or deadline priority"));
 	realtime->setCheckable(true);
+	// It is remembered between runs and hides samples, so it must be hard to overlook.
+	realtime->setStyleSheet(QStringLiteral(
+		"QToolButton:checked { background: palette(highlight); border-radius: 3px; "
+		"color: palette(highlighted-text); }"));
 	connect(realtime, &QToolButton::toggled, controller, &Controller::setRealtime);
 }
 
@@ -133,30 +135,13 @@ void ChoiceBar::showChoices()
 {
 	if (!controller->subject().series)
 		return;
-	showMetrics();
+	summary->setText(
+		QString::fromUtf8(ksl_series_metric(controller->subject().series)->summary));
+	realtime->setChecked(controller->subject().realtime);
 	showGroupings();
 	showScope();
 	if (filter->text().trimmed() != controller->arrangement().filter)
 		filter->setText(controller->arrangement().filter);
-}
-
-void ChoiceBar::showMetrics()
-{
-	const Subject &subject = controller->subject();
-	const ksl_analysis *analysis = subject.recording->analysis.get();
-	QStringList names, summaries;
-	int chosen = 0;
-	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
-		const ksl_series *series = ksl_analysis_series(analysis, i);
-		if (series == subject.series)
-			chosen = static_cast<int>(i);
-		names.append(QString::fromUtf8(ksl_series_metric(series)->name));
-		summaries.append(QString::fromUtf8(ksl_series_metric(series)->summary));
-	}
-	offer(metric, names, chosen);
-	for (int i = 0; i < summaries.size(); i++)
-		metric->setItemData(i, plainTooltip(summaries[i]), Qt::ToolTipRole);
-	summary->setText(summaries[chosen]);
 }
 
 void ChoiceBar::showGroupings()

@@ -26,12 +26,12 @@ private:
 			       const std::function<void(int)> &choose);
 	void makeControls();
 	void showChoices();
-	void showMetrics();
+
 	void showGroupings();
 	void showScope();
 
 	Controller *controller;
-	QComboBox *metric = nullptr, *grouping = nullptr, *scope = nullptr;
+	QComboBox *grouping = nullptr, *scope = nullptr;
 	QLineEdit *filter = nullptr;
 	QToolButton *realtime = nullptr;
 	QLabel *summary, *scopeNote;

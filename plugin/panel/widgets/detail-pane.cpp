@@ -2,6 +2,7 @@
 
 #include "detail-pane.hpp"
 
+#include "glance-page.hpp"
 #include "histogram-plot.hpp"
 #include "look.hpp"
 #include "plugin/panel/icon.hpp"
@@ -12,6 +13,7 @@
 #include <QBoxLayout>
 #include <QGridLayout>
 #include <QLabel>
+#include <QTabWidget>
 #include <QToolButton>
 
 #include <cmath>
@@ -23,7 +25,7 @@ namespace {
 QString detailsSubtitle(const Details &details)
 {
 	const Subject &subject = details.subject;
-	const QString metric = QString::fromUtf8(ksl_series_metric(subject.series)->name);
+	const QString metric = metricName(subject.series);
 	if (details.stats.count == 0) {
 		const QString text = subject.realtime
 					     ? QObject::tr("No %1 samples at a real-time priority")
@@ -45,19 +47,37 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 {
 	auto *layout = new QVBoxLayout(this);
 	layout->setContentsMargins(0, 0, 0, 0);
-	layout->setSpacing(4);
+	layout->setSpacing(2);
 	layout->addLayout(makeHeading());
-	layout->addLayout(makeFigures());
-	layout->addLayout(body, 1);
 
-	plots->addWidget(new HistogramPlot(controller, this));
-	plots->addWidget(new TimelinePlot(controller, this));
-	body->addLayout(plots, 3);
-	body->addWidget(new WorstList(controller, this), 2);
+	auto *tabs = new QTabWidget(this);
+	tabs->setObjectName(QStringLiteral("detail-tabs"));
+	tabs->setDocumentMode(true);
+	tabs->addTab(makeSamplesPage(), tr("Samples"));
+	tabs->addTab(new GlancePage(controller, this), tr("All metrics"));
+	tabs->setCurrentIndex(controller->memory.recallChoice("tab", tabs->count() - 1));
+	layout->addWidget(tabs, 1);
 
+	connect(tabs, &QTabWidget::currentChanged, controller,
+		[source](int tab) { source->memory.keep("tab", tab); });
 	connect(controller, &Controller::detailsChanged, this, &DetailPane::showDetails);
 	connect(controller, &Controller::chosenSampleChanged, this, &DetailPane::enableSteps);
 	showDetails();
+}
+
+QWidget *DetailPane::makeSamplesPage()
+{
+	auto *page = new QWidget(this);
+	auto *layout = new QVBoxLayout(page);
+	layout->setContentsMargins(0, 2, 0, 0);
+	layout->setSpacing(4);
+	layout->addLayout(makeFigures());
+	layout->addLayout(body, 1);
+	plots->addWidget(new HistogramPlot(controller, page));
+	plots->addWidget(new TimelinePlot(controller, page));
+	body->addLayout(plots, 3);
+	body->addWidget(new WorstList(controller, page), 2);
+	return page;
 }
 
 QToolButton *DetailPane::makeButton(const char *name, const QString &text, const QKeySequence &key)

@@ -23,6 +23,7 @@ protected:
 private:
 	QLayout *makeHeading();
 	QLayout *makeFigures();
+	QWidget *makeSamplesPage();
 	QToolButton *makeButton(const char *name, const QString &text, const QKeySequence &key);
 	void showDetails();
 	void enableSteps();

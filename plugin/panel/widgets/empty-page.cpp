@@ -23,18 +23,39 @@ QString recordCommand()
 	       QString::fromUtf8(ksl_builtin_metric(0)->record);
 }
 
+QPushButton *buttonFor(QAction *action, QWidget *parent)
+{
+	auto *button = new QPushButton(action->text(), parent);
+	button->setObjectName(action->objectName() + QStringLiteral("-button"));
+	QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+	return button;
+}
+
+QString notesOnPairs(const Recording &recording)
+{
+	QStringList lines;
+	for (const ksl_series *series : seriesOf(recording))
+		if (const char *note = ksl_series_note(series))
+			lines.append(QStringLiteral("%1: %2").arg(metricName(series),
+								  QString::fromUtf8(note)));
+	constexpr int mostLines = 4;
+	return lines.mid(0, mostLines).join(QLatin1Char('\n'));
+}
+
 } // namespace
 
-EmptyPage::EmptyPage(Host *host, Controller *source, QWidget *parent)
+EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWidget *parent)
 	: QWidget(parent), controller(source), message(plainLabel(this, "message")),
-	  command(plainLabel(this, "record-command")),
+	  command(plainLabel(this, "record-command")), pairNotes(quietLabel(this, "pair-notes")),
 	  copy(new QPushButton(tr("Copy the command"), this)),
-	  again(new QPushButton(tr("Analyse again"), this))
+	  again(new QPushButton(tr("Analyse again"), this)),
+	  pairs(buttonFor(setup->editPairs, this)), config(buttonFor(setup->loadConfig, this))
 {
 	auto *logo = new QLabel(this);
 	logo->setPixmap(icon(QStringLiteral("kslatency")).pixmap(56));
 	message->setAlignment(Qt::AlignCenter);
 	message->setWordWrap(true);
+	pairNotes->setWordWrap(true);
 	command->setText(recordCommand());
 	command->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
 	command->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -54,6 +75,10 @@ EmptyPage::EmptyPage(Host *host, Controller *source, QWidget *parent)
 	layout->addWidget(command);
 	layout->addWidget(copy, 0, Qt::AlignHCenter);
 	layout->addWidget(again, 0, Qt::AlignHCenter);
+	layout->addSpacing(12);
+	layout->addWidget(pairs, 0, Qt::AlignHCenter);
+	layout->addWidget(config, 0, Qt::AlignHCenter);
+	layout->addWidget(pairNotes);
 	layout->addStretch(3);
 
 	connect(copy, &QPushButton::clicked, this,
@@ -74,14 +99,17 @@ void EmptyPage::showState()
 	if (subject.series)
 		message->clear();
 	else if (lacksEvents)
-		message->setText(tr("This trace has no scheduler events, so there is no latency to "
-				    "measure.\nRecord them with trace-cmd record:"));
+		message->setText(tr(
+			"This trace has no scheduler events, nor those of any other built-in metric. You can still measure the time between any two of its events, or record again:"));
 	else if (analysing)
 		message->setText(tr("Measuring latency…"));
 	else
 		message->setText(tr("No trace is analysed. Open one to see who waited longest."));
 	command->setVisible(lacksEvents);
 	copy->setVisible(lacksEvents);
+	pairs->setVisible(lacksEvents);
+	config->setVisible(lacksEvents);
+	pairNotes->setText(lacksEvents ? notesOnPairs(*subject.recording) : QString());
 	again->setVisible(!subject.recording && !analysing);
 }
 

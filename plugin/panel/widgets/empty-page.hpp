@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plugin/panel/model/controller.hpp"
+#include "setup-menu.hpp"
 
 #include <QWidget>
 
@@ -14,14 +15,14 @@ namespace ksl {
 // Says why there is nothing to show, and what to do about it.
 class EmptyPage : public QWidget {
 public:
-	EmptyPage(Host *host, Controller *source, QWidget *parent);
+	EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWidget *parent);
 
 private:
 	void showState();
 
 	Controller *controller;
-	QLabel *message, *command;
-	QPushButton *copy, *again;
+	QLabel *message, *command, *pairNotes;
+	QPushButton *copy, *again, *pairs, *config;
 	bool analysing = false;
 };
 

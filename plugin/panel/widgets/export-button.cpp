@@ -2,9 +2,10 @@
 
 #include "export-button.hpp"
 
+#include "file-dialog.hpp"
 #include "plugin/panel/icon.hpp"
 
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenu>
 
 namespace ksl {
@@ -27,28 +28,18 @@ void ExportButton::addFormat(ksl_format format, const QString &suffix)
 	QAction *action = menu()->addAction(tr("As %1…").arg(suffix.toUpper()));
 	action->setObjectName(QStringLiteral("export-") + suffix);
 	connect(action, &QAction::triggered, this,
-		[this, format, suffix] { askForFile(format, suffix); });
+		[this, format, suffix] { exportAs(format, suffix); });
 }
 
-void ExportButton::askForFile(ksl_format format, const QString &suffix)
+void ExportButton::exportAs(ksl_format format, const QString &suffix)
 {
 	const RecordingPtr &recording = controller->subject().recording;
 	if (!recording)
 		return;
-	const QFileInfo trace(recording->path);
-	auto *dialog =
-		new QFileDialog(this, tr("Export as %1").arg(suffix.toUpper()),
-				folder.isEmpty() ? trace.absolutePath() : folder,
-				tr("%1 (*.%2);;All files (*)").arg(suffix.toUpper(), suffix));
-	dialog->setAttribute(Qt::WA_DeleteOnClose);
-	dialog->setAcceptMode(QFileDialog::AcceptSave);
-	dialog->setDefaultSuffix(suffix);
-	dialog->selectFile(trace.completeBaseName() + QStringLiteral("-latency.") + suffix);
-	connect(dialog, &QFileDialog::fileSelected, this, [this, format](const QString &path) {
-		folder = QFileInfo(path).absolutePath();
-		controller->exportReport(format, path);
-	});
-	dialog->open();
+	const QString name = QFileInfo(recording->path).completeBaseName() +
+			     QStringLiteral("-latency.") + suffix;
+	askForFile(this, controller, {tr("Export as %1").arg(suffix.toUpper()), suffix, name},
+		   [this, format](const QString &path) { controller->exportReport(format, path); });
 }
 
 } // namespace ksl

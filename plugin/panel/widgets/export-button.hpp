@@ -14,10 +14,9 @@ public:
 
 private:
 	void addFormat(ksl_format format, const QString &suffix);
-	void askForFile(ksl_format format, const QString &suffix);
+	void exportAs(ksl_format format, const QString &suffix);
 
 	Controller *controller;
-	QString folder; // of the last export
 };
 
 } // namespace ksl

@@ -58,4 +58,14 @@ void styleAsList(QTableView *view)
 	view->verticalHeader()->setDefaultSectionSize(line + 6);
 }
 
+int widestCell(const QTableView *view, int column)
+{
+	const QAbstractItemModel *model = view->model();
+	int widest = 0;
+	for (int row = 0; row < std::min(model->rowCount(), 100); row++)
+		widest = std::max(widest, view->fontMetrics().horizontalAdvance(
+						  model->index(row, column).data().toString()));
+	return widest;
+}
+
 } // namespace ksl

@@ -21,5 +21,7 @@ QLabel *quietLabel(QWidget *parent, const char *objectName = "");
 void embolden(QWidget *widget, double scale = 1);
 // Compact rows, of which one can be selected.
 void styleAsList(QTableView *view);
+// The width of the longest text among the first hundred rows.
+int widestCell(const QTableView *view, int column);
 
 } // namespace ksl

@@ -5,33 +5,41 @@
 #include "bar-delegate.hpp"
 #include "look.hpp"
 
+#include <QBoxLayout>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QPainter>
+#include <QLabel>
+#include <QPushButton>
 #include <QScopedValueRollback>
 #include <QScrollBar>
 
 namespace ksl {
 
 RowTable::RowTable(Controller *source, QWidget *parent)
-	: QTableView(parent), controller(source), rows(new RowModel(this))
+	: QTableView(parent), controller(source), rows(new RowModel(this)),
+	  columns(new ColumnMemory(controller->memory, horizontalHeader()))
 {
 	setObjectName(QStringLiteral("table"));
 	setModel(rows);
 	setItemDelegateForColumn(RowModel::Name, new BarDelegate(controller, rows));
 	styleAsList(this);
 
+	makeEmptyNote();
+
 	QHeaderView *header = horizontalHeader();
-	header->setSortIndicator(RowModel::Max, Qt::DescendingOrder);
+	columns->restore(RowModel::Max);
 	setSortingEnabled(true);
-	connect(header, &QHeaderView::sortIndicatorChanged, this,
-		[this](int column, Qt::SortOrder order) {
-			if (column < 0)
-				return;
-			controller->setOrder(RowModel::orderOf(column),
-					     order != RowModel::naturalOrder(column));
-			scrollToTop();
-		});
+	const auto sort = [this](int column, Qt::SortOrder order) {
+		if (column < 0)
+			return;
+		controller->setOrder(RowModel::orderOf(column),
+				     order != RowModel::naturalOrder(column));
+		scrollToTop();
+	};
+	sort(header->sortIndicatorSection(), header->sortIndicatorOrder());
+	connect(header, &QHeaderView::sortIndicatorChanged, this, sort);
+	connect(header, &QHeaderView::sectionMoved, this, &RowTable::fitColumns);
+	connect(header, &QHeaderView::sectionHandleDoubleClicked, this, &RowTable::fitColumns);
 
 	connect(selectionModel(), &QItemSelectionModel::selectionChanged, this,
 		&RowTable::takeSelection);
@@ -52,6 +60,7 @@ void RowTable::showListing()
 	setColumnHidden(RowModel::Priority, listing && (!listing->hasPriorities ||
 							listing->subject.grouping == KSL_BY_PRIO));
 	fitColumns();
+	showWhyEmpty();
 	showFocus();
 	if (rearranged)
 		scrollToTop();
@@ -90,7 +99,12 @@ void RowTable::fitColumns()
 		return fontMetrics().horizontalAdvance(text) + 10;
 	};
 	const ListingPtr &listing = rows->listing();
-	const int leastForNames = widthFor(QStringLiteral("kworker/u8:1-1234"));
+	int leastForNames = widthFor(QStringLiteral("kworker/u8:1-1234"));
+	// Unlike a task's name, that of a function or a marker has no limit.
+	if (rows->rowCount() > 0 && rows->rowAt(0).pid == KSL_NO_PID)
+		leastForNames = std::clamp(widestCell(this, RowModel::Name) + 10, leastForNames / 2,
+					   std::max(leastForNames, viewport()->width() * 3 / 5));
+	leastForNames = columns->width(RowModel::Name).value_or(leastForNames);
 	const ksl_stats all = listing ? listing->all.stats : ksl_stats{};
 	const auto widthUpTo = [&](auto longest) {
 		return std::max(widthFor(tr("888.8 ms")),
@@ -99,8 +113,9 @@ void RowTable::fitColumns()
 
 	int rest = viewport()->width();
 	bool fits = true;
-	for (int column = RowModel::Priority; column < RowModel::ColumnCount; column++) {
-		if (isColumnHidden(column))
+	for (int place = 0; place < RowModel::ColumnCount; place++) {
+		const int column = horizontalHeader()->logicalIndex(place);
+		if (column == RowModel::Name || isColumnHidden(column))
 			continue;
 		int width = widthUpTo(all.max);
 		if (column == RowModel::Priority)
@@ -109,12 +124,14 @@ void RowTable::fitColumns()
 			width = std::max(widthFor(tr("Count  ")), widthFor(countText(all.count)));
 		else if (column == RowModel::Total)
 			width = widthUpTo(ksl_total_value(all.total));
+		width = columns->width(column).value_or(width);
 		setColumnWidth(column, width);
-		fits = column <= RowModel::Max || (fits && rest - width >= leastForNames);
+		fits = place <= RowModel::Max || (fits && rest - width >= leastForNames);
 		if (fits)
 			rest -= width;
 	}
-	setColumnWidth(RowModel::Name, std::max(rest, leastForNames / 2));
+	setColumnWidth(RowModel::Name,
+		       columns->width(RowModel::Name).value_or(std::max(rest, leastForNames / 2)));
 }
 
 void RowTable::resizeEvent(QResizeEvent *event)
@@ -124,16 +141,55 @@ void RowTable::resizeEvent(QResizeEvent *event)
 		fitColumns();
 }
 
-void RowTable::paintEvent(QPaintEvent *event)
+void RowTable::makeEmptyNote()
 {
-	QTableView::paintEvent(event);
-	if (rows->rowCount() > 0 || !rows->listing())
-		return;
-	QPainter painter(viewport());
-	painter.setPen(fadedText(palette(), 68));
-	painter.drawText(viewport()->rect(), Qt::AlignCenter,
-			 rows->listing()->all.stats.count > 0 ? tr("No row matches the filter")
-							      : tr("No samples in this selection"));
+	emptyNote = plainLabel(viewport(), "table-note");
+	emptyNote->setAlignment(Qt::AlignCenter);
+	emptyNote->setWordWrap(true);
+	allPriorities = new QPushButton(tr("Show all priorities"), viewport());
+	allPriorities->setObjectName(QStringLiteral("all-priorities"));
+	connect(allPriorities, &QPushButton::clicked, this,
+		[this] { controller->setRealtime(false); });
+
+	auto *layout = new QVBoxLayout(viewport());
+	layout->addStretch();
+	layout->addWidget(emptyNote);
+	layout->addWidget(allPriorities, 0, Qt::AlignHCenter);
+	layout->addStretch();
+	showWhyEmpty();
+}
+
+void RowTable::showWhyEmpty()
+{
+	const ListingPtr &listing = rows->listing();
+	QString why;
+	bool realtimeHides = false;
+	if (listing && listing->rows.empty()) {
+		const ksl_series *series = listing->subject.series;
+		if (const char *note = ksl_series_note(series)) {
+			why = QString::fromUtf8(note);
+		} else if (listing->all.stats.count > 0) {
+			why = tr("No row matches the filter");
+		} else if (ksl_series_count(series) == 0) {
+			why = tr("The trace has no samples of this metric");
+		} else {
+			realtimeHides = listing->subject.realtime;
+			why = realtimeHides ? tr("RT only is on, and no sample here was taken at a "
+						 "real-time priority")
+					    : tr("No samples in this range");
+		}
+	}
+	emptyNote->setText(why);
+	emptyNote->setVisible(!why.isEmpty());
+	allPriorities->setVisible(realtimeHides);
+	// Scrolling would take the note along.
+	setHorizontalScrollBarPolicy(why.isEmpty() ? Qt::ScrollBarAsNeeded
+						   : Qt::ScrollBarAlwaysOff);
+	if (!why.isEmpty()) {
+		horizontalScrollBar()->setValue(0);
+		viewport()->layout()->invalidate();
+		viewport()->layout()->activate();
+	}
 }
 
 void RowTable::keyPressEvent(QKeyEvent *event)

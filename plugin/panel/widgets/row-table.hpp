@@ -2,10 +2,14 @@
 
 #pragma once
 
+#include "column-memory.hpp"
 #include "plugin/panel/model/controller.hpp"
 #include "plugin/panel/model/row-model.hpp"
 
 #include <QTableView>
+
+class QLabel;
+class QPushButton;
 
 namespace ksl {
 
@@ -16,7 +20,7 @@ public:
 
 protected:
 	void resizeEvent(QResizeEvent *event) override;
-	void paintEvent(QPaintEvent *event) override;
+
 	void keyPressEvent(QKeyEvent *event) override;
 
 private:
@@ -24,9 +28,14 @@ private:
 	void showFocus();
 	void takeSelection();
 	void fitColumns();
+	void makeEmptyNote();
+	void showWhyEmpty();
 
 	Controller *controller;
 	RowModel *rows;
+	ColumnMemory *columns;
+	QLabel *emptyNote = nullptr;
+	QPushButton *allPriorities = nullptr;
 	bool following = false; // the selection is being changed, but not by the user
 };
 

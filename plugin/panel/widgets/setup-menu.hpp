@@ -4,19 +4,28 @@
 
 #include "plugin/panel/model/controller.hpp"
 
+#include <QDialog>
 #include <QMenu>
+#include <QPointer>
 
 namespace ksl {
 
-// What the user sets up beyond the built-in metrics.
+// What the user sets up beyond the built-in metrics: pairs and config files.
 class SetupMenu : public QMenu {
 public:
-	explicit SetupMenu(QWidget *parent);
+	SetupMenu(Host *kernelShark, Controller *source, QWidget *parent);
 
-	QAction *const editPairs;
+	QAction *const editPairs, *const loadConfig;
 
 private:
-	QAction *add(const char *name, const QString &text);
+	QAction *add(const char *name, const QString &text, void (SetupMenu::*act)());
+	void openPairs();
+	void askToLoad();
+	void askToSave();
+
+	Host *host;
+	Controller *controller;
+	QPointer<QDialog> pairsDialog;
 };
 
 } // namespace ksl

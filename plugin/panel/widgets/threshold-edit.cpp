@@ -23,7 +23,8 @@ void ThresholdEdit::showThreshold()
 	const ListingPtr &listing = controller->listing();
 	const QString name =
 		listing ? QString::fromUtf8(listing->automaticThreshold.name) : QString();
-	setPlaceholderText(automatic ? tr("%1: %2").arg(name, shown) : name);
+	const bool hasValue = listing && listing->automaticThreshold.value > 0;
+	setPlaceholderText(automatic && hasValue ? tr("%1: %2").arg(name, shown) : name);
 	shownText = automatic ? QString() : shown;
 	setText(shownText);
 	const QString widest = controller->units().unit == KSL_UNIT_NS ? tr("888.8 ms") : shown;

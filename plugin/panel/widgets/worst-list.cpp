@@ -18,7 +18,6 @@ WorstList::WorstList(Controller *source, QWidget *parent)
 	setModel(samples);
 	styleAsList(this);
 	horizontalHeader()->setSectionsClickable(false);
-	setColumnWidth(SampleModel::Name, 3 * fontMetrics().height()); // it stretches from there
 
 	connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
 		const QModelIndexList selected = selectionModel()->selectedIndexes();
@@ -38,17 +37,44 @@ void WorstList::showDetails()
 {
 	const QScopedValueRollback guard(following, true);
 	samples->setDetails(controller->details(), controller->units());
-	// The first and the last row have the widest texts, or nearly.
-	for (int column = 0; column < SampleModel::Name; column++) {
-		int width = horizontalHeader()->sectionSizeHint(column);
-		for (const int row : {0, samples->rowCount() - 1}) {
-			const QString text = samples->index(row, column).data().toString();
-			width = std::max(width, fontMetrics().horizontalAdvance(text) + 18);
-		}
-		setColumnWidth(column, width);
-	}
+	fitColumns();
 	scrollToTop();
 	showChosen();
+}
+
+void WorstList::fitColumns()
+{
+	const bool hasTasks = samples->hasTasks();
+	const int rest = viewport()->width();
+	int widths[SampleModel::ColumnCount] = {};
+	int figures = 0;
+	for (int column = 0; column < SampleModel::ColumnCount; column++) {
+		const QString title =
+			samples->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+		widths[column] = std::max(fontMetrics().horizontalAdvance(title) + 12,
+					  widestCell(this, column) + 14);
+		if (column < SampleModel::Name)
+			figures += widths[column];
+	}
+	// Where both names need the room, the time gives way: the tooltip has it too.
+	const int names = widths[SampleModel::Name] + widths[SampleModel::Task];
+	const bool crowded = hasTasks && figures + names > rest;
+	setColumnHidden(SampleModel::End, crowded);
+	setColumnHidden(SampleModel::Task, !hasTasks);
+	const int room = rest - figures + (crowded ? widths[SampleModel::End] : 0);
+	const int least = 3 * fontMetrics().height(); // the last column stretches from there
+	const int forRows = std::max({room / 2, room - widths[SampleModel::Task], least});
+	widths[SampleModel::Name] = hasTasks ? std::min(widths[SampleModel::Name], forRows) : least;
+	widths[SampleModel::Task] = least;
+	for (int column = 0; column < SampleModel::ColumnCount; column++)
+		setColumnWidth(column, widths[column]);
+}
+
+void WorstList::resizeEvent(QResizeEvent *event)
+{
+	QTableView::resizeEvent(event);
+	if (event->size().width() != event->oldSize().width())
+		fitColumns();
 }
 
 void WorstList::showChosen()

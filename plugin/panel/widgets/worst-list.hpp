@@ -17,10 +17,12 @@ public:
 	QSize sizeHint() const override;
 
 protected:
+	void resizeEvent(QResizeEvent *event) override;
 	void mousePressEvent(QMouseEvent *event) override;
 
 private:
 	void showDetails();
+	void fitColumns();
 	void showChosen();
 
 	Controller *controller;

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// How the controller finds the user's place as recordings come, go and are replaced.
+#include "controller.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ksl {
+
+void Controller::takeRecordings()
+{
+	const std::vector<RecordingPtr> before = std::exchange(loaded, host->recordings());
+	if (std::find(loaded.begin(), loaded.end(), current.recording) != loaded.end()) {
+		emit choicesChanged();
+		return;
+	}
+	// A file may be loaded twice, so the one in the same place comes first.
+	RecordingPtr successor;
+	for (size_t i = 0; current.recording && i < loaded.size(); i++)
+		if (loaded[i]->path == current.recording->path &&
+		    (!successor || (i < before.size() && before[i] == current.recording)))
+			successor = loaded[i];
+	if (successor)
+		replaceRecording(successor);
+	else
+		setRecording(loaded.empty() ? nullptr : loaded.front());
+}
+
+void Controller::setRecording(const RecordingPtr &recording)
+{
+	if (recording == current.recording)
+		return;
+	landing = {};
+	rowIsSought = false;
+	open(recording, {}, {});
+	emit statusChanged({}, false);
+}
+
+void Controller::replaceRecording(const RecordingPtr &recording)
+{
+	const QString metric = metricName(current.series);
+	rowIsSought = rowIsSought || currentFocus.rowKey;
+	open(recording, metric, {currentFocus.name, currentFocus.pid, {}});
+	if (metricName(current.series) != metric && current.grouping == KSL_BY_ROW)
+		forgetRow();
+}
+
+void Controller::open(const RecordingPtr &recording, const QString &metric, const Focus &focus)
+{
+	current.recording = recording;
+	shownOffset = recording ? host->timeOffset(recording) : 0;
+	current.series = recording ? firstSeries(metric) : nullptr;
+	if (const std::optional<TimeRange> range = hostRange(); !isLanding(range))
+		current.range = range;
+	currentFocus = focus;
+	currentListing.reset();
+	currentDetails.reset();
+	automaticThreshold.reset();
+	forgetSample();
+	requestSubject();
+	emit listingChanged();
+	emit detailsChanged();
+}
+
+// A metric that the user just asked for, or is looking at, shows even without samples.
+const ksl_series *Controller::firstSeries(const QString &metric)
+{
+	const Recording &recording = *current.recording;
+	if (const ksl_series *awaited = findSeries(recording, awaitedMetric)) {
+		memory.keep("metric", std::exchange(awaitedMetric, {}));
+		return awaited;
+	}
+	if (const ksl_series *same = findSeries(recording, metric))
+		return same;
+	const ksl_series *last = findSeries(recording, memory.recall("metric").toString());
+	if (last && ksl_series_count(last) > 0)
+		return last;
+
+	const ksl_series *fallback = nullptr;
+	for (const ksl_series *series : seriesOf(recording)) {
+		if (ksl_series_count(series) > 0)
+			return series;
+		// A pair that was meant for another trace must not hide the advice on what to
+		// record.
+		if (!fallback && !ksl_series_note(series))
+			fallback = series;
+	}
+	return fallback;
+}
+
+void Controller::showMetric(const QString &name)
+{
+	const ksl_series *series =
+		current.recording ? findSeries(*current.recording, name) : nullptr;
+	awaitedMetric = series ? QString() : name;
+	if (series)
+		setSeries(series);
+}
+
+// Keys don't carry over from one analysis to the next, but names do.
+void Controller::findRowAgain()
+{
+	for (const ksl_row &row : currentListing->rows) {
+		if (row.pid == currentFocus.pid && currentFocus.name == row.name) {
+			currentFocus.rowKey = {row.grouping, row.key};
+			return;
+		}
+	}
+}
+
+} // namespace ksl

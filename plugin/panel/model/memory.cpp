@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#include "memory.hpp"
+
+#include <QCoreApplication>
+#include <QSettings>
+
+namespace ksl {
+
+namespace {
+
+struct PanelSettings : QSettings {
+	PanelSettings() : QSettings(QStringLiteral("kslatency"), QStringLiteral("panel")) {}
+};
+
+} // namespace
+
+Memory::Memory()
+{
+	const PanelSettings settings;
+	for (const QString &key : settings.childKeys())
+		values.insert(key, settings.value(key));
+	delay.setSingleShot(true);
+	delay.setInterval(1000);
+	connect(&delay, &QTimer::timeout, this, &Memory::write);
+	connect(qApp, &QCoreApplication::aboutToQuit, this, &Memory::write);
+}
+
+Memory::~Memory()
+{
+	write();
+}
+
+QVariant Memory::recall(const char *key, const QVariant &fallback) const
+{
+	return values.value(QString::fromUtf8(key), fallback);
+}
+
+int Memory::recallChoice(const char *key, int last, int fallback) const
+{
+	bool isNumber = false;
+	const int choice = recall(key).toInt(&isNumber);
+	return isNumber && choice >= 0 && choice <= last ? choice : fallback;
+}
+
+void Memory::keep(const char *key, const QVariant &value)
+{
+	values.insert(QString::fromUtf8(key), value);
+	unwritten.insert(QString::fromUtf8(key), value);
+	delay.start();
+}
+
+void Memory::write()
+{
+	if (unwritten.isEmpty())
+		return;
+	PanelSettings settings;
+	for (auto each = unwritten.cbegin(); each != unwritten.cend(); ++each)
+		settings.setValue(each.key(), each.value());
+	unwritten.clear();
+}
+
+} // namespace ksl

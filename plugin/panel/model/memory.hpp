@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include <QTimer>
+#include <QVariant>
+
+namespace ksl {
+
+// What the panel remembers between runs. It writes a moment after the last change, so that
+// dragging a splitter does not wait for the disk at each step.
+class Memory : public QObject {
+public:
+	Memory();
+	~Memory() override;
+
+	QVariant recall(const char *key, const QVariant &fallback = {}) const;
+	// The file may have been edited: any number outside 0 to `last` gives the fallback.
+	int recallChoice(const char *key, int last, int fallback = 0) const;
+	void keep(const char *key, const QVariant &value);
+
+private:
+	void write();
+
+	QVariantMap values, unwritten;
+	QTimer delay;
+};
+
+} // namespace ksl

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include "memory.hpp"
+#include "plugin/host.hpp"
+#include "worker.hpp"
+
+#include <QMap>
+
+namespace ksl {
+
+// The user's pairs and thresholds, and where they are kept: in config files and between runs. The
+// pairs themselves are the host's.
+class Setup : public QObject {
+	Q_OBJECT
+
+public:
+	struct Duration {
+		int64_t value;
+		ksl_unit unit;
+	};
+	using Thresholds = QMap<QString, Duration>; // by metric
+
+	Setup(Host *kernelShark, Memory &lasting);
+
+	// Takes what was remembered, then $KSLATENCY_CONFIG, then $KSLATENCY_PAIRS.
+	void start();
+
+	// A threshold in another unit does not count.
+	std::optional<int64_t> threshold(const QString &metric, ksl_unit unit) const;
+	void setThreshold(const QString &metric, std::optional<Duration> duration);
+
+	// What the file holds is added, and replaces what has the same name.
+	void load(const QString &path);
+	void save(const QString &path);
+	// Of the file that was last loaded or saved, if any.
+	const QString &path() const { return configPath; }
+
+signals:
+	void thresholdsChanged();
+	// The command line named this pair.
+	void pairRequested(const QString &name);
+	void statusChanged(const QString &status, bool failed);
+
+private:
+	struct File {
+		QString path;
+		std::shared_ptr<ksl_config> config; // empty after an error
+		QString error;
+	};
+
+	static File read(const QString &path);
+	void adopt(const File &file, QStringList &pairs);
+	void recallThresholds();
+	void keepThresholds();
+	void setPairs(const QStringList &pairs);
+
+	Host *host;
+	Memory &memory;
+	Thresholds thresholds;
+	QString configPath;
+	// Saving starts from it, and so keeps what the panel does not edit. Only the worker uses
+	// it.
+	std::shared_ptr<ksl_config> loaded;
+	Worker worker;
+};
+
+} // namespace ksl
