@@ -15,6 +15,7 @@ enum option_group {
 	OPTIONS_SELECTION = 1 << 1,
 	OPTIONS_TABLE = 1 << 2,
 	OPTIONS_OUTPUT = 1 << 3,
+	OPTIONS_PAIRS = 1 << 4,
 };
 
 struct request {
@@ -23,10 +24,16 @@ struct request {
 	bool help, version;
 
 	KSL_ARRAY(char *) metrics;
-	struct ksl_selection *selection; /* without its range, which needs the trace's unit */
+	const char *const *further_metrics; /* measured but not listed; NULL, or ends in it */
+	struct ksl_selection *selection;    /* without its range, which needs the trace's unit */
 	const char *from, *to;
 
+	KSL_ARRAY(const char *) pairs;
+	const char *config;
+	const char *arch;
+
 	enum ksl_grouping grouping;
+	const char *row_title; /* what --by said, if that is no grouping of all metrics */
 	enum ksl_order order;
 	size_t top;
 	bool top_given;

@@ -86,6 +86,7 @@ static bool write_events(const struct job *job, struct ksl_error *error)
 	bool listed = list_events(&listing) || ksl_no_memory(error);
 
 	ksl_cursor_close(listing.cursor);
+	warn_of_empty_pairs(job);
 	if (listed && !listing.listed_any)
 		warn_of_missing_samples(job);
 	return listed;
@@ -101,7 +102,7 @@ const struct command events_command = {
 	.operands = "TRACE",
 	.min_traces = 1,
 	.max_traces = 1,
-	.options = OPTIONS_SELECTION | OPTIONS_OUTPUT,
+	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_OUTPUT,
 	.summary = "every event, with the latencies that end there",
 	.details =
 		"Prints one line per event: task, CPU and latency flags, time, name, fields and,\n"

@@ -11,9 +11,8 @@ static const struct {
 	enum option_group group;
 	const char *title;
 } groups[] = {
-	{OPTIONS_SELECTION, "Selection"},
-	{OPTIONS_TABLE, "Table"},
-	{OPTIONS_OUTPUT, "Output"},
+	{OPTIONS_SELECTION, "Selection"}, {OPTIONS_PAIRS, "Your own metrics"},
+	{OPTIONS_TABLE, "Table"},	  {OPTIONS_OUTPUT, "Output"},
 	{OPTIONS_GENERAL, "General"},
 };
 

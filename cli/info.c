@@ -275,6 +275,7 @@ static bool write_info(const struct job *job, struct ksl_error *error)
 	};
 	struct info info = {.job = job};
 
+	warn_of_empty_pairs(job);
 	if (ksl_selection_narrows(job->selection))
 		warn_of_missing_samples(job);
 	bool written =
@@ -295,7 +296,7 @@ const struct command info_command = {
 	.operands = "TRACE",
 	.min_traces = 1,
 	.max_traces = 1,
-	.options = OPTIONS_SELECTION | OPTIONS_OUTPUT,
+	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_OUTPUT,
 	.summary = "what a trace holds, and which metrics it supports",
 	.details =
 		"Prints a trace's format, clock, CPUs, event counts and losses, the metrics that\n"

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/job.h"
 
+#include "cli/options.h"
 #include "cli/terminal.h"
 #include "libcore/report/output.h"
 
@@ -33,36 +34,53 @@ static bool make_selection(struct job *job, struct ksl_error *error)
 	return true;
 }
 
-static struct ksl_options *new_options(const struct request *request)
+static bool add_metrics(struct ksl_options *options, const struct request *request)
 {
-	struct ksl_options *options = ksl_options_new();
+	const char *const *further = request->metrics.count ? request->further_metrics : NULL;
+	bool added = true;
 
-	for (size_t i = 0; options && i < request->metrics.count; i++) {
-		if (!ksl_options_add_metric(options, request->metrics.items[i])) {
-			ksl_options_free(options);
-			return NULL;
-		}
+	for (size_t i = 0; added && i < request->metrics.count; i++)
+		added = ksl_options_add_metric(options, request->metrics.items[i]);
+	for (; added && further && *further; further++)
+		added = ksl_options_add_metric(options, *further);
+	return added;
+}
+
+static bool make_options(struct job *job, struct ksl_error *error)
+{
+	const struct request *request = job->request;
+	const struct ksl_pair *pair;
+	struct ksl_error cause;
+
+	job->options = ksl_options_new();
+	if (!job->options || !add_metrics(job->options, request))
+		return ksl_no_memory(error);
+	if (request->arch && !ksl_options_set_arch(job->options, request->arch, &cause))
+		return KSL_FAIL(error, "--arch: %s", cause.message);
+	if (!pairs_load(&job->pairs, request, error))
+		return false;
+	for (size_t i = 0; (pair = ksl_config_pair(job->pairs.config, i)); i++) {
+		if (!ksl_options_add_pair(job->options, pair, error))
+			return false;
 	}
-	return options;
+	return true;
 }
 
 static bool analyse(struct job *job, struct ksl_error *error)
 {
-	struct ksl_options *options = new_options(job->request);
 	struct progress_bar bar = progress_bar_start();
 
-	if (!options)
-		return ksl_no_memory(error);
-	ksl_options_set_progress(options, progress_bar_update, &bar);
-	job->analysis = ksl_analyse(job->trace, options, error);
+	ksl_options_set_progress(job->options, progress_bar_update, &bar);
+	job->analysis = ksl_analyse(job->trace, job->options, error);
+	ksl_options_set_progress(job->options, NULL, NULL);
 	progress_bar_clear(&bar);
-	ksl_options_free(options);
 	if (!job->analysis)
 		return false;
 	job->summary = ksl_analysis_summary(job->analysis);
 	for (size_t i = 0; i < job->summary->warning_count; i++)
 		warning("%s", job->summary->warnings[i]);
-	return true;
+	/* Only now, since some formats reveal their events as they are read. */
+	return pairs_check(&job->pairs, job->request, job->trace, error);
 }
 
 /* In the analysis's order, so that the output does not depend on how they were asked for. */
@@ -75,7 +93,10 @@ static bool choose_series(struct job *job, struct ksl_error *error)
 			return false;
 	}
 	for (size_t i = 0; i < ksl_analysis_series_count(job->analysis); i++) {
-		if (!KSL_PUSH(job->series, ksl_analysis_series(job->analysis, i)))
+		const struct ksl_series *series = ksl_analysis_series(job->analysis, i);
+
+		if (request_wants(request, ksl_series_metric(series)->name) &&
+		    !KSL_PUSH(job->series, series))
 			return ksl_no_memory(error);
 	}
 	return true;
@@ -91,7 +112,8 @@ static bool analyse_and_write(struct job *job, job_writer *write, struct ksl_err
 static bool write_file(struct job *job, job_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	struct ksl_output *output = ksl_output_open(request->output, request->traces, error);
+	const char *const inputs[] = {request->traces[0], request->config, NULL};
+	struct ksl_output *output = ksl_output_open(request->output, inputs, error);
 
 	if (!output)
 		return false;
@@ -107,10 +129,13 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 {
 	struct job job = {
 		.request = request,
-		.trace = ksl_trace_open(request->traces[0], error),
 		.stream = stdout,
 		.stream_name = "the output",
 	};
+
+	if (make_options(&job, error))
+		job.trace = ksl_trace_open(request->traces[0], error);
+
 	bool done = job.trace && make_selection(&job, error) &&
 		    (request->output ? write_file : analyse_and_write)(&job, write, error);
 
@@ -118,5 +143,7 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 	ksl_selection_free(job.selection);
 	ksl_analysis_free(job.analysis);
 	ksl_trace_close(job.trace);
+	ksl_options_free(job.options);
+	ksl_config_free(job.pairs.config);
 	return done ? STATUS_DONE : STATUS_BAD_INPUT;
 }

@@ -4,10 +4,12 @@
 #ifndef KSL_CLI_JOB_H
 #define KSL_CLI_JOB_H
 
-#include "cli/command.h"
+#include "cli/pairs.h"
 
 struct job {
 	const struct request *request;
+	struct pairs pairs;
+	struct ksl_options *options;
 	struct ksl_trace *trace;
 	struct ksl_analysis *analysis;
 	const struct ksl_summary *summary;

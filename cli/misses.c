@@ -3,6 +3,7 @@
 
 #include "cli/terminal.h"
 #include "libcore/base/text.h"
+#include "libcore/pair/measure.h"
 #include "libcore/query/selection.h"
 #include "libcore/report/summary.h"
 
@@ -85,6 +86,18 @@ static bool warn_of_tasks(const struct job *job)
 		ksl_selection_free(alone);
 	}
 	return warned;
+}
+
+void warn_of_empty_pairs(const struct job *job)
+{
+	for (size_t i = 0; i < job->series.count; i++) {
+		const struct ksl_series *series = job->series.items[i];
+
+		/* What the trace lacks has had its warning. */
+		if (ksl_series_note(series) && series->pair->fits_trace)
+			warning("%s has no samples: %s", ksl_series_metric(series)->name,
+				ksl_series_note(series));
+	}
 }
 
 void warn_of_missing_samples(const struct job *job)

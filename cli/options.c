@@ -126,9 +126,17 @@ static bool set_format(struct request *request, const char *value, struct ksl_er
 	return false;
 }
 
-static bool set_grouping(struct request *request, const char *value, struct ksl_error *error)
+static bool add_pair(struct request *request, const char *value, struct ksl_error *error)
 {
-	return ksl_parse_grouping(value, &request->grouping, error);
+	return KSL_PUSH(request->pairs, value) || ksl_no_memory(error);
+}
+
+static bool set_config(struct request *request, const char *value, struct ksl_error *error)
+{
+	if (request->config)
+		return KSL_FAIL(error, "only one config file can be given");
+	request->config = value;
+	return true;
 }
 
 static bool set_order(struct request *request, const char *value, struct ksl_error *error)
@@ -148,6 +156,9 @@ static bool set_order(struct request *request, const char *value, struct ksl_err
 SETTER(set_realtime, ksl_selection_set_realtime(request->selection, true))
 SETTER(set_from, request->from = value)
 SETTER(set_to, request->to = value)
+SETTER(set_arch, request->arch = value)
+SETTER(set_grouping,
+       request->row_title = ksl_parse_grouping(value, &request->grouping, NULL) ? NULL : value)
 SETTER(set_histogram, request->histogram = true)
 SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
 SETTER(set_help, request->help = true)
@@ -163,8 +174,20 @@ const struct option_spec option_specs[] = {
 	{"from", "TIME", 0, OPTIONS_SELECTION, "only what ends at or after TIME, in seconds",
 	 set_from},
 	{"to", "TIME", 0, OPTIONS_SELECTION, "only what ends at or before TIME", set_to},
+	{"arch", "ARCH", 0, OPTIONS_SELECTION, "name syscalls as on x86_64, aarch64, riscv64, ...",
+	 set_arch},
 
-	{"by", "FIELD", 0, OPTIONS_TABLE, "one row per task, name, cpu or prio", set_grouping},
+	{"pair", "PAIR", 'p', OPTIONS_PAIRS,
+	 "measure from one event to another; repeatable.\n"
+	 "NAME: START(KEY, ...) [if FILTER] ->\n"
+	 "  END(KEY, ...) [if FILTER] [by FIELD] [first|nested]",
+	 add_pair},
+	{"config", "FILE", 0, OPTIONS_PAIRS, "pairs and marker thresholds, as the panel saves them",
+	 set_config},
+
+	{"by", "FIELD", 0, OPTIONS_TABLE,
+	 "one row per task, name, cpu or prio, or the metric's\nown row (default), such as syscall",
+	 set_grouping},
 	{"sort", "STAT", 0, OPTIONS_TABLE,
 	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",
 	 set_order},

@@ -22,6 +22,8 @@ extern const size_t option_spec_count;
 bool request_parse(struct request *request, const struct command *command, int argc, char **argv,
 		   struct ksl_error *error);
 void request_release(struct request *request);
+/* Whether --metric leaves this one in. */
+bool request_wants(const struct request *request, const char *metric);
 
 /* Whether `word` names a format, in either case. */
 bool format_from_word(const char *word, enum ksl_format *format);

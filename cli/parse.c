@@ -2,7 +2,7 @@
 
 /* From the words of a command line to a request. */
 #include "cli/options.h"
-#include "libcore/base/text.h"
+#include "libcore/analysis/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -124,5 +124,11 @@ void request_release(struct request *request)
 	for (size_t i = 0; i < request->metrics.count; i++)
 		free(request->metrics.items[i]);
 	free(request->metrics.items);
+	free(request->pairs.items);
 	ksl_selection_free(request->selection);
+}
+
+bool request_wants(const struct request *request, const char *metric)
+{
+	return ksl_is_among(metric, request->metrics.items, request->metrics.count);
 }

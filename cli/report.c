@@ -1,63 +1,116 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/misses.h"
+#include "cli/screen.h"
 #include "cli/terminal.h"
 #include "libcore/query/selection.h"
 
-#define LINES_AROUND_REPORT 6 /* the summary, the closing note and the next prompt */
-#define LINES_AROUND_ROWS 6   /* a metric's heading, titles, total and notes */
-#define FEWEST_ROWS 3
+#include <stdlib.h>
+#include <string.h>
 
-/* Cuts rows and, unless the user named metrics or tasks, the metrics that still do not fit. */
-static void fit_screen(struct ksl_report *report, const struct job *job, int screen_lines)
+/* --by may name the rows that one of the metrics has anyway. */
+static bool check_row_title(const struct job *job, struct ksl_error *error)
 {
-	int lines = screen_lines - LINES_AROUND_REPORT;
-	int metrics = (int)report->series_count;
+	const char *typed = job->request->row_title;
+	enum ksl_grouping grouping;
+	struct ksl_error choices;
 
-	if (!job->request->metrics.count && !job->selection->tasks.count)
-		metrics = KSL_MIN(metrics, lines / (LINES_AROUND_ROWS + FEWEST_ROWS));
-	metrics = KSL_MAX(metrics, 1);
-	report->series_count = (size_t)metrics;
-	report->top = (size_t)KSL_MAX(lines / metrics - LINES_AROUND_ROWS, FEWEST_ROWS);
+	if (!typed || ksl_parse_grouping(typed, &grouping, &choices))
+		return true;
+	for (size_t i = 0; i < job->series.count; i++) {
+		const char *title = ksl_series_metric(job->series.items[i])->row_title;
+
+		if (strcasecmp(title, typed) == 0)
+			return true;
+		if (!strcasestr(strchr(choices.message, ';'), title))
+			ksl_error_append(&choices, ", %s", title);
+	}
+	return KSL_FAIL(error, "--by: %s", choices.message);
 }
 
-static void name_metrics_left_out(const struct job *job, size_t shown)
+static bool shows_time_split(const struct request *request)
 {
-	if (shown == job->series.count)
-		return;
-	for (size_t i = shown; i < job->series.count; i++)
-		fprintf(job->stream, "%s%s", i == shown ? "\nMetrics left out: " : ", ",
-			ksl_series_metric(job->series.items[i])->name);
-	fputs(" (see --metric and --top)\n", job->stream);
+	return request->format == KSL_FORMAT_TEXT && request->selection->tasks.count;
 }
 
-static bool write_report(const struct job *job, struct ksl_error *error)
+static bool write_time_split(const struct job *job)
+{
+	struct ksl_time_split split;
+	bool complete = true;
+	double whole = 0;
+
+	if (!ksl_analysis_split_time(job->analysis, job->selection, &split))
+		return false;
+	for (size_t i = 0; i < KSL_ACTIVITIES; i++) {
+		complete &= split.known[i];
+		whole += split.durations[i];
+	}
+	if (whole <= 0)
+		return true;
+	fputs("\nTime of the selected tasks:", job->stream);
+	for (enum ksl_activity activity = 0; activity < KSL_ACTIVITIES; activity++) {
+		struct ksl_label duration =
+			ksl_format_duration(split.durations[activity], job->summary->unit);
+
+		fprintf(job->stream, " %s %s", ksl_activity_name(activity),
+			split.known[activity] ? duration.text : "unknown");
+		if (complete)
+			fprintf(job->stream, " (%.1f%%)", 100 * split.shares[activity]);
+		putc(activity + 1 < KSL_ACTIVITIES ? ',' : '\n', job->stream);
+	}
+	return true;
+}
+
+static bool write_tables(const struct job *job, struct ksl_error *error)
 {
 	const struct request *request = job->request;
+	const struct ksl_series **shown = ksl_array_new(job->series.count, sizeof(*shown));
 	int screen_lines = terminal_lines(job->stream);
 	struct ksl_report report = {
-		.series = job->series.items,
+		.series = job->series.count ? job->series.items : shown,
 		.series_count = job->series.count,
 		.selection = job->selection,
-		.grouping = request->grouping,
+		.grouping = request->row_title ? KSL_BY_ROW : request->grouping,
 		.order = request->order,
 		.top = request->top,
 		.histogram = request->histogram,
 		.format = request->format,
 	};
 
+	if (!shown)
+		return ksl_no_memory(error);
 	if (screen_lines && report.series_count && report.format == KSL_FORMAT_TEXT &&
 	    !request->top_given)
-		fit_screen(&report, job, screen_lines);
-	if (!ksl_report_write(job->analysis, &report, job->stream, error))
+		screen_fit(&report, shown, job, screen_lines);
+
+	bool written = ksl_report_write(job->analysis, &report, job->stream, error);
+
+	if (written)
+		screen_name_metrics_left_out(&report, job);
+	free(shown);
+	return written;
+}
+
+static bool write_report(const struct job *job, struct ksl_error *error)
+{
+	if (!check_row_title(job, error) || !write_tables(job, error))
 		return false;
-	name_metrics_left_out(job, report.series_count);
+	if (shows_time_split(job->request) && !write_time_split(job))
+		return ksl_no_memory(error);
 	warn_of_missing_samples(job);
+	if (job->request->format == KSL_FORMAT_CSV)
+		warn_of_empty_pairs(job);
 	return true;
 }
 
 static enum status run(const struct request *request, struct ksl_error *error)
 {
-	return job_run(request, write_report, error);
+	static const char *const parts_of_time[] = {"running", "wakeup", "preempted",
+						    "blocked", "sleep",	 NULL};
+	struct request whole = *request;
+
+	if (shows_time_split(request))
+		whole.further_metrics = parts_of_time;
+	return job_run(&whole, write_report, error);
 }
 
 const struct command report_command = {
@@ -65,7 +118,7 @@ const struct command report_command = {
 	.operands = "TRACE",
 	.min_traces = 1,
 	.max_traces = 1,
-	.options = OPTIONS_SELECTION | OPTIONS_TABLE | OPTIONS_OUTPUT,
+	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_TABLE | OPTIONS_OUTPUT,
 	.summary = "statistics of each metric, worst first",
 	.details =
 		"Prints exact statistics for each metric whose events the trace has, worst first.\n"
@@ -76,6 +129,7 @@ const struct command report_command = {
 			"trace.dat --task 'cyclic*' --histogram",
 			"trace.dat --metric running --by name --sort total --top 10",
 			"trace.dat --from 14.2 --to 14.3 -o slow.json",
+			"trace.dat -p 'wake: sched_waking(pid) -> sched_wakeup(pid)'",
 			NULL,
 		},
 	.run = run,

@@ -42,11 +42,16 @@ void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progres
 	options->progress_context = context;
 }
 
-bool ksl_options_want(const struct ksl_options *options, const char *metric)
+bool ksl_is_among(const char *metric, char *const *names, size_t count)
 {
-	for (size_t i = 0; i < options->metrics.count; i++) {
-		if (strcasecmp(options->metrics.items[i], metric) == 0)
+	for (size_t i = 0; i < count; i++) {
+		if (strcasecmp(names[i], metric) == 0)
 			return true;
 	}
-	return !options->metrics.count;
+	return !count;
+}
+
+bool ksl_options_want(const struct ksl_options *options, const char *metric)
+{
+	return ksl_is_among(metric, options->metrics.items, options->metrics.count);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/pair/measure.h"
 #include "libcore/report/writer.h"
 
 static bool begin(struct ksl_writing *writing)
@@ -84,11 +85,28 @@ static void write_histogram(struct ksl_json *json, const struct ksl_histogram *h
 	ksl_json_close_array(json);
 }
 
+static void write_pair(struct ksl_json *json, const struct ksl_series *series)
+{
+	const struct ksl_pair_metric *metric = series->pair;
+	struct ksl_values values = {0};
+
+	ksl_values_text(&values, "text", ksl_pair_text(metric->pair));
+	ksl_values_number(&values, "starts", (int64_t)metric->seen[KSL_START].events);
+	ksl_values_number(&values, "starts_passed", (int64_t)metric->seen[KSL_START].passed);
+	ksl_values_number(&values, "ends", (int64_t)metric->seen[KSL_END].events);
+	ksl_values_number(&values, "ends_passed", (int64_t)metric->seen[KSL_END].passed);
+	ksl_json_write_object(json, "pair", &values);
+	if (ksl_series_note(series))
+		ksl_json_write(json, "note", json_object_new_string(ksl_series_note(series)));
+}
+
 static bool write_section(struct ksl_writing *writing, const struct ksl_section *section)
 {
 	struct ksl_json *json = &writing->json;
 
 	ksl_json_open_object(json, section->metric->name);
+	if (section->series->pair)
+		write_pair(json, section->series);
 	write_rows(json, section, writing->unit);
 	write_drops(json, section->series);
 	write_open_waits(json, section->table, writing->unit);

@@ -195,7 +195,9 @@ static bool write_section(struct ksl_writing *writing, const struct ksl_section 
 	bool has_samples = ksl_table_all(section->table)->stats.count > 0;
 
 	fprintf(writing->stream, "\n%s: %s\n", section->metric->name, section->metric->summary);
-	if (!has_samples)
+	if (ksl_series_note(section->series))
+		fprintf(writing->stream, "  no samples: %s\n", ksl_series_note(section->series));
+	else if (!has_samples)
 		fputs("  no samples\n", writing->stream);
 	else if (!write_rows(writing, section))
 		return false;

@@ -4,4 +4,5 @@ target_compile_definitions(ksl-test-shell PRIVATE PROGRAMS="${CMAKE_RUNTIME_OUTP
 add_dependencies(ksl-test-shell kslatency on-cpu)
 
 ksl_add_c_tests(ksl-test-shell)
+target_compile_definitions(test-cli-pairs PRIVATE PAIRS_DOC="${PROJECT_SOURCE_DIR}/docs/pairs.md")
 target_compile_definitions(test-cli-view PRIVATE STAND_IN="${CMAKE_CURRENT_SOURCE_DIR}/stand-in")

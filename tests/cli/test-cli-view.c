@@ -18,6 +18,21 @@ TEST(the_plugin_comes_first_and_every_path_suits_the_host)
 			    "-a trace.bin.dat trace.bin\n");
 }
 
+TEST(pairs_and_a_config_are_checked_and_handed_over)
+{
+	output_of("cp $BEFORE sched.dat; cp $MIX mix.dat; cp " TEST_TRACES
+		  "/../configs/version-1.json c.json");
+	assert_contains(
+		output_of(
+			VIEW
+			"sched.dat mix.dat --config c.json -p 'a: jbd2_start_commit ->\njbd2_end_commit' -p 'b: sched_switch -> sched_switch'"),
+		"config (here)/c.json\n"
+		"pairs a: jbd2_start_commit -> jbd2_end_commit\n"
+		"b: sched_switch -> sched_switch\n");
+	assert_refused(VIEW "sched.dat -p 'a: jbd2_start_commit -> jbd2_end_commit'", "no event");
+	assert_refused("echo '{' >bad.json; " VIEW "sched.dat --config bad.json", "line 1");
+}
+
 TEST(a_missing_cache_folder_is_made)
 {
 	output_of("cp $BEFORE first.dat; export KS_USER_CACHE_DIR=$PWD/new/cache; " VIEW
@@ -49,6 +64,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_plugin_comes_first_and_every_path_suits_the_host),
+		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),
 		cmocka_unit_test(a_missing_cache_folder_is_made),
 		cmocka_unit_test(files_that_would_crash_the_host_are_refused),
 		cmocka_unit_test(what_is_missing_is_named),

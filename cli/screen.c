@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/screen.h"
+
+#include "libcore/query/selection.h"
+
+#include <string.h>
+
+#define LINES_AROUND_REPORT 6 /* the summary, the closing note and the next prompt */
+#define LINES_AROUND_ROWS 6   /* a metric's heading, titles, total and notes */
+#define FEWEST_ROWS 3
+#define NOTE_WIDTH 80
+
+static bool has_something_to_show(const struct ksl_series *series, const struct job *job)
+{
+	struct ksl_table *table = ksl_table_new(series, job->selection, KSL_BY_ROW);
+	const struct ksl_open_wait *waits;
+	bool has = !table || ksl_table_row_count(table) || ksl_table_open_waits(table, &waits);
+
+	ksl_table_free(table);
+	return has;
+}
+
+/*
+ * Metrics and pairs that the user named are always shown, and so is each metric that has something
+ * on the selected tasks. Others fill the room that is left.
+ */
+void screen_fit(struct ksl_report *report, const struct ksl_series **shown, const struct job *job,
+		int screen_lines)
+{
+	const struct request *request = job->request;
+	int lines = screen_lines - LINES_AROUND_REPORT;
+	size_t named = request->metrics.count ? job->series.count : request->pairs.count;
+	size_t room = (size_t)KSL_MAX(lines / (LINES_AROUND_ROWS + FEWEST_ROWS), 1);
+	size_t count = 0;
+
+	/* The pairs that were typed are the last series. */
+	for (size_t i = 0; i < job->series.count; i++) {
+		if (i + named >= job->series.count ||
+		    ((job->selection->tasks.count || count + named < room) &&
+		     has_something_to_show(job->series.items[i], job)))
+			shown[count++] = job->series.items[i];
+	}
+	if (!count)
+		shown[count++] = job->series.items[0];
+	report->series = shown;
+	report->series_count = count;
+	report->top = (size_t)KSL_MAX(lines / (int)count - LINES_AROUND_ROWS, FEWEST_ROWS);
+}
+
+static void add_to_note(FILE *stream, int *column, const char *word, const char *ending)
+{
+	if (*column + (int)(1 + strlen(word) + strlen(ending)) >= NOTE_WIDTH)
+		*column = fprintf(stream, "\n ") - 1;
+	*column += fprintf(stream, " %s%s", word, ending);
+}
+
+void screen_name_metrics_left_out(const struct ksl_report *report, const struct job *job)
+{
+	size_t left_out = job->series.count - report->series_count;
+
+	if (!left_out)
+		return;
+
+	int column = fprintf(job->stream, "\nMetrics left out:") - 1;
+
+	for (size_t i = 0, shown = 0; i < job->series.count; i++) {
+		if (shown < report->series_count && report->series[shown] == job->series.items[i])
+			shown++;
+		else
+			add_to_note(job->stream, &column,
+				    ksl_series_metric(job->series.items[i])->name,
+				    --left_out ? "," : "");
+	}
+	add_to_note(job->stream, &column, "(see --metric and --top)", "\n");
+}
