@@ -28,6 +28,11 @@ bool ksl_side_names(const struct ksl_side *side, const struct ksl_event_type *ty
 	       (is_marker(name) && is_marker(type->name) && ksl_type_find_field(type, "buf"));
 }
 
+const char *ksl_side_recorded_as(const struct ksl_side *side)
+{
+	return is_marker(short_name(side)) ? "ftrace:print" : side->event.text;
+}
+
 bool ksl_side_bind(struct ksl_bound_side *bound, const struct ksl_pair *pair, size_t side,
 		   const struct ksl_event_type *type, struct ksl_error *error)
 {
@@ -68,9 +73,9 @@ static bool no_such_event(const struct ksl_side *side, const struct ksl_trace *t
 	if (suggestion.best)
 		ksl_error_append(error, "; did you mean %s%s%s?", system, *system ? ":" : "",
 				 suggestion.best);
-	else if (!is_marker(suggestion.typed))
+	else
 		ksl_error_append(error, ". Record with: trace-cmd record -e %.80s",
-				 side->event.text);
+				 ksl_side_recorded_as(side));
 	return ksl_point_at(error, side->event.at);
 }
 

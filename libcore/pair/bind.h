@@ -16,6 +16,8 @@ struct ksl_bound_side {
 };
 
 bool ksl_side_names(const struct ksl_side *side, const struct ksl_event_type *type);
+/* The event as `trace-cmd record -e` takes it. */
+const char *ksl_side_recorded_as(const struct ksl_side *side);
 /* Leaves `bound` zeroed if it fails. Otherwise, release its condition. */
 bool ksl_side_bind(struct ksl_bound_side *bound, const struct ksl_pair *pair, size_t side,
 		   const struct ksl_event_type *type, struct ksl_error *error);

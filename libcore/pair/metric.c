@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/pair/measure.h"
 
-#include "libcore/analysis/analysis.h"
+#include "libcore/pair/bind.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,8 +13,10 @@ struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair)
 	if (!metric)
 		return NULL;
 	metric->pair = ksl_pair_parse(pair->text, NULL);
-	ksl_buffer_printf(&metric->record, "-e %s -e %s", pair->parts.start.event,
-			  pair->parts.end.event);
+	ksl_buffer_printf(&metric->record, "-e %s", ksl_side_recorded_as(&pair->sides[KSL_START]));
+	if (strcmp(pair->parts.start.event, pair->parts.end.event) != 0)
+		ksl_buffer_printf(&metric->record, " -e %s",
+				  ksl_side_recorded_as(&pair->sides[KSL_END]));
 
 	const char *record = ksl_buffer_string(&metric->record);
 
@@ -73,7 +75,11 @@ static void describe_counts(const struct ksl_series *series)
 	describe_side(metric, KSL_START, "start");
 	ksl_buffer_add_string(&metric->note, " and ");
 	describe_side(metric, KSL_END, "end");
-	if (lost_to_gaps(series))
+	/* A file may describe events that were never switched on. */
+	if (!metric->seen[KSL_START].events || !metric->seen[KSL_END].events)
+		ksl_buffer_printf(&metric->note, ". Record with: trace-cmd record %s",
+				  metric->kind.metric.record);
+	else if (lost_to_gaps(series))
 		ksl_buffer_add_string(&metric->note, ", but events were lost between them");
 	else if (metric->seen[KSL_START].passed && metric->seen[KSL_END].passed)
 		ksl_buffer_printf(&metric->note, ", but no end followed a start%s",

@@ -140,12 +140,15 @@ TEST(a_pair_without_samples_says_what_it_saw)
 
 TEST(a_config_serves_traces_that_lack_its_events)
 {
-	struct outcome outcome = shell("kslatency report $BEFORE --config " CONFIG);
+	struct outcome outcome = shell("sed s/ext4/zfs/g " CONFIG
+				       ">zfs.json; kslatency report $MIX --config zfs.json");
 
 	assert_int_equal(outcome.status, 0);
 	assert_contains(outcome.err, "fsync cannot be measured: the trace has no event");
-	assert_refused("kslatency report $BEFORE -m fsync --config " CONFIG, "no event");
-	assert_refused("kslatency report $BEFORE -p " FSYNC, "no event");
+	assert_refused("kslatency report $MIX -m fsync --config zfs.json", "no event");
+	/* This file describes ext4's events, and holds none. */
+	assert_contains(output_of("kslatency report $BEFORE --config " CONFIG),
+			"saw 0 starts and 0 ends. Record with: trace-cmd record -e ext4_sync");
 	assert_same_output("kslatency events $MIX -m fsync --config " CONFIG,
 			   "kslatency events $MIX -m fsync -p " FSYNC);
 	assert_refused("cp " CONFIG "c.json; kslatency report $MIX --config c.json -o c.json",

@@ -29,7 +29,7 @@ TEST(pairs_and_a_config_are_checked_and_handed_over)
 		"config (here)/c.json\n"
 		"pairs a: jbd2_start_commit -> jbd2_end_commit\n"
 		"b: sched_switch -> sched_switch\n");
-	assert_refused(VIEW "sched.dat -p 'a: jbd2_start_commit -> jbd2_end_commit'", "no event");
+	assert_refused(VIEW "sched.dat -p 'a: job_begin -> job_end'", "no event");
 	assert_refused("echo '{' >bad.json; " VIEW "sched.dat --config bad.json", "line 1");
 }
 

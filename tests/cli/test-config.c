@@ -68,7 +68,7 @@ TEST(a_bad_file_names_its_line)
 	assert_bad(HEAD "\"thresholds\": {\"irq\": \"1s\",\n\"IRQ\": \"2s\"}}",
 		   "line 3: \"IRQ\" is given twice");
 	assert_bad(HEAD "\"pairs\": [[[[[[[[[[[[[[[[[[", "line 2: a config file nests at most 16");
-	output_of("yes '' | head -c 1048577 >bad.json");
+	output_of("printf '%1048577s' >bad.json");
 	assert_file_refused("at most 1 MiB");
 	output_of("iconv -t UTF-16 " VERSION_1 " >bad.json");
 	assert_file_refused("not UTF-8");
