@@ -47,7 +47,7 @@ TEST(json_has_typed_fields_and_exact_deltas)
 	assert_string_equal(text_at(event, "/flags"), "d..2.");
 	assert_string_equal(text_at(event, "/fields/next_comm"), "cyclictest");
 	assert_int_equal(number_at(event, "/fields/next_pid"), 171);
-	assert_int_equal(length_at(event, "/deltas"), 1);
+	assert_int_equal(length_at(event, "/deltas"), 2); /* wakeup and timer-wakeup */
 	assert_int_equal(number_at(event, "/deltas/0/duration"), 12097043);
 }
 
