@@ -89,8 +89,8 @@ static void add_array(struct ksl_packed_key *key, const struct ksl_event *event,
 	}
 }
 
-static bool build_key(struct ksl_packed_key *key, const struct ksl_bound_side *side,
-		      const struct ksl_reading *reading)
+static inline bool build_key(struct ksl_packed_key *key, const struct ksl_bound_side *side,
+			     const struct ksl_reading *reading)
 {
 	ksl_key_begin(key);
 	for (const struct ksl_operand *part = side->keys; part < side->keys + side->key_count;
@@ -110,8 +110,8 @@ static bool build_key(struct ksl_packed_key *key, const struct ksl_bound_side *s
 }
 
 /* Counts the event. If it is a start or an end, as `side` asks, its key is then ready. */
-static bool admit(struct ksl_meter *meter, const struct role *role, size_t side,
-		  const struct ksl_reading *reading)
+static inline bool admit(struct ksl_meter *meter, const struct role *role, size_t side,
+			 const struct ksl_reading *reading)
 {
 	struct state *state = meter->state;
 	const struct ksl_bound_side *bound = &role->sides[side];
@@ -119,7 +119,7 @@ static bool admit(struct ksl_meter *meter, const struct role *role, size_t side,
 	if (!role->named[side])
 		return false;
 	meter->series->pair->seen[side].events++;
-	if (!ksl_condition_holds(&bound->condition, reading))
+	if (bound->condition.count && !ksl_condition_holds(&bound->condition, reading))
 		return false;
 	if (!bound->type || !build_key(&state->starts.key, bound, reading)) {
 		ksl_series_drop(meter->series, DROP_NO_FIELD);
@@ -141,11 +141,12 @@ static uint32_t row_of(struct ksl_series *series, const struct ksl_bound_side *s
 
 static struct ksl_subject subject_of(struct ksl_analysis *analysis, const struct ksl_event *event)
 {
-	uint32_t latest = ksl_tasks_find(&analysis->tasks, event->pid, event->time);
+	bool is_task = event->pid > 0 && event->pid <= KSL_PID_LIMIT;
+	uint32_t latest = is_task ? analysis->tasks.latest_by_pid[event->pid] : KSL_NO_TASK;
 	const struct ksl_task *task = &analysis->tasks.all.items[latest];
 
 	/* A task's last switch is its own, though the task has ended by the time we see it. */
-	if (task->ended && task->last_seen == event->time)
+	if (latest && task->ended && task->last_seen == event->time)
 		return (struct ksl_subject){0, latest, task->prio};
 	return ksl_subject_at(analysis, event, 0);
 }

@@ -120,7 +120,7 @@ bool ksl_scan_word(struct ksl_scanner *scanner, const char *others, const char *
 
 bool ksl_scan_field(struct ksl_scanner *scanner, struct ksl_field_name *field)
 {
-	struct ksl_word index;
+	struct ksl_word index = {.text = ""};
 	char *end;
 
 	field->element = KSL_WHOLE_FIELD;
