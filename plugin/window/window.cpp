@@ -8,6 +8,7 @@
 #include <QAbstractButton>
 #include <QAbstractProxyModel>
 #include <QApplication>
+#include <QHeaderView>
 #include <QHelpEvent>
 #include <QMainWindow>
 #include <QMenu>
@@ -125,6 +126,8 @@ Window::Window(QMainWindow *main) : main_(main)
 		connect(list_, &QTableView::clicked, this, &Window::reportEntry);
 		connect(proxy->sourceModel(), &QAbstractItemModel::modelReset, this,
 			&Window::changed);
+		connect(list_->horizontalHeader(), &QHeaderView::sectionResized, this,
+			&Window::fitRowNumbers, Qt::QueuedConnection);
 	}
 }
 
@@ -315,10 +318,9 @@ void Window::setMarkers(size_t rowA, size_t rowB)
 	paintNow(); // a marker is placed on the graphs of the last paint
 	setMarker(buttonA_, rowA);
 	setMarker(buttonB_, rowB);
-	fitRowNumbers();
 }
 
-// KernelShark leaves this column no room for the cells' margins.
+// Whenever KernelShark sizes its columns, it leaves this one too narrow for its numbers.
 void Window::fitRowNumbers()
 {
 	const QAbstractProxyModel *proxy = proxyOf(list_);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "pair-form.hpp"
 
-#include "plugin/panel/model/text.hpp"
 #include "plugin/panel/widgets/look.hpp"
 #include "word-edit.hpp"
 
@@ -36,8 +35,8 @@ QLabel *addHeading(QGridLayout *grid, int column, const QString &heading, const 
 
 	title->setText(heading);
 	embolden(title);
-	row->addWidget(title, 1);
-	row->addWidget(tally);
+	row->addWidget(title);
+	row->addWidget(tally, 1);
 	grid->addLayout(row, 0, column);
 	return tally;
 }
@@ -92,7 +91,7 @@ QLineEdit *PairForm::addPiece(PairPiece piece, const char *name, const QString &
 void PairForm::addPieces(QGridLayout *grid)
 {
 	const QString event = tr("any part of its name");
-	const QString filter = tr("optional, such as: rwbs ~ \"R*\" && bytes > 4096");
+	const QString filter = tr("optional, such as: rwbs ~ \"R*\"");
 
 	startTally_ = addHeading(grid, 1, tr("Start"), "pair-start-tally");
 	endTally_ = addHeading(grid, 2, tr("End"), "pair-end-tally");
@@ -276,7 +275,7 @@ void PairForm::showMistake(const std::optional<PairMistake> &mistake)
 	mark(text_);
 	place_->setVisible(placed);
 	place_->setText(placed ? pointAt(text(), mistake->position) : QString());
-	message_->setText(mistake ? capitalised(mistake->message) : nextStep());
+	message_->setText(mistake ? mistake->message : nextStep());
 }
 
 void PairForm::check()

@@ -7,8 +7,8 @@
 #include <QCompleter>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QPainter>
 #include <QStandardItemModel>
-#include <QStyle>
 #include <QTableView>
 
 namespace ksl {
@@ -21,6 +21,19 @@ bool isInWord(QChar character)
 {
 	return character.isLetterOrNumber() || character == QLatin1Char('_') ||
 	       character == QLatin1Char(':');
+}
+
+QIcon arrowIcon(const QPalette &palette)
+{
+	QPixmap picture(32, 32);
+	picture.fill(Qt::transparent);
+	QPainter painter(&picture);
+	painter.setRenderHint(QPainter::Antialiasing);
+	painter.setPen(Qt::NoPen);
+	painter.setBrush(fadedText(palette, 68));
+	painter.drawPolygon(QPolygon({QPoint(8, 12), QPoint(24, 12), QPoint(16, 21)}));
+	painter.end();
+	return picture;
 }
 
 } // namespace
@@ -40,7 +53,7 @@ WordEdit::WordEdit(Offers offers, QWidget *parent)
 	list->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
 	list->setColumnWidth(1, fontMetrics().horizontalAdvance(QStringLiteral("888,888,888")));
 
-	QAction *arrow = addAction(style()->standardIcon(QStyle::SP_ArrowDown), TrailingPosition);
+	QAction *arrow = addAction(arrowIcon(palette()), TrailingPosition);
 	arrow->setToolTip(tr("Show the choices"));
 	connect(arrow, &QAction::triggered, this, [this] {
 		setFocus();
@@ -90,8 +103,11 @@ void WordEdit::offer(const QString &part)
 		model_->appendRow({word, remark});
 	}
 	completer_->setCompletionPrefix({});
+	// The completer sizes its list by the rows' hint, not by their height.
+	auto *list = static_cast<QTableView *>(completer_->popup());
+	list->verticalHeader()->setDefaultSectionSize(completer_->popup()->sizeHintForRow(0));
 	completer_->complete();
-	completer_->popup()->setCurrentIndex(completer_->completionModel()->index(exact, 0));
+	list->setCurrentIndex(completer_->completionModel()->index(exact, 0));
 }
 
 void WordEdit::follow()

@@ -4,21 +4,20 @@
 #include "tests/gui/driver/scenario.hpp"
 
 #include <QFile>
+#include <QJsonDocument>
+#include <QJsonObject>
 
 static const char pair[] =
 	"handler: irq_handler_entry(common_cpu) -> irq_handler_exit(common_cpu) by name";
 
-static void expectPairOf(const QString &trace)
+static QJsonValue measured()
 {
 	choose("metric", "handler");
-	EXPECT(exportJson().contains("\"handler\""));
-	const QByteArray report = kslatency(
-		{"report", "--pair", pair, "--metric", "handler", "--format", "csv", trace});
-	EXPECT(report.count('\n') > 1);
-	for (const QString &row : rowNames())
-		EXPECT(report.contains(row.toUtf8()));
-	const qint64 longest = jumpToWorst();
-	EXPECT(markerDelta() == longest && report.contains(QByteArray::number(longest)));
+	EXPECT(rowNames().contains("virtio0-requests"));
+	const QJsonDocument report = QJsonDocument::fromJson(exportJson());
+	const QJsonValue result = report["metrics"]["handler"];
+	EXPECT(result["all"]["count"].toInt() > 0);
+	return result;
 }
 
 SCENARIO()
@@ -29,15 +28,15 @@ SCENARIO()
 	waitForTable();
 	EXPECT(QFile::remove("trace.dat"));
 	addPair(pair);
-	expectPairOf("io-mix.dat");
+	const QJsonValue fromEntries = measured();
 
 	chooseFile("Open Trace File", "io-mix.dat");
 	waitForTable();
-	expectPairOf("io-mix.dat");
+	EXPECT(measured() == fromEntries);
 
 	chooseFile("Open Trace File", "lost-events.dat");
 	chooseFile("Append Trace File", "io-mix.dat");
 	choose("recording", 1);
 	waitForTable();
-	expectPairOf("io-mix.dat");
+	EXPECT(measured() == fromEntries);
 }

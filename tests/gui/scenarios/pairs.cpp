@@ -80,6 +80,8 @@ SCENARIO()
 	EXPECT_CONTAINS(eventCell(markerRow("B"), "Event"), "ext4_sync_file_exit");
 	EXPECT_CONTAINS(eventCell(markerRow("B"), "Info"), " fsync] ");
 	screenshot("pairs-worst");
+	const auto *list = qobject_cast<QTableView *>(eventList());
+	EXPECT(list->columnWidth(0) >= eventList()->sizeHintForColumn(0));
 
 	editAndRemove();
 	EXPECT(reloads.isEmpty());
