@@ -33,10 +33,10 @@ private:
 	void addPieces(QGridLayout *grid);
 	void addTexts(QGridLayout *grid);
 	QLineEdit *addPiece(PairPiece piece, const char *name, const QString &placeholder);
-	std::vector<Offer> offersFor(PairPiece piece) const;
+	std::vector<Offer> offersFor(PairPiece wanted) const;
 	QString piece(PairPiece piece) const;
 	PairDraft draft() const;
-	void propose(PairPiece piece, const QString &value);
+	void propose(PairPiece target, const QString &value);
 	void takePiece(PairPiece edited);
 	void takeText();
 	QString nextStep() const;
