@@ -354,6 +354,8 @@ bool ksl_options_add_pair(struct ksl_options *options, const struct ksl_pair *pa
 			  struct ksl_error *error);
 /* Names syscalls as on this architecture ("x86_64", "aarch64", ...), whatever the trace says. */
 bool ksl_options_set_arch(struct ksl_options *options, const char *arch, struct ksl_error *error);
+/* Keeps what every CPU and task was doing, which ksl_explain() and ksl_blame_new() need. */
+void ksl_options_keep_history(struct ksl_options *options, bool keep);
 void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context);
 
 /* Reads the whole trace, which must outlive the analysis. `options` may be NULL. */
@@ -411,6 +413,7 @@ struct ksl_sample {
 	int start_cpu, end_cpu;
 	const struct ksl_event_type *start_event; /* NULL if it starts at no event */
 	const struct ksl_event_type *end_event;
+	uint32_t task_key; /* of its task's row, with KSL_BY_TASK */
 };
 
 /* Starts or ends that made no sample, over the whole trace. */
@@ -499,6 +502,7 @@ struct ksl_open_wait {
 	int prio;
 	int cpu;
 	int64_t since, at_least;
+	struct ksl_sample sample; /* as if it ended with the trace, for ksl_explain() */
 };
 
 struct ksl_table;
@@ -555,6 +559,181 @@ void ksl_peaks_find(const struct ksl_peaks *peaks, int lane, int64_t from, int64
 		    size_t bins, size_t *longest);
 /* The longest sample that starts before `time` and ends at or after it, or KSL_NO_SAMPLE. */
 size_t ksl_peaks_crossing(const struct ksl_peaks *peaks, int lane, int64_t time);
+
+/* ---- Explanations. docs/explain.md says how time is attributed. ---- */
+
+enum ksl_actor_kind {
+	KSL_ACTOR_UNKNOWN,
+	KSL_ACTOR_IDLE,
+	KSL_ACTOR_TASK,
+	KSL_ACTOR_SOFTIRQ,
+	KSL_ACTOR_IRQ,
+	KSL_ACTOR_TIMER,   /* an hrtimer's callback, as a waker */
+	KSL_ACTOR_REQUEST, /* a block request; its pid is its issuer's */
+};
+
+/* Who held a CPU or a device, or ended a sleep. */
+struct ksl_actor {
+	enum ksl_actor_kind kind;
+	const char *name;
+	int pid;  /* or KSL_NO_PID */
+	int prio; /* or KSL_NO_PRIO */
+};
+
+enum ksl_part_kind {
+	KSL_PART_HELD,	     /* the actor had the CPU or the device that the sample is about */
+	KSL_PART_RUNNING,    /* the sample's own task, handler or request was being served */
+	KSL_PART_PREEMPTED,  /* within a longer job; the actor held the CPU */
+	KSL_PART_WOKEN,	     /* the same, after a wake */
+	KSL_PART_BLOCKED,    /* the actor ended it */
+	KSL_PART_ASLEEP,     /* the same */
+	KSL_PART_TIMER_LATE, /* the timer was due, and the actor had the CPU */
+	KSL_PART_TIMER_RUN,  /* from its expiry to the wake */
+};
+
+/* All the time that has one cause. */
+struct ksl_part {
+	enum ksl_part_kind kind;
+	struct ksl_actor actor;
+	const char *label; /* "sensor-poll-167 (RT 90)", "blocked, woken by jbd2/vda-8-142" */
+	int64_t duration;
+	double share;
+	uint64_t samples; /* how many it occurs in */
+	/* Its longest stretch, as a place to go to. The CPU may be KSL_NO_CPU. */
+	int64_t start, end;
+	int cpu;
+};
+
+/* "task", "irq", "softirq", "idle", "running", "blocked", ...: its "kind" in JSON. */
+const char *ksl_part_kind_name(const struct ksl_part *part);
+const char *ksl_actor_kind_name(enum ksl_actor_kind kind);
+
+struct ksl_waker {
+	struct ksl_actor actor;
+	const char *label;
+	int64_t time;
+	int cpu;
+};
+
+struct ksl_migration {
+	int64_t time;
+	int from, to;
+};
+
+struct ksl_stack {
+	const char *title;
+	int64_t time;
+	int cpu;
+	const char *frames; /* one on each line, the innermost first */
+};
+
+struct ksl_explanation {
+	struct ksl_sample sample;
+	const char *sentence;
+	const struct ksl_part *parts; /* largest first; they add up to the sample's duration */
+	size_t part_count;
+	const struct ksl_waker *wakers; /* the waker, then who woke that one, and so on */
+	size_t waker_count;
+	const struct ksl_migration *migrations;
+	size_t migration_count;
+	struct ksl_flags flags; /* at the start of a wait for a CPU; else not KSL_FLAGS_KNOWN */
+	const char *const *findings; /* sentences on what the events prove */
+	size_t finding_count;
+	const char *const *missing; /* sentences on the events that would have told more */
+	size_t missing_count;
+	const struct ksl_stack *stacks;
+	size_t stack_count;
+};
+
+/* The result must not outlive the sample's analysis. */
+struct ksl_explanation *ksl_explain(const struct ksl_sample *sample, struct ksl_error *error);
+void ksl_explanation_free(struct ksl_explanation *explanation);
+
+/* The parts of many samples, added up. */
+struct ksl_blame {
+	int64_t threshold;
+	uint64_t samples; /* selected, and at or above the threshold */
+	int64_t total;
+	const struct ksl_part *causes; /* largest first */
+	size_t cause_count;
+};
+
+/* As a threshold: the p99 of the selected samples. */
+#define KSL_ABOVE_P99 (-1)
+
+struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, int64_t threshold,
+				struct ksl_error *error);
+void ksl_blame_free(struct ksl_blame *blame);
+
+/* As text, for people and bug reports. False when memory runs out. */
+bool ksl_explanation_write(const struct ksl_explanation *explanation, FILE *stream);
+bool ksl_blame_write(const struct ksl_blame *blame, enum ksl_unit unit, FILE *stream);
+
+/* ---- Comparing two runs ---- */
+
+/* The statistics that are compared. */
+enum ksl_compared {
+	KSL_COMPARED_COUNT,
+	KSL_COMPARED_P50,
+	KSL_COMPARED_P99,
+	KSL_COMPARED_MAX,
+	KSL_COMPARED_STATISTICS
+};
+
+struct ksl_difference {
+	int64_t before, after;
+	double change;		    /* (after - before) / before; NAN without a baseline */
+	bool few_before, few_after; /* the percentile rests on too few samples */
+};
+
+/* The samples of both runs that share a row's name and, for tasks, a scheduling class. */
+struct ksl_change {
+	const char *name;
+	bool realtime;
+	const struct ksl_row *before, *after; /* NULL where the row came or went */
+	struct ksl_difference differences[KSL_COMPARED_STATISTICS];
+};
+
+/* A cause, matched by kind and name, and its part in each run's blame. */
+struct ksl_blame_change {
+	const char *kind, *name, *label;
+	int64_t before, after;
+	double share_before, share_after;
+};
+
+struct ksl_comparison {
+	struct ksl_change all;
+	const struct ksl_change *rows; /* the largest regression first */
+	size_t row_count;
+	const struct ksl_blame_change *blame; /* none unless both analyses kept their history */
+	size_t blame_count;
+	const char *const *notes; /* what makes the runs hard to compare */
+	size_t note_count;
+};
+
+/* Two series of one metric. Refuses clocks that do not compare. It must not outlive either. */
+struct ksl_comparison *ksl_compare(const struct ksl_series *before, const struct ksl_series *after,
+				   const struct ksl_selection *selection, struct ksl_error *error);
+void ksl_comparison_free(struct ksl_comparison *comparison);
+
+/* ---- Budgets. docs/budgets.md has the syntax. ---- */
+
+struct ksl_budget;
+
+struct ksl_budget *ksl_budget_parse(const char *text, struct ksl_error *error);
+void ksl_budget_free(struct ksl_budget *budget);
+const char *ksl_budget_text(const struct ksl_budget *budget);
+const char *ksl_budget_metric(const struct ksl_budget *budget);
+/* Whether its limit is relative, and so needs a baseline. */
+bool ksl_budget_is_relative(const struct ksl_budget *budget);
+/* Whether the budget names this row of `series`, and the row is over its absolute limit. */
+bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,
+			  const struct ksl_row *row);
+
+bool ksl_config_add_budget(struct ksl_config *config, const struct ksl_budget *budget);
+/* NULL past the last. */
+const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size_t index);
 
 /* ---- Reports ---- */
 

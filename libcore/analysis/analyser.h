@@ -50,6 +50,15 @@ static inline bool ksl_tap_has(const struct ksl_tap *tap, size_t field)
 	return tap->fields[field].name != NULL;
 }
 
+static inline int16_t ksl_tap_prio(const struct ksl_tap *tap, const struct ksl_event *event,
+				   size_t field)
+{
+	int64_t prio = ksl_tap_number(tap, event, field);
+
+	return (int16_t)(ksl_tap_has(tap, field) && prio >= -1 && prio < KSL_NO_PRIO ? prio
+										     : KSL_NO_PRIO);
+}
+
 struct ksl_analyser {
 	size_t state_size;
 	const struct ksl_hook *hooks; /* up to one without a handler */
@@ -69,6 +78,16 @@ enum ksl_gap_reach {
 	KSL_GAP_NOWHERE, /* one event holds the whole sample */
 };
 
+/* Whose time an explanation divides. */
+enum ksl_view {
+	KSL_VIEW_THREAD, /* the task's, if the sample ends in that task; else as KSL_VIEW_CPU */
+	KSL_VIEW_CPU,	 /* that of the CPU on which it ends */
+	KSL_VIEW_TASK,	 /* the task's, wherever the sample ends */
+	KSL_VIEW_QUEUE,	 /* that of the CPUs on which the task was queued */
+	KSL_VIEW_TIMER_AND_QUEUE,
+	KSL_VIEW_DEVICE,
+};
+
 struct ksl_metric_kind {
 	struct ksl_metric metric;
 	const struct ksl_analyser *analyser; /* rows that share one stand together */
@@ -76,13 +95,17 @@ struct ksl_metric_kind {
 	const char *needs[KSL_MAX_NEEDS];
 	enum ksl_grouping rows; /* KSL_BY_ROW if the analyser names them */
 	enum ksl_gap_reach gaps;
+	enum ksl_view view;
+	/* How a sentence on a sample begins. TASK, ROW, CPU and TIME are filled in. */
+	const char *phrase;
 	bool counts_for_start_cpu;
 	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
 	const char *needs_content; /* what its events must hold, if they also serve other ends */
 };
 
 extern const struct ksl_metric_kind ksl_metric_kinds[];
-extern const struct ksl_analyser ksl_identity_analyser;
+extern const struct ksl_analyser ksl_identity_analyser, ksl_cpu_history_analyser,
+	ksl_stack_analyser;
 
 bool ksl_type_matches(const struct ksl_event_type *type, const char *events);
 

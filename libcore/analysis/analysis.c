@@ -3,6 +3,7 @@
 
 #include "libcore/analysis/options.h"
 #include "libcore/event/warnings.h"
+#include "libcore/history/history.h"
 #include "libcore/pair/measure.h"
 
 #include <stdlib.h>
@@ -23,6 +24,7 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 	free(analysis->file_name);
 	ksl_tasks_release(&analysis->tasks);
 	ksl_gaps_release(&analysis->gaps);
+	ksl_history_free(analysis->history);
 	ksl_warnings_release(&analysis->warnings);
 	free(analysis);
 }
@@ -82,8 +84,10 @@ static struct ksl_analysis *new_analysis(struct ksl_trace *trace, const struct k
 	analysis->hindsight = hindsight;
 	analysis->hindsight.restart = false;
 	analysis->file_name = name_without_folder(trace->path);
-	if (analysis->file_name && ksl_tasks_init(&analysis->tasks) &&
-	    add_all_series(analysis, options))
+	if (options->keep_history)
+		analysis->history = calloc(1, sizeof(*analysis->history));
+	if (analysis->file_name && (analysis->history || !options->keep_history) &&
+	    ksl_tasks_init(&analysis->tasks) && add_all_series(analysis, options))
 		return analysis;
 	ksl_analysis_free(analysis);
 	return NULL;
@@ -183,7 +187,8 @@ static bool finish(struct ksl_analysis *analysis)
 			return false;
 	}
 	return ksl_tasks_finish(&analysis->tasks, analysis->trace) &&
-	       name_cpus_and_priorities(analysis);
+	       name_cpus_and_priorities(analysis) &&
+	       (!analysis->history || ksl_history_add_devices(analysis));
 }
 
 struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_options *options,

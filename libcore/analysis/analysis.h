@@ -27,7 +27,9 @@ struct ksl_analysis {
 	KSL_ARRAY(struct ksl_series) series;
 	KSL_ARRAY(const struct ksl_series *) offered;
 	struct ksl_hindsight hindsight;
-	uint32_t arch; /* as in the options */
+	struct ksl_history *history;	      /* NULL unless it was asked for */
+	int64_t previous_times[KSL_MAX_CPUS]; /* of each CPU's event before the current one */
+	uint32_t arch;			      /* as in the options */
 	bool out_of_memory;
 };
 

@@ -36,6 +36,11 @@ bool ksl_options_add_pair(struct ksl_options *options, const struct ksl_pair *pa
 	return ksl_pair_list_add(&options->pairs, pair, error);
 }
 
+void ksl_options_keep_history(struct ksl_options *options, bool keep)
+{
+	options->keep_history = keep;
+}
+
 void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context)
 {
 	options->progress = progress;

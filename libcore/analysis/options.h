@@ -8,6 +8,7 @@
 struct ksl_options {
 	KSL_ARRAY(char *) metrics;
 	struct ksl_pair_list pairs;
+	bool keep_history;
 	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */
 	ksl_progress *progress;
 	void *progress_context;

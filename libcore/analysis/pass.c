@@ -130,6 +130,9 @@ static bool add_meters(struct pass *pass)
 
 	if (!add_meter(pass, &ksl_identity_analyser, NULL))
 		return false;
+	if (pass->analysis->history && (!add_meter(pass, &ksl_cpu_history_analyser, NULL) ||
+					!add_meter(pass, &ksl_stack_analyser, NULL)))
+		return false;
 	for (size_t first = 0, next = 0; first < count; first = next) {
 		const struct ksl_analyser *analyser = series[first].kind->analyser;
 		bool needed = analyser->always_runs || series[first].wanted;
@@ -189,6 +192,7 @@ static bool read_some_events(struct pass *pass, struct ksl_cursor *cursor)
 			end_gap(pass, event->cpu);
 		for (size_t tap = 0; tap < binding->taps.count; tap++)
 			binding->taps.items[tap].handle(&binding->taps.items[tap], event);
+		pass->analysis->previous_times[event->cpu] = event->time;
 	}
 	return true;
 }

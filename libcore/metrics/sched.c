@@ -3,7 +3,7 @@
 /*
  * The six scheduler metrics, from one state machine for each task. docs/metrics.md has the rules.
  */
-#include "libcore/analysis/analysis.h"
+#include "libcore/history/history.h"
 
 #include <stdlib.h>
 
@@ -13,23 +13,13 @@
 /* Each correction costs a restart, and a damaged trace could contradict itself for ever. */
 #define MAX_STATE_CORRECTIONS 2
 
-/* The metrics come first, in the order of the table: a task is in the one that it adds to. */
-enum phase {
-	WAKEUP,
-	PREEMPTED,
-	RUNNING,
-	BLOCKED,
-	SLEEP,
-	CPU_BUSY,
-	UNKNOWN,
-	WOKEN_IN_GAP, /* it waits, since a time that was lost */
-};
-
+/* The series stand in the order of the phases, so a task adds to the one whose phase it is in. */
+enum { CPU_BUSY = KSL_PHASE_UNKNOWN };
 enum wake { WAKING, WOKEN, WOKEN_NEW };
 
 struct task {
 	struct ksl_mark since; /* not set while the phase is unknown */
-	enum phase phase;
+	enum ksl_phase phase;
 	uint32_t gaps_seen;
 	int16_t prio;	      /* when the phase began */
 	struct ksl_mark wake; /* that it waits after; or a sched_waking that met it on the CPU,
@@ -57,14 +47,24 @@ struct actor {
 	uint32_t id;
 	struct task *task;
 	struct ksl_mark now;
+	const struct ksl_event *event;
 	int16_t prio;
 };
 
+static void count_drop(struct ksl_meter *meter, const struct task *task, const char *reason)
+{
+	if (task->since.set && task->phase < KSL_PHASE_UNKNOWN)
+		ksl_series_drop(&meter->series[task->phase], reason);
+}
+
 static void abandon(struct ksl_meter *meter, struct task *task, const char *reason)
 {
-	if (task->since.set && task->phase < CPU_BUSY)
-		ksl_series_drop(&meter->series[task->phase], reason);
-	*task = (struct task){.phase = UNKNOWN, .gaps_seen = task->gaps_seen};
+	const struct sched *sched = meter->state;
+
+	count_drop(meter, task, reason);
+	if (task->since.set && meter->analysis->history)
+		ksl_history_doubt(meter->analysis->history, (uint32_t)(task - sched->tasks.items));
+	*task = (struct task){.phase = KSL_PHASE_UNKNOWN, .gaps_seen = task->gaps_seen};
 }
 
 /* A gap makes us forget every task; each one learns of that when it is next looked at. */
@@ -88,13 +88,12 @@ static inline struct actor actor_in(struct ksl_tap *tap, const struct ksl_event 
 				    size_t first)
 {
 	struct ksl_tasks *tasks = &tap->meter.analysis->tasks;
-	int64_t prio = ksl_tap_number(tap, event, first + 1);
-	bool has_prio = ksl_tap_has(tap, first + 1) && prio >= -1 && prio < KSL_NO_PRIO;
 	struct actor actor = {
 		.meter = &tap->meter,
 		.id = ksl_tasks_get(tasks, ksl_tap_number(tap, event, first), event->time),
 		.now = ksl_mark_at(event),
-		.prio = (int16_t)(has_prio ? prio : KSL_NO_PRIO),
+		.event = event,
+		.prio = ksl_tap_prio(tap, event, first + 1),
 	};
 
 	if (actor.id) {
@@ -105,7 +104,7 @@ static inline struct actor actor_in(struct ksl_tap *tap, const struct ksl_event 
 	return actor;
 }
 
-static void enter(const struct actor *actor, enum phase phase, struct ksl_mark since)
+static void enter(const struct actor *actor, enum ksl_phase phase, struct ksl_mark since)
 {
 	*actor->task = (struct task){
 		.since = since,
@@ -113,6 +112,9 @@ static void enter(const struct actor *actor, enum phase phase, struct ksl_mark s
 		.gaps_seen = actor->task->gaps_seen,
 		.prio = actor->prio,
 	};
+	if (actor->meter->analysis->history)
+		ksl_history_step(actor->meter->analysis, actor->id, phase,
+				 since.set ? since.time : actor->event->time, actor->event);
 }
 
 static void measure(const struct actor *actor, struct ksl_mark end, int16_t prio)
@@ -123,12 +125,12 @@ static void measure(const struct actor *actor, struct ksl_mark end, int16_t prio
 
 static bool sleeps(const struct task *task)
 {
-	return task->phase == BLOCKED || task->phase == SLEEP;
+	return task->phase == KSL_PHASE_BLOCKED || task->phase == KSL_PHASE_ASLEEP;
 }
 
 static void begin_wait(const struct actor *actor, struct ksl_mark since, struct ksl_mark wake)
 {
-	enter(actor, WAKEUP, since);
+	enter(actor, KSL_PHASE_WOKEN, since);
 	actor->task->wake = wake;
 }
 
@@ -141,28 +143,30 @@ static void end_sleep(const struct actor *actor, struct ksl_mark end, struct ksl
 static void publish_wake(struct ksl_meter *meter, uint32_t id, const struct task *task)
 {
 	meter->analysis->tasks.all.items[id].woken_by =
-		task->phase == WAKEUP ? task->wake : (struct ksl_mark){0};
+		task->phase == KSL_PHASE_WOKEN ? task->wake : (struct ksl_mark){0};
 }
 
 static void switch_out(const struct actor *actor, enum ksl_task_state state)
 {
 	struct task *task = actor->task;
-	struct ksl_mark pending = task->phase == RUNNING ? task->wake : (struct ksl_mark){0};
+	struct ksl_mark pending =
+		task->phase == KSL_PHASE_RUNNING ? task->wake : (struct ksl_mark){0};
 
-	if (task->phase == RUNNING && task->since.cpu == actor->now.cpu)
+	if (task->phase == KSL_PHASE_RUNNING && task->since.cpu == actor->now.cpu)
 		measure(actor, actor->now, task->prio);
-	else if (task->phase == UNKNOWN && !task->gaps_seen)
-		ksl_series_drop(&actor->meter->series[RUNNING], KSL_DROP_NO_START);
+	else if (task->phase == KSL_PHASE_UNKNOWN && !task->gaps_seen)
+		ksl_series_drop(&actor->meter->series[KSL_PHASE_RUNNING], KSL_DROP_NO_START);
 	else
 		abandon(actor->meter, task, DROP_RAN_UNSEEN);
 
 	if (state == KSL_STATE_DEAD) {
-		enter(actor, UNKNOWN, (struct ksl_mark){0});
+		enter(actor, KSL_PHASE_UNKNOWN, (struct ksl_mark){0});
 		actor->meter->analysis->tasks.all.items[actor->id].ended = true;
 	} else if (state == KSL_STATE_RUNNABLE) {
-		enter(actor, PREEMPTED, actor->now);
+		enter(actor, KSL_PHASE_PREEMPTED, actor->now);
 	} else {
-		enter(actor, state == KSL_STATE_BLOCKED ? BLOCKED : SLEEP, actor->now);
+		enter(actor, state == KSL_STATE_BLOCKED ? KSL_PHASE_BLOCKED : KSL_PHASE_ASLEEP,
+		      actor->now);
 		task->wake = pending;
 		task->maybe_preempted = state == KSL_STATE_RUNNABLE_OR_ASLEEP;
 	}
@@ -174,21 +178,22 @@ static void switch_in(const struct actor *actor)
 	struct task *task = actor->task;
 
 	if (task->maybe_preempted && sched->saw_wake)
-		task->phase = PREEMPTED;
+		task->phase = KSL_PHASE_PREEMPTED;
 	else if (sleeps(task) && task->wake.set)
 		end_sleep(actor, task->since, task->wake);
 	publish_wake(actor->meter, actor->id, task);
 
-	if (task->phase == WAKEUP || task->phase == PREEMPTED) {
+	if (task->phase == KSL_PHASE_WOKEN || task->phase == KSL_PHASE_PREEMPTED) {
 		measure(actor, actor->now, actor->prio);
 	} else if (sleeps(task)) {
-		ksl_series_drop(&actor->meter->series[task->maybe_preempted ? PREEMPTED : WAKEUP],
+		ksl_series_drop(&actor->meter->series[task->maybe_preempted ? KSL_PHASE_PREEMPTED
+									    : KSL_PHASE_WOKEN],
 				DROP_NO_WAKE);
 		abandon(actor->meter, task, DROP_NO_WAKE);
 	} else {
 		abandon(actor->meter, task, KSL_DROP_NO_END);
 	}
-	enter(actor, RUNNING, actor->now);
+	enter(actor, KSL_PHASE_RUNNING, actor->now);
 }
 
 /* A switch away from another task than the one that we believe is running shows silent loss. */
@@ -206,7 +211,7 @@ static void check_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct act
 
 	struct task *vanished = &sched->tasks.items[cpu->task];
 
-	if (vanished->phase == RUNNING && vanished->since.cpu == prev->now.cpu)
+	if (vanished->phase == KSL_PHASE_RUNNING && vanished->since.cpu == prev->now.cpu)
 		abandon(meter, vanished, KSL_DROP_NO_END);
 }
 
@@ -274,15 +279,15 @@ static void wake_unknown(const struct actor *actor, enum wake kind)
 	bool follows_gap = kind == WOKEN && sched->gaps;
 
 	if (follows_gap && actor->meter->analysis->hindsight.has_sched_waking) {
-		ksl_series_drop(&actor->meter->series[WAKEUP], KSL_DROP_GAP);
-		enter(actor, WOKEN_IN_GAP, actor->now);
+		ksl_series_drop(&actor->meter->series[KSL_PHASE_WOKEN], KSL_DROP_GAP);
+		enter(actor, KSL_PHASE_WOKEN_IN_GAP, actor->now);
 	} else {
 		sched->assumed_no_sched_waking |= follows_gap;
 		begin_wait(actor, actor->now, actor->now);
 	}
 }
 
-enum { WOKEN_TASK = 0, SUCCESS = 3 };
+enum { WOKEN_TASK = 0, SUCCESS = 3, TARGET_CPU };
 
 static inline void on_wake(struct ksl_tap *tap, const struct ksl_event *event, enum wake kind)
 {
@@ -300,13 +305,27 @@ static inline void on_wake(struct ksl_tap *tap, const struct ksl_event *event, e
 		end_sleep(&actor, task->since, task->wake);
 	} else if (sleeps(task)) {
 		end_sleep(&actor, actor.now, actor.now);
-	} else if (task->phase == RUNNING) {
+	} else if (task->phase == KSL_PHASE_RUNNING) {
 		task->wake = kind == WAKING ? actor.now : (struct ksl_mark){0};
-	} else if (task->phase == UNKNOWN) {
+	} else if (task->phase == KSL_PHASE_UNKNOWN) {
 		wake_unknown(&actor, kind);
-	} else if (task->phase != PREEMPTED && kind == WAKING) {
+	} else if (task->phase != KSL_PHASE_PREEMPTED && kind == WAKING) {
 		abandon(&tap->meter, task, DROP_RAN_UNSEEN);
 		begin_wait(&actor, actor.now, actor.now);
+	}
+	if (tap->meter.analysis->history) {
+		struct ksl_wake wake = {
+			.event = event,
+			.target_cpu = ksl_tap_has(tap, TARGET_CPU)
+					      ? ksl_tap_number(tap, event, TARGET_CPU)
+					      : KSL_NO_CPU,
+			.counts = task->wake.set && task->wake.time == event->time &&
+				  task->wake.type == event->type->index,
+			.queues = kind != WAKING,
+			.in_waker = kind != WOKEN,
+		};
+
+		ksl_history_wake(tap->meter.analysis, actor.id, &wake);
 	}
 }
 
@@ -348,15 +367,15 @@ static void finish(struct ksl_meter *meter)
 
 	for (uint32_t id = 1; id < sched->tasks.count; id++) {
 		struct task *task = task_state(meter, id);
-		bool waits =
-			task->phase == WAKEUP || task->phase == PREEMPTED || task->phase == BLOCKED;
+		bool waits = task->phase == KSL_PHASE_WOKEN || task->phase == KSL_PHASE_PREEMPTED ||
+			     task->phase == KSL_PHASE_BLOCKED;
 
 		publish_wake(meter, id, task);
 		if (waits && !meter->analysis->tasks.all.items[id].ended)
 			ksl_series_add_open(&meter->series[task->phase], task->since,
 					    (struct ksl_subject){.task = id, .prio = task->prio});
 		else
-			abandon(meter, task, KSL_DROP_NO_END);
+			count_drop(meter, task, KSL_DROP_NO_END);
 	}
 	for (size_t cpu = 0; cpu < sched->cpus.count; cpu++) {
 		if (sched->cpus.items[cpu].busy_since.set)
@@ -377,9 +396,9 @@ static const struct ksl_hook hooks[] = {
 	 on_switch,
 	 {"prev_pid", "?prev_prio", "?$prev_comm", "next_pid", "?next_prio", "?$next_comm",
 	  "prev_state"}},
-	{"sched_waking", on_waking, {"pid", "?prio", "?$comm", "?success"}},
-	{"sched_wakeup", on_wakeup, {"pid", "?prio", "?$comm", "?success"}},
-	{"sched_wakeup_new", on_wakeup_new, {"pid", "?prio", "?$comm", "?success"}},
+	{"sched_waking", on_waking, {"pid", "?prio", "?$comm", "?success", "?target_cpu"}},
+	{"sched_wakeup", on_wakeup, {"pid", "?prio", "?$comm", "?success", "?target_cpu"}},
+	{"sched_wakeup_new", on_wakeup_new, {"pid", "?prio", "?$comm", "?success", "?target_cpu"}},
 	{0},
 };
 

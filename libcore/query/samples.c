@@ -42,6 +42,7 @@ struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 		.end_cpu = stored->end_cpu,
 		.start_event = type_at(series, owner->start_type),
 		.end_event = type_at(series, owner->end_type),
+		.task_key = task,
 	};
 }
 

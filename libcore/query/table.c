@@ -163,8 +163,8 @@ static bool add_open_waits(struct ksl_table *table, const struct ksl_filter *fil
 
 	for (size_t i = 0; filter->reaches_trace_end && i < stored->count; i++) {
 		struct ksl_sample sample = ksl_series_expand(filter->series, &stored->items[i]);
-		struct ksl_open_wait wait = {sample.row, sample.pid,   sample.prio,
-					     sample.cpu, sample.start, sample.duration};
+		struct ksl_open_wait wait = {sample.row,   sample.pid,	    sample.prio, sample.cpu,
+					     sample.start, sample.duration, sample};
 
 		if (ksl_filter_passes(filter, &stored->items[i]) &&
 		    !KSL_PUSH(table->open_waits, wait))

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/explain/causes.h"
+#include "libcore/query/filter.h"
+
+#include <stdlib.h>
+
+struct blame {
+	struct ksl_blame result;
+	struct ksl_causes causes;
+	struct ksl_texts texts;
+};
+
+void ksl_blame_free(struct ksl_blame *blame)
+{
+	struct blame *whole = (struct blame *)blame;
+
+	if (!whole)
+		return;
+	ksl_causes_release(&whole->causes);
+	ksl_texts_release(&whole->texts);
+	free(whole);
+}
+
+static bool find_p99(const struct ksl_series *series, const struct ksl_selection *selection,
+		     int64_t *p99)
+{
+	struct ksl_table *table = ksl_table_new(series, selection, KSL_BY_CPU);
+
+	if (table)
+		*p99 = ksl_table_all(table)->percentiles.p99;
+	ksl_table_free(table);
+	return table != NULL;
+}
+
+static bool add_samples(struct blame *blame, const struct ksl_series *series,
+			const struct ksl_selection *selection)
+{
+	struct ksl_filter filter;
+	bool ready = ksl_filter_init(&filter, series, selection);
+
+	for (size_t i = filter.first; ready && i < filter.end; i++) {
+		const struct ksl_stored_sample *stored = &series->samples.items[i];
+
+		if (stored->duration >= blame->result.threshold &&
+		    ksl_filter_passes(&filter, stored)) {
+			struct ksl_sample sample = ksl_series_sample(series, i);
+
+			ksl_causes_add(&blame->causes, &sample);
+		}
+	}
+	ksl_filter_release(&filter);
+	return ready;
+}
+
+static bool build(struct blame *blame, const struct ksl_series *series,
+		  const struct ksl_selection *selection)
+{
+	struct ksl_blame *result = &blame->result;
+
+	blame->causes.analysis = series->analysis;
+	if ((result->threshold == KSL_ABOVE_P99 &&
+	     !find_p99(series, selection, &result->threshold)) ||
+	    !add_samples(blame, series, selection))
+		return false;
+	ksl_causes_rank(&blame->causes, &blame->texts);
+	result->samples = blame->causes.samples;
+	result->total = blame->causes.total;
+	result->causes = blame->causes.ranked.items;
+	result->cause_count = blame->causes.ranked.count;
+	return !blame->causes.failed && !blame->texts.failed;
+}
+
+struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, int64_t threshold,
+				struct ksl_error *error)
+{
+	if (!ksl_can_explain(series->analysis, error))
+		return NULL;
+
+	struct blame *blame = calloc(1, sizeof(*blame));
+
+	if (blame) {
+		blame->result.threshold = threshold;
+		if (build(blame, series, selection))
+			return &blame->result;
+		ksl_blame_free(&blame->result);
+	}
+	ksl_no_memory(error);
+	return NULL;
+}

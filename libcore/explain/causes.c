@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/explain/causes.h"
+
+#include <stdlib.h>
+
+struct sum {
+	struct ksl_stretch longest;
+	int64_t duration;
+	uint64_t samples, last_sample;
+};
+
+bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
+{
+	return analysis->history ||
+	       KSL_FAIL(error, "an explanation needs an analysis with ksl_options_keep_history()");
+}
+
+static int64_t add_up_to_limit(int64_t sum, int64_t more)
+{
+	return more > INT64_MAX - sum ? INT64_MAX : sum + more;
+}
+
+/* What makes two stretches one cause, apart from their kinds. */
+static uint32_t identity_of(const struct ksl_causes *causes, const struct ksl_stretch *stretch)
+{
+	if (stretch->kind == KSL_PART_RUNNING || stretch->who.kind < KSL_ACTOR_TASK)
+		return 0;
+	if (stretch->who.kind == KSL_ACTOR_REQUEST)
+		return causes->analysis->history->requests->samples.items[stretch->who.id].owner;
+	return stretch->who.id;
+}
+
+static void add_stretch(const struct ksl_stretch *stretch, void *context)
+{
+	struct ksl_causes *causes = context;
+	uint64_t key = (uint64_t)stretch->kind << 40 | (uint64_t)stretch->who.kind << 32 |
+		       identity_of(causes, stretch);
+	struct sum *sum = ksl_map_put(&causes->sums, &key, sizeof(key));
+	int64_t duration = stretch->end - stretch->start;
+
+	if (!sum) {
+		causes->failed = true;
+		return;
+	}
+	if (duration > sum->longest.end - sum->longest.start)
+		sum->longest = *stretch;
+	sum->duration = add_up_to_limit(sum->duration, duration);
+	sum->samples += sum->last_sample != causes->samples;
+	sum->last_sample = causes->samples;
+}
+
+void ksl_causes_add(struct ksl_causes *causes, const struct ksl_sample *sample)
+{
+	causes->sums.value_size = sizeof(struct sum);
+	causes->samples++;
+	causes->total = add_up_to_limit(causes->total, sample->duration);
+	ksl_visit_sample(sample, add_stretch, causes);
+}
+
+static int order_largest_first(const void *a, const void *b)
+{
+	const struct ksl_part *left = a, *right = b;
+
+	return left->duration != right->duration ? KSL_COMPARE(right->duration, left->duration)
+						 : KSL_COMPARE(left->start, right->start);
+}
+
+void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts)
+{
+	for (uint32_t i = 0; i < causes->sums.count; i++) {
+		const struct sum *sum = ksl_map_value(&causes->sums, i);
+		struct ksl_part part = {
+			.kind = sum->longest.kind,
+			.actor = ksl_actor_of(causes->analysis, sum->longest.who),
+			.duration = sum->duration,
+			.share = (double)sum->duration / (double)causes->total,
+			.samples = sum->samples,
+			.start = sum->longest.start,
+			.end = sum->longest.end,
+			.cpu = sum->longest.cpu,
+		};
+
+		ksl_word_part(&texts->draft, &part);
+		part.label = ksl_texts_keep(texts);
+		causes->failed |= !KSL_PUSH(causes->ranked, part);
+	}
+	ksl_sort(causes->ranked.items, causes->ranked.count, sizeof(struct ksl_part),
+		 order_largest_first);
+}
+
+void ksl_causes_release(struct ksl_causes *causes)
+{
+	ksl_map_release(&causes->sums);
+	free(causes->ranked.items);
+}

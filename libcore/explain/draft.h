@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* An explanation while it is put together. */
+#ifndef KSL_DRAFT_H
+#define KSL_DRAFT_H
+
+#include "libcore/explain/causes.h"
+
+struct ksl_draft {
+	struct ksl_explanation result;
+	const struct ksl_analysis *analysis;
+	enum ksl_view view;
+	struct ksl_causes causes;
+	struct ksl_texts texts;
+	KSL_ARRAY(struct ksl_waker) wakers;
+	KSL_ARRAY(struct ksl_migration) migrations;
+	KSL_ARRAY(const char *) findings, missing;
+	KSL_ARRAY(struct ksl_stack) stacks;
+	bool moved_unseen; /* it got another CPU than the one that it was last seen waiting for */
+	bool has_wake;
+};
+
+/* What the events prove, and which would have told more. */
+void ksl_draft_add_findings(struct ksl_draft *draft);
+void ksl_draft_add_missing(struct ksl_draft *draft);
+
+static inline bool ksl_draft_is_wait_for_cpu(const struct ksl_draft *draft)
+{
+	return draft->view == KSL_VIEW_QUEUE || draft->view == KSL_VIEW_TIMER_AND_QUEUE;
+}
+
+#endif

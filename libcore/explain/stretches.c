@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/explain/stretches.h"
+
+struct walk {
+	const struct ksl_history *history;
+	const struct ksl_sample *sample;
+	enum ksl_view view;
+	ksl_stretch_visitor *visit;
+	void *context;
+};
+
+static const ksl_moment_list *moments_of(const struct ksl_history *history, int cpu)
+{
+	static const ksl_moment_list none;
+
+	return cpu >= 0 && (size_t)cpu < history->cpus.count ? &history->cpus.items[cpu].moments
+							     : &none;
+}
+
+static size_t moments_until(const ksl_moment_list *moments, int64_t time)
+{
+	size_t count;
+
+	KSL_BISECT(count, 0, moments->count, moments->items[count].time <= time);
+	return count;
+}
+
+struct ksl_who ksl_holder_at(const struct ksl_history *history, int cpu, int64_t time)
+{
+	const ksl_moment_list *moments = moments_of(history, cpu);
+	size_t count = moments_until(moments, time);
+
+	return count ? moments->items[count - 1].who : (struct ksl_who){0};
+}
+
+struct ksl_steps ksl_steps_of(const struct ksl_history *history, uint32_t task)
+{
+	if (task >= history->tasks.count)
+		return (struct ksl_steps){0};
+	return (struct ksl_steps){history->tasks.items[task].steps.items,
+				  history->tasks.items[task].steps.count};
+}
+
+size_t ksl_steps_until(struct ksl_steps steps, int64_t time)
+{
+	size_t count;
+
+	KSL_BISECT(count, 0, steps.count, steps.items[count].time <= time);
+	return count;
+}
+
+struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step)
+{
+	struct ksl_who waker = {
+		.id = step->waker_id, .prio = KSL_NO_PRIO, .kind = step->waker_kind};
+
+	if (waker.kind == KSL_ACTOR_TASK) {
+		struct ksl_who holder = ksl_holder_at(history, step->waker_cpu, step->time - 1);
+
+		if (holder.kind == KSL_ACTOR_TASK && holder.id == waker.id)
+			waker.prio = holder.prio;
+	}
+	return waker;
+}
+
+/* Whether the holder is the very thing that was measured. */
+static bool is_own(const struct walk *walk, struct ksl_who who)
+{
+	const struct ksl_sample *sample = walk->sample;
+
+	if (!sample)
+		return false;
+	if (who.kind == KSL_ACTOR_REQUEST)
+		return who.id == sample->index;
+	if (who.kind == KSL_ACTOR_TASK)
+		return walk->view == KSL_VIEW_TASK && who.id == sample->task_key;
+	return who.kind > KSL_ACTOR_TASK && walk->view == KSL_VIEW_CPU &&
+	       strcmp(ksl_actor_kind_name(who.kind), sample->series->kind->metric.name) == 0 &&
+	       strcmp(walk->history->names.texts.items[who.id], sample->row) == 0;
+}
+
+/* Divides `whole` among those who had the CPU or the device. */
+static void walk_moments(const struct walk *walk, const ksl_moment_list *moments,
+			 struct ksl_stretch whole)
+{
+	struct ksl_stretch stretch = whole;
+
+	for (size_t next = moments_until(moments, whole.start); stretch.start < whole.end;
+	     next++, stretch.start = stretch.end) {
+		stretch.who = next ? moments->items[next - 1].who : (struct ksl_who){0};
+		stretch.end = next < moments->count ? KSL_MIN(moments->items[next].time, whole.end)
+						    : whole.end;
+		stretch.kind = whole.kind == KSL_PART_HELD && is_own(walk, stretch.who)
+				       ? KSL_PART_RUNNING
+				       : whole.kind;
+		if (stretch.end > stretch.start)
+			walk->visit(&stretch, walk->context);
+	}
+}
+
+static void walk_cpu(const struct walk *walk, enum ksl_part_kind kind, int cpu, int64_t start,
+		     int64_t end)
+{
+	walk_moments(walk, moments_of(walk->history, cpu),
+		     (struct ksl_stretch){.kind = kind, .start = start, .end = end, .cpu = cpu});
+}
+
+void ksl_visit_cpu(const struct ksl_history *history, int cpu, int64_t start, int64_t end,
+		   ksl_stretch_visitor *visit, void *context)
+{
+	struct walk walk = {.history = history, .visit = visit, .context = context};
+
+	walk_cpu(&walk, KSL_PART_HELD, cpu, start, end);
+}
+
+/* `step` may be NULL, and `next` is the one that ends it, or NULL. */
+static void walk_step(const struct walk *walk, const struct ksl_step *step,
+		      const struct ksl_step *next, int64_t start, int64_t end)
+{
+	struct ksl_stretch stretch = {.start = start, .end = end, .cpu = KSL_NO_CPU};
+	enum ksl_phase phase = step ? step->phase : KSL_PHASE_UNKNOWN;
+
+	if (phase == KSL_PHASE_BLOCKED || phase == KSL_PHASE_ASLEEP) {
+		stretch.kind = phase == KSL_PHASE_BLOCKED ? KSL_PART_BLOCKED : KSL_PART_ASLEEP;
+		stretch.cpu = step->cpu;
+		if (next)
+			stretch.who = ksl_waker_of(walk->history, next);
+		walk->visit(&stretch, walk->context);
+	} else if (phase == KSL_PHASE_UNKNOWN) {
+		walk->visit(&stretch, walk->context);
+	} else if (phase == KSL_PHASE_RUNNING || walk->view != KSL_VIEW_TASK) {
+		walk_cpu(walk, KSL_PART_HELD, step->cpu, start, end);
+	} else {
+		walk_cpu(walk, phase == KSL_PHASE_WOKEN ? KSL_PART_WOKEN : KSL_PART_PREEMPTED,
+			 step->cpu, start, end);
+	}
+}
+
+static void walk_task(const struct walk *walk, int64_t start, int64_t end)
+{
+	struct ksl_steps steps = ksl_steps_of(walk->history, walk->sample->task_key);
+
+	for (size_t next = ksl_steps_until(steps, start); start < end; next++) {
+		const struct ksl_step *following = next < steps.count ? &steps.items[next] : NULL;
+		int64_t until = following ? KSL_MIN(following->time, end) : end;
+
+		if (until > start)
+			walk_step(walk, next ? &steps.items[next - 1] : NULL, following, start,
+				  until);
+		start = until;
+	}
+}
+
+/* When the wait that ends the sample began. */
+static int64_t time_of_wake(const struct walk *walk)
+{
+	const struct ksl_sample *sample = walk->sample;
+	struct ksl_steps steps = ksl_steps_of(walk->history, sample->task_key);
+
+	for (size_t i = ksl_steps_until(steps, sample->end);
+	     i && steps.items[i - 1].time >= sample->start; i--) {
+		if (steps.items[i - 1].phase == KSL_PHASE_WOKEN && !steps.items[i - 1].migrated)
+			return steps.items[i - 1].time;
+	}
+	return sample->start;
+}
+
+static void walk_timer_and_queue(const struct walk *walk)
+{
+	const struct ksl_sample *sample = walk->sample;
+	const ksl_moment_list *moments = moments_of(walk->history, sample->start_cpu);
+	int64_t wake = time_of_wake(walk), expiry = wake;
+
+	for (size_t i = moments_until(moments, wake);
+	     i && moments->items[i - 1].time >= sample->start; i--) {
+		if (moments->items[i - 1].who.at_timer) {
+			expiry = moments->items[i - 1].time;
+			break;
+		}
+	}
+	walk_cpu(walk, KSL_PART_TIMER_LATE, sample->start_cpu, sample->start, expiry);
+	walk_cpu(walk, KSL_PART_TIMER_RUN, sample->start_cpu, expiry, wake);
+	walk_task(walk, wake, sample->end);
+}
+
+static void walk_device(const struct walk *walk)
+{
+	static const ksl_moment_list never_completed;
+	const struct ksl_sample *sample = walk->sample;
+	const ksl_moment_list *moments = &never_completed;
+
+	if (sample->index != KSL_NO_SAMPLE) {
+		uint32_t owner = sample->series->samples.items[sample->index].owner;
+		uint32_t row = sample->series->owners.items[owner].subject.row;
+
+		moments = &walk->history->devices.items[walk->history->device_of_row.items[row]];
+	}
+	walk_moments(walk, moments,
+		     (struct ksl_stretch){
+			     .start = sample->start, .end = sample->end, .cpu = KSL_NO_CPU});
+}
+
+enum ksl_view ksl_view_of(const struct ksl_sample *sample)
+{
+	enum ksl_view view = sample->series->kind->view;
+
+	if (view == KSL_VIEW_TASK && !sample->task_key)
+		return KSL_VIEW_CPU;
+	if (view != KSL_VIEW_THREAD)
+		return view;
+
+	struct ksl_steps steps = ksl_steps_of(sample->series->analysis->history, sample->task_key);
+
+	/* Either step at that instant will do: the event may lie just before a switch, or just
+	 * after. */
+	for (size_t i = ksl_steps_until(steps, sample->end); i; i--) {
+		const struct ksl_step *step = &steps.items[i - 1];
+
+		if (step->phase == KSL_PHASE_RUNNING && step->cpu == sample->end_cpu)
+			return KSL_VIEW_TASK;
+		if (step->time < sample->end)
+			break;
+	}
+	return sample->end_event || !sample->task_key ? KSL_VIEW_CPU : KSL_VIEW_TASK;
+}
+
+void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context)
+{
+	struct walk walk = {sample->series->analysis->history, sample, ksl_view_of(sample), visit,
+			    context};
+
+	if (walk.view == KSL_VIEW_CPU)
+		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, sample->start, sample->end);
+	else if (walk.view == KSL_VIEW_DEVICE)
+		walk_device(&walk);
+	else if (walk.view == KSL_VIEW_TIMER_AND_QUEUE)
+		walk_timer_and_queue(&walk);
+	else
+		walk_task(&walk, sample->start, sample->end);
+}

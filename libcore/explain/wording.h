@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The words of explanations. */
+#ifndef KSL_WORDING_H
+#define KSL_WORDING_H
+
+#include "libcore/base/text.h"
+#include "libcore/explain/stretches.h"
+
+/* The texts that a result owns. A zeroed one is empty. */
+struct ksl_texts {
+	struct ksl_buffer draft;
+	KSL_ARRAY(char *) kept;
+	bool failed;
+};
+
+/* Keeps the draft, and begins an empty one. */
+const char *ksl_texts_keep(struct ksl_texts *texts);
+void ksl_texts_release(struct ksl_texts *texts);
+
+struct ksl_actor ksl_actor_of(const struct ksl_analysis *analysis, struct ksl_who who);
+/* "sensor-poll-167 (RT 90)", "interrupt eth0" */
+void ksl_word_actor(struct ksl_buffer *text, struct ksl_actor actor);
+void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part);
+/* "98%", never rounded to all or nothing. */
+struct ksl_label ksl_format_share(double share);
+/* `largest` is NULL for a sample that took no time. */
+void ksl_word_sentence(struct ksl_buffer *text, const struct ksl_sample *sample,
+		       const struct ksl_part *largest);
+
+#endif
