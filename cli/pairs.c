@@ -53,7 +53,7 @@ bool typed_pair_check(const struct ksl_pair *pair, const struct ksl_trace *trace
 static bool check_saved(const struct ksl_pair *pair, const struct request *request,
 			const struct ksl_trace *trace, struct ksl_error *error)
 {
-	const char *name = ksl_pair_parts(pair)->name;
+	const char *name = ksl_pair_get_parts(pair)->name;
 	struct ksl_error cause;
 
 	if (!request_wants(request, name) || ksl_pair_check(pair, trace, &cause))
@@ -70,7 +70,7 @@ bool pairs_check(const struct pairs *pairs, const struct request *request,
 	const struct ksl_pair *pair;
 
 	for (size_t i = 0; (pair = ksl_config_pair(pairs->config, i)); i++) {
-		const char *name = ksl_pair_parts(pair)->name;
+		const char *name = ksl_pair_get_parts(pair)->name;
 		bool typed = i >= pairs->first_typed;
 
 		if (typed ? !typed_pair_check(pair, trace, error)

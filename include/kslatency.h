@@ -290,7 +290,7 @@ struct ksl_pair_parts {
 struct ksl_pair *ksl_pair_parse(const char *text, struct ksl_error *error);
 void ksl_pair_free(struct ksl_pair *pair);
 const char *ksl_pair_text(const struct ksl_pair *pair);
-const struct ksl_pair_parts *ksl_pair_parts(const struct ksl_pair *pair);
+const struct ksl_pair_parts *ksl_pair_get_parts(const struct ksl_pair *pair);
 /*
  * Whether the trace has the pair's events and fields. It only reads the trace's types, so any
  * thread may ask about the trace of a finished analysis.

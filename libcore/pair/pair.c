@@ -24,7 +24,7 @@ const char *ksl_pair_text(const struct ksl_pair *pair)
 	return pair->text;
 }
 
-const struct ksl_pair_parts *ksl_pair_parts(const struct ksl_pair *pair)
+const struct ksl_pair_parts *ksl_pair_get_parts(const struct ksl_pair *pair)
 {
 	return &pair->parts;
 }

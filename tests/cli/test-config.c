@@ -11,7 +11,7 @@ static void assert_saves_as_version_1(const char *path)
 
 	if (!config)
 		fail_msg("%s", error.message);
-	assert_string_equal(ksl_pair_parts(ksl_config_pair(config, 1))->start.filter,
+	assert_string_equal(ksl_pair_get_parts(ksl_config_pair(config, 1))->start.filter,
 			    "rwbs ~ \"R*\"");
 	assert_null(ksl_config_pair(config, 2));
 	assert_int_equal(ksl_config_threshold(config, 0)->duration, 200000);

@@ -71,7 +71,7 @@ TEST(a_pasted_pair_has_the_same_parts_and_samples)
 	const char *text =
 		"\u00a0p :Sys:BEGIN( ID , name )IF Name==\u201cx y\u201d\r\n\u2192end(id,name) Nested BY name\t";
 	struct ksl_pair *pair = ksl_pair_parse(text, NULL);
-	const struct ksl_pair_parts *parts = ksl_pair_parts(pair);
+	const struct ksl_pair_parts *parts = ksl_pair_get_parts(pair);
 
 	assert_string_equal(parts->name, "p");
 	assert_string_equal(parts->start.keys, "ID , name");

@@ -21,7 +21,7 @@ ParsedPair parsePair(const QString &text, ksl_error &error)
 QString nameOfPair(const QString &text, ksl_error &error)
 {
 	const ParsedPair pair = parsePair(text, error);
-	return pair ? QString::fromUtf8(ksl_pair_parts(pair.get())->name) : QString();
+	return pair ? QString::fromUtf8(ksl_pair_get_parts(pair.get())->name) : QString();
 }
 
 // Adds the pair, or replaces the one of its name. Returns that name, or nothing after an error.

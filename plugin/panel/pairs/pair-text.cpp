@@ -29,7 +29,7 @@ std::optional<PairDraft> PairDraft::of(const QString &text)
 	if (!pair)
 		return std::nullopt;
 
-	const auto &parts = *ksl_pair_parts(pair.get());
+	const auto &parts = *ksl_pair_get_parts(pair.get());
 	PairDraft draft;
 	size_t next = 0;
 	for (const char *piece :
