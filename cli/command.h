@@ -16,6 +16,8 @@ enum option_group {
 	OPTIONS_TABLE = 1 << 2,
 	OPTIONS_OUTPUT = 1 << 3,
 	OPTIONS_PAIRS = 1 << 4,
+	OPTIONS_TOP = 1 << 5,
+	OPTIONS_BLAME = 1 << 6,
 };
 
 struct request {
@@ -38,6 +40,8 @@ struct request {
 	size_t top;
 	bool top_given;
 	bool histogram;
+	const char *above;
+	bool keep_history;
 
 	enum ksl_format format;
 	bool format_given;
@@ -56,7 +60,8 @@ struct command {
 	enum status (*run)(const struct request *request, struct ksl_error *error);
 };
 
-extern const struct command view_command, report_command, events_command, info_command;
+extern const struct command view_command, report_command, explain_command, events_command,
+	info_command;
 extern const struct command *const commands[]; /* ends in NULL */
 
 #endif

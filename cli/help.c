@@ -12,8 +12,8 @@ static const struct {
 	const char *title;
 } groups[] = {
 	{OPTIONS_SELECTION, "Selection"}, {OPTIONS_PAIRS, "Your own metrics"},
-	{OPTIONS_TABLE, "Table"},	  {OPTIONS_OUTPUT, "Output"},
-	{OPTIONS_GENERAL, "General"},
+	{OPTIONS_TABLE, "Table"},	  {OPTIONS_TOP | OPTIONS_BLAME, "How much"},
+	{OPTIONS_OUTPUT, "Output"},	  {OPTIONS_GENERAL, "General"},
 };
 
 /* Ends a line of which `used` characters are written with `text`, which may have several lines. */
@@ -54,7 +54,7 @@ static void write_options(FILE *stream, unsigned int wanted)
 			continue;
 		fprintf(stream, "\n%s:\n", groups[i].title);
 		for (size_t spec = 0; spec < option_spec_count; spec++) {
-			if (option_specs[spec].group == groups[i].group)
+			if (option_specs[spec].group & groups[i].group & wanted)
 				write_option(stream, &option_specs[spec]);
 		}
 	}

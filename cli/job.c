@@ -55,6 +55,7 @@ static bool make_options(struct job *job, struct ksl_error *error)
 	job->options = ksl_options_new();
 	if (!job->options || !add_metrics(job->options, request))
 		return ksl_no_memory(error);
+	ksl_options_keep_history(job->options, request->keep_history);
 	if (request->arch && !ksl_options_set_arch(job->options, request->arch, &cause))
 		return KSL_FAIL(error, "--arch: %s", cause.message);
 	if (!pairs_load(&job->pairs, request, error))

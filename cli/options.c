@@ -159,6 +159,7 @@ SETTER(set_to, request->to = value)
 SETTER(set_arch, request->arch = value)
 SETTER(set_grouping,
        request->row_title = ksl_parse_grouping(value, &request->grouping, NULL) ? NULL : value)
+SETTER(set_above, request->above = value)
 SETTER(set_histogram, request->histogram = true)
 SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
 SETTER(set_help, request->help = true)
@@ -191,9 +192,13 @@ const struct option_spec option_specs[] = {
 	{"sort", "STAT", 0, OPTIONS_TABLE,
 	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",
 	 set_order},
-	{"top", "N|all", 'n', OPTIONS_TABLE, "the first N rows of each metric", set_top},
+
 	{"histogram", NULL, 0, OPTIONS_TABLE, "add a histogram of each metric's selected samples",
 	 set_histogram},
+	{"top", "N|all", 'n', OPTIONS_TOP,
+	 "the first N rows of each metric, or the N worst samples", set_top},
+	{"above", "LIMIT", 0, OPTIONS_BLAME,
+	 "blame the samples from p99 (default) or a duration on", set_above},
 
 	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
 	 "text, json or csv; by default text, or what the\nname after -o ends in", set_format},

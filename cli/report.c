@@ -118,7 +118,7 @@ const struct command report_command = {
 	.operands = "TRACE",
 	.min_traces = 1,
 	.max_traces = 1,
-	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_TABLE | OPTIONS_OUTPUT,
+	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_TABLE | OPTIONS_TOP | OPTIONS_OUTPUT,
 	.summary = "statistics of each metric, worst first",
 	.details =
 		"Prints exact statistics for each metric whose events the trace has, worst first.\n"

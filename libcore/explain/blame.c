@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/explain/blame.h"
+
 #include "libcore/explain/causes.h"
 #include "libcore/query/filter.h"
 
@@ -33,7 +35,7 @@ static bool find_p99(const struct ksl_series *series, const struct ksl_selection
 }
 
 static bool add_samples(struct blame *blame, const struct ksl_series *series,
-			const struct ksl_selection *selection)
+			const struct ksl_selection *selection, int64_t threshold)
 {
 	struct ksl_filter filter;
 	bool ready = ksl_filter_init(&filter, series, selection);
@@ -41,8 +43,7 @@ static bool add_samples(struct blame *blame, const struct ksl_series *series,
 	for (size_t i = filter.first; ready && i < filter.end; i++) {
 		const struct ksl_stored_sample *stored = &series->samples.items[i];
 
-		if (stored->duration >= blame->result.threshold &&
-		    ksl_filter_passes(&filter, stored)) {
+		if (stored->duration >= threshold && ksl_filter_passes(&filter, stored)) {
 			struct ksl_sample sample = ksl_series_sample(series, i);
 
 			ksl_causes_add(&blame->causes, &sample);
@@ -52,16 +53,21 @@ static bool add_samples(struct blame *blame, const struct ksl_series *series,
 	return ready;
 }
 
-static bool build(struct blame *blame, const struct ksl_series *series,
-		  const struct ksl_selection *selection)
+static bool build(struct blame *blame, const struct ksl_series *const *series, size_t count,
+		  const struct ksl_selection *selection, int64_t threshold)
 {
 	struct ksl_blame *result = &blame->result;
 
-	blame->causes.analysis = series->analysis;
-	if ((result->threshold == KSL_ABOVE_P99 &&
-	     !find_p99(series, selection, &result->threshold)) ||
-	    !add_samples(blame, series, selection))
-		return false;
+	blame->causes.analysis = series[0]->analysis;
+	result->threshold = INT64_MAX;
+	for (size_t i = 0; i < count; i++) {
+		int64_t least = threshold;
+
+		if ((least == KSL_ABOVE_P99 && !find_p99(series[i], selection, &least)) ||
+		    !add_samples(blame, series[i], selection, least))
+			return false;
+		result->threshold = KSL_MIN(result->threshold, least);
+	}
 	ksl_causes_rank(&blame->causes, &blame->texts);
 	result->samples = blame->causes.samples;
 	result->total = blame->causes.total;
@@ -70,21 +76,25 @@ static bool build(struct blame *blame, const struct ksl_series *series,
 	return !blame->causes.failed && !blame->texts.failed;
 }
 
-struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
-				const struct ksl_selection *selection, int64_t threshold,
-				struct ksl_error *error)
+struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, size_t count,
+				     const struct ksl_selection *selection, int64_t threshold,
+				     struct ksl_error *error)
 {
-	if (!ksl_can_explain(series->analysis, error))
+	if (!ksl_can_explain(series[0]->analysis, error))
 		return NULL;
 
 	struct blame *blame = calloc(1, sizeof(*blame));
 
-	if (blame) {
-		blame->result.threshold = threshold;
-		if (build(blame, series, selection))
-			return &blame->result;
-		ksl_blame_free(&blame->result);
-	}
+	if (blame && build(blame, series, count, selection, threshold))
+		return &blame->result;
+	ksl_blame_free((struct ksl_blame *)blame);
 	ksl_no_memory(error);
 	return NULL;
+}
+
+struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, int64_t threshold,
+				struct ksl_error *error)
+{
+	return ksl_blame_together(&series, 1, selection, threshold, error);
 }

@@ -134,6 +134,53 @@ static void find_idle_cpu(struct ksl_draft *draft, const struct evidence *eviden
 	keep_finding(draft);
 }
 
+static void find_interrupted(struct ksl_draft *draft)
+{
+	const struct ksl_sample *sample = &draft->result.sample;
+	bool is_handler = false;
+
+	for (size_t i = 0; draft->view == KSL_VIEW_CPU && i < draft->result.part_count; i++)
+		is_handler |= draft->result.parts[i].kind == KSL_PART_RUNNING;
+
+	struct ksl_who before =
+		ksl_holder_at(draft->analysis->history, sample->start_cpu, sample->start - 1);
+
+	if (!is_handler || before.kind == KSL_ACTOR_UNKNOWN)
+		return;
+	ksl_buffer_add_string(&draft->texts.draft, "It took the CPU from ");
+	ksl_word_actor(&draft->texts.draft, ksl_actor_of(draft->analysis, before));
+	ksl_buffer_add_string(&draft->texts.draft, ".");
+	keep_finding(draft);
+}
+
+static void find_other_requests(struct ksl_draft *draft)
+{
+	const struct ksl_sample *sample = &draft->result.sample;
+	const struct ksl_series *series = sample->series;
+	size_t device_length = strcspn(sample->row, " "), completed = 0, overtook = 0;
+
+	if (draft->view != KSL_VIEW_DEVICE)
+		return;
+	for (size_t i = ksl_series_seek(series, sample->start);
+	     i < series->samples.count && series->samples.items[i].end <= sample->end; i++) {
+		struct ksl_sample other = ksl_series_sample(series, i);
+
+		if (i != sample->index && strncmp(other.row, sample->row, device_length + 1) == 0) {
+			completed++;
+			overtook += other.start > sample->start;
+		}
+	}
+	ksl_buffer_printf(&draft->texts.draft, "Device %.*s completed ", (int)device_length,
+			  sample->row);
+	if (completed)
+		ksl_buffer_printf(&draft->texts.draft,
+				  "%zu more meanwhile, %zu of them issued later.", completed,
+				  overtook);
+	else
+		ksl_buffer_add_string(&draft->texts.draft, "nothing else meanwhile.");
+	keep_finding(draft);
+}
+
 void ksl_draft_add_findings(struct ksl_draft *draft)
 {
 	struct evidence evidence = {.draft = draft};
@@ -142,6 +189,8 @@ void ksl_draft_add_findings(struct ksl_draft *draft)
 	find_weaker_task(draft, &evidence);
 	find_slow_idle_exit(draft, &evidence);
 	find_idle_cpu(draft, &evidence);
+	find_interrupted(draft);
+	find_other_requests(draft);
 }
 
 static bool has_part(const struct ksl_draft *draft, enum ksl_actor_kind kind, double share)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/explain/wording.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 const char *ksl_texts_keep(struct ksl_texts *texts)
@@ -116,11 +115,10 @@ void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part)
 struct ksl_label ksl_format_share(double share)
 {
 	struct ksl_label label = {"<1%"};
-	long percent = lround(share * 100);
+	int percent = (int)(share * 100);
 
 	if (percent || share <= 0)
-		snprintf(label.text, sizeof(label.text), "%ld%%",
-			 share < 1 ? KSL_MIN(percent, 99) : percent);
+		snprintf(label.text, sizeof(label.text), "%d%%", percent);
 	return label;
 }
 
@@ -173,7 +171,11 @@ void ksl_word_sentence(struct ksl_buffer *text, const struct ksl_sample *sample,
 		       const struct ksl_part *largest)
 {
 	word_subject(text, sample);
-	if (largest) {
+	if (largest && largest->share >= 1 &&
+	    (largest->kind == KSL_PART_BLOCKED || largest->kind == KSL_PART_ASLEEP)) {
+		if (largest->actor.kind != KSL_ACTOR_UNKNOWN)
+			word_with_actor(text, "; % woke it", largest->actor);
+	} else if (largest) {
 		ksl_buffer_add_string(text, "; ");
 		word_with_actor(text, clause_of(largest), largest->actor);
 		ksl_buffer_printf(text, " for %s of it",

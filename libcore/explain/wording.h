@@ -22,7 +22,7 @@ struct ksl_actor ksl_actor_of(const struct ksl_analysis *analysis, struct ksl_wh
 /* "sensor-poll-167 (RT 90)", "interrupt eth0" */
 void ksl_word_actor(struct ksl_buffer *text, struct ksl_actor actor);
 void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part);
-/* "98%", never rounded to all or nothing. */
+/* "98%", rounded down, or "<1%". */
 struct ksl_label ksl_format_share(double share);
 /* `largest` is NULL for a sample that took no time. */
 void ksl_word_sentence(struct ksl_buffer *text, const struct ksl_sample *sample,

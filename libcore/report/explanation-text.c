@@ -106,6 +106,10 @@ bool ksl_explanation_write(const struct ksl_explanation *explanation, FILE *stre
 
 bool ksl_blame_write(const struct ksl_blame *blame, enum ksl_unit unit, FILE *stream)
 {
+	if (!blame->samples) {
+		fputs("No sample reaches the threshold for blame.\n", stream);
+		return true;
+	}
 	fprintf(stream, "Blame for the %s sample%s of %s or more, %s in all%s\n",
 		ksl_format_count(blame->samples).text, ksl_plural(blame->samples),
 		ksl_format_duration((double)blame->threshold, unit).text,

@@ -122,7 +122,18 @@ void ksl_json_write_object(struct ksl_json *json, const char *key, const struct 
 	ksl_json_write(json, key, ksl_json_object(json, values));
 }
 
-static json_object *new_strings(struct ksl_json *json, const char *const *strings, size_t count)
+void ksl_json_write_members(struct ksl_json *json, const struct ksl_values *values)
+{
+	for (size_t i = 0; i < values->count; i++) {
+		start_member(json, values->items[i].key);
+		if (values->items[i].kind == KSL_VALUE_NONE)
+			fputs("null", json->stream);
+		else
+			serialise(json, new_scalar(&values->items[i]));
+	}
+}
+
+json_object *ksl_json_strings(struct ksl_json *json, const char *const *strings, size_t count)
 {
 	json_object *array = json_object_new_array();
 
@@ -156,10 +167,10 @@ static void write_trace(struct ksl_json *json, const struct ksl_analysis *analys
 	ksl_values_number(&values, "gaps", (int64_t)summary->gap_count);
 	json_object *trace = ksl_json_object(json, &values);
 
-	ksl_json_add(json, trace, "wake_events", new_strings(json, wakes.names, wakes.count));
+	ksl_json_add(json, trace, "wake_events", ksl_json_strings(json, wakes.names, wakes.count));
 	ksl_json_add(json, trace, "damaged", json_object_new_boolean(summary->damaged));
 	ksl_json_add(json, trace, "warnings",
-		     new_strings(json, summary->warnings, summary->warning_count));
+		     ksl_json_strings(json, summary->warnings, summary->warning_count));
 	ksl_json_write(json, "trace", trace);
 }
 

@@ -40,6 +40,10 @@ json_object *ksl_json_printable(struct ksl_text text);
 /* A new object that holds the values. */
 json_object *ksl_json_object(struct ksl_json *json, const struct ksl_values *values);
 void ksl_json_write_object(struct ksl_json *json, const char *key, const struct ksl_values *values);
+/* Writes the values as members of the open object. */
+void ksl_json_write_members(struct ksl_json *json, const struct ksl_values *values);
+json_object *ksl_json_strings(struct ksl_json *json, const char *const *strings, size_t count);
+
 /* Writes the member "selection". */
 void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection *selection,
 			      enum ksl_unit unit);

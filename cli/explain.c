@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/misses.h"
+#include "libcore/explain/blame.h"
+#include "libcore/report/csv.h"
+#include "libcore/report/explanation-json.h"
+#include "libcore/report/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_TOP 10
+
+typedef KSL_ARRAY(struct ksl_sample) sample_list;
+
+struct explaining {
+	const struct job *job;
+	sample_list worst;
+	sample_list open; /* the waits that outlast the trace and belong among the worst */
+	struct ksl_blame *blame;
+	struct ksl_json json;
+};
+
+static int order_worst_first(const void *a, const void *b)
+{
+	const struct ksl_sample *left = a, *right = b;
+
+	return left->duration != right->duration ? KSL_COMPARE(right->duration, left->duration)
+						 : KSL_COMPARE(left->end, right->end);
+}
+
+static void keep_worst(sample_list *samples, size_t top)
+{
+	ksl_sort(samples->items, samples->count, sizeof(*samples->items), order_worst_first);
+	samples->count = KSL_MIN(samples->count, top);
+}
+
+static bool add_worst(sample_list *worst, const struct ksl_series *series,
+		      const struct ksl_selection *selection, size_t top)
+{
+	size_t found = KSL_MIN(top, ksl_series_count(series));
+
+	if (!KSL_RESERVE(*worst, worst->count + found + 1) ||
+	    !ksl_series_worst(series, selection, worst->items + worst->count, &found))
+		return false;
+	worst->count += found;
+	return true;
+}
+
+static bool add_open(sample_list *open, const struct ksl_series *series,
+		     const struct ksl_selection *selection, int64_t least)
+{
+	struct ksl_table *table = ksl_table_new(series, selection, KSL_BY_CPU);
+	const struct ksl_open_wait *waits;
+	size_t count = table ? ksl_table_open_waits(table, &waits) : 0;
+	bool added = table != NULL;
+
+	for (size_t i = 0; added && i < count && waits[i].at_least >= least; i++)
+		added = KSL_PUSH(*open, waits[i].sample);
+	ksl_table_free(table);
+	return added;
+}
+
+static bool find_samples(struct explaining *explaining)
+{
+	const struct job *job = explaining->job;
+	size_t top = !job->request->top_given ? DEFAULT_TOP
+		     : job->request->top      ? job->request->top
+					      : SIZE_MAX;
+	sample_list *worst = &explaining->worst;
+	bool found = true;
+
+	for (size_t i = 0; found && i < job->series.count; i++)
+		found = add_worst(worst, job->series.items[i], job->selection, top);
+	keep_worst(worst, top);
+	for (size_t i = 0; found && i < job->series.count; i++)
+		found = add_open(&explaining->open, job->series.items[i], job->selection,
+				 worst->count == top ? worst->items[top - 1].duration : 0);
+	keep_worst(&explaining->open, top);
+	return found;
+}
+
+static bool find_blame(struct explaining *explaining, struct ksl_error *error)
+{
+	const struct job *job = explaining->job;
+	const char *above = job->request->above;
+	enum ksl_unit unit = job->summary->unit;
+	int64_t threshold = KSL_ABOVE_P99;
+	struct ksl_error cause;
+
+	if (above && strcasecmp(above, "p99") != 0 && strcmp(above, "0") != 0 &&
+	    !ksl_parse_duration(above, &threshold, &unit, &cause))
+		return KSL_FAIL(error, "--above: %s, or p99", cause.message);
+	if (unit != job->summary->unit)
+		return KSL_FAIL(error, "--above: this trace's clock counts %s",
+				unit == KSL_UNIT_NS ? "ticks, not time" : "time, not ticks");
+	if (above && strcmp(above, "0") == 0)
+		threshold = 0;
+	explaining->blame = ksl_blame_together(job->series.items, job->series.count, job->selection,
+					       threshold, error);
+	return explaining->blame != NULL;
+}
+
+static struct ksl_values csv_values(const struct ksl_sample *sample, const struct ksl_part *part)
+{
+	static const char *const keys[] = {"part_kind",	 "part_name",	  "part_pid",
+					   "part_prio",	 "part_duration", "part_share",
+					   "part_actor", "part_label"};
+	struct ksl_values values = {0};
+
+	ksl_values_sample(&values, sample);
+	ksl_values_part(&values, part);
+	for (size_t i = 0; i < KSL_LENGTH(keys); i++)
+		values.items[values.count - KSL_LENGTH(keys) + i].key = keys[i];
+	return values;
+}
+
+static bool write_sample(struct explaining *explaining, const struct ksl_sample *sample,
+			 size_t rank)
+{
+	const struct job *job = explaining->job;
+	struct ksl_explanation *explanation = ksl_explain(sample, NULL);
+	bool written = explanation != NULL;
+
+	if (written && job->request->format == KSL_FORMAT_JSON) {
+		ksl_json_write_explanation(&explaining->json, NULL, explanation);
+	} else if (written && job->request->format == KSL_FORMAT_CSV) {
+		for (size_t i = 0; i < explanation->part_count; i++) {
+			struct ksl_values values = csv_values(sample, &explanation->parts[i]);
+
+			ksl_csv_line(job->stream, &values);
+		}
+	} else if (written) {
+		fprintf(job->stream,
+			sample->end_event ? "\n%zu. " : "\nStill waiting at the end, %zu. ", rank);
+		written = ksl_explanation_write(explanation, job->stream);
+	}
+	ksl_explanation_free(explanation);
+	return written;
+}
+
+static bool write_samples(struct explaining *explaining, const sample_list *samples)
+{
+	bool written = true;
+
+	for (size_t i = 0; written && i < samples->count && !ferror(explaining->job->stream); i++)
+		written = write_sample(explaining, &samples->items[i], i + 1);
+	return written;
+}
+
+static bool write_text(struct explaining *explaining)
+{
+	const struct job *job = explaining->job;
+
+	return ksl_summary_write(job->analysis, job->selection, job->stream) &&
+	       write_samples(explaining, &explaining->worst) &&
+	       write_samples(explaining, &explaining->open) && putc('\n', job->stream) &&
+	       ksl_blame_write(explaining->blame, job->summary->unit, job->stream);
+}
+
+static bool write_csv(struct explaining *explaining)
+{
+	struct ksl_sample blank = {.series = explaining->job->series.items[0]};
+	struct ksl_values header = csv_values(&blank, &(struct ksl_part){0});
+
+	ksl_csv_header(explaining->job->stream, &header);
+	return write_samples(explaining, &explaining->worst);
+}
+
+static void write_json_blame(struct ksl_json *json, const struct ksl_blame *blame)
+{
+	struct ksl_values values = {0};
+
+	ksl_values_number(&values, "threshold", blame->threshold);
+	ksl_values_number(&values, "samples", (int64_t)blame->samples);
+	ksl_values_number(&values, "total", blame->total);
+	ksl_json_write_object(json, "tail", &values);
+	ksl_json_open_array(json, "blame");
+	for (size_t i = 0; i < blame->cause_count; i++) {
+		values.count = 0;
+		ksl_values_part(&values, &blame->causes[i]);
+		ksl_values_number(&values, "samples", (int64_t)blame->causes[i].samples);
+		ksl_json_write_object(json, NULL, &values);
+	}
+	ksl_json_close_array(json);
+}
+
+static bool write_json_samples(struct explaining *explaining, const char *key,
+			       const sample_list *samples)
+{
+	ksl_json_open_array(&explaining->json, key);
+
+	bool written = write_samples(explaining, samples);
+
+	ksl_json_close_array(&explaining->json);
+	return written;
+}
+
+static bool write_json(struct explaining *explaining)
+{
+	const struct job *job = explaining->job;
+
+	explaining->json = ksl_json_begin(job->stream, job->analysis);
+	ksl_json_write_selection(&explaining->json, job->selection, job->summary->unit);
+	if (!write_json_samples(explaining, "samples", &explaining->worst) ||
+	    !write_json_samples(explaining, "open", &explaining->open))
+		return false;
+	write_json_blame(&explaining->json, explaining->blame);
+	return ksl_json_end(&explaining->json);
+}
+
+static bool write_explanations(const struct job *job, struct ksl_error *error)
+{
+	static bool (*const writers[])(struct explaining *) = {[KSL_FORMAT_TEXT] = write_text,
+							       [KSL_FORMAT_JSON] = write_json,
+							       [KSL_FORMAT_CSV] = write_csv};
+	struct explaining explaining = {.job = job};
+	bool written = find_blame(&explaining, error) &&
+		       ((find_samples(&explaining) && writers[job->request->format](&explaining)) ||
+			ksl_no_memory(error));
+
+	if (written)
+		warn_of_missing_samples(job);
+	ksl_blame_free(explaining.blame);
+	free(explaining.worst.items);
+	free(explaining.open.items);
+	return written;
+}
+
+/* A pair that was just typed is what the user wants explained. */
+static void name_default_metric(const struct request *request, char *name, size_t size)
+{
+	struct ksl_pair *pair =
+		request->pairs.count ? ksl_pair_parse(request->pairs.items[0], NULL) : NULL;
+
+	snprintf(name, size, "%s", pair ? ksl_pair_get_parts(pair)->name : "wakeup");
+	ksl_pair_free(pair);
+}
+
+static enum status run(const struct request *request, struct ksl_error *error)
+{
+	struct request completed = *request;
+	char name[256], *names[] = {name};
+
+	completed.keep_history = true;
+	if (!request->metrics.count) {
+		name_default_metric(request, name, sizeof(name));
+		completed.metrics.items = names;
+		completed.metrics.count = KSL_LENGTH(names);
+	}
+	return job_run(&completed, write_explanations, error);
+}
+
+const struct command explain_command = {
+	.name = "explain",
+	.operands = "TRACE",
+	.min_traces = 1,
+	.max_traces = 1,
+	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_TOP | OPTIONS_BLAME | OPTIONS_OUTPUT,
+	.summary = "the worst samples, and what caused them",
+	.details =
+		"Divides each of the ten worst samples among its causes, then adds up the causes of\n"
+		"the whole tail. It takes wakeup, unless --metric or --pair names another.",
+	.examples =
+		(const char *const[]){
+			"trace.dat --task cyclictest --top 1",
+			"trace.dat --rt --above 100us",
+			"trace.dat --metric syscall --task dd",
+			NULL,
+		},
+	.run = run,
+};

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+#ifndef KSL_EXPLANATION_JSON_H
+#define KSL_EXPLANATION_JSON_H
+
+#include "libcore/report/json.h"
+
+void ksl_json_write_explanation(struct ksl_json *json, const char *key,
+				const struct ksl_explanation *explanation);
+
+/* These also serve CSV. */
+void ksl_values_sample(struct ksl_values *values, const struct ksl_sample *sample);
+void ksl_values_part(struct ksl_values *values, const struct ksl_part *part);
+
+#endif
