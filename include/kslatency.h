@@ -30,7 +30,7 @@ extern "C" {
 
 struct ksl_error {
 	char message[1024];
-	size_t position; /* for a mistake in a pair's text: its byte, counted from 1; else 0 */
+	size_t position; /* for a mistake in a pair or budget: its byte, counted from 1; else 0 */
 };
 
 const char *ksl_version(void);
@@ -458,6 +458,7 @@ enum ksl_grouping {
 	KSL_BY_NAME, /* tasks that share a name */
 	KSL_BY_CPU,
 	KSL_BY_PRIO,
+	KSL_BY_CLASS, /* tasks that share a name, their real-time samples apart from the others */
 };
 
 /* Statistics sort largest first, names from A, and priorities strongest first. */
@@ -704,7 +705,8 @@ struct ksl_blame_change {
 
 struct ksl_comparison {
 	struct ksl_change all;
-	const struct ksl_change *rows; /* the largest regression first */
+	const struct ksl_change
+		*rows; /* by growth of the maximum; then those that came, and went */
 	size_t row_count;
 	const struct ksl_blame_change *blame; /* none unless both analyses kept their history */
 	size_t blame_count;
@@ -712,7 +714,10 @@ struct ksl_comparison {
 	size_t note_count;
 };
 
-/* Two series of one metric. Refuses clocks that do not compare. It must not outlive either. */
+/*
+ * Two series of one metric. Refuses clocks that do not compare. It must not outlive either.
+ * ksl_selection_set_row() has no effect here, since a row belongs to one run.
+ */
 struct ksl_comparison *ksl_compare(const struct ksl_series *before, const struct ksl_series *after,
 				   const struct ksl_selection *selection, struct ksl_error *error);
 void ksl_comparison_free(struct ksl_comparison *comparison);
@@ -727,13 +732,18 @@ const char *ksl_budget_text(const struct ksl_budget *budget);
 const char *ksl_budget_metric(const struct ksl_budget *budget);
 /* Whether its limit is relative, and so needs a baseline. */
 bool ksl_budget_is_relative(const struct ksl_budget *budget);
-/* Whether the budget names this row of `series`, and the row is over its absolute limit. */
+/*
+ * Whether the budget names this row of `series`, and the row is over its absolute limit. A budget
+ * without a row names ksl_table_all() and, if it limits the maximum, every row.
+ */
 bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,
 			  const struct ksl_row *row);
 
 bool ksl_config_add_budget(struct ksl_config *config, const struct ksl_budget *budget);
 /* NULL past the last. */
 const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size_t index);
+/* A new config that has only the budgets of this one. */
+struct ksl_config *ksl_config_copy_budgets(const struct ksl_config *config);
 
 /* ---- Reports ---- */
 

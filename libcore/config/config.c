@@ -18,6 +18,9 @@ void ksl_config_free(struct ksl_config *config)
 	for (size_t i = 0; i < config->metric_names.count; i++)
 		free(config->metric_names.items[i]);
 	free(config->metric_names.items);
+	for (size_t i = 0; i < config->budgets.count; i++)
+		ksl_budget_free(config->budgets.items[i]);
+	free(config->budgets.items);
 	free(config->thresholds.items);
 	ksl_map_release(&config->threshold_numbers);
 	ksl_pair_list_release(&config->pairs);
@@ -39,6 +42,18 @@ const char *ksl_config_metric(const struct ksl_config *config, const char *name)
 			return ksl_builtin_metric(i)->name;
 	}
 	return pair ? pair->parts.name : NULL;
+}
+
+void ksl_config_suggest_metric(const struct ksl_config *config, const char *typed,
+			       struct ksl_error *error)
+{
+	struct ksl_suggestion suggestion = {.typed = typed};
+
+	for (size_t i = 0; i < ksl_builtin_metric_count(); i++)
+		ksl_suggestion_consider(&suggestion, ksl_builtin_metric(i)->name);
+	for (size_t i = 0; i < config->pairs.all.count; i++)
+		ksl_suggestion_consider(&suggestion, config->pairs.all.items[i]->parts.name);
+	ksl_suggestion_append(&suggestion, error);
 }
 
 bool ksl_config_set_threshold(struct ksl_config *config, const struct ksl_threshold *threshold)
@@ -73,6 +88,34 @@ const struct ksl_threshold *ksl_config_threshold(const struct ksl_config *config
 	return index < config->thresholds.count ? &config->thresholds.items[index] : NULL;
 }
 
+bool ksl_config_add_budget(struct ksl_config *config, const struct ksl_budget *budget)
+{
+	struct ksl_budget *copy = ksl_budget_parse(ksl_budget_text(budget), NULL);
+
+	if (copy && KSL_PUSH(config->budgets, copy))
+		return true;
+	ksl_budget_free(copy);
+	return false;
+}
+
+const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size_t index)
+{
+	return index < config->budgets.count ? config->budgets.items[index] : NULL;
+}
+
+struct ksl_config *ksl_config_copy_budgets(const struct ksl_config *config)
+{
+	struct ksl_config *copy = ksl_config_new();
+
+	for (size_t i = 0; copy && i < config->budgets.count; i++) {
+		if (!ksl_config_add_budget(copy, config->budgets.items[i])) {
+			ksl_config_free(copy);
+			return NULL;
+		}
+	}
+	return copy;
+}
+
 /* ---- Saving ---- */
 
 /* In the largest unit that keeps every digit. */
@@ -89,6 +132,15 @@ static struct ksl_label exact_duration(const struct ksl_threshold *threshold)
 	snprintf(label.text, sizeof(label.text), "%" PRId64 " %s", number,
 		 is_time ? units[unit] : "ticks");
 	return label;
+}
+
+static void write_budgets(const struct ksl_config *config, struct ksl_json *json)
+{
+	ksl_json_open_array(json, "budgets");
+	for (size_t i = 0; i < config->budgets.count; i++)
+		ksl_json_write(json, NULL,
+			       json_object_new_string(ksl_budget_text(config->budgets.items[i])));
+	ksl_json_close_array(json);
 }
 
 static bool write_config(const struct ksl_config *config, FILE *stream)
@@ -113,6 +165,8 @@ static bool write_config(const struct ksl_config *config, FILE *stream)
 				       json_object_new_string(exact_duration(threshold).text));
 	}
 	ksl_json_close_object(&json);
+	if (config->budgets.count)
+		write_budgets(config, &json);
 	return ksl_json_end(&json);
 }
 

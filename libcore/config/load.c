@@ -38,19 +38,40 @@ static bool read_pair(struct ksl_config *config, const struct ksl_document *docu
 	return false;
 }
 
+/* Its metric may be a pair from elsewhere, so that is looked up only when the budget is used. */
+static bool read_budget(struct ksl_config *config, const struct ksl_document *document,
+			const struct ksl_node *member)
+{
+	const char *text = string_of(member->value);
+	struct ksl_error cause;
+
+	if (!text)
+		return ksl_document_fail(document, member->at,
+					 "a budget is a string: \"METRIC[ROW].STAT < LIMIT\"");
+	if (config->budgets.count == KSL_MAX_BUDGETS)
+		return ksl_document_fail(document, member->at,
+					 "a config file has at most %d budgets", KSL_MAX_BUDGETS);
+
+	struct ksl_budget *budget = ksl_budget_parse(text, &cause);
+
+	if (!budget) {
+		ksl_document_fail(document, member->at, "%s", cause.message);
+		ksl_pair_show_place(text, cause.position, document->error);
+		return false;
+	}
+	if (KSL_PUSH(config->budgets, budget))
+		return true;
+	ksl_budget_free(budget);
+	return ksl_no_memory(document->error);
+}
+
 static bool no_such_metric(const struct ksl_config *config, const struct ksl_document *document,
 			   const struct ksl_node *member)
 {
-	struct ksl_suggestion suggestion = {.typed = member->key};
-
-	for (size_t i = 0; i < ksl_builtin_metric_count(); i++)
-		ksl_suggestion_consider(&suggestion, ksl_builtin_metric(i)->name);
-	for (size_t i = 0; i < config->pairs.all.count; i++)
-		ksl_suggestion_consider(&suggestion, config->pairs.all.items[i]->parts.name);
 	ksl_document_fail(document, member->key_at,
 			  "'%.80s' is neither a built-in metric nor one of the file's pairs",
 			  member->key);
-	ksl_suggestion_append(&suggestion, document->error);
+	ksl_config_suggest_metric(config, member->key, document->error);
 	return false;
 }
 
@@ -89,6 +110,7 @@ static const struct section {
 	{"schema", json_type_string, "a string", NULL},
 	{"pairs", json_type_array, "a list in [ ]", read_pair},
 	{"thresholds", json_type_object, "an object in { }", read_threshold},
+	{"budgets", json_type_array, "a list in [ ]", read_budget},
 };
 
 /* The version comes before all else: a newer file may well have keys that are unknown here. */

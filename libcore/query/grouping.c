@@ -10,6 +10,8 @@ size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping groupi
 		return analysis->tasks.all.count;
 	case KSL_BY_NAME:
 		return analysis->tasks.names.texts.count;
+	case KSL_BY_CLASS:
+		return 2 * analysis->tasks.names.texts.count;
 	case KSL_BY_CPU:
 		return analysis->cpu_names.count;
 	case KSL_BY_PRIO:
@@ -29,6 +31,8 @@ const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping gr
 		return ksl_tasks_name(&analysis->tasks, key);
 	case KSL_BY_NAME:
 		return analysis->tasks.names.texts.items[key];
+	case KSL_BY_CLASS:
+		return analysis->tasks.names.texts.items[key / 2];
 	case KSL_BY_CPU:
 		return analysis->cpu_names.items[key].text;
 	case KSL_BY_PRIO:

@@ -13,6 +13,12 @@ static inline enum ksl_grouping ksl_grouping_of(const struct ksl_series *series,
 	return grouping == KSL_BY_ROW ? series->kind->rows : grouping;
 }
 
+/* The rows that two runs have in common, although their pids differ. */
+static inline enum ksl_grouping ksl_pooled_grouping(const struct ksl_series *series)
+{
+	return series->kind->rows == KSL_BY_TASK ? KSL_BY_CLASS : series->kind->rows;
+}
+
 static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_grouping grouping,
 				    const struct ksl_stored_sample *sample)
 {
@@ -23,6 +29,9 @@ static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_gr
 		return subject->task;
 	case KSL_BY_NAME:
 		return series->analysis->tasks.all.items[subject->task].name;
+	case KSL_BY_CLASS:
+		return 2 * series->analysis->tasks.all.items[subject->task].name +
+		       ksl_prio_is_realtime(subject->prio);
 	case KSL_BY_CPU:
 		return (uint32_t)ksl_sample_cpu(series, sample);
 	case KSL_BY_PRIO:

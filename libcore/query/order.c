@@ -13,8 +13,9 @@ struct word {
 
 /* The first word for a value is its name. */
 static const struct word groupings[] = {
-	{"row", KSL_BY_ROW},   {"task", KSL_BY_TASK}, {"name", KSL_BY_NAME}, {"cpu", KSL_BY_CPU},
-	{"prio", KSL_BY_PRIO}, {"pid", KSL_BY_TASK},  {"comm", KSL_BY_NAME}, {0},
+	{"row", KSL_BY_ROW},   {"task", KSL_BY_TASK},	{"name", KSL_BY_NAME},
+	{"cpu", KSL_BY_CPU},   {"prio", KSL_BY_PRIO},	{"pid", KSL_BY_TASK},
+	{"comm", KSL_BY_NAME}, {"class", KSL_BY_CLASS}, {0},
 };
 
 static const struct word orders[] = {
@@ -98,6 +99,22 @@ double ksl_row_statistic(const struct ksl_row *row, enum ksl_order statistic)
 		return (double)row->percentiles.p999;
 	default:
 		return (double)row->stats.max;
+	}
+}
+
+uint64_t ksl_samples_needed(enum ksl_order statistic)
+{
+	switch (statistic) {
+	case KSL_SORT_P50:
+		return 10;
+	case KSL_SORT_P90:
+		return 50;
+	case KSL_SORT_P99:
+		return 500;
+	case KSL_SORT_P999:
+		return 5000;
+	default:
+		return 0;
 	}
 }
 

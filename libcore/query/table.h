@@ -16,4 +16,7 @@ struct ksl_table {
 /* The maximum for an order that is no statistic. */
 double ksl_row_statistic(const struct ksl_row *row, enum ksl_order statistic);
 
+/* The fewest samples that leave five above a percentile; 0 for any other statistic. */
+uint64_t ksl_samples_needed(enum ksl_order statistic);
+
 #endif

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+#ifndef KSL_BUDGET_H
+#define KSL_BUDGET_H
+
+#include <kslatency.h>
+
+#define KSL_MAX_BUDGET_LENGTH 1024
+#define KSL_WHOLE_IN_MILLIPERCENT 100000
+
+enum ksl_limit_kind { KSL_LIMIT_DURATION, KSL_LIMIT_COUNT, KSL_LIMIT_MILLIPERCENT };
+
+struct ksl_budget {
+	char *text, *metric;
+	char *row; /* NULL for all samples together */
+	enum ksl_order statistic;
+	bool inclusive; /* <= */
+	bool relative;	/* the amount is added to a baseline */
+	enum ksl_limit_kind kind;
+	int64_t amount;
+	enum ksl_unit unit; /* of a duration */
+};
+
+/* `baseline` counts only for a relative limit. */
+double ksl_budget_limit(const struct ksl_budget *budget, double baseline);
+bool ksl_budget_allows(const struct ksl_budget *budget, double value, double limit);
+bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit);
+/* For a budget that has a row. */
+bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row);
+
+#endif
