@@ -33,6 +33,7 @@ set_target_properties(kslatency-shared PROPERTIES
 	OUTPUT_NAME kslatency VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 add_subdirectory(cli)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 if(KSL_PLUGIN)
 	add_subdirectory(plugin)
 endif()

@@ -73,8 +73,9 @@ static bool find_samples(struct explaining *explaining)
 		found = add_worst(worst, job->series.items[i], job->selection, top);
 	keep_worst(worst, top);
 	for (size_t i = 0; found && i < job->series.count; i++)
-		found = add_open(&explaining->open, job->series.items[i], job->selection,
-				 worst->count == top ? worst->items[top - 1].duration : 0);
+		found = add_open(
+			&explaining->open, job->series.items[i], job->selection,
+			worst->items && worst->count == top ? worst->items[top - 1].duration : 0);
 	keep_worst(&explaining->open, top);
 	return found;
 }

@@ -9,20 +9,11 @@
 
 static const char hex_digits[] = "0123456789abcdef";
 
-/* Leaves room for a terminator too. */
-static bool make_room(struct ksl_buffer *buffer, size_t length)
+bool ksl_buffer_make_room(struct ksl_buffer *buffer, size_t length)
 {
 	if (!buffer->failed && !KSL_RESERVE(*buffer, buffer->count + length + 1))
 		buffer->failed = true;
 	return !buffer->failed && buffer->items;
-}
-
-void ksl_buffer_add(struct ksl_buffer *buffer, const void *bytes, size_t length)
-{
-	if (!length || !make_room(buffer, length))
-		return;
-	memcpy(buffer->items + buffer->count, bytes, length);
-	buffer->count += length;
 }
 
 void ksl_buffer_add_string(struct ksl_buffer *buffer, const char *string)
@@ -135,7 +126,7 @@ void ksl_buffer_printf(struct ksl_buffer *buffer, const char *format, ...)
 
 const char *ksl_buffer_string(struct ksl_buffer *buffer)
 {
-	if (!make_room(buffer, 0))
+	if (!ksl_buffer_make_room(buffer, 0))
 		return "";
 	buffer->items[buffer->count] = '\0';
 	return buffer->items;

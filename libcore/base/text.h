@@ -16,7 +16,19 @@ struct ksl_buffer {
 	bool failed;
 };
 
-void ksl_buffer_add(struct ksl_buffer *buffer, const void *bytes, size_t length);
+/* For `length` more bytes and a terminator. */
+bool ksl_buffer_make_room(struct ksl_buffer *buffer, size_t length);
+
+static inline void ksl_buffer_add(struct ksl_buffer *buffer, const void *bytes, size_t length)
+{
+	bool fits = buffer->items && length < buffer->capacity - buffer->count && !buffer->failed;
+
+	if (!length || (!fits && !ksl_buffer_make_room(buffer, length)) || !buffer->items)
+		return;
+	memcpy(buffer->items + buffer->count, bytes, length);
+	buffer->count += length;
+}
+
 void ksl_buffer_add_string(struct ksl_buffer *buffer, const char *string);
 void ksl_buffer_add_signed(struct ksl_buffer *buffer, int64_t number);
 void ksl_buffer_add_unsigned(struct ksl_buffer *buffer, uint64_t number);

@@ -120,10 +120,10 @@ struct ksl_wake {
 	bool in_waker; /* this kind of event always runs in the waker's context */
 };
 
-void ksl_history_step(struct ksl_analysis *analysis, uint32_t task, enum ksl_phase phase,
+void ksl_history_step(struct ksl_analysis *analysis, uint32_t id, enum ksl_phase phase,
 		      int64_t time, const struct ksl_event *event);
 /* After any step that the wake causes. */
-void ksl_history_wake(struct ksl_analysis *analysis, uint32_t task, const struct ksl_wake *wake);
+void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct ksl_wake *wake);
 /* The task's present phase has turned out not to be true. */
 void ksl_history_doubt(struct ksl_history *history, uint32_t task);
 
@@ -131,7 +131,7 @@ void ksl_history_doubt(struct ksl_history *history, uint32_t task);
 
 void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int64_t cpu);
 /* A switch shows that a task of which nothing was known has been running. */
-void ksl_history_ran_since(struct ksl_analysis *analysis, uint32_t task, int64_t time, int16_t cpu);
+void ksl_history_ran_since(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t cpu);
 
 /* Once the series are finished. */
 bool ksl_history_add_devices(struct ksl_analysis *analysis);

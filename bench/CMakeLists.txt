@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_custom_target(bench)
+foreach(source ${sources})
+	get_filename_component(name ${source} NAME_WE)
+	add_executable(bench-${name} ${source})
+	target_link_libraries(bench-${name} PRIVATE kslatency-static)
+	add_dependencies(bench bench-${name})
+endforeach()

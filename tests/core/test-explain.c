@@ -1,0 +1,377 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "tests/support/script.h"
+
+#include "libcore/base/text.h"
+
+#include <inttypes.h>
+
+static struct ksl_explanation *last;
+
+static const struct ksl_analysis *with_history(struct ksl_trace *trace)
+{
+	struct ksl_options *options = ksl_options_new();
+
+	ksl_options_keep_history(options, true);
+
+	const struct ksl_analysis *analysis = analyse_trace(trace, options);
+
+	ksl_options_free(options);
+	return analysis;
+}
+
+static const struct ksl_explanation *explain(struct ksl_sample sample)
+{
+	ksl_explanation_free(last);
+	last = ksl_explain(&sample, NULL);
+	assert_non_null(last);
+	return last;
+}
+
+static struct ksl_sample worst_of(const struct ksl_series *series,
+				  const struct ksl_selection *selection)
+{
+	struct ksl_sample worst;
+	size_t count = 1;
+
+	assert_true(ksl_series_worst(series, selection, &worst, &count));
+	assert_int_equal(count, 1);
+	return worst;
+}
+
+static const struct ksl_explanation *explain_script(const char *metric, const char *script)
+{
+	return explain(worst_of(series_of(with_history(script_trace(script)), metric), NULL));
+}
+
+static void assert_parts(const struct ksl_explanation *explanation, const char *expected)
+{
+	struct ksl_buffer text = {0};
+
+	for (size_t i = 0; i < explanation->part_count; i++)
+		ksl_buffer_printf(&text, "%s%" PRId64 " %s", i ? "; " : "",
+				  explanation->parts[i].duration, explanation->parts[i].label);
+	assert_string_equal(ksl_buffer_string(&text), expected);
+	ksl_buffer_release(&text);
+}
+
+static bool says(const char *const *sentences, size_t count, const char *words)
+{
+	while (count && !strstr(sentences[count - 1], words))
+		count--;
+	return count > 0;
+}
+
+#define FOUND(explanation, words) says((explanation)->findings, (explanation)->finding_count, words)
+#define MISSES(explanation, words) says((explanation)->missing, (explanation)->missing_count, words)
+
+TEST(each_moment_belongs_to_the_innermost)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup",
+		"0 in 2:9; 10 waking 1:19; 20 softirq_entry vec=3; 25 irq_handler_entry irq=30 name=eth0;"
+		"29 irq_handler_exit irq=30; 45 softirq_exit vec=3; 108 out 2:9 S; 110 in 1:19");
+
+	assert_parts(e, "73 t2-2 (RT 90); 21 softirq NET_RX; 4 interrupt eth0; 2 idle");
+	assert_string_equal(
+		e->sentence,
+		"t1-1 (RT 80) waited 100 ns for CPU 0; t2-2 (RT 90) ran for 73% of it.");
+	assert_false(FOUND(e, "lower-priority"));
+}
+
+TEST(the_parts_follow_a_migration)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup",
+		"0 in 2; 0 c1 in 3; 0 c2 in 4; 10 c2 waking 1 2; 11 c2 sched_migrate_task pid=1 dest_cpu=0;"
+		"12 c2 wakeup 1 0; 40 sched_migrate_task pid=1 dest_cpu=1; 50 c1 switch 3 R 1");
+
+	assert_parts(e, "30 t2-2 (nice 0); 10 t3-3 (nice 0)");
+	assert_int_equal(e->migration_count, 1);
+	assert_int_equal(e->migrations[0].time, 40);
+	assert_int_equal(e->migrations[0].from, 0);
+	assert_int_equal(e->migrations[0].to, 1);
+}
+
+TEST(an_unrecorded_migration_is_said_to_be_one)
+{
+	const struct ksl_explanation *e =
+		explain_script("wakeup", "0 in 2; 0 c1 in 3; 10 waking 1 0; 50 c1 switch 3 R 1");
+
+	assert_parts(e, "40 t3-3 (nice 0)");
+	assert_true(MISSES(e, "sched_migrate_task"));
+	assert_true(MISSES(e, "No interrupts were recorded"));
+}
+
+TEST(the_waker_is_the_interrupt_and_not_the_task_on_the_line)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup",
+		"0 in 2; 10 irq_handler_entry irq=30 name=eth0; 12 <d.h.> waking 1; 13 irq_handler_exit irq=30; 20 switch 2 R 1");
+
+	assert_int_equal(e->waker_count, 1);
+	assert_string_equal(e->wakers[0].label, "interrupt eth0");
+	assert_string_equal(ksl_format_flags(-1, e->flags).text, "d.h..");
+	e = explain_script("wakeup", "0 in 2; 12 <d.h.> waking 1; 20 switch 2 R 1");
+	assert_string_equal(e->wakers[0].label, "interrupt (unnamed)");
+}
+
+TEST(sched_wakeup_on_the_target_cpu_names_no_waker)
+{
+	const struct ksl_explanation *e =
+		explain_script("wakeup", "0 c2 in 3; 14 c2 <d.h.> wakeup 1 2; 20 c2 switch 3 R 1");
+
+	assert_int_equal(e->waker_count, 0);
+	assert_true(MISSES(e, "sched_waking"));
+}
+
+TEST(the_chain_leads_back_to_a_timer)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup",
+		"0 hrtimer_expire_entry hrtimer=1 now=0 function=f; 1 waking 3; 2 hrtimer_expire_exit; 3 in 3; 4 waking 2;"
+		"5 switch 3 S 2; 6 c1 in 1; 8 waking 1; 9 c1 out 1 S; 90 c1 in 1");
+
+	assert_int_equal(e->waker_count, 3);
+	assert_int_equal(e->wakers[0].actor.pid, 2);
+	assert_int_equal(e->wakers[1].actor.pid, 3);
+	assert_string_equal(e->wakers[2].label, "timer f");
+}
+
+TEST(findings_need_proof)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup", "0 in 2; 0 c1 out 3 S; 10 waking 1:19; 50 switch 2 R 1:19");
+
+	assert_true(FOUND(e, "lower-priority task kept the CPU: t2-2"));
+	assert_true(FOUND(e, "CPU 1 sat idle for 40 ns"));
+	e = explain_script("wakeup", "0 in 2; 10 waking 1:19; 50 switch 2:9 R 1:19");
+	assert_int_equal(e->finding_count, 0);
+	e = explain_script(
+		"wakeup",
+		"0 out 2 S; 1 cpu_idle state=3; 10 c1 waking 1; 48 cpu_idle state=4294967295; 50 in 1");
+	assert_true(FOUND(e, "stayed idle for 40 ns (idle state 3)"));
+}
+
+TEST(who_ran_is_known_from_the_switch_that_ends_the_run)
+{
+	assert_parts(explain_script("wakeup", "10 (2) waking 1; 50 switch 2 R 1"),
+		     "40 t2-2 (nice 0)");
+	assert_parts(explain_script("wakeup", "0 in 3; 10 waking 1; 50 switch 2 R 1"),
+		     "40 unknown");
+	assert_parts(explain_script("wakeup",
+				    "0 in 2; 10 waking 1; 11 local_timer_entry; 50 switch 2 R 1"),
+		     "40 t2-2 (nice 0)");
+}
+
+TEST(time_inside_a_task_names_who_ended_each_sleep_and_who_held_the_cpu)
+{
+	const struct ksl_explanation *e = explain_script(
+		"function",
+		"0 in 1; 5 switch 1 D 2; 6 c1 in 3; 40 waking 1 1; 50 c1 switch 3 R 1; 52 c1 local_timer_entry;"
+		"55 c1 local_timer_exit; 56 c1 switch 1 R 3; 58 c1 switch 3 S 1; 60 c1 funcgraph_exit func=f calltime=0 rettime=60");
+
+	assert_parts(
+		e,
+		"35 blocked, woken by t2-2 (nice 0); 10 running; 10 woken, behind t3-3 (nice 0); "
+		"3 interrupt local_timer; 2 preempted, behind t3-3 (nice 0)");
+	assert_int_equal(e->wakers[0].actor.pid, 2);
+}
+
+TEST(a_softirq_has_its_own_time_apart_from_its_interrupts)
+{
+	const struct ksl_explanation *e = explain_script(
+		"softirq",
+		"0 in 2; 5 softirq_entry vec=3; 15 local_timer_entry; 19 local_timer_exit; 35 softirq_exit vec=3");
+
+	assert_parts(e, "26 running; 4 interrupt local_timer");
+	assert_true(FOUND(e, "took the CPU from t2-2"));
+}
+
+TEST(timer_wakeup_begins_with_the_timers_lateness)
+{
+	assert_parts(
+		explain_script(
+			"timer-wakeup",
+			"0 in 1; 1 hrtimer_start hrtimer=1 function=hrtimer_wakeup expires=100; 2 switch 1 S 2; 130 local_timer_entry;"
+			"134 hrtimer_expire_entry hrtimer=1 now=134; 136 waking 1; 139 local_timer_exit; 146 switch 2 R 1"),
+		"30 timer late, CPU in t2-2 (nice 0); 7 t2-2 (nice 0); 4 timer late, CPU in interrupt local_timer; "
+		"3 interrupt local_timer; 2 timer firing, in interrupt local_timer");
+}
+
+#define RQ(time, pid, event, sector)                                                               \
+#time " (" #pid ") block_rq_" #event " dev=0x800000 sector=" #sector " nr_sector=8 rwbs=W;"
+
+TEST(a_request_shows_what_its_device_was_doing)
+{
+	const struct ksl_explanation *e =
+		explain_script("block", RQ(0, 2, issue, 1) RQ(5, 1, issue, 2) RQ(6, 3, issue, 3)
+						RQ(8, 0, complete, 3) RQ(30, 0, complete, 1)
+							RQ(40, 0, complete, 2));
+
+	assert_parts(e, "25 an earlier 8:0 write of pid 2; 10 the device's oldest request");
+	assert_true(FOUND(e, "completed 2 more meanwhile, 1 of them issued later"));
+}
+
+TEST(stacks_belong_to_the_event_before_them)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup",
+		"0 in 2; 10 waking 1; 11 kernel_stack caller='try_to_wake_up pipe_write'; 12 other; 13 kernel_stack caller=x; 50 switch 2 R 1");
+
+	assert_int_equal(e->stack_count, 1);
+	assert_string_equal(e->stacks[0].frames, "try_to_wake_up\npipe_write");
+}
+
+static void assert_everything_adds_up(const struct ksl_analysis *analysis)
+{
+	for (size_t metric = 0; metric < ksl_analysis_series_count(analysis); metric++) {
+		const struct ksl_series *series = ksl_analysis_series(analysis, metric);
+		struct ksl_blame *blame = ksl_blame_new(series, NULL, 0, NULL);
+		int64_t unblamed = 0;
+
+		for (size_t i = 0; i < ksl_series_count(series); i++) {
+			const struct ksl_explanation *e = explain(ksl_series_sample(series, i));
+			int64_t rest = e->sample.duration;
+
+			for (size_t part = 0; part < e->part_count; part++) {
+				assert_true(e->parts[part].duration > 0);
+				assert_true(e->parts[part].start >= e->sample.start &&
+					    e->parts[part].end <= e->sample.end);
+				rest -= e->parts[part].duration;
+			}
+			assert_int_equal(rest, 0);
+			unblamed += e->sample.duration;
+		}
+		for (size_t cause = 0; cause < blame->cause_count; cause++)
+			unblamed -= blame->causes[cause].duration;
+		assert_int_equal(unblamed, 0);
+		ksl_blame_free(blame);
+	}
+}
+
+TEST(parts_add_up_for_every_recorded_sample)
+{
+	const char *paths[] = {EXAMPLE_TRACES "/rt-before.dat", TEST_TRACES "/io-mix.dat",
+			       TEST_TRACES "/lost-events.dat", TEST_TRACES "/instances.dat"};
+
+	for (size_t i = 0; i < KSL_LENGTH(paths); i++)
+		assert_everything_adds_up(with_history(open_trace(paths[i])));
+}
+
+/* Any event may follow any other, so these traces contradict themselves in every way. */
+static void add_random_event(struct ksl_buffer *script, uint64_t *seed, int64_t time)
+{
+	static const char *const forms[] = {
+		"in #",
+		"out # S",
+		"out # D",
+		"switch # R #",
+		"switch # S #",
+		"out # Z",
+		"waking # #",
+		"wakeup # #",
+		"sched_migrate_task pid=# dest_cpu=#",
+		"local_timer_entry",
+		"local_timer_exit",
+		"softirq_entry vec=#",
+		"softirq_exit vec=#",
+		"softirq_raise vec=#",
+		"sys_enter id=#",
+		"sys_exit",
+		"cpu_idle state=#",
+		"hrtimer_start hrtimer=# function=hrtimer_wakeup expires=#",
+		"hrtimer_expire_entry hrtimer=# now=1#",
+		"block_rq_issue dev=# sector=# nr_sector=1 rwbs=R",
+		"block_rq_complete dev=# sector=# nr_sector=1 rwbs=R",
+		"funcgraph_exit func=f calltime=# rettime=4#",
+		"print buf=B|1|#",
+		"print buf=E",
+	};
+	const char *form =
+		random_below(seed, 200) ? forms[random_below(seed, KSL_LENGTH(forms))] : "lost";
+
+	ksl_buffer_printf(script, "%" PRId64 " c%d ", time, (int)random_below(seed, 3));
+	for (; *form; form++)
+		ksl_buffer_add(script, *form == '#' ? &"123"[random_below(seed, 3)] : form, 1);
+	ksl_buffer_add_string(script, ";");
+}
+
+TEST(parts_add_up_for_every_generated_sample)
+{
+	for (uint64_t round = 0; round < 150; round++) {
+		struct ksl_buffer script = {0};
+		uint64_t seed = round;
+
+		for (int64_t i = 0, time = 100; i < 400; i++) {
+			time += (int64_t)random_below(&seed, 8) - (round % 3 == 0);
+			add_random_event(&script, &seed, time);
+		}
+		assert_everything_adds_up(with_history(script_trace(ksl_buffer_string(&script))));
+		ksl_buffer_release(&script);
+	}
+}
+
+static const struct ksl_explanation *expect_first_cause(const char *path, const char *task,
+							const char *label)
+{
+	const struct ksl_series *wakeups = series_of(with_history(open_trace(path)), "wakeup");
+	struct ksl_selection *selection = ksl_selection_new();
+
+	assert_true(ksl_selection_add_task(selection, task));
+
+	struct ksl_blame *blame = ksl_blame_new(wakeups, selection, KSL_ABOVE_P99, NULL);
+
+	assert_contains(explain(worst_of(wakeups, selection))->parts[0].label, label);
+	assert_contains(blame->causes[0].label, label);
+	ksl_blame_free(blame);
+	ksl_selection_free(selection);
+	return last;
+}
+
+TEST(planted_causes_are_named)
+{
+	assert_string_equal(
+		expect_first_cause(EXAMPLE_TRACES "/rt-before.dat", "171", "sensor-poll-167")
+			->sentence,
+		"cyclictest-171 (RT 80) waited 12.10 ms for CPU 1; sensor-poll-167 (RT 90) ran for 98% of it.");
+	expect_first_cause(TEST_TRACES "/planted/softirq.dat", "ticker", "softirq NET_RX");
+	assert_true(FOUND(
+		expect_first_cause(TEST_TRACES "/planted/inversion.dat", "ticker", "big-poller"),
+		"lower-priority"));
+}
+
+TEST(an_analysis_without_history_says_so)
+{
+	struct ksl_sample sample =
+		worst_of(series_of(analyse_script("0 waking 1; 5 in 1"), "wakeup"), NULL);
+	struct ksl_error error;
+
+	assert_null(ksl_explain(&sample, &error));
+	assert_contains(error.message, "ksl_options_keep_history");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_moment_belongs_to_the_innermost),
+		cmocka_unit_test(the_parts_follow_a_migration),
+		cmocka_unit_test(an_unrecorded_migration_is_said_to_be_one),
+		cmocka_unit_test(the_waker_is_the_interrupt_and_not_the_task_on_the_line),
+		cmocka_unit_test(sched_wakeup_on_the_target_cpu_names_no_waker),
+		cmocka_unit_test(the_chain_leads_back_to_a_timer),
+		cmocka_unit_test(findings_need_proof),
+		cmocka_unit_test(who_ran_is_known_from_the_switch_that_ends_the_run),
+		cmocka_unit_test(
+			time_inside_a_task_names_who_ended_each_sleep_and_who_held_the_cpu),
+		cmocka_unit_test(a_softirq_has_its_own_time_apart_from_its_interrupts),
+		cmocka_unit_test(timer_wakeup_begins_with_the_timers_lateness),
+		cmocka_unit_test(a_request_shows_what_its_device_was_doing),
+		cmocka_unit_test(stacks_belong_to_the_event_before_them),
+		cmocka_unit_test(parts_add_up_for_every_recorded_sample),
+		cmocka_unit_test(parts_add_up_for_every_generated_sample),
+		cmocka_unit_test(planted_causes_are_named),
+		cmocka_unit_test(an_analysis_without_history_says_so),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
