@@ -27,6 +27,12 @@ struct TimeRange {
 	int64_t from, to;
 };
 
+// A stretch or a moment on a task's graph or, without a pid, on a CPU's. It may have neither.
+struct Place {
+	TimeRange range;
+	int pid, cpu;
+};
+
 // What the graphs mark, and whose deltas the event list shows.
 struct Marking {
 	const ksl_series *series = nullptr;
@@ -59,6 +65,8 @@ public:
 
 	// Zooms to the sample, brings its task's graph into sight and puts A and B on its events.
 	virtual void showSample(const RecordingPtr &recording, const ksl_sample &sample) = 0;
+	// Zooms to the place and brings its graph into sight. A and B stay where they are.
+	virtual void showPlace(const RecordingPtr &recording, const Place &place) = 0;
 	virtual void setMarking(const RecordingPtr &recording, const Marking &marking) = 0;
 
 signals:

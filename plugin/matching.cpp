@@ -113,7 +113,9 @@ QString describe(const ksl_sample &sample, ksl_unit unit)
 	if (sample.task) {
 		const QString task = QString::fromUtf8(sample.task);
 		const QString named = task + QLatin1Char('-') + QString::number(sample.pid);
-		who = who == task ? named : named + QStringLiteral(", ") + who;
+		const bool rowsAreTasks =
+			qstrcmp(ksl_series_metric(sample.series)->row_title, "task") == 0;
+		who = rowsAreTasks && who == task ? named : named + QStringLiteral(", ") + who;
 	}
 	return QStringLiteral("%1: %2 %3 (%4)")
 		.arg(who, QString::fromUtf8(ksl_series_metric(sample.series)->name),

@@ -12,6 +12,7 @@ namespace {
 constexpr int pollMilliseconds = 10;
 constexpr int clickSlackPixels = 3;
 constexpr int64_t leastMargin = 500;
+constexpr int64_t momentMargin = 100000;
 // A tracer reads its clock a little before or after it stamps its event.
 constexpr int64_t leastSlack = 5000;
 
@@ -212,35 +213,56 @@ void SharkHost::draw(kshark_cpp_argv *argv, int streamId, int id, int action)
 		lane->placeMarkers(*marks, library_.offset(streamId));
 }
 
+// None if the recording has gone since the last refresh.
+std::vector<int> SharkHost::streamsNow(const RecordingPtr &recording) const
+{
+	for (const Loaded &loaded : library_.status().loaded)
+		if (loaded.recording == recording && window_.rows().count)
+			return loaded.streamIds;
+	return {};
+}
+
+// With a `startRow`, markers A and B go to the two rows.
+void SharkHost::travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
+		       std::optional<size_t> startRow)
+{
+	const int streamId = window_.rows().entries[endRow]->stream_id;
+	const int64_t offset = library_.offset(streamId);
+	const auto [from, to] = place.range;
+	const int64_t margin = from == to ? momentMargin : std::max((to - from) / 3, leastMargin);
+	const TimeRange view{from + offset - margin, to + offset + margin};
+
+	window_.zoomTo(view); // first, as fewer entries are quicker to paint
+	if (startRow)
+		window_.setMarkers(*startRow, endRow);
+	if (place.pid > 0)
+		window_.showLane(streamIds, streamId, true, place.pid);
+	else if (place.cpu >= 0)
+		window_.showLane(streamIds, streamId, false, place.cpu);
+	window_.zoomTo(view); // again, as both of those move the view
+}
+
 void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &sample)
 {
-	const Rows rows = window_.rows();
-	const std::vector<Loaded> current = library_.status().loaded;
-	const auto loaded = std::find_if(current.begin(), current.end(), [&](const Loaded &file) {
-		return file.recording == recording;
-	});
-	if (loaded == current.end() || !rows.count)
+	const std::vector<int> ids = streamsNow(recording);
+	if (ids.empty())
 		return;
 
-	const std::vector<int> &ids = loaded->streamIds;
+	const Rows rows = window_.rows();
 	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event,
 				   std::max(sample.duration / 50, leastSlack));
 	const auto end = findRow(rows, ids, sample.end_cpu, sample.end, sample.end_event);
-	if (!start || !end)
+	if (start && end)
+		travel(ids, *end, {{sample.start, sample.end}, sample.pid, sample.cpu}, start);
+}
+
+void SharkHost::showPlace(const RecordingPtr &recording, const Place &place)
+{
+	const std::vector<int> ids = streamsNow(recording);
+	if (ids.empty())
 		return;
-
-	const int streamId = rows.entries[*end]->stream_id;
-	const int64_t offset = library_.offset(streamId);
-	const int64_t margin = std::max(sample.duration / 3, leastMargin);
-	const TimeRange view{sample.start + offset - margin, sample.end + offset + margin};
-
-	window_.zoomTo(view); // first, as fewer entries are quicker to paint
-	window_.setMarkers(*start, *end);
-	if (sample.pid > 0)
-		window_.showLane(ids, streamId, true, sample.pid);
-	else if (sample.cpu >= 0)
-		window_.showLane(ids, streamId, false, sample.cpu);
-	window_.zoomTo(view); // again, as both of those move the view
+	if (const auto end = findRow(window_.rows(), ids, place.cpu, place.range.to, nullptr))
+		travel(ids, *end, place, std::nullopt);
 }
 
 void SharkHost::clickLane(const Lane &lane, QPoint point)

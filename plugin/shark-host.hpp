@@ -24,6 +24,7 @@ public:
 	std::optional<TimeRange> markedRange(const RecordingPtr &recording) const override;
 	int64_t timeOffset(const RecordingPtr &recording) const override;
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample) override;
+	void showPlace(const RecordingPtr &recording, const Place &place) override;
 	void setMarking(const RecordingPtr &recording, const Marking &marking) override;
 
 	Window &window() { return window_; }
@@ -41,6 +42,9 @@ private:
 					     const RecordingPtr &recording) const;
 	RangeState stateOf(std::optional<TimeRange> shown) const;
 	QString noticeFor(const Library::Status &status, bool loading) const;
+	std::vector<int> streamsNow(const RecordingPtr &recording) const;
+	void travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
+		    std::optional<size_t> startRow);
 	void refresh();
 	void showMarks();
 	void clickLane(const Lane &lane, QPoint point);

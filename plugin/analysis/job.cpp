@@ -52,6 +52,7 @@ void Job::run(const QStringList &pairs, const Open &open)
 
 	result_.trace = open(&error);
 	if (options && result_.trace && addPairs(options, pairs, &error)) {
+		ksl_options_keep_history(options, true);
 		ksl_options_set_progress(options, report, this);
 		analysis = ksl_analyse(result_.trace.get(), options, &error);
 	}

@@ -17,8 +17,8 @@ namespace {
 
 constexpr int narrowest = 430, widest = 520;
 
-struct Place : QSettings {
-	Place() : QSettings(QStringLiteral("kslatency"), QStringLiteral("dock")) {}
+struct DockPlace : QSettings {
+	DockPlace() : QSettings(QStringLiteral("kslatency"), QStringLiteral("dock")) {}
 
 	const QString area = QStringLiteral("area"), floating = QStringLiteral("floating"),
 		      geometry = QStringLiteral("geometry");
@@ -64,7 +64,7 @@ Dock::~Dock()
 
 void Dock::restorePlace()
 {
-	const Place place;
+	const DockPlace place;
 	auto area = static_cast<Qt::DockWidgetArea>(place.value(place.area).toInt() &
 						    Qt::AllDockWidgetAreas);
 	if (qPopulationCount(static_cast<unsigned int>(area)) != 1)
@@ -88,7 +88,7 @@ void Dock::restorePlace()
 
 void Dock::savePlace()
 {
-	Place place;
+	DockPlace place;
 	place.setValue(place.area, static_cast<int>(main_->dockWidgetArea(this)));
 	place.setValue(place.floating, isFloating());
 	place.setValue(place.geometry, geometry());

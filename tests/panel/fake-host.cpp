@@ -42,6 +42,7 @@ ksl::RecordingPtr FakeHost::analyse(const Source &source) const
 {
 	ksl_error error{};
 	ksl_options *options = ksl_options_new();
+	ksl_options_keep_history(options, true);
 	for (const QString &text : pairTexts) {
 		ksl_pair *pair = ksl_pair_parse(qUtf8Printable(text), &error);
 		if (!pair || !ksl_options_add_pair(options, pair, &error))
@@ -89,6 +90,13 @@ void FakeHost::showSample(const ksl::RecordingPtr &, const ksl_sample &sample)
 	marked = {sample.start, sample.end};
 	QMetaObject::invokeMethod(this, &Host::visibleRangeChanged, Qt::QueuedConnection);
 	QMetaObject::invokeMethod(this, &Host::markedRangeChanged, Qt::QueuedConnection);
+}
+
+void FakeHost::showPlace(const ksl::RecordingPtr &, const ksl::Place &place)
+{
+	places.push_back(place);
+	visible = place.range;
+	QMetaObject::invokeMethod(this, &Host::visibleRangeChanged, Qt::QueuedConnection);
 }
 
 void FakeHost::setMarking(const ksl::RecordingPtr &, const ksl::Marking &wanted)

@@ -25,12 +25,14 @@ public:
 	Range markedRange(const ksl::RecordingPtr &) const override { return marked; }
 	int64_t timeOffset(const ksl::RecordingPtr &) const override { return offset; }
 	void showSample(const ksl::RecordingPtr &, const ksl_sample &sample) override;
+	void showPlace(const ksl::RecordingPtr &, const ksl::Place &place) override;
 	void setMarking(const ksl::RecordingPtr &, const ksl::Marking &wanted) override;
 
 	std::vector<ksl::RecordingPtr> loaded;
 	Range visible, marked;
 	int64_t offset = 0;
 	std::vector<ksl_sample> shown;
+	std::vector<ksl::Place> places;
 	ksl::Marking marking;
 
 private:

@@ -318,12 +318,20 @@ void Controller::chooseSample(const ksl_sample &sample)
 		return; // from results that are about to be replaced
 	chosen = sample;
 	updateMarking();
-	{
-		const QScopedValueRollback guard(jumping, true);
-		host->showSample(current.recording, sample);
-	}
-	landing = {host->visibleRange(current.recording), host->markedRange(current.recording)};
+	jump([&] { host->showSample(current.recording, sample); });
 	emit chosenSampleChanged();
+}
+
+void Controller::showPlace(const Place &place)
+{
+	jump([&] { host->showPlace(current.recording, place); });
+}
+
+void Controller::jump(const std::function<void()> &move)
+{
+	const QScopedValueRollback guard(jumping, true);
+	move();
+	landing = {host->visibleRange(current.recording), host->markedRange(current.recording)};
 }
 
 int Controller::chosenRank() const

@@ -6,6 +6,8 @@
 #include "setup.hpp"
 #include "text.hpp"
 
+#include <functional>
+
 namespace ksl {
 
 enum class Scope { WholeTrace, VisibleRange, BetweenMarkers };
@@ -58,6 +60,8 @@ public:
 	void chooseSample(const ksl_sample &sample);
 	void chooseRank(int rank);
 	void jumpToWorst();
+	// The chosen sample and the scope stay as they are.
+	void showPlace(const Place &place);
 
 	void exportReport(ksl_format format, const QString &path);
 
@@ -88,6 +92,7 @@ private:
 	void followRange();
 	std::optional<TimeRange> hostRange() const;
 	bool isLanding(const std::optional<TimeRange> &range) const;
+	void jump(const std::function<void()> &move);
 	void forgetRow();
 	void forgetSample();
 	void requestSubject();

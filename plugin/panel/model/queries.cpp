@@ -177,6 +177,7 @@ DetailsPtr queryDetails(const Listing &listing, const Focus &focus)
 	if (details->stats.count == 0)
 		return details;
 
+	details->selection = selection;
 	const ksl_series *series = listing.subject.series;
 	size_t count = worstSamplesBehindBars;
 	std::vector<ksl_sample> worst(count);

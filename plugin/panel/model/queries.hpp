@@ -86,6 +86,7 @@ struct Focus {
 struct Details {
 	Subject subject;
 	Focus focus;
+	std::shared_ptr<const ksl_selection> selection; // empty if there are no samples
 	int prio = KSL_NO_PRIO;
 	ksl_stats stats{};
 	ksl_histogram histogram{};

@@ -32,6 +32,15 @@ QString countText(uint64_t count, const char *noun)
 	return pattern.arg(countText(count), QString::fromUtf8(noun));
 }
 
+QString percentText(double share)
+{
+	if (share > 0 && share < 0.001)
+		return QStringLiteral("<0.1%");
+	if (share > 0.999 && share < 1)
+		return QStringLiteral(">99.9%");
+	return QString::number(share * 100, 'f', 1) + QLatin1Char('%');
+}
+
 QString prioText(int prio)
 {
 	return QString::fromUtf8(ksl_format_prio(prio).text);
@@ -52,7 +61,8 @@ QString taskLabel(const char *name, int pid)
 
 QString sampleLabel(const ksl_sample &sample)
 {
-	const bool rowIsTask = qstrcmp(sample.row, sample.task) == 0;
+	const bool rowIsTask = qstrcmp(ksl_series_metric(sample.series)->row_title, "task") == 0 &&
+			       qstrcmp(sample.row, sample.task) == 0;
 	return taskLabel(sample.row, rowIsTask ? sample.pid : KSL_NO_PID);
 }
 

@@ -21,6 +21,8 @@ struct Units {
 QString countText(uint64_t count);
 // "1 sample", "2,945 samples"
 QString countText(uint64_t count, const char *noun);
+// Never rounds a part to nothing or to everything.
+QString percentText(double share);
 QString prioText(int prio);
 // Empty for no series.
 QString metricName(const ksl_series *series);

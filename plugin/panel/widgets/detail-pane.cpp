@@ -5,6 +5,8 @@
 #include "glance-page.hpp"
 #include "histogram-plot.hpp"
 #include "look.hpp"
+#include "plugin/panel/explain/blame-page.hpp"
+#include "plugin/panel/explain/why-page.hpp"
 #include "plugin/panel/icon.hpp"
 #include "timeline-plot.hpp"
 #include "worst-list.hpp"
@@ -50,19 +52,43 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 	layout->setSpacing(2);
 	layout->addLayout(makeHeading());
 
-	auto *tabs = new QTabWidget(this);
+	tabs = new QTabWidget(this);
 	tabs->setObjectName(QStringLiteral("detail-tabs"));
 	tabs->setDocumentMode(true);
 	tabs->addTab(makeSamplesPage(), tr("Samples"));
 	tabs->addTab(new GlancePage(controller, this), tr("All metrics"));
-	tabs->setCurrentIndex(controller->memory.recallChoice("tab", tabs->count() - 1));
+	why = new WhyPage(controller, this);
+	tabs->addTab(why, tr("Why"));
+	tabs->addTab(new BlamePage(controller, this), tr("Blame"));
+	showUsualTab();
 	layout->addWidget(tabs, 1);
 
-	connect(tabs, &QTabWidget::currentChanged, controller,
-		[source](int tab) { source->memory.keep("tab", tab); });
+	connect(tabs, &QTabWidget::currentChanged, this, [this](int tab) {
+		if (tabs->widget(tab) != why)
+			controller->memory.keep("tab", tab);
+	});
+	connect(controller, &Controller::chosenSampleChanged, this, &DetailPane::followChoice);
 	connect(controller, &Controller::detailsChanged, this, &DetailPane::showDetails);
 	connect(controller, &Controller::chosenSampleChanged, this, &DetailPane::enableSteps);
 	showDetails();
+}
+
+void DetailPane::showUsualTab()
+{
+	tabs->setCurrentIndex(controller->memory.recallChoice("tab", tabs->count() - 1));
+}
+
+// The explanation comes forward for a sample, and steps back when there is none any more.
+void DetailPane::followChoice()
+{
+	if (controller->chosenSample()) {
+		const bool hadFocus = tabs->currentWidget()->isAncestorOf(window()->focusWidget());
+		tabs->setCurrentWidget(why);
+		if (hadFocus)
+			why->setFocus();
+	} else if (tabs->currentWidget() == why) {
+		showUsualTab();
+	}
 }
 
 QWidget *DetailPane::makeSamplesPage()

@@ -8,11 +8,12 @@
 
 class QBoxLayout;
 class QLabel;
+class QTabWidget;
 class QToolButton;
 
 namespace ksl {
 
-// The statistics, plots and worst samples of the controller's focus.
+// The statistics, plots, worst samples and causes of the controller's focus.
 class DetailPane : public QWidget {
 public:
 	DetailPane(Controller *source, QWidget *parent);
@@ -26,9 +27,13 @@ private:
 	QWidget *makeSamplesPage();
 	QToolButton *makeButton(const char *name, const QString &text, const QKeySequence &key);
 	void showDetails();
+	void showUsualTab();
+	void followChoice();
 	void enableSteps();
 
 	Controller *controller;
+	QTabWidget *tabs = nullptr;
+	QWidget *why = nullptr;
 	QLabel *title = nullptr, *subtitle = nullptr;
 	QLabel *min = nullptr, *avg = nullptr, *max = nullptr;
 	QToolButton *showAll = nullptr, *worst = nullptr, *next = nullptr, *previous = nullptr;

@@ -17,16 +17,6 @@ namespace {
 
 constexpr int thinnestSegment = 3; // with the gap that follows it
 
-// Never rounds a part to nothing or to everything.
-QString percentText(double share)
-{
-	if (share > 0 && share < 0.001)
-		return QStringLiteral("<0.1%");
-	if (share > 0.999 && share < 1)
-		return QStringLiteral(">99.9%");
-	return QString::number(share * 100, 'f', 1) + QLatin1Char('%');
-}
-
 QString legendText(const SegmentBar::Segment &segment)
 {
 	return QStringLiteral("%1 %2").arg(segment.label, percentText(segment.share));
@@ -39,7 +29,7 @@ QString fullText(const SegmentBar::Segment &segment)
 
 } // namespace
 
-SegmentBar::SegmentBar(QWidget *parent) : QWidget(parent)
+SegmentBar::SegmentBar(QWidget *parent, Legend where) : QWidget(parent), legendPlace(where)
 {
 	setMouseTracking(true);
 }
@@ -80,6 +70,8 @@ std::vector<QRect> SegmentBar::barRects() const
 // In as many columns as fit.
 std::vector<QRect> SegmentBar::legendRects(int width) const
 {
+	if (legendPlace == Legend::None)
+		return std::vector<QRect>(shown.size());
 	const int line = fontMetrics().height();
 	int widest = 1;
 	for (const Segment &segment : shown)
@@ -103,7 +95,7 @@ std::vector<QRect> SegmentBar::legendRects(int width) const
 
 int SegmentBar::heightForWidth(int width) const
 {
-	return shown.empty() ? 0 : legendRects(width).back().bottom() + 1;
+	return shown.empty() ? 0 : std::max(barHeight(), legendRects(width).back().bottom() + 1);
 }
 
 QSize SegmentBar::sizeHint() const
@@ -139,6 +131,8 @@ void SegmentBar::paintEvent(QPaintEvent *)
 			}
 		}
 
+		if (legendPlace == Legend::None)
+			continue;
 		painter.fillRect(legend[i].x(), legend[i].y() + 3, line - 5, line - 5,
 				 segment.color);
 		const QRect room = legend[i].adjusted(line, 0, 0, 0);

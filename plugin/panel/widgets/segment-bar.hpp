@@ -20,7 +20,10 @@ public:
 		QColor color;
 	};
 
-	explicit SegmentBar(QWidget *parent);
+	// None is for a bar whose parts are listed next to it.
+	enum class Legend { Below, None };
+
+	explicit SegmentBar(QWidget *parent, Legend where = Legend::Below);
 
 	void setSegments(std::vector<Segment> parts);
 	const std::vector<Segment> &segments() const { return shown; }
@@ -45,6 +48,7 @@ private:
 	std::vector<QRect> barRects() const;
 	std::vector<QRect> legendRects(int width) const;
 
+	Legend legendPlace;
 	std::vector<Segment> shown;
 };
 
