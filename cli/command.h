@@ -7,7 +7,9 @@
 #include "libcore/base/array.h"
 #include "libcore/base/error.h"
 
-enum status { STATUS_DONE = 0, STATUS_BAD_INPUT = 2 };
+enum status { STATUS_DONE = 0, STATUS_BROKEN = 1, STATUS_BAD_INPUT = 2 };
+
+enum budget_use { BUDGETS_IGNORED, BUDGETS_TOO, BUDGETS_ALONE };
 
 /* A command takes whole groups of options. */
 enum option_group {
@@ -18,6 +20,7 @@ enum option_group {
 	OPTIONS_PAIRS = 1 << 4,
 	OPTIONS_TOP = 1 << 5,
 	OPTIONS_BLAME = 1 << 6,
+	OPTIONS_BUDGETS = 1 << 7,
 };
 
 struct request {
@@ -43,6 +46,10 @@ struct request {
 	const char *above;
 	bool keep_history;
 
+	KSL_ARRAY(const char *) budgets;
+	enum budget_use budget_use;
+	bool allow_gaps;
+
 	enum ksl_format format;
 	bool format_given;
 	const char *output;
@@ -60,8 +67,8 @@ struct command {
 	enum status (*run)(const struct request *request, struct ksl_error *error);
 };
 
-extern const struct command view_command, report_command, explain_command, events_command,
-	info_command;
+extern const struct command view_command, report_command, explain_command, compare_command,
+	check_command, events_command, info_command;
 extern const struct command *const commands[]; /* ends in NULL */
 
 #endif

@@ -11,9 +11,13 @@ static const struct {
 	enum option_group group;
 	const char *title;
 } groups[] = {
-	{OPTIONS_SELECTION, "Selection"}, {OPTIONS_PAIRS, "Your own metrics"},
-	{OPTIONS_TABLE, "Table"},	  {OPTIONS_TOP | OPTIONS_BLAME, "How much"},
-	{OPTIONS_OUTPUT, "Output"},	  {OPTIONS_GENERAL, "General"},
+	{OPTIONS_SELECTION, "Selection"},
+	{OPTIONS_PAIRS, "Your own metrics"},
+	{OPTIONS_BUDGETS, "Budgets"},
+	{OPTIONS_TABLE, "Table"},
+	{OPTIONS_TOP | OPTIONS_BLAME, "How much"},
+	{OPTIONS_OUTPUT, "Output"},
+	{OPTIONS_GENERAL, "General"},
 };
 
 /* Ends a line of which `used` characters are written with `text`, which may have several lines. */
@@ -84,7 +88,8 @@ static void write_program_help(FILE *stream)
 	      stream);
 	for (const struct command *const *each = commands; *each; each++)
 		write_example(stream, *each, 0);
-	fputs("\nThe exit status is 0 when done, and 2 for bad usage, input or output.\n"
+	fputs("\nThe exit status is 0 when done, 1 for a broken budget, and 2 for bad usage,\n"
+	      "input or output, or for a budget that lacks evidence.\n"
 	      "'kslatency COMMAND --help' tells more, and which options that command takes.\n",
 	      stream);
 }

@@ -1,11 +1,35 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/job.h"
 
+#include "cli/budgets.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "libcore/report/output.h"
 
+#include <pthread.h>
+#include <stdarg.h>
 #include <stdlib.h>
+
+static bool name_trace(const struct job *job, struct ksl_error *error)
+{
+	struct ksl_error cause = *error;
+
+	if (job->request->trace_count > 1)
+		ksl_error_set(error, "%s: %s", job->path, cause.message);
+	return false;
+}
+
+void job_warning(const struct job *job, const char *format, ...)
+{
+	struct ksl_error text;
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text.message, sizeof(text.message), format, arguments);
+	va_end(arguments);
+	name_trace(job, &text);
+	warning("%s", text.message);
+}
 
 static bool parse_edge(const struct job *job, const char *option, const char *text, int64_t *time,
 		       struct ksl_error *error)
@@ -46,6 +70,21 @@ static bool add_metrics(struct ksl_options *options, const struct request *reque
 	return added;
 }
 
+/* No selection of metrics switches a budget off. */
+static bool add_budget_metrics(const struct job *job)
+{
+	const struct request *request = job->request;
+	const struct ksl_budget *budget;
+	bool added = true;
+
+	if (request->budget_use == BUDGETS_IGNORED ||
+	    (request->budget_use == BUDGETS_TOO && !request->metrics.count))
+		return true;
+	for (size_t i = 0; added && (budget = ksl_config_budget(job->pairs.config, i)); i++)
+		added = ksl_options_add_metric(job->options, ksl_budget_metric(budget));
+	return added;
+}
+
 static bool make_options(struct job *job, struct ksl_error *error)
 {
 	const struct request *request = job->request;
@@ -53,13 +92,11 @@ static bool make_options(struct job *job, struct ksl_error *error)
 	struct ksl_error cause;
 
 	job->options = ksl_options_new();
-	if (!job->options || !add_metrics(job->options, request))
+	if (!job->options || !add_metrics(job->options, request) || !add_budget_metrics(job))
 		return ksl_no_memory(error);
 	ksl_options_keep_history(job->options, request->keep_history);
 	if (request->arch && !ksl_options_set_arch(job->options, request->arch, &cause))
 		return KSL_FAIL(error, "--arch: %s", cause.message);
-	if (!pairs_load(&job->pairs, request, error))
-		return false;
 	for (size_t i = 0; (pair = ksl_config_pair(job->pairs.config, i)); i++) {
 		if (!ksl_options_add_pair(job->options, pair, error))
 			return false;
@@ -67,21 +104,45 @@ static bool make_options(struct job *job, struct ksl_error *error)
 	return true;
 }
 
+static bool open_trace(struct job *job, struct ksl_error *error)
+{
+	if (make_options(job, error))
+		job->trace = ksl_trace_open(job->path, error);
+	return job->trace && make_selection(job, error);
+}
+
+struct side_work {
+	struct job *job;
+	struct ksl_error error;
+};
+
+static void *analyse_aside(void *context)
+{
+	struct side_work *work = context;
+
+	work->job->analysis = ksl_analyse(work->job->trace, work->job->options, &work->error);
+	return NULL;
+}
+
 static bool analyse(struct job *job, struct ksl_error *error)
 {
 	struct progress_bar bar = progress_bar_start();
+	struct side_work work = {.job = job->baseline};
+	pthread_t thread;
 
+	if (work.job && pthread_create(&thread, NULL, analyse_aside, &work) != 0)
+		return KSL_FAIL(error, "cannot start a thread");
 	ksl_options_set_progress(job->options, progress_bar_update, &bar);
 	job->analysis = ksl_analyse(job->trace, job->options, error);
 	ksl_options_set_progress(job->options, NULL, NULL);
+	if (work.job)
+		pthread_join(thread, NULL);
 	progress_bar_clear(&bar);
-	if (!job->analysis)
-		return false;
-	job->summary = ksl_analysis_summary(job->analysis);
-	for (size_t i = 0; i < job->summary->warning_count; i++)
-		warning("%s", job->summary->warnings[i]);
-	/* Only now, since some formats reveal their events as they are read. */
-	return pairs_check(&job->pairs, job->request, job->trace, error);
+	if (work.job && !work.job->analysis) {
+		*error = work.error;
+		return name_trace(work.job, error);
+	}
+	return job->analysis || name_trace(job, error);
 }
 
 /* In the analysis's order, so that the output does not depend on how they were asked for. */
@@ -103,9 +164,21 @@ static bool choose_series(struct job *job, struct ksl_error *error)
 	return true;
 }
 
+static bool review(struct job *job, struct ksl_error *error)
+{
+	job->summary = ksl_analysis_summary(job->analysis);
+	for (size_t i = 0; i < job->summary->warning_count; i++)
+		job_warning(job, "%s", job->summary->warnings[i]);
+	/* Pairs are checked only now, since some formats reveal their events as they are read. */
+	return (pairs_check(&job->pairs, job->request, job->trace, error) &&
+		choose_series(job, error)) ||
+	       name_trace(job, error);
+}
+
 static bool analyse_and_write(struct job *job, job_writer *write, struct ksl_error *error)
 {
-	return analyse(job, error) && choose_series(job, error) && write(job, error) &&
+	return analyse(job, error) && (!job->baseline || review(job->baseline, error)) &&
+	       review(job, error) && write(job, error) &&
 	       ksl_stream_flush(job->stream, job->stream_name, error);
 }
 
@@ -113,7 +186,7 @@ static bool analyse_and_write(struct job *job, job_writer *write, struct ksl_err
 static bool write_file(struct job *job, job_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	const char *const inputs[] = {request->traces[0], request->config, NULL};
+	const char *const inputs[] = {request->traces[0], job->path, request->config, NULL};
 	struct ksl_output *output = ksl_output_open(request->output, inputs, error);
 
 	if (!output)
@@ -126,25 +199,39 @@ static bool write_file(struct job *job, job_writer *write, struct ksl_error *err
 	return false;
 }
 
+static void release(struct job *job)
+{
+	free(job->series.items);
+	ksl_selection_free(job->selection);
+	ksl_analysis_free(job->analysis);
+	ksl_trace_close(job->trace);
+	ksl_options_free(job->options);
+}
+
 enum status job_run(const struct request *request, job_writer *write, struct ksl_error *error)
 {
+	struct outcome outcome = {.status = STATUS_DONE};
+	struct job baseline = {.path = request->traces[0], .request = request};
 	struct job job = {
+		.path = request->traces[request->trace_count - 1],
+		.baseline = request->trace_count > 1 ? &baseline : NULL,
+		.outcome = &outcome,
 		.request = request,
 		.stream = stdout,
 		.stream_name = "the output",
 	};
+	bool done = pairs_load(&job.pairs, request, error) &&
+		    (request->budget_use == BUDGETS_IGNORED ||
+		     budgets_load(job.pairs.config, request, error));
 
-	if (make_options(&job, error))
-		job.trace = ksl_trace_open(request->traces[0], error);
-
-	bool done = job.trace && make_selection(&job, error) &&
-		    (request->output ? write_file : analyse_and_write)(&job, write, error);
-
-	free(job.series.items);
-	ksl_selection_free(job.selection);
-	ksl_analysis_free(job.analysis);
-	ksl_trace_close(job.trace);
-	ksl_options_free(job.options);
+	baseline.pairs = job.pairs;
+	done = done && (!job.baseline || open_trace(&baseline, error)) && open_trace(&job, error) &&
+	       (request->output ? write_file : analyse_and_write)(&job, write, error);
+	release(&baseline);
+	release(&job);
 	ksl_config_free(job.pairs.config);
-	return done ? STATUS_DONE : STATUS_BAD_INPUT;
+	if (!done)
+		return STATUS_BAD_INPUT;
+	*error = outcome.reason;
+	return outcome.status;
 }

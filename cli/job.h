@@ -1,12 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* What the commands that write about one trace share: from opening it to closing the output. */
+/* What the commands that write about traces share: from opening them to closing the output. */
 #ifndef KSL_CLI_JOB_H
 #define KSL_CLI_JOB_H
 
 #include "cli/pairs.h"
 
+/* The exit status of a job whose output is complete. */
+struct outcome {
+	enum status status;
+	struct ksl_error reason; /* for STATUS_BAD_INPUT */
+};
+
 struct job {
+	const char *path;
+	struct job *baseline; /* of two traces, the first; else NULL */
+	struct outcome *outcome;
 	const struct request *request;
 	struct pairs pairs;
 	struct ksl_options *options;
@@ -20,6 +29,9 @@ struct job {
 };
 
 typedef bool job_writer(const struct job *job, struct ksl_error *error);
+
+/* A warning, which names the trace if there are two. */
+KSL_PRINTF(2) void job_warning(const struct job *job, const char *format, ...);
 
 enum status job_run(const struct request *request, job_writer *write, struct ksl_error *error);
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/misses.h"
 
-#include "cli/terminal.h"
 #include "libcore/base/text.h"
 #include "libcore/pair/measure.h"
 #include "libcore/query/selection.h"
@@ -15,13 +14,13 @@ static bool warn_if_outside_trace(const struct job *job)
 		trace->events && (selection->from > trace->end || selection->to < trace->start);
 
 	if (outside)
-		warning("the selected time is outside the trace, which runs from %s to %s",
-			ksl_format_time(trace->start, trace->unit, KSL_NANOSECONDS).text,
-			ksl_format_time(trace->end, trace->unit, KSL_NANOSECONDS).text);
+		job_warning(job, "the selected time is outside the trace, which runs from %s to %s",
+			    ksl_format_time(trace->start, trace->unit, KSL_NANOSECONDS).text,
+			    ksl_format_time(trace->end, trace->unit, KSL_NANOSECONDS).text);
 	for (size_t i = 0; i < selection->cpus.count; i++) {
 		if (selection->cpus.items[i] >= trace->cpus) {
-			warning("the trace has no CPU %d; its last is CPU %d",
-				selection->cpus.items[i], trace->cpus - 1);
+			job_warning(job, "the trace has no CPU %d; its last is CPU %d",
+				    selection->cpus.items[i], trace->cpus - 1);
 			return true;
 		}
 	}
@@ -68,7 +67,7 @@ static void warn_of_task(const struct job *job, const char *task)
 		suggestion.best = containing;
 	ksl_error_set(&message, "no task that matches '%s' has samples", task);
 	ksl_suggestion_append(&suggestion, &message);
-	warning("%s", message.message);
+	job_warning(job, "%s", message.message);
 }
 
 static bool warn_of_tasks(const struct job *job)
@@ -95,8 +94,8 @@ void warn_of_empty_pairs(const struct job *job)
 
 		/* What the trace lacks has had its warning. */
 		if (ksl_series_note(series) && series->pair->fits_trace)
-			warning("%s has no samples: %s", ksl_series_metric(series)->name,
-				ksl_series_note(series));
+			job_warning(job, "%s has no samples: %s", ksl_series_metric(series)->name,
+				    ksl_series_note(series));
 	}
 }
 
@@ -106,13 +105,14 @@ void warn_of_missing_samples(const struct job *job)
 		struct ksl_error missing;
 
 		ksl_analysis_find_series(job->analysis, ksl_builtin_metric(0)->name, &missing);
-		warning("no metric can be measured in this trace: %s", missing.message);
+		job_warning(job, "no metric can be measured in this trace: %s", missing.message);
 		return;
 	}
 	bool explained = warn_if_outside_trace(job);
 
 	if (!warn_of_tasks(job) && !explained && ksl_selection_narrows(job->selection) &&
 	    finds_nothing(job, job->selection))
-		warning("no sample meets all the conditions of the selection%s",
-			job->selection->realtime ? "; without --rt, normal tasks count too" : "");
+		job_warning(job, "no sample meets all the conditions of the selection%s",
+			    job->selection->realtime ? "; without --rt, normal tasks count too"
+						     : "");
 }

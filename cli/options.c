@@ -131,6 +131,11 @@ static bool add_pair(struct request *request, const char *value, struct ksl_erro
 	return KSL_PUSH(request->pairs, value) || ksl_no_memory(error);
 }
 
+static bool add_budget(struct request *request, const char *value, struct ksl_error *error)
+{
+	return KSL_PUSH(request->budgets, value) || ksl_no_memory(error);
+}
+
 static bool set_config(struct request *request, const char *value, struct ksl_error *error)
 {
 	if (request->config)
@@ -160,6 +165,7 @@ SETTER(set_arch, request->arch = value)
 SETTER(set_grouping,
        request->row_title = ksl_parse_grouping(value, &request->grouping, NULL) ? NULL : value)
 SETTER(set_above, request->above = value)
+SETTER(set_allow_gaps, request->allow_gaps = true)
 SETTER(set_histogram, request->histogram = true)
 SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
 SETTER(set_help, request->help = true)
@@ -183,11 +189,20 @@ const struct option_spec option_specs[] = {
 	 "NAME: START(KEY, ...) [if FILTER] ->\n"
 	 "  END(KEY, ...) [if FILTER] [by FIELD] [first|nested]",
 	 add_pair},
-	{"config", "FILE", 0, OPTIONS_PAIRS, "pairs and marker thresholds, as the panel saves them",
+	{"config", "FILE", 0, OPTIONS_PAIRS, "a JSON file of pairs, budgets and marker thresholds",
 	 set_config},
 
+	{"budget", "RULE", 'b', OPTIONS_BUDGETS,
+	 "METRIC[ROW].STAT < LIMIT, or <=; repeatable.\n"
+	 "ROW: a name, glob or pid; without it, all samples.\n"
+	 "STAT: max, count, min, mean, total, stddev, p50, p90,\n"
+	 "p99 or p999. LIMIT: 200us; in compare also +10%, +50us",
+	 add_budget},
+	{"allow-gaps", NULL, 0, OPTIONS_BUDGETS, "judge budgets although events were lost",
+	 set_allow_gaps},
+
 	{"by", "FIELD", 0, OPTIONS_TABLE,
-	 "one row per task, name, cpu or prio, or the metric's\nown row (default), such as syscall",
+	 "one row per task, name, class, cpu or prio, or the\nmetric's own row (default), such as syscall",
 	 set_grouping},
 	{"sort", "STAT", 0, OPTIONS_TABLE,
 	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",

@@ -5,8 +5,8 @@
 #include "cli/terminal.h"
 #include "libcore/pair/pair.h"
 
-static bool refuse(const char *source, const char *text, const struct ksl_error *cause,
-		   struct ksl_error *error)
+bool refuse_text(const char *source, const char *text, const struct ksl_error *cause,
+		 struct ksl_error *error)
 {
 	ksl_error_set(error, "%s: %s", source, cause->message);
 	ksl_pair_show_place(text, cause->position, error);
@@ -20,7 +20,7 @@ static bool add_typed(struct pairs *pairs, const char *text, struct ksl_error *e
 	bool added = pair && ksl_config_add_pair(pairs->config, pair, &cause);
 
 	ksl_pair_free(pair);
-	return added || refuse("--pair", text, &cause, error);
+	return added || refuse_text("--pair", text, &cause, error);
 }
 
 bool pairs_load(struct pairs *pairs, const struct request *request, struct ksl_error *error)
@@ -46,7 +46,7 @@ bool typed_pair_check(const struct ksl_pair *pair, const struct ksl_trace *trace
 	struct ksl_error cause;
 
 	return ksl_pair_check(pair, trace, &cause) ||
-	       refuse("--pair", ksl_pair_text(pair), &cause, error);
+	       refuse_text("--pair", ksl_pair_text(pair), &cause, error);
 }
 
 /* A config file serves many traces, so what one of them lacks is an error only if it is named. */
@@ -59,7 +59,7 @@ static bool check_saved(const struct ksl_pair *pair, const struct request *reque
 	if (!request_wants(request, name) || ksl_pair_check(pair, trace, &cause))
 		return true;
 	if (request->metrics.count)
-		return refuse(request->config, ksl_pair_text(pair), &cause, error);
+		return refuse_text(request->config, ksl_pair_text(pair), &cause, error);
 	warning("%s: %s cannot be measured: %s", request->config, name, cause.message);
 	return true;
 }

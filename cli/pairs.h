@@ -11,6 +11,10 @@ struct pairs {
 	size_t first_typed;
 };
 
+/* Sets the error to a mistake in a pair or budget, with its place. Always false. */
+bool refuse_text(const char *source, const char *text, const struct ksl_error *cause,
+		 struct ksl_error *error);
+
 /* Free `config` even after a failure. */
 bool pairs_load(struct pairs *pairs, const struct request *request, struct ksl_error *error);
 /* Whether the trace supplies a pair that was typed. The error shows the place. */

@@ -125,6 +125,7 @@ void request_release(struct request *request)
 		free(request->metrics.items[i]);
 	free(request->metrics.items);
 	free(request->pairs.items);
+	free(request->budgets.items);
 	ksl_selection_free(request->selection);
 }
 

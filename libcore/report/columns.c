@@ -129,3 +129,10 @@ bool ksl_columns_write(struct ksl_columns *columns, FILE *stream)
 	ksl_buffer_release(&columns->cells);
 	return whole;
 }
+
+void ksl_write_left_out(FILE *stream, size_t count, const char *noun)
+{
+	if (count)
+		fprintf(stream, "  ... %s more %s%s left out (--top all shows everything)\n",
+			ksl_format_count(count).text, noun, ksl_plural(count));
+}

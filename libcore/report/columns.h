@@ -26,6 +26,9 @@ void ksl_columns_cell(struct ksl_columns *columns, const char *text);
 /* Writes the table, indented, and releases it. False if memory ran out on the way. */
 bool ksl_columns_write(struct ksl_columns *columns, FILE *stream);
 
+/* The line below a table that --top cut. Nothing for a count of 0. */
+void ksl_write_left_out(FILE *stream, size_t count, const char *noun);
+
 /* The terminal cells that printable UTF-8 takes, whatever the program's locale is. */
 size_t ksl_display_width(const char *text);
 /* "8,460,112" */

@@ -147,7 +147,8 @@ static const char *if_known(const char *fact)
 	return *fact ? fact : NULL;
 }
 
-static void write_trace(struct ksl_json *json, const struct ksl_analysis *analysis)
+void ksl_json_write_trace(struct ksl_json *json, const char *key,
+			  const struct ksl_analysis *analysis)
 {
 	const struct ksl_summary *summary = ksl_analysis_summary(analysis);
 	struct ksl_wake_events wakes = ksl_wake_events_of(analysis);
@@ -171,7 +172,7 @@ static void write_trace(struct ksl_json *json, const struct ksl_analysis *analys
 	ksl_json_add(json, trace, "damaged", json_object_new_boolean(summary->damaged));
 	ksl_json_add(json, trace, "warnings",
 		     ksl_json_strings(json, summary->warnings, summary->warning_count));
-	ksl_json_write(json, "trace", trace);
+	ksl_json_write(json, key, trace);
 }
 
 void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection *selection,
@@ -219,7 +220,7 @@ struct ksl_json ksl_json_begin(FILE *stream, const struct ksl_analysis *analysis
 	struct ksl_json json = ksl_json_begin_empty(stream);
 
 	ksl_json_write(&json, "schema", json_object_new_string(SCHEMA));
-	write_trace(&json, analysis);
+	ksl_json_write_trace(&json, "trace", analysis);
 	return json;
 }
 

@@ -44,6 +44,8 @@ void ksl_json_write_object(struct ksl_json *json, const char *key, const struct 
 void ksl_json_write_members(struct ksl_json *json, const struct ksl_values *values);
 json_object *ksl_json_strings(struct ksl_json *json, const char *const *strings, size_t count);
 
+void ksl_json_write_trace(struct ksl_json *json, const char *key,
+			  const struct ksl_analysis *analysis);
 /* Writes the member "selection". */
 void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection *selection,
 			      enum ksl_unit unit);

@@ -66,13 +66,6 @@ static void add_statistics(struct ksl_columns *columns, const struct ksl_writing
 	ksl_columns_cell(columns, ksl_format_time(row->stats.max_at, unit, KSL_NANOSECONDS).text);
 }
 
-static void write_left_out(FILE *stream, size_t count, const char *noun)
-{
-	if (count)
-		fprintf(stream, "  ... %s more %s%s left out (--top all shows everything)\n",
-			ksl_format_count(count).text, noun, ksl_plural(count));
-}
-
 static bool write_rows(const struct ksl_writing *writing, const struct ksl_section *section)
 {
 	enum ksl_grouping grouping = writing->report->grouping;
@@ -101,7 +94,7 @@ static bool write_rows(const struct ksl_writing *writing, const struct ksl_secti
 	}
 	if (!ksl_columns_write(&columns, writing->stream))
 		return false;
-	write_left_out(writing->stream, rows - section->rows_shown, "row");
+	ksl_write_left_out(writing->stream, rows - section->rows_shown, "row");
 	return true;
 }
 
@@ -126,7 +119,7 @@ static bool write_open_waits(const struct ksl_writing *writing, const struct ksl
 	}
 	if (!ksl_columns_write(&columns, writing->stream))
 		return false;
-	write_left_out(writing->stream, count - shown, "open wait");
+	ksl_write_left_out(writing->stream, count - shown, "open wait");
 	return true;
 }
 

@@ -69,6 +69,18 @@ static void add_selection(struct ksl_buffer *text, const struct ksl_selection *s
 	ksl_buffer_add_string(text, "\n");
 }
 
+static bool finish(struct ksl_buffer *text, const struct ksl_selection *selection,
+		   enum ksl_unit unit, FILE *stream)
+{
+	if (ksl_selection_narrows(selection))
+		add_selection(text, selection, unit);
+	fputs(ksl_buffer_string(text), stream);
+	bool whole = !text->failed;
+
+	ksl_buffer_release(text);
+	return whole;
+}
+
 bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_selection *selection,
 		       FILE *stream)
 {
@@ -77,11 +89,17 @@ bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_sel
 
 	add_trace(&text, summary);
 	add_wake_events(&text, ksl_wake_events_of(analysis));
-	if (ksl_selection_narrows(selection))
-		add_selection(&text, selection, summary->unit);
-	fputs(ksl_buffer_string(&text), stream);
-	bool whole = !text.failed;
+	return finish(&text, selection, summary->unit, stream);
+}
 
-	ksl_buffer_release(&text);
-	return whole;
+bool ksl_summary_write_two(const struct ksl_analysis *before, const struct ksl_analysis *after,
+			   const struct ksl_selection *selection, FILE *stream)
+{
+	struct ksl_buffer text = {0};
+
+	ksl_buffer_add_string(&text, "Before  ");
+	add_trace(&text, ksl_analysis_summary(before));
+	ksl_buffer_add_string(&text, "After   ");
+	add_trace(&text, ksl_analysis_summary(after));
+	return finish(&text, selection, ksl_analysis_summary(after)->unit, stream);
 }

@@ -17,5 +17,7 @@ struct ksl_wake_events ksl_wake_events_of(const struct ksl_analysis *analysis);
 /* A few lines of text. False when memory runs out. */
 bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_selection *selection,
 		       FILE *stream);
+bool ksl_summary_write_two(const struct ksl_analysis *before, const struct ksl_analysis *after,
+			   const struct ksl_selection *selection, FILE *stream);
 
 #endif

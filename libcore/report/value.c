@@ -55,6 +55,18 @@ void ksl_values_decimal(struct ksl_values *values, const char *key, double numbe
 	ksl_values_digits(values, key, digits);
 }
 
+void ksl_values_share(struct ksl_values *values, const char *key, double share)
+{
+	ksl_values_digits(values, key,
+			  ksl_format_time(llround(share * 1e9), KSL_UNIT_NS, KSL_NANOSECONDS));
+}
+
+void ksl_values_boolean(struct ksl_values *values, const char *key, bool truth)
+{
+	ksl_values_digits(values, key,
+			  truth ? (struct ksl_label){"true"} : (struct ksl_label){"false"});
+}
+
 void ksl_values_time(struct ksl_values *values, const char *key, int64_t time, enum ksl_unit unit)
 {
 	if (time == INT64_MIN || time == INT64_MAX)

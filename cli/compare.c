@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/budgets.h"
+#include "cli/misses.h"
+#include "cli/screen.h"
+#include "cli/terminal.h"
+#include "libcore/compare/comparison.h"
+#include "libcore/report/comparisons.h"
+#include "libcore/report/summary.h"
+
+#include <stdlib.h>
+
+#define LINES_PER_ROW 2
+#define SHORT_SCREEN_LINES 29
+#define SHORT_SCREEN_ROWS 2
+
+enum { SHORT_SCREEN_CAUSES = 1, SCREEN_CAUSES = 3, MOST_CAUSES = 8 };
+
+struct writing {
+	struct job job;		  /* with only the series that both runs have */
+	struct ksl_report layout; /* which of those are shown, and how many rows */
+	size_t most_causes;
+	struct ksl_texts notes;
+	struct ksl_json json;
+	bool marked;
+};
+
+static const struct ksl_series *counterpart(const struct ksl_series *series,
+					    const struct job *other)
+{
+	return ksl_analysis_find_series(other->analysis, ksl_series_metric(series)->name, NULL);
+}
+
+static void note_lone_metrics(struct ksl_texts *notes, const struct job *job,
+			      const struct job *other, enum ksl_run run)
+{
+	for (size_t i = 0; i < job->series.count; i++) {
+		if (counterpart(job->series.items[i], other))
+			continue;
+		if (notes->draft.count)
+			ksl_buffer_add_string(&notes->draft, ", ");
+		else
+			ksl_buffer_printf(&notes->draft, "Only the run %s has the events for: ",
+					  ksl_run_names[run]);
+		ksl_buffer_add_string(&notes->draft, ksl_series_metric(job->series.items[i])->name);
+	}
+	if (notes->draft.count)
+		ksl_texts_keep(notes);
+}
+
+static bool find_shared_metrics(struct writing *writing, const struct job *job,
+				struct ksl_error *error)
+{
+	note_lone_metrics(&writing->notes, job->baseline, job, KSL_BEFORE);
+	note_lone_metrics(&writing->notes, job, job->baseline, KSL_AFTER);
+	for (size_t i = 0; i < job->series.count; i++) {
+		if (counterpart(job->series.items[i], job->baseline) &&
+		    !KSL_PUSH(writing->job.series, job->series.items[i]))
+			return ksl_no_memory(error);
+	}
+	if (writing->notes.failed)
+		return ksl_no_memory(error);
+	if (writing->job.series.count)
+		return true;
+	ksl_error_set(error, "the runs have no metric in common");
+	for (size_t i = 0; i < writing->notes.kept.count; i++)
+		ksl_error_append(error, "\n  %s", writing->notes.kept.items[i]);
+	return false;
+}
+
+static bool write_metric(struct writing *writing, const struct ksl_series *series)
+{
+	const struct job *job = &writing->job;
+	struct ksl_comparison *comparison =
+		ksl_compare(counterpart(series, job->baseline), series, job->selection, NULL);
+	size_t top = writing->layout.top ? writing->layout.top : SIZE_MAX;
+	bool written = true;
+
+	if (!comparison)
+		return false;
+
+	struct ksl_compared_metric compared = {
+		ksl_series_metric(series), comparison, job->summary->unit,
+		KSL_MIN(top, comparison->row_count), writing->most_causes};
+
+	if (job->request->format == KSL_FORMAT_JSON) {
+		ksl_comparison_write_json(&compared, &writing->json);
+	} else if (job->request->format == KSL_FORMAT_CSV) {
+		ksl_comparison_write_csv(&compared, job->stream);
+		for (size_t i = 0; i < comparison->note_count; i++)
+			warning("%s: %s", compared.metric->name, comparison->notes[i]);
+	} else {
+		written = ksl_comparison_write_text(&compared, &writing->marked, job->stream);
+	}
+	ksl_comparison_free(comparison);
+	return written;
+}
+
+static bool write_metrics(struct writing *writing)
+{
+	bool written = true;
+
+	for (size_t i = 0; written && i < writing->layout.series_count; i++)
+		written = write_metric(writing, writing->layout.series[i]);
+	return written;
+}
+
+static bool write_heading(const struct writing *writing)
+{
+	const struct job *job = &writing->job;
+	bool written = ksl_summary_write_two(job->baseline->analysis, job->analysis, job->selection,
+					     job->stream);
+
+	for (size_t i = 0; i < writing->notes.kept.count; i++)
+		fprintf(job->stream, "%s\n", writing->notes.kept.items[i]);
+	return written;
+}
+
+static void fit_screen(struct writing *writing, const struct ksl_series **shown, int lines)
+{
+	screen_fit(&writing->layout, shown, &writing->job, lines / LINES_PER_ROW);
+	writing->most_causes = SCREEN_CAUSES;
+	if (lines < SHORT_SCREEN_LINES) {
+		writing->layout.top = SHORT_SCREEN_ROWS;
+		writing->most_causes = SHORT_SCREEN_CAUSES;
+	}
+}
+
+static bool write_text(struct writing *writing, const ksl_verdict_list *verdicts)
+{
+	const struct job *job = &writing->job;
+	const struct ksl_series **shown = ksl_array_new(job->series.count, sizeof(*shown));
+	int screen_lines = terminal_lines(job->stream);
+
+	if (!shown)
+		return false;
+	writing->most_causes = MOST_CAUSES;
+	if (screen_lines && !job->request->top_given)
+		fit_screen(writing, shown, screen_lines);
+
+	bool written = write_heading(writing) && write_metrics(writing);
+
+	if (writing->marked)
+		ksl_comparison_write_legend(job->stream);
+	screen_name_metrics_left_out(&writing->layout, job);
+	if (verdicts->count) {
+		putc('\n', job->stream);
+		ksl_verdicts_write_text(verdicts, job->stream);
+	}
+	free(shown);
+	return written;
+}
+
+static bool write_json(struct writing *writing, const ksl_verdict_list *verdicts)
+{
+	const struct job *job = &writing->job;
+	struct ksl_json *json = &writing->json;
+
+	*json = ksl_json_begin(job->stream, job->analysis);
+	ksl_json_write_trace(json, "baseline", job->baseline->analysis);
+	ksl_json_write_selection(json, job->selection, job->summary->unit);
+	ksl_json_write(json, "notes",
+		       ksl_json_strings(json, (const char *const *)writing->notes.kept.items,
+					writing->notes.kept.count));
+	ksl_json_open_object(json, "metrics");
+	if (!write_metrics(writing))
+		return false;
+	ksl_json_close_object(json);
+	ksl_verdicts_write_json(verdicts, json);
+	return ksl_json_end(json);
+}
+
+static bool write_csv(struct writing *writing)
+{
+	for (size_t i = 0; i < writing->notes.kept.count; i++)
+		warning("%s", writing->notes.kept.items[i]);
+	ksl_comparison_write_csv_header(writing->job.stream);
+	return write_metrics(writing);
+}
+
+static bool write_in_format(struct writing *writing, const ksl_verdict_list *verdicts)
+{
+	const struct job *job = &writing->job;
+
+	writing->layout = (struct ksl_report){.series = job->series.items,
+					      .series_count = job->series.count,
+					      .top = job->request->top};
+	if (job->request->format == KSL_FORMAT_CSV)
+		return write_csv(writing);
+	return (job->request->format == KSL_FORMAT_JSON ? write_json : write_text)(writing,
+										   verdicts);
+}
+
+static bool write_comparison(const struct job *job, const ksl_verdict_list *verdicts,
+			     struct ksl_error *error)
+{
+	struct writing writing = {.job = *job};
+
+	memset(&writing.job.series, 0, sizeof(writing.job.series));
+
+	bool written = find_shared_metrics(&writing, job, error) &&
+		       (write_in_format(&writing, verdicts) || ksl_no_memory(error));
+
+	if (written) {
+		warn_of_missing_samples(job->baseline);
+		warn_of_missing_samples(job);
+	}
+	free(writing.job.series.items);
+	ksl_texts_release(&writing.notes);
+	return written;
+}
+
+static bool compare(const struct job *job, struct ksl_error *error)
+{
+	return ksl_clocks_compare(job->baseline->summary, job->summary, error) &&
+	       budgets_judge(job, write_comparison, error);
+}
+
+static enum status run(const struct request *request, struct ksl_error *error)
+{
+	struct request completed = *request;
+
+	completed.keep_history = true;
+	completed.budget_use = BUDGETS_TOO;
+	return job_run(&completed, compare, error);
+}
+
+const struct command compare_command = {
+	.name = "compare",
+	.operands = "BEFORE AFTER",
+	.min_traces = 2,
+	.max_traces = 2,
+	.options =
+		OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_BUDGETS | OPTIONS_TOP | OPTIONS_OUTPUT,
+	.summary = "what changed between two runs",
+	.details =
+		"Shows count, p50, p99 and max in two runs, the largest growth of max first, and how\n"
+		"the blame moved. Tasks are matched by name and by being real-time or not.\n"
+		"Budgets apply to AFTER, and may be relative to BEFORE.\n"
+		"\n" BUDGET_STATUS_HELP,
+	.examples =
+		(const char *const[]){
+			"old.dat new.dat --metric wakeup --rt",
+			"old.dat new.dat --budget 'wakeup[cyclictest].p99 < +10%'",
+			"old.dat new.dat --config budgets.json -o changes.json",
+			NULL,
+		},
+	.run = run,
+};

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The rows of one run that a budget names, each with the budget's statistic. */
+#ifndef KSL_READINGS_H
+#define KSL_READINGS_H
+
+#include "libcore/base/map.h"
+#include "libcore/base/text.h"
+#include "libcore/budget/verdict.h"
+
+/* Start with only `budget` set. */
+struct ksl_readings {
+	const struct ksl_budget *budget;
+	struct ksl_map rows;	 /* of struct ksl_reading, by a key that suits any run */
+	const char *nearest_row; /* to the budget's, among those that it does not name */
+	struct ksl_buffer key;
+};
+
+/* `grouping` is not KSL_BY_ROW for a series of tasks. False when memory runs out. */
+bool ksl_readings_take(struct ksl_readings *readings, const struct ksl_series *series,
+		       const struct ksl_selection *selection, enum ksl_grouping grouping);
+/* The reading of the same row as `other`, which is one of another run's; or NULL. */
+const struct ksl_reading *ksl_readings_match(const struct ksl_readings *readings,
+					     const struct ksl_reading *other);
+void ksl_readings_release(struct ksl_readings *readings);
+
+/* "cyclictest-171 (RT 80)", "cyclictest (RT)" for a pooled row, "all samples" */
+struct ksl_phrase ksl_describe_row(const struct ksl_row *row);
+
+#endif

@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/budget/readings.h"
+#include "libcore/compare/comparison.h"
+#include "libcore/query/grouping.h"
+#include "libcore/query/selection.h"
+#include "libcore/query/table.h"
+#include "libcore/report/columns.h"
+
+#include <stdlib.h>
+
+struct trial {
+	struct ksl_verdict *verdict;
+	const struct ksl_budget *budget;
+	const struct ksl_evidence *evidence;
+	const struct ksl_series *series[KSL_RUNS]; /* the first only for a relative limit */
+	struct ksl_readings readings[KSL_RUNS];
+};
+
+/* The first doubt is the one that is told. */
+#define DOUBT(trial, ...)                                                                          \
+	ksl_error_set(ksl_verdict_has_doubt((trial)->verdict) ? NULL : &(trial)->verdict->doubt,   \
+		      __VA_ARGS__)
+
+static const struct ksl_analysis *analysis_of(const struct trial *trial, enum ksl_run run)
+{
+	return run == KSL_BEFORE ? trial->evidence->before : trial->evidence->after;
+}
+
+static const char *title_of(const struct trial *trial, enum ksl_run run)
+{
+	if (run == KSL_BEFORE)
+		return "the run before";
+	return trial->evidence->before ? "the run after" : "the trace";
+}
+
+static void check_wholeness(struct trial *trial, enum ksl_run run)
+{
+	const struct ksl_summary *summary = &analysis_of(trial, run)->summary;
+	int64_t to = ksl_selection_or_all(trial->evidence->selection)->to;
+	size_t gaps = 0;
+
+	/* An overwritten start only shortens a trace, and a later gap hides nothing selected. */
+	for (size_t i = 0; i < summary->gap_count; i++)
+		gaps += summary->gaps[i].start != INT64_MIN && summary->gaps[i].start <= to;
+	if (summary->damaged)
+		DOUBT(trial, "the file of %s is damaged, so worse samples may be missing",
+		      title_of(trial, run));
+	if (gaps && !trial->evidence->allow_gaps)
+		DOUBT(trial,
+		      "%s lost events in %s gap%s; record with a larger buffer (trace-cmd record "
+		      "-b), or pass --allow-gaps",
+		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps));
+}
+
+static bool find_series(struct trial *trial, enum ksl_run run)
+{
+	struct ksl_error cause;
+
+	trial->series[run] =
+		ksl_analysis_find_series(analysis_of(trial, run), trial->budget->metric, &cause);
+	if (!trial->series[run] && trial->evidence->before)
+		DOUBT(trial, "in %s, %s", title_of(trial, run), cause.message);
+	else if (!trial->series[run])
+		DOUBT(trial, "%s", cause.message);
+	return trial->series[run] != NULL;
+}
+
+static bool can_be_judged(struct trial *trial)
+{
+	const struct ksl_budget *budget = trial->budget;
+	const struct ksl_evidence *evidence = trial->evidence;
+
+	if (budget->relative && !evidence->before) {
+		DOUBT(trial, "a relative limit needs a baseline: kslatency compare BEFORE AFTER");
+		return false;
+	}
+	if (!ksl_budget_suits_unit(budget, trial->verdict->unit)) {
+		DOUBT(trial, "%s",
+		      budget->unit == KSL_UNIT_NS
+			      ? "the clock counts ticks, not time; give the limit in ticks, or "
+				"record with 'trace-cmd record -C mono'"
+			      : "the clock counts time, not ticks");
+		return false;
+	}
+	return find_series(trial, KSL_AFTER) &&
+	       (!budget->relative ||
+		(find_series(trial, KSL_BEFORE) &&
+		 ksl_clocks_compare(&evidence->before->summary, &evidence->after->summary,
+				    &trial->verdict->doubt)));
+}
+
+static bool take_readings(struct trial *trial, enum ksl_grouping grouping)
+{
+	for (size_t run = 0; run < KSL_RUNS; run++) {
+		trial->readings[run].budget = trial->budget;
+		if (trial->series[run] &&
+		    !ksl_readings_take(&trial->readings[run], trial->series[run],
+				       trial->evidence->selection, grouping))
+			return false;
+	}
+	return true;
+}
+
+/* Two runs are read by pooled rows. No such row has a pid, so a rule with one is read by task. */
+static bool read_runs(struct trial *trial)
+{
+	const struct ksl_series *series = trial->series[KSL_AFTER];
+	enum ksl_grouping own = ksl_grouping_of(series, KSL_BY_ROW);
+	enum ksl_grouping first = trial->evidence->before ? ksl_pooled_grouping(series) : own;
+
+	return take_readings(trial, first) &&
+	       (first == own || trial->readings[KSL_BEFORE].rows.count ||
+		trial->readings[KSL_AFTER].rows.count || take_readings(trial, own));
+}
+
+static bool has_samples(const struct ksl_reading *reading)
+{
+	return reading && reading->row.stats.count;
+}
+
+static bool weigh(struct trial *trial, const struct ksl_reading *found)
+{
+	const struct ksl_budget *budget = trial->budget;
+	const struct ksl_reading *before = ksl_readings_match(&trial->readings[KSL_BEFORE], found);
+	struct ksl_reading reading = *found;
+
+	if (budget->relative && !before) {
+		DOUBT(trial, "the run before has no baseline for %s",
+		      ksl_describe_row(&found->row).text);
+		return true;
+	}
+	reading.baseline = before ? before->value : 0;
+	reading.limit = ksl_budget_limit(budget, reading.baseline);
+	reading.broken = !ksl_budget_allows(budget, reading.value, reading.limit);
+	if (budget->kind == KSL_LIMIT_MILLIPERCENT && reading.baseline <= 0) {
+		if (reading.value > 0) {
+			DOUBT(trial, "the baseline for %s is 0, so no percentage applies",
+			      ksl_describe_row(&found->row).text);
+			return true;
+		}
+		reading.broken = !ksl_budget_allows(budget, 0, (double)budget->amount);
+	}
+	trial->verdict->broken += reading.broken;
+	/* A wait that is still going can break a limit, but never show that it holds. */
+	return (!reading.broken && !has_samples(found)) ||
+	       KSL_PUSH(trial->verdict->readings, reading);
+}
+
+static void doubt_no_sample(struct trial *trial)
+{
+	const char *nearest = trial->readings[KSL_AFTER].nearest_row;
+	const char *note = ksl_series_note(trial->series[KSL_AFTER]);
+	struct ksl_error *doubt = &trial->verdict->doubt;
+
+	ksl_error_set(doubt, "%s has no %s%s sample", title_of(trial, KSL_AFTER),
+		      ksl_selection_narrows(trial->evidence->selection) ? "selected " : "",
+		      trial->budget->metric);
+	if (trial->budget->row)
+		ksl_error_append(doubt, " for '%s'", trial->budget->row);
+	if (note)
+		ksl_error_append(doubt, ": %s", note);
+	ksl_suggestion_append(&(struct ksl_suggestion){.best = nearest}, doubt);
+}
+
+static int order_by_excess(const void *a, const void *b)
+{
+	const struct ksl_reading *left = a, *right = b;
+	int result = KSL_COMPARE(right->broken, left->broken);
+
+	if (!result)
+		result = KSL_COMPARE(right->value - right->limit, left->value - left->limit);
+	return result ? result : KSL_COMPARE(left->worst.end, right->worst.end);
+}
+
+static bool weigh_all(struct trial *trial)
+{
+	const struct ksl_readings *after = &trial->readings[KSL_AFTER];
+	struct ksl_verdict *verdict = trial->verdict;
+
+	for (uint32_t i = 0; i < after->rows.count; i++) {
+		if (!weigh(trial, ksl_map_value(&after->rows, i)))
+			return false;
+	}
+	if (!verdict->readings.count && !ksl_verdict_has_doubt(verdict))
+		doubt_no_sample(trial);
+	for (uint32_t i = 0; i < trial->readings[KSL_BEFORE].rows.count; i++) {
+		const struct ksl_reading *before =
+			ksl_map_value(&trial->readings[KSL_BEFORE].rows, i);
+		const struct ksl_reading *match = ksl_readings_match(after, before);
+
+		if (has_samples(before) && !has_samples(match))
+			DOUBT(trial, "%s has samples only in the run before",
+			      ksl_describe_row(&before->row).text);
+	}
+	ksl_sort(verdict->readings.items, verdict->readings.count, sizeof(struct ksl_reading),
+		 order_by_excess);
+	return true;
+}
+
+static bool find_cause(struct trial *trial)
+{
+	struct ksl_verdict *verdict = trial->verdict;
+	enum ksl_order statistic = trial->budget->statistic;
+
+	if (!verdict->broken || statistic == KSL_SORT_COUNT || !trial->evidence->after->history)
+		return true;
+
+	const struct ksl_reading *reading = verdict->readings.items;
+
+	verdict->explanation = ksl_explain(&reading->worst, NULL);
+	if (!verdict->explanation || statistic == KSL_SORT_MAX)
+		return verdict->explanation != NULL;
+
+	struct ksl_selection *row = ksl_selection_copy(trial->evidence->selection);
+
+	if (!row)
+		return false;
+	ksl_selection_set_row(row, &reading->row);
+	/* A percentile is made by the samples from it upwards, and a sum by all. */
+	verdict->blame =
+		ksl_blame_new(trial->series[KSL_AFTER], row,
+			      ksl_samples_needed(statistic) ? (int64_t)reading->value : 0, NULL);
+	ksl_selection_free(row);
+	return verdict->blame != NULL;
+}
+
+bool ksl_judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
+	       const struct ksl_evidence *evidence)
+{
+	struct trial trial = {.verdict = verdict, .budget = budget, .evidence = evidence};
+
+	*verdict = (struct ksl_verdict){.budget = budget, .unit = evidence->after->summary.unit};
+
+	bool judged = !can_be_judged(&trial) ||
+		      (read_runs(&trial) && weigh_all(&trial) && find_cause(&trial));
+
+	for (enum ksl_run run = 0; run < KSL_RUNS; run++) {
+		if (analysis_of(&trial, run))
+			check_wholeness(&trial, run);
+		ksl_readings_release(&trial.readings[run]);
+	}
+	return judged;
+}
+
+void ksl_verdict_release(struct ksl_verdict *verdict)
+{
+	free(verdict->readings.items);
+	ksl_explanation_free(verdict->explanation);
+	ksl_blame_free(verdict->blame);
+}
+
+const char *ksl_verdict_name(const struct ksl_verdict *verdict)
+{
+	if (verdict->broken)
+		return "broken";
+	return ksl_verdict_has_doubt(verdict) ? "unproven" : "holds";
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Whether a run keeps to a budget. */
+#ifndef KSL_VERDICT_H
+#define KSL_VERDICT_H
+
+#include "libcore/base/array.h"
+#include "libcore/budget/budget.h"
+
+struct ksl_evidence {
+	const struct ksl_analysis *before; /* NULL without a baseline */
+	const struct ksl_analysis *after;  /* with its history, or no cause is found */
+	const struct ksl_selection *selection;
+	bool allow_gaps;
+};
+
+/* A budget's statistic in one row. */
+struct ksl_reading {
+	struct ksl_row row; /* its count may be 0 if `open` is set */
+	double value;
+	double baseline; /* for a relative limit */
+	double limit;
+	bool open; /* the value is that of a wait which outlasts the trace */
+	bool broken;
+	struct ksl_sample worst;
+};
+
+struct ksl_verdict {
+	const struct ksl_budget *budget;
+	enum ksl_unit unit;
+	KSL_ARRAY(struct ksl_reading) readings; /* the furthest over its limit first */
+	size_t broken;				/* how many of them */
+	struct ksl_error doubt;			/* what evidence is missing, or "" */
+	/* For the first broken reading. A maximum needs no blame, and a count has neither. */
+	struct ksl_explanation *explanation;
+	struct ksl_blame *blame;
+};
+
+/* False when memory runs out. Release the verdict in any case. */
+bool ksl_judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
+	       const struct ksl_evidence *evidence);
+void ksl_verdict_release(struct ksl_verdict *verdict);
+
+static inline bool ksl_verdict_has_doubt(const struct ksl_verdict *verdict)
+{
+	return verdict->doubt.message[0] != '\0';
+}
+
+/* "broken", else "unproven" if evidence is missing, else "holds". */
+const char *ksl_verdict_name(const struct ksl_verdict *verdict);
+
+#endif

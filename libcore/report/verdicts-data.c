@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Verdicts as JSON and CSV. */
+#include "libcore/base/text.h"
+#include "libcore/query/table.h"
+#include "libcore/report/csv.h"
+#include "libcore/report/explanation-json.h"
+#include "libcore/report/verdicts.h"
+
+static void add_verdict(struct ksl_values *values, const struct ksl_verdict *verdict)
+{
+	const struct ksl_budget *budget = verdict->budget;
+
+	ksl_values_text(values, "rule", budget->text);
+	ksl_values_text(values, "metric", budget->metric);
+	ksl_values_text(values, "statistic", ksl_order_name(budget->statistic));
+	ksl_values_text(values, "verdict", ksl_verdict_name(verdict));
+	ksl_values_text(values, "missing",
+			ksl_verdict_has_doubt(verdict) ? verdict->doubt.message : NULL);
+}
+
+static void add_amount(struct ksl_values *values, const char *key, double amount)
+{
+	ksl_values_decimal(values, key, amount);
+
+	char *decimals = strstr(values->items[values->count - 1].digits.text, ".000");
+
+	if (decimals)
+		*decimals = '\0';
+}
+
+static void add_reading(struct ksl_values *values, const struct ksl_budget *budget,
+			const struct ksl_reading *reading)
+{
+	uint64_t count = reading->row.stats.count;
+
+	ksl_values_identity(values, &reading->row);
+	ksl_values_number(values, "count", (int64_t)count);
+	add_amount(values, "value", reading->value);
+	add_amount(values, "limit", reading->limit);
+	if (budget->relative)
+		add_amount(values, "baseline", reading->baseline);
+	else
+		ksl_values_text(values, "baseline", NULL);
+	ksl_values_boolean(values, "broken", reading->broken);
+	ksl_values_boolean(values, "open", reading->open);
+	ksl_values_boolean(values, "few", count < ksl_samples_needed(budget->statistic));
+}
+
+static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
+{
+	struct ksl_values values = {0};
+
+	ksl_json_open_object(json, NULL);
+	add_verdict(&values, verdict);
+	ksl_json_write_members(json, &values);
+	ksl_json_open_array(json, "rows");
+	for (size_t i = 0; i < verdict->readings.count; i++) {
+		values.count = 0;
+		add_reading(&values, verdict->budget, &verdict->readings.items[i]);
+		ksl_json_write_object(json, NULL, &values);
+	}
+	ksl_json_close_array(json);
+	if (verdict->explanation)
+		ksl_json_write_explanation(json, "sample", verdict->explanation);
+	if (verdict->blame && verdict->blame->cause_count) {
+		values.count = 0;
+		ksl_values_part(&values, verdict->blame->causes);
+		ksl_json_write_object(json, "first_cause", &values);
+	}
+	ksl_json_close_object(json);
+}
+
+void ksl_verdicts_write_json(const ksl_verdict_list *verdicts, struct ksl_json *json)
+{
+	ksl_json_open_array(json, "budgets");
+	for (size_t i = 0; i < verdicts->count; i++)
+		write_json(&verdicts->items[i], json);
+	ksl_json_close_array(json);
+}
+
+/* A verdict without readings has one line all the same. */
+static struct ksl_values csv_values(const struct ksl_verdict *verdict, size_t index)
+{
+	bool exists = index < verdict->readings.count;
+	struct ksl_values values = {0};
+
+	add_verdict(&values, verdict);
+	ksl_values_text(&values, "unit", ksl_unit_name(verdict->unit));
+
+	size_t first = values.count;
+
+	add_reading(&values, verdict->budget,
+		    exists ? &verdict->readings.items[index] : &(struct ksl_reading){0});
+	for (size_t i = first; !exists && i < values.count; i++)
+		values.items[i].kind = KSL_VALUE_NONE;
+	return values;
+}
+
+void ksl_verdicts_write_csv(const ksl_verdict_list *verdicts, FILE *stream)
+{
+	for (size_t i = 0; i < verdicts->count; i++) {
+		const struct ksl_verdict *verdict = &verdicts->items[i];
+
+		for (size_t row = 0; row < KSL_MAX(verdict->readings.count, 1); row++) {
+			struct ksl_values values = csv_values(verdict, row);
+
+			if (!i && !row)
+				ksl_csv_header(stream, &values);
+			ksl_csv_line(stream, &values);
+		}
+	}
+}

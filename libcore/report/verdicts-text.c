@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/budget/readings.h"
+#include "libcore/explain/wording.h"
+#include "libcore/query/table.h"
+#include "libcore/report/columns.h"
+#include "libcore/report/comparisons.h"
+#include "libcore/report/verdicts.h"
+
+#define MOST_BROKEN_ROWS 5
+#define INDENT "          "
+
+static struct ksl_label format_value(const struct ksl_verdict *verdict, double value)
+{
+	return verdict->budget->statistic == KSL_SORT_COUNT
+		       ? ksl_format_count((uint64_t)value)
+		       : ksl_format_duration(value, verdict->unit);
+}
+
+static void write_reading(const struct ksl_verdict *verdict, const struct ksl_reading *reading,
+			  FILE *stream)
+{
+	enum ksl_order statistic = verdict->budget->statistic;
+	uint64_t count = reading->row.stats.count;
+
+	fprintf(stream, INDENT "%s: %s %s", ksl_describe_row(&reading->row).text,
+		reading->open ? "still waiting at the end, for" : ksl_order_name(statistic),
+		format_value(verdict, reading->value).text);
+	if (!reading->open && statistic != KSL_SORT_COUNT)
+		fprintf(stream, " of %s sample%s%s", ksl_format_count(count).text,
+			ksl_plural(count),
+			count < ksl_samples_needed(statistic) ? " (too few to rely on)" : "");
+	if (verdict->budget->relative)
+		fprintf(stream, "; before %s", format_value(verdict, reading->baseline).text);
+	if (reading->baseline > 0)
+		fprintf(stream, " (%s)",
+			ksl_format_change(reading->value / reading->baseline - 1).text);
+	if (!verdict->broken && verdict->readings.count > 1)
+		fprintf(stream, "; the closest of %s rows",
+			ksl_format_count(verdict->readings.count).text);
+	putc('\n', stream);
+}
+
+static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
+{
+	const struct ksl_explanation *explanation = verdict->explanation;
+	const struct ksl_blame *blame = verdict->blame;
+
+	fprintf(stream, INDENT "Worst, from %s to %s:\n" INDENT "  %s\n",
+		ksl_format_time(explanation->sample.start, verdict->unit, KSL_NANOSECONDS).text,
+		ksl_format_time(explanation->sample.end, verdict->unit, KSL_NANOSECONDS).text,
+		explanation->sentence);
+	for (size_t i = 0; i < explanation->finding_count; i++)
+		fprintf(stream, INDENT "  %s\n", explanation->findings[i]);
+	if (!blame || !blame->cause_count)
+		return;
+	fprintf(stream, INDENT "First cause in the %s sample%s",
+		ksl_format_count(blame->samples).text, ksl_plural(blame->samples));
+	if (blame->threshold)
+		fprintf(stream, " of %s or more",
+			format_value(verdict, (double)blame->threshold).text);
+	fprintf(stream, ": %s, with %s of the time.\n", blame->causes->label,
+		ksl_format_share(blame->causes->share).text);
+}
+
+static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
+{
+	const char *word = ksl_verdict_has_doubt(verdict) ? "UNPROVEN" : "holds";
+	size_t shown = KSL_MIN(verdict->readings.count, 1);
+
+	if (verdict->broken)
+		shown = KSL_MIN(verdict->broken, MOST_BROKEN_ROWS);
+	fprintf(stream, "%-*s%s\n", (int)strlen(INDENT), verdict->broken ? "BROKEN" : word,
+		verdict->budget->text);
+	for (size_t i = 0; i < shown; i++) {
+		write_reading(verdict, &verdict->readings.items[i], stream);
+		if (!i && verdict->explanation)
+			write_cause(verdict, stream);
+	}
+	if (verdict->broken > shown)
+		fprintf(stream, INDENT "... and %s more row%s\n",
+			ksl_format_count(verdict->broken - shown).text,
+			ksl_plural(verdict->broken - shown));
+	if (ksl_verdict_has_doubt(verdict))
+		fprintf(stream, INDENT "Missing evidence: %s\n", verdict->doubt.message);
+}
+
+void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
+{
+	size_t broken = 0, unproven = 0;
+
+	for (size_t i = 0; i < verdicts->count; i++) {
+		const struct ksl_verdict *verdict = &verdicts->items[i];
+
+		write_verdict(verdict, stream);
+		broken += verdict->broken > 0;
+		unproven += !verdict->broken && ksl_verdict_has_doubt(verdict);
+	}
+	fprintf(stream, "\n%zu budget%s: %zu broken, %zu unproven, %zu held.\n", verdicts->count,
+		ksl_plural(verdicts->count), broken, unproven, verdicts->count - broken - unproven);
+}

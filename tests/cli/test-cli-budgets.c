@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* `check` and `compare`, as a CI job uses them. */
+#include "tests/cli/shell.h"
+#include "tests/support/dat-writer.h"
+
+#define AFTER "${BEFORE%before.dat}after.dat"
+#define GATE " --budget 'wakeup[cyclictest].max < 5ms'"
+#define TICKS " --pair 'beat: tick(n) -> tick(n)' "
+
+static struct outcome expect(int status, const char *command)
+{
+	struct outcome outcome = shell("%s", command);
+
+	if (outcome.status != status)
+		fail_msg("%s gave %d: %s", command, outcome.status, outcome.err);
+	return outcome;
+}
+
+static void assert_unproven(const char *command, const char *reason)
+{
+	struct outcome outcome = expect(2, command);
+
+	assert_contains(outcome.out, "UNPROVEN");
+	assert_contains(outcome.err, reason);
+}
+
+/* Four events, 10 apart. Some are lost before the one at `lost_at`, if there is one. */
+static void write_ticks(const char *name, const char *clock, uint64_t lost_at)
+{
+	struct dat_writer *writer = dat_new((struct dat_machine){.clock = clock});
+	int tick =
+		dat_add_format(writer, "test", "tick",
+			       "field:int n;\toffset:8;\tsize:4;\tsigned:1;\n", "\"%d\", REC->n");
+
+	for (uint64_t time = 10; time <= 40; time += 10)
+		dat_add_event(writer,
+			      (struct dat_event){
+				      .id = tick, .time = time, .pid = 1, .lost = time == lost_at},
+			      DAT_VALUES({.number = 7}));
+
+	struct dat_file file = dat_finish(writer);
+
+	assert_int_equal(shell("cat %s >%s", file.path, name).status, 0);
+	dat_file_close(file);
+}
+
+TEST(the_gate_fails_before_the_fix_and_passes_after_it)
+{
+	assert_contains(expect(1, "kslatency check $BEFORE" GATE).out,
+			"waited 12.10 ms for CPU 1; sensor-poll-167");
+	assert_contains(output_of("kslatency check " AFTER GATE), "1 held");
+	expect(0, "kslatency compare $BEFORE " AFTER " -m irq" GATE);
+	expect(1, "kslatency compare " AFTER " $BEFORE -m irq" GATE);
+	expect(1, "kslatency compare " AFTER " $BEFORE --rt -b 'wakeup[cyclictest].p99 < +10%'");
+	expect(0, "kslatency check $BEFORE --rt --to 13.4" GATE);
+}
+
+TEST(verdicts_are_in_json_and_csv_and_in_the_log)
+{
+	assert_contains(
+		expect(1, "kslatency check $BEFORE -b 'wakeup[171].p99 < 1us' -o v.json").err,
+		"First cause in the 15 samples of 113.2 us or more: sensor-poll-167");
+
+	json_object *verdict = at(json_of("cat v.json"), "/budgets/0");
+
+	assert_string_equal(text_at(verdict, "/verdict"), "broken");
+	assert_int_equal(number_at(verdict, "/rows/0/limit"), 1000);
+	assert_int_equal(number_at(verdict, "/sample/duration"), 12097043);
+	assert_string_equal(text_at(verdict, "/first_cause/name"), "sensor-poll");
+	assert_contains(expect(1, "kslatency check $BEFORE -f csv" GATE).out,
+			",broken,,ns,cyclictest,171,,19,1446,12097043,5000000,,true,false,false\n");
+}
+
+TEST(missing_evidence_never_passes)
+{
+	assert_unproven("kslatency check $BEFORE -b 'wakeup[cyclictst].max < 1s'",
+			"did you mean cyclictest?");
+	assert_unproven("kslatency check $BEFORE --cpu 7" GATE, "no selected wakeup sample");
+	assert_unproven("kslatency check $BEFORE -b 'block.max < 1s'", "-e block");
+	assert_unproven("kslatency check $BEFORE -b 'wakeup.max < +10%'", "needs a baseline");
+	assert_unproven("head -c -50000 $BEFORE >cut.dat; kslatency check cut.dat --allow-gaps "
+			"-b 'wakeup.max < 9s'",
+			"the trace is damaged");
+	assert_unproven("kslatency compare cut.dat $BEFORE -b 'wakeup.max < 9s'",
+			"the run before is damaged");
+	assert_refused("kslatency check $BEFORE", "there is no budget");
+	assert_contains(expect(2, "kslatency check $BEFORE -b 'block.max < 1s'" GATE).out,
+			"1 broken, 1 unproven");
+}
+
+TEST(only_gaps_in_mid_trace_need_allowing)
+{
+	write_ticks("start.dat", "mono", 10);
+	write_ticks("middle.dat", "mono", 30);
+	expect(0, "kslatency check start.dat" TICKS "-b 'beat.max < 1s'");
+	assert_unproven("kslatency check middle.dat" TICKS "-b 'beat.max < 1s'", "--allow-gaps");
+	assert_unproven("kslatency check $LOST -b 'wakeup.max < 9s'", "8 gaps");
+	expect(0, "kslatency check $LOST -b 'wakeup.max < 9s' --allow-gaps");
+	expect(1, "kslatency check $LOST -b 'wakeup.max < 9us' --allow-gaps");
+}
+
+TEST(ticks_compare_only_with_the_same_ticks)
+{
+	write_ticks("counter.dat", "counter", 0);
+	write_ticks("tsc.dat", "x86-tsc", 0);
+	assert_unproven("kslatency check tsc.dat" TICKS "-b 'beat.max < 1s'", "counts ticks");
+	expect(1, "kslatency check tsc.dat" TICKS "-b 'beat.max < 10 ticks'");
+	expect(0, "kslatency compare tsc.dat tsc.dat" TICKS "-b 'beat.max < +1%'");
+	assert_refused("kslatency compare counter.dat tsc.dat" TICKS, "clocks do not compare");
+	assert_refused("kslatency compare $BEFORE tsc.dat", "clocks do not compare");
+}
+
+TEST(a_mistake_in_a_rule_is_shown_in_its_place)
+{
+	static const char *const cases[][2] = {
+		{"wakup.max < 1s", "did you mean wakeup?\n  wakup.max < 1s\n  ^"},
+		{"wakeup.mxa < 1s", "did you mean max?\n  wakeup.mxa < 1s\n         ^"},
+		{"wakeup.name < 1s", "expected a statistic"},
+		{"wakeup[a.max < 1s", "no closing ']'"},
+		{"wakeup[].max < 1s", "without the brackets"},
+		{"wakeup < 1s", "such as .max"},
+		{"wakeup.max", "quote the rule"},
+		{"wakeup.max > 1s", "what must hold"},
+		{"wakeup.max <", "expected a limit"},
+		{"wakeup.max < 5", "not a duration"},
+		{"wakeup.max < 5%", "needs its sign"},
+		{"wakeup.max < +5m%", "expected a percentage"},
+		{"wakeup.count < 5ms", "whole number"},
+		{" ", "expected a metric"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(cases); i++) {
+		struct ksl_phrase command;
+
+		snprintf(command.text, sizeof(command.text), "kslatency check $BEFORE -b '%s'",
+			 cases[i][0]);
+		assert_refused(command.text, cases[i][1]);
+	}
+	assert_refused("kslatency check $BEFORE -b $(printf %02000d 0)", "at most 1024 bytes");
+}
+
+TEST(budgets_come_from_a_config_file_and_survive_saving)
+{
+	output_of("printf '{\"schema\": \"kslatency-config/1\",\n\"budgets\": "
+		  "[\"wakeup[cyclictest].max < 5ms\"]}' >ci.json");
+
+	struct ksl_config *loaded = ksl_config_load("ci.json", NULL);
+	struct ksl_config *copy = ksl_config_copy_budgets(loaded);
+
+	ksl_config_free(loaded);
+	assert_true(ksl_config_save(copy, "saved.json", NULL));
+	ksl_config_free(copy);
+	expect(1, "kslatency check $BEFORE --config saved.json");
+	expect(1, "cat ci.json | kslatency compare $BEFORE $BEFORE -m irq --config /dev/stdin");
+	expect(0, "kslatency report $BEFORE --config ci.json");
+	assert_refused("sed s/max/mx/ ci.json >bad.json; kslatency check $BEFORE --config bad.json",
+		       "bad.json, line 2: expected a statistic");
+}
+
+TEST(compare_finds_the_regression_and_its_cause)
+{
+	json_object *wakeup =
+		at(json_of("kslatency compare " AFTER " $BEFORE --rt -f json"), "/metrics/wakeup");
+
+	assert_string_equal(text_at(wakeup, "/rows/0/name"), "cyclictest");
+	assert_int_equal(number_at(wakeup, "/rows/0/max_after"), 12097043);
+	assert_string_equal(text_at(wakeup, "/blame/0/name"), "sensor-poll");
+	assert_contains(output_of("kslatency compare $BEFORE " AFTER " -m wakeup -f csv"),
+			"\nwakeup,migration/1,true,came,0,1,,,");
+	assert_contains(output_of("kslatency compare $BEFORE " AFTER " -m wakeup --rt --top 1"),
+			"most improved: cyclictest (RT), max from 12.10 ms to 2.393 ms (-80%)");
+	assert_contains(output_of("kslatency compare $BEFORE $MIX"),
+			"Only the run after has the events for: syscall, block");
+	assert_refused("kslatency compare $BEFORE $MIX -m block", "rt-before.dat has no block");
+	assert_refused("cp $MIX new.dat; kslatency compare $BEFORE new.dat -o new.dat", "new.dat");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_gate_fails_before_the_fix_and_passes_after_it),
+		cmocka_unit_test(verdicts_are_in_json_and_csv_and_in_the_log),
+		cmocka_unit_test(missing_evidence_never_passes),
+		cmocka_unit_test(only_gaps_in_mid_trace_need_allowing),
+		cmocka_unit_test(ticks_compare_only_with_the_same_ticks),
+		cmocka_unit_test(a_mistake_in_a_rule_is_shown_in_its_place),
+		cmocka_unit_test(budgets_come_from_a_config_file_and_survive_saving),
+		cmocka_unit_test(compare_finds_the_regression_and_its_cause),
+	};
+
+	return RUN_IN_SHELL(tests);
+}
