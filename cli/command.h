@@ -44,11 +44,11 @@ struct request {
 	bool top_given;
 	bool histogram;
 	const char *above;
-	bool keep_history;
 
 	KSL_ARRAY(const char *) budgets;
 	enum budget_use budget_use;
 	bool allow_gaps;
+	bool keep_history;
 
 	enum ksl_format format;
 	bool format_given;
