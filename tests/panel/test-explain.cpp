@@ -87,7 +87,6 @@ private slots:
 		if (!QFile::exists(trace))
 			QSKIP("needs the public traces");
 		const Workbench bench(trace);
-		;
 		bench.trigger("jump-worst");
 		QTRY_VERIFY(linesOf(bench, "why-lines").contains("Kernel stack"));
 		const QString folded = linesOf(bench, "why-lines");
