@@ -2,6 +2,7 @@
 
 #include "panel.hpp"
 
+#include "compare/compare-page.hpp"
 #include "model/controller.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/choice-bar.hpp"
@@ -14,6 +15,7 @@
 
 #include <QBoxLayout>
 #include <QSplitter>
+#include <QToolButton>
 
 namespace ksl {
 
@@ -30,7 +32,8 @@ const char *shareKey(Qt::Orientation orientation)
 
 Panel::Panel(Host *host, QWidget *parent)
 	: QWidget(parent), controller(new Controller(host, this)),
-	  setup(new SetupMenu(host, controller, this)), results(new QSplitter(this))
+	  setup(new SetupMenu(host, controller, this)), results(new QSplitter(this)),
+	  comparison(new ComparePage(controller, setup->editPairs, this))
 {
 	results->setChildrenCollapsible(false);
 	results->setHandleWidth(8);
@@ -47,18 +50,21 @@ Panel::Panel(Host *host, QWidget *parent)
 	layout->setSpacing(4);
 	layout->addWidget(notice);
 	layout->addWidget(new ProgressRow(host, this));
-	layout->addWidget(new RecordingChooser(controller, this));
+	layout->addWidget(makeRecordingBar());
 	layout->addWidget(empty, 1);
 	layout->addWidget(results, 1);
+	layout->addWidget(comparison, 1);
 	layout->addWidget(status);
 	layout->addWidget(configStatus);
 
 	const auto showPage = [this, empty] {
 		const bool measured = controller->subject().series != nullptr;
 		empty->setVisible(!measured);
-		results->setVisible(measured);
+		results->setVisible(measured && !setup->compare->isChecked());
+		comparison->setVisible(measured && setup->compare->isChecked());
 	};
 	showPage();
+	connect(setup->compare, &QAction::toggled, this, showPage);
 	connect(controller, &Controller::choicesChanged, this, showPage);
 	connect(controller, &Controller::statusChanged, status, &Banner::setMessage);
 	connect(host, &Host::noticeChanged, notice,
@@ -70,6 +76,23 @@ Panel::Panel(Host *host, QWidget *parent)
 					wholeShare * sizes[0] / std::max(sizes[0] + sizes[1], 1));
 	});
 	controller->setup.start();
+}
+
+// It shows only while several recordings are loaded.
+QWidget *Panel::makeRecordingBar()
+{
+	auto *bar = new QWidget(this);
+	auto *compare = new QToolButton(bar);
+	compare->setDefaultAction(setup->compare);
+	auto *layout = new QHBoxLayout(bar);
+	layout->setContentsMargins(0, 0, 0, 0);
+	layout->addWidget(new RecordingChooser(controller, bar), 1);
+	layout->addWidget(compare);
+
+	const auto showBar = [this, bar] { bar->setVisible(controller->recordings().size() > 1); };
+	showBar();
+	connect(controller, &Controller::choicesChanged, bar, showBar);
+	return bar;
 }
 
 QWidget *Panel::makeOverview()
@@ -92,6 +115,7 @@ QSize Panel::sizeHint() const
 void Panel::divide(Qt::Orientation orientation)
 {
 	results->setOrientation(orientation);
+	comparison->setOrientation(orientation);
 	const int table = controller->memory.recallChoice(
 		shareKey(orientation), wholeShare, orientation == Qt::Vertical ? 4700 : 4000);
 	results->setSizes({table, wholeShare - table});

@@ -10,6 +10,7 @@ class QSplitter;
 
 namespace ksl {
 
+class ComparePage;
 class Controller;
 class SetupMenu;
 
@@ -26,12 +27,14 @@ protected:
 	void resizeEvent(QResizeEvent *event) override;
 
 private:
+	QWidget *makeRecordingBar();
 	QWidget *makeOverview();
 	void divide(Qt::Orientation orientation);
 
 	Controller *controller;
 	SetupMenu *setup;
 	QSplitter *results;
+	ComparePage *comparison;
 };
 
 } // namespace ksl

@@ -4,7 +4,7 @@ set(CMAKE_AUTOMOC ON)
 add_library(ksl-panel-workbench STATIC fake-host.cpp workbench.cpp)
 target_link_libraries(ksl-panel-workbench PUBLIC ksl-panel ksl-test-support Qt${KSL_QT}::Test)
 
-foreach(part table details explain export states metrics setup)
+foreach(part table details explain export states metrics setup compare)
 	set(name test-panel-${part})
 	add_executable(${name} test-${part}.cpp)
 	target_link_libraries(${name} PRIVATE ksl-panel-workbench)

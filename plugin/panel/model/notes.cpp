@@ -21,6 +21,24 @@ void listSome(Notes &notes, const QString &heading, size_t count, Describe descr
 			QObject::tr("  and %1 more").arg(countText(count - mostNotesOfAKind)));
 }
 
+void noteBudgets(Notes &notes, const Listing &listing, const Budgets &budgets)
+{
+	std::vector<const ksl_row *> over;
+	for (const ksl_row &row : listing.rows)
+		if (!budgets.brokenBy(listing.subject.series, row).isEmpty())
+			over.push_back(&row);
+	if (over.empty())
+		return;
+	notes.serious = true;
+	notes.headlines.append(QObject::tr("%1 over budget").arg(countText(over.size(), "row")));
+	listSome(notes, QObject::tr("Over budget:"), over.size(), [&](size_t i) {
+		return QStringLiteral("%1: %2").arg(
+			taskLabel(over[i]->name, over[i]->pid),
+			budgets.brokenBy(listing.subject.series, *over[i])
+				.join(QStringLiteral("; ")));
+	});
+}
+
 void noteWarnings(Notes &notes, const ksl_summary &trace)
 {
 	if (trace.warning_count == 0)
@@ -89,10 +107,11 @@ void noteDrops(Notes &notes, const ksl_series *series)
 
 } // namespace
 
-Notes notesOn(const Listing &listing, const Units &units)
+Notes notesOn(const Listing &listing, const Units &units, const Budgets &budgets)
 {
 	Notes notes;
 	const ksl_summary &trace = *ksl_analysis_summary(listing.subject.recording->analysis.get());
+	noteBudgets(notes, listing, budgets);
 	noteWarnings(notes, trace);
 	noteOpenWaits(notes, listing, units);
 	noteDrops(notes, listing.subject.series);

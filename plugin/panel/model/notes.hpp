@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "plugin/panel/budgets/budgets.hpp"
 #include "queries.hpp"
 #include "text.hpp"
 
@@ -9,13 +10,14 @@
 
 namespace ksl {
 
-// What a listing's numbers leave out: warnings, open waits, dropped samples and gaps.
+// Broken budgets, and what a listing's numbers leave out: warnings, open waits, dropped samples and
+// gaps.
 struct Notes {
 	QStringList headlines; // "2 still waiting"
 	QStringList lines;
-	bool serious = false; // the worst case may be missing from the table
+	bool serious = false; // a budget is broken, or the worst case may be missing from the table
 };
 
-Notes notesOn(const Listing &listing, const Units &units);
+Notes notesOn(const Listing &listing, const Units &units, const Budgets &budgets);
 
 } // namespace ksl

@@ -2,6 +2,8 @@
 
 #include "row-model.hpp"
 
+#include "plugin/panel/icon.hpp"
+
 #include <algorithm>
 
 namespace ksl {
@@ -39,6 +41,7 @@ QString rowTitle(const ksl_series *series, ksl_grouping grouping)
 	case KSL_BY_TASK:
 		return QObject::tr("task");
 	case KSL_BY_NAME:
+	case KSL_BY_CLASS:
 		return QObject::tr("task name");
 	case KSL_BY_CPU:
 		return QObject::tr("CPU");
@@ -60,11 +63,13 @@ Qt::SortOrder RowModel::naturalOrder(int column)
 	return column == Name ? Qt::AscendingOrder : Qt::DescendingOrder;
 }
 
-void RowModel::setListing(const ListingPtr &listing, const Units &newUnits)
+void RowModel::setListing(const ListingPtr &listing, const Units &newUnits,
+			  const Budgets &newBudgets)
 {
 	beginResetModel();
 	shown = listing;
 	units = newUnits;
+	budgets = newBudgets;
 	endResetModel();
 }
 
@@ -117,6 +122,8 @@ QString RowModel::tooltip(const ksl_row &row) const
 	for (const int column : {Count, Min, P50, Avg, P99, Max, Total})
 		lines += QStringLiteral("\n%1\t%2")
 				 .arg(tr(rowColumns[column].title), text(row, column));
+	for (const QString &rule : budgets.brokenBy(shown->subject.series, row))
+		lines += tr("\nOver budget: %1").arg(rule);
 	return plainTooltip(lines);
 }
 
@@ -127,6 +134,11 @@ QVariant RowModel::data(const QModelIndex &index, int role) const
 	switch (role) {
 	case Qt::DisplayRole:
 		return text(rowAt(index.row()), index.column());
+	case Qt::DecorationRole:
+		if (index.column() != Name ||
+		    budgets.brokenBy(shown->subject.series, rowAt(index.row())).isEmpty())
+			return {};
+		return icon(QStringLiteral("over-budget"));
 	case Qt::ToolTipRole:
 		return tooltip(rowAt(index.row()));
 	case Qt::TextAlignmentRole:

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "plugin/panel/budgets/budgets.hpp"
 #include "queries.hpp"
 #include "text.hpp"
 
@@ -21,7 +22,8 @@ public:
 	// The direction in which the library sorts a column.
 	static Qt::SortOrder naturalOrder(int column);
 
-	void setListing(const ListingPtr &listing, const Units &newUnits);
+	void setListing(const ListingPtr &listing, const Units &newUnits,
+			const Budgets &newBudgets);
 	const ListingPtr &listing() const { return shown; }
 	const ksl_row &rowAt(int row) const { return shown->rows[static_cast<size_t>(row)]; }
 	// Invalid if no row matches.
@@ -38,6 +40,7 @@ private:
 
 	ListingPtr shown;
 	Units units;
+	Budgets budgets;
 };
 
 // What a row is under a grouping: "task", "CPU".

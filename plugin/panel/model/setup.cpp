@@ -40,27 +40,11 @@ QString mergePair(QStringList &pairs, const QString &text, ksl_error &error)
 	return name;
 }
 
-// Takes the config's own pairs off the list. False, with the list as it was, if the user has
-// removed or changed something of the config's, which the library cannot take out again.
-bool onlyAddsTo(const ksl_config *config, QStringList &pairs, const Setup::Thresholds &thresholds)
-{
-	QStringList added = pairs;
-	for (size_t i = 0; const ksl_pair *pair = ksl_config_pair(config, i); i++)
-		if (!added.removeOne(QString::fromUtf8(ksl_pair_text(pair))))
-			return false;
-	for (size_t i = 0; const ksl_threshold *each = ksl_config_threshold(config, i); i++)
-		if (!thresholds.contains(QString::fromUtf8(each->metric)))
-			return false;
-	pairs = added;
-	return true;
-}
-
 // Returns why it failed, or nothing.
-QString writeConfig(std::shared_ptr<ksl_config> config, QStringList pairs,
-		    const Setup::Thresholds &thresholds, const QString &path)
+QString writeConfig(const QStringList &pairs, const Setup::Thresholds &thresholds,
+		    const Budgets &budgets, const QString &path)
 {
-	if (!config || !onlyAddsTo(config.get(), pairs, thresholds))
-		config = {ksl_config_new(), ksl_config_free};
+	const std::shared_ptr<ksl_config> config = budgets.newConfig();
 	if (!config)
 		return QObject::tr("out of memory");
 	ksl_error error{};
@@ -97,6 +81,7 @@ void Setup::start()
 	};
 
 	recallThresholds();
+	setBudgets({memory.recall("budgets").toStringList(), problems});
 	for (const QString &text : memory.recall("pairs").toStringList())
 		take(text);
 	if (const QString given = qEnvironmentVariable("KSLATENCY_CONFIG"); !given.isEmpty()) {
@@ -145,6 +130,13 @@ void Setup::setThreshold(const QString &metric, std::optional<Duration> duration
 	keepThresholds();
 }
 
+void Setup::setBudgets(const Budgets &budgets)
+{
+	currentBudgets = budgets;
+	memory.keep("budgets", budgets.rules());
+	emit budgetsChanged();
+}
+
 // Each is remembered as "wakeup=200000ns".
 void Setup::keepThresholds()
 {
@@ -186,7 +178,7 @@ void Setup::adopt(const File &file, QStringList &pairs)
 	for (size_t i = 0; const ksl_threshold *each = ksl_config_threshold(config, i); i++)
 		thresholds.insert(QString::fromUtf8(each->metric), {each->duration, each->unit});
 	keepThresholds();
-	loaded = file.config;
+	setBudgets(currentBudgets.updatedFrom(config));
 	configPath = QFileInfo(file.path).absoluteFilePath();
 }
 
@@ -222,8 +214,8 @@ void Setup::save(const QString &path)
 			return;
 		}
 	}
-	worker.run([base = loaded, pairs = host->pairs(), chosen = thresholds,
-		    path] { return writeConfig(base, pairs, chosen, path); },
+	worker.run([limits = currentBudgets, pairs = host->pairs(), chosen = thresholds,
+		    path] { return writeConfig(pairs, chosen, limits, path); },
 		   report);
 }
 

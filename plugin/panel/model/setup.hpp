@@ -4,14 +4,15 @@
 
 #include "memory.hpp"
 #include "plugin/host.hpp"
+#include "plugin/panel/budgets/budgets.hpp"
 #include "worker.hpp"
 
 #include <QMap>
 
 namespace ksl {
 
-// The user's pairs and thresholds, and where they are kept: in config files and between runs. The
-// pairs themselves are the host's.
+// The user's pairs, thresholds and budgets, and where they are kept: in config files and between
+// runs. The pairs themselves are the host's.
 class Setup : public QObject {
 	Q_OBJECT
 
@@ -31,6 +32,9 @@ public:
 	std::optional<int64_t> threshold(const QString &metric, ksl_unit unit) const;
 	void setThreshold(const QString &metric, std::optional<Duration> duration);
 
+	const Budgets &budgets() const { return currentBudgets; }
+	void setBudgets(const Budgets &budgets);
+
 	// What the file holds is added, and replaces what has the same name.
 	void load(const QString &path);
 	void save(const QString &path);
@@ -39,6 +43,7 @@ public:
 
 signals:
 	void thresholdsChanged();
+	void budgetsChanged();
 	// The command line named this pair.
 	void pairRequested(const QString &name);
 	void statusChanged(const QString &status, bool failed);
@@ -60,9 +65,7 @@ private:
 	Memory &memory;
 	Thresholds thresholds;
 	QString configPath;
-	// Saving starts from it, and so keeps what the panel does not edit. Only the worker uses
-	// it.
-	std::shared_ptr<ksl_config> loaded;
+	Budgets currentBudgets;
 	Worker worker;
 };
 

@@ -2,11 +2,13 @@
 
 #include "choice-bar.hpp"
 
+#include "elided-label.hpp"
 #include "export-button.hpp"
 #include "look.hpp"
 #include "metric-chooser.hpp"
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/model/row-model.hpp"
+#include "realtime-switch.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -46,7 +48,7 @@ QToolButton *menuButton(QMenu *menu, QWidget *parent)
 	auto *button = new QToolButton(parent);
 	button->setObjectName(QStringLiteral("menu"));
 	button->setIcon(icon(QStringLiteral("menu")));
-	button->setText(QObject::tr("Pairs of events and config files"));
+	button->setText(QObject::tr("Pairs, budgets, comparison and config files"));
 	button->setToolTip(button->text());
 	button->setPopupMode(QToolButton::InstantPopup);
 	button->setMenu(menu);
@@ -56,14 +58,12 @@ QToolButton *menuButton(QMenu *menu, QWidget *parent)
 } // namespace
 
 ChoiceBar::ChoiceBar(Controller *source, SetupMenu *setup, QWidget *parent)
-	: QWidget(parent), controller(source), summary(quietLabel(this, "metric-summary")),
+	: QWidget(parent), controller(source), summary(new ElidedLabel("metric-summary", this)),
 	  scopeNote(quietLabel(this, "scope-note"))
 {
 	makeControls();
 	auto *metric = new MetricChooser(controller, setup->editPairs, this);
 	embolden(metric);
-	summary->setMinimumWidth(1); // a long word must not widen the dock
-	summary->setWordWrap(true);
 	scopeNote->setWordWrap(true);
 
 	auto *what = new QHBoxLayout;
@@ -75,7 +75,7 @@ ChoiceBar::ChoiceBar(Controller *source, SetupMenu *setup, QWidget *parent)
 	which->addWidget(filter, 1);
 	which->addWidget(grouping);
 	which->addWidget(scope);
-	which->addWidget(realtime);
+	which->addWidget(new RealtimeSwitch(controller, "realtime", this));
 
 	auto *layout = new QVBoxLayout(this);
 	layout->setContentsMargins(0, 0, 0, 0);
@@ -117,18 +117,6 @@ void ChoiceBar::makeControls()
 	grouping->setMaximumWidth(8 * fontMetrics().height()); // a pair's field may be long
 	scope = makeChooser("scope", tr("Count the samples that end in this range"),
 			    [this](int index) { controller->setScope(static_cast<Scope>(index)); });
-
-	realtime = new QToolButton(this);
-	realtime->setObjectName(QStringLiteral("realtime"));
-	realtime->setText(tr("RT only"));
-	realtime->setToolTip(
-		tr("Count only the samples taken at a real-time or deadline priority"));
-	realtime->setCheckable(true);
-	// It is remembered between runs and hides samples, so it must be hard to overlook.
-	realtime->setStyleSheet(QStringLiteral(
-		"QToolButton:checked { background: palette(highlight); border-radius: 3px; "
-		"color: palette(highlighted-text); }"));
-	connect(realtime, &QToolButton::toggled, controller, &Controller::setRealtime);
 }
 
 void ChoiceBar::showChoices()
@@ -137,7 +125,7 @@ void ChoiceBar::showChoices()
 		return;
 	summary->setText(
 		QString::fromUtf8(ksl_series_metric(controller->subject().series)->summary));
-	realtime->setChecked(controller->subject().realtime);
+	summary->setToolTip(plainTooltip(summary->text()));
 	showGroupings();
 	showScope();
 	if (filter->text().trimmed() != controller->arrangement().filter)

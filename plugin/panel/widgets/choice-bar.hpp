@@ -12,7 +12,6 @@
 class QComboBox;
 class QLabel;
 class QLineEdit;
-class QToolButton;
 
 namespace ksl {
 
@@ -33,7 +32,6 @@ private:
 	Controller *controller;
 	QComboBox *grouping = nullptr, *scope = nullptr;
 	QLineEdit *filter = nullptr;
-	QToolButton *realtime = nullptr;
 	QLabel *summary, *scopeNote;
 };
 

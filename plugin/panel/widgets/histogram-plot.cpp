@@ -24,14 +24,19 @@ HistogramPlot::HistogramPlot(Controller *controller, QWidget *parent)
 	setObjectName(QStringLiteral("histogram"));
 }
 
+HistogramPlot::Extent HistogramPlot::extent() const
+{
+	return {details().stats.min, details().stats.max};
+}
+
 size_t HistogramPlot::firstBucket() const
 {
-	return std::max(ksl_histogram_bucket(details().stats.min), spareBuckets) - spareBuckets;
+	return std::max(ksl_histogram_bucket(extent().min), spareBuckets) - spareBuckets;
 }
 
 size_t HistogramPlot::bucketCount() const
 {
-	const size_t end = ksl_histogram_bucket(details().stats.max) + 1 + spareBuckets;
+	const size_t end = ksl_histogram_bucket(extent().max) + 1 + spareBuckets;
 	return std::min<size_t>(end, KSL_HISTOGRAM_BUCKETS) - firstBucket();
 }
 
@@ -51,11 +56,21 @@ double HistogramPlot::shareOfDuration(int64_t duration) const
 	       static_cast<double>(bucketCount());
 }
 
-double HistogramPlot::shareOfCount(uint64_t count) const
+double HistogramPlot::logarithmicShare(double count, double most)
 {
 	// The factor lifts a count of 1 off the axis.
-	return std::log(3 * static_cast<double>(count)) /
-	       std::log(3 * static_cast<double>(tallest()));
+	return std::log(3 * count) / std::log(3 * most);
+}
+
+double HistogramPlot::shareOfCount(uint64_t count) const
+{
+	return logarithmicShare(static_cast<double>(count), static_cast<double>(tallest()));
+}
+
+int HistogramPlot::decadesPerTick(double most) const
+{
+	const double lines = static_cast<double>(height()) / fontMetrics().height() - 3.5;
+	return std::log10(3 * most) > lines ? 2 : 1;
 }
 
 Plot::Ticks HistogramPlot::xTicks() const
@@ -74,8 +89,7 @@ Plot::Ticks HistogramPlot::xTicks() const
 
 Plot::Ticks HistogramPlot::yTicks() const
 {
-	const double lines = static_cast<double>(height()) / fontMetrics().height() - 3.5;
-	const uint64_t step = std::log10(3 * static_cast<double>(tallest())) > lines ? 100 : 10;
+	const uint64_t step = decadesPerTick(static_cast<double>(tallest())) == 1 ? 10 : 100;
 	Ticks ticks{{0, {}}};
 	for (uint64_t count = 1; count <= tallest(); count *= step)
 		ticks.push_back({shareOfCount(count), shortCount(count)});
@@ -127,11 +141,10 @@ QString HistogramPlot::describe(const QPoint &point) const
 	const std::optional<size_t> bucket = bucketAt(point);
 	if (!bucket)
 		return {};
-	const Units units = controller().units();
 	return tr("%1 from %2 to %3")
 		.arg(countText(details().histogram.counts[*bucket], "sample"),
-		     units.duration(ksl_histogram_low(*bucket)),
-		     units.duration(ksl_histogram_high(*bucket)));
+		     units().duration(ksl_histogram_low(*bucket)),
+		     units().duration(ksl_histogram_high(*bucket)));
 }
 
 std::optional<ksl_sample> HistogramPlot::sampleAt(const QPoint &point) const

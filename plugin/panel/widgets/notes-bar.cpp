@@ -47,18 +47,20 @@ NotesBar::NotesBar(Controller *source, QWidget *parent)
 
 	connect(headline, &QToolButton::toggled, this, &NotesBar::showNotes);
 	connect(controller, &Controller::listingChanged, this, &NotesBar::showNotes);
+	connect(&controller->setup, &Setup::budgetsChanged, this, &NotesBar::showNotes);
 	showNotes();
 }
 
 void NotesBar::showNotes()
 {
 	const ListingPtr &listing = controller->listing();
-	const Notes notes = listing ? notesOn(*listing, controller->units()) : Notes{};
+	const Notes notes =
+		listing ? notesOn(*listing, controller->units(), controller->setup.budgets())
+			: Notes{};
 	const bool any = !notes.headlines.isEmpty();
 	headline->setVisible(any);
 	headline->setText(notes.headlines.join(QStringLiteral(" · ")));
-	headline->setToolTip(
-		tr("%1\nClick for what the statistics leave out").arg(headline->text()));
+	headline->setToolTip(tr("%1\nClick for the details").arg(headline->text()));
 	headline->setIcon(icon(notes.serious ? QStringLiteral("warning") : QStringLiteral("note")));
 	fullText->setVisible(any && headline->isChecked());
 	fullText->setPlainText(notes.lines.join(QLatin1Char('\n')));

@@ -80,9 +80,8 @@ QString Plot::shortCount(uint64_t count)
 
 QString Plot::shortDuration(int64_t duration) const
 {
-	const Units units = source->units();
-	return units.unit == KSL_UNIT_TICKS ? shortCount(static_cast<uint64_t>(duration))
-					    : withoutTrailingZeros(units.duration(duration));
+	return units().unit == KSL_UNIT_TICKS ? shortCount(static_cast<uint64_t>(duration))
+					      : withoutTrailingZeros(units().duration(duration));
 }
 
 void Plot::paintAxes(QPainter &painter) const

@@ -23,6 +23,9 @@ protected:
 	};
 	using Ticks = std::vector<Tick>;
 
+	virtual bool hasSamples() const;
+	virtual Units units() const { return source->units(); }
+
 	// These are called only while there are samples.
 	virtual Ticks xTicks() const = 0;
 	virtual Ticks yTicks() const = 0;
@@ -47,7 +50,6 @@ protected:
 	void mousePressEvent(QMouseEvent *event) override;
 
 private:
-	bool hasSamples() const;
 	void paintAxes(QPainter &painter) const;
 
 	Controller *source;

@@ -4,7 +4,22 @@
 
 #include <QFileInfo>
 
+#include <algorithm>
+
 namespace ksl {
+
+void listRecordings(QComboBox *chooser, const std::vector<RecordingPtr> &recordings)
+{
+	chooser->clear();
+	for (const RecordingPtr &recording : recordings) {
+		const int last = chooser->count();
+		// Files are often all called trace.dat.
+		chooser->addItem(QObject::tr("Trace %1: %2")
+					 .arg(last + 1)
+					 .arg(QFileInfo(recording->path).fileName()));
+		chooser->setItemData(last, plainTooltip(recording->path), Qt::ToolTipRole);
+	}
+}
 
 RecordingChooser::RecordingChooser(Controller *source, QWidget *parent)
 	: QComboBox(parent), controller(source)
@@ -22,18 +37,11 @@ RecordingChooser::RecordingChooser(Controller *source, QWidget *parent)
 void RecordingChooser::showRecordings()
 {
 	const QSignalBlocker blocker(this);
-	clear();
-	for (const RecordingPtr &recording : controller->recordings()) {
-		const int last = count();
-		// Files are often all called trace.dat.
-		addItem(tr("Trace %1: %2")
-				.arg(last + 1)
-				.arg(QFileInfo(recording->path).fileName()));
-		setItemData(last, plainTooltip(recording->path), Qt::ToolTipRole);
-		if (recording == controller->subject().recording)
-			setCurrentIndex(last);
-	}
-	setVisible(count() > 1);
+	const std::vector<RecordingPtr> &loaded = controller->recordings();
+	listRecordings(this, loaded);
+	const auto current =
+		std::find(loaded.begin(), loaded.end(), controller->subject().recording);
+	setCurrentIndex(static_cast<int>(current - loaded.begin()));
 }
 
 } // namespace ksl

@@ -8,7 +8,10 @@
 
 namespace ksl {
 
-// Shows itself only while several recordings are loaded.
+// Replaces the chooser's items.
+void listRecordings(QComboBox *chooser, const std::vector<RecordingPtr> &recordings);
+
+// The recording that the table shows.
 class RecordingChooser : public QComboBox {
 public:
 	RecordingChooser(Controller *source, QWidget *parent);

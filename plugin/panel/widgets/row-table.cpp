@@ -45,6 +45,7 @@ RowTable::RowTable(Controller *source, QWidget *parent)
 		&RowTable::takeSelection);
 	connect(this, &QTableView::doubleClicked, controller, &Controller::jumpToWorst);
 	connect(controller, &Controller::listingChanged, this, &RowTable::showListing);
+	connect(&controller->setup, &Setup::budgetsChanged, this, &RowTable::showListing);
 	connect(controller, &Controller::focusChanged, this, &RowTable::showFocus);
 	connect(controller, &Controller::thresholdChanged, this, [this] { viewport()->update(); });
 }
@@ -56,7 +57,7 @@ void RowTable::showListing()
 	// Sorting is for seeing who comes first, so only another table scrolls to the focus.
 	const bool rearranged =
 		listing && rows->listing() && listing->table == rows->listing()->table;
-	rows->setListing(listing, controller->units());
+	rows->setListing(listing, controller->units(), controller->setup.budgets());
 	setColumnHidden(RowModel::Priority, listing && (!listing->hasPriorities ||
 							listing->subject.grouping == KSL_BY_PRIO));
 	fitColumns();

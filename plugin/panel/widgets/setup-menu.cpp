@@ -3,6 +3,7 @@
 #include "setup-menu.hpp"
 
 #include "file-dialog.hpp"
+#include "plugin/panel/budgets/budgets-dialog.hpp"
 #include "plugin/panel/pairs/pairs-dialog.hpp"
 
 namespace ksl {
@@ -11,10 +12,17 @@ SetupMenu::SetupMenu(Host *kernelShark, Controller *source, QWidget *parent)
 	: QMenu(parent),
 	  editPairs(add("edit-pairs", tr("Measure a pair of events…"), &SetupMenu::openPairs)),
 	  loadConfig(add("load-config", tr("Load a config file…"), &SetupMenu::askToLoad)),
-	  host(kernelShark), controller(source)
+	  compare(new QAction(this)), host(kernelShark), controller(source)
 {
+	compare->setObjectName(QStringLiteral("compare"));
+	compare->setCheckable(true);
+	compare->setIconText(tr("Compare"));
+	insertAction(loadConfig, compare);
+	connect(controller, &Controller::choicesChanged, this, &SetupMenu::offerComparison);
+	offerComparison();
 	insertSeparator(loadConfig);
-	add("save-config", tr("Save pairs and thresholds…"), &SetupMenu::askToSave);
+	add("save-config", tr("Save pairs, thresholds and budgets…"), &SetupMenu::askToSave);
+	add("edit-budgets", tr("Edit budgets…"), &SetupMenu::openBudgets);
 }
 
 QAction *SetupMenu::add(const char *name, const QString &text, void (SetupMenu::*act)())
@@ -39,6 +47,23 @@ void SetupMenu::openPairs()
 	pairsDialog->activateWindow();
 }
 
+void SetupMenu::openBudgets()
+{
+	auto *dialog = new BudgetsDialog(&controller->setup, parentWidget());
+	dialog->setAttribute(Qt::WA_DeleteOnClose);
+	dialog->open();
+}
+
+void SetupMenu::offerComparison()
+{
+	const bool possible = controller->recordings().size() > 1;
+	if (!possible)
+		compare->setChecked(false);
+	compare->setEnabled(possible);
+	compare->setText(possible ? tr("Compare two traces")
+				  : tr("To compare, add a trace with File > Append Trace File"));
+}
+
 void SetupMenu::askToLoad()
 {
 	askForFile(parentWidget(), controller,
@@ -50,7 +75,7 @@ void SetupMenu::askToSave()
 {
 	const QString &last = controller->setup.path();
 	askForFile(parentWidget(), controller,
-		   {tr("Save pairs and thresholds"), QStringLiteral("json"),
+		   {tr("Save pairs, thresholds and budgets"), QStringLiteral("json"),
 		    last.isEmpty() ? QStringLiteral("kslatency.json") : last},
 		   [this](const QString &path) { controller->setup.save(path); });
 }

@@ -10,16 +10,19 @@
 
 namespace ksl {
 
-// What the user sets up beyond the built-in metrics: pairs and config files.
+// What the user sets up beyond the built-in metrics: pairs, budgets, comparison and config files.
 class SetupMenu : public QMenu {
 public:
 	SetupMenu(Host *kernelShark, Controller *source, QWidget *parent);
 
 	QAction *const editPairs, *const loadConfig;
+	QAction *const compare; // checked while the panel compares
 
 private:
 	QAction *add(const char *name, const QString &text, void (SetupMenu::*act)());
 	void openPairs();
+	void openBudgets();
+	void offerComparison();
 	void askToLoad();
 	void askToSave();
 

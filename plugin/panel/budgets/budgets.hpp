@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+#pragma once
+
+#include <kslatency.h>
+
+#include <QStringList>
+
+#include <memory>
+
+namespace ksl {
+
+// A list of budgets. It never changes, so any thread may use a copy.
+class Budgets {
+public:
+	Budgets() = default;
+	// Blank lines and repeats are skipped. So are bad rules, which are added to `problems`.
+	Budgets(const QStringList &lines, QStringList &problems);
+
+	QStringList rules() const;
+	// With the config's rules, which replace those for the same metric, rows and statistic.
+	Budgets updatedFrom(const ksl_config *config) const;
+	// The rules that this row breaks.
+	QStringList brokenBy(const ksl_series *series, const ksl_row &row) const;
+	// One that holds only these budgets. Empty if memory ran out.
+	std::shared_ptr<ksl_config> newConfig() const;
+
+private:
+	std::shared_ptr<ksl_config> held;
+};
+
+} // namespace ksl
