@@ -51,6 +51,7 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 	layout->setContentsMargins(0, 0, 0, 0);
 	layout->setSpacing(2);
 	layout->addLayout(makeHeading());
+	layout->addLayout(makeFigures());
 
 	tabs = new QTabWidget(this);
 	tabs->setObjectName(QStringLiteral("detail-tabs"));
@@ -97,7 +98,6 @@ QWidget *DetailPane::makeSamplesPage()
 	auto *layout = new QVBoxLayout(page);
 	layout->setContentsMargins(0, 2, 0, 0);
 	layout->setSpacing(4);
-	layout->addLayout(makeFigures());
 	layout->addLayout(body, 1);
 	plots->addWidget(new HistogramPlot(controller, page));
 	plots->addWidget(new TimelinePlot(controller, page));
