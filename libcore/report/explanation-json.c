@@ -3,8 +3,6 @@
 
 #include "libcore/analysis/analysis.h"
 
-#include <math.h>
-
 void ksl_values_sample(struct ksl_values *values, const struct ksl_sample *sample)
 {
 	enum ksl_unit unit = sample->series->analysis->summary.unit;
@@ -32,10 +30,7 @@ void ksl_values_part(struct ksl_values *values, const struct ksl_part *part)
 	ksl_values_text(values, "kind", ksl_part_kind_name(part));
 	add_actor(values, part->actor);
 	ksl_values_number(values, "duration", part->duration);
-	/* Nine decimals, as a time has, so that even the smallest share is not 0. */
-	ksl_values_digits(
-		values, "share",
-		ksl_format_time(llround(part->share * 1e9), KSL_UNIT_NS, KSL_NANOSECONDS));
+	ksl_values_share(values, "share", part->share);
 	ksl_values_text(values, "actor", ksl_actor_kind_name(part->actor.kind));
 	ksl_values_text(values, "label", part->label);
 }
