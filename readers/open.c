@@ -17,13 +17,17 @@ static const struct ksl_reader *const readers[] = {
 
 static const struct ksl_reader *find_reader(const struct ksl_input *input, struct ksl_error *error)
 {
-	if (input->head.length == 0) {
+	if (input->head.length == 0 && !input->is_folder) {
 		ksl_error_set(error, "the file is empty");
 		return NULL;
 	}
 	for (size_t i = 0; i < KSL_LENGTH(readers); i++) {
 		if (readers[i]->recognises(input))
 			return readers[i];
+	}
+	if (input->is_folder) {
+		ksl_error_set(error, "this directory holds no CTF trace");
+		return NULL;
 	}
 	ksl_error_set(error, "not a trace in a known format (");
 	for (size_t i = 0; i < KSL_LENGTH(readers); i++)
@@ -105,22 +109,19 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 	struct ksl_input input = {.fd = fd, .head.bytes = blocks};
 	struct stat status;
 
-	if (fstat(fd, &status) == 0 && S_ISDIR(status.st_mode)) {
-		ksl_error_set(error, "this is a directory, not a trace file");
-		return NULL;
-	}
+	input.is_folder = fstat(fd, &status) == 0 && S_ISDIR(status.st_mode);
 
 	bool in_place = lseek(fd, 0, SEEK_CUR) == 0 && fstat(fd, &status) == 0 &&
 			S_ISREG(status.st_mode) && status.st_size > 0;
 
-	if (!read_block(fd, blocks, &input.head.length, error))
+	if (!input.is_folder && !read_block(fd, blocks, &input.head.length, error))
 		return NULL;
 
 	const struct ksl_reader *reader = find_reader(&input, error);
 
 	if (!reader)
 		return NULL;
-	if (in_place) {
+	if (in_place || input.is_folder) {
 		input.size = (uint64_t)status.st_size;
 		return read_trace(reader, path, &input, error);
 	}

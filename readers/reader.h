@@ -10,6 +10,7 @@ struct ksl_input {
 	int fd; /* seekable. It is closed after open(), so a reader that needs it keeps a dup() */
 	uint64_t size;
 	struct ksl_text head; /* the first bytes, up to 64 KiB */
+	bool is_folder;	      /* then `fd` is the folder's, and `head` is empty */
 };
 
 struct ksl_reader {
