@@ -171,6 +171,40 @@ struct ksl_text ksl_cursor_describe(struct ksl_cursor *cursor);
 const char *ksl_cursor_damage(const struct ksl_cursor *cursor);
 void ksl_cursor_close(struct ksl_cursor *cursor);
 
+/* ---- Arm CoreSight ---- */
+
+struct ksl_register {
+	const char *name; /* "TRCCONFIGR" */
+	uint64_t value;
+};
+
+#define KSL_MAX_REGISTERS 16
+#define KSL_NO_TRACE_ID (-1)
+
+struct ksl_coresight_cpu {
+	int cpu;
+	const char *protocol; /* "ETMv3", "PTM", "ETMv4" or "ETE" */
+	int trace_id;	      /* or KSL_NO_TRACE_ID */
+	struct ksl_register registers[KSL_MAX_REGISTERS];
+	size_t register_count;
+};
+
+struct ksl_coresight {
+	unsigned int header_version;
+	uint32_t pmu_type;
+	bool snapshot;
+	const struct ksl_coresight_cpu *cpus;
+	size_t cpu_count;
+};
+
+/* How the trace units were set up. NULL if the trace has no CoreSight data. */
+const struct ksl_coresight *ksl_trace_coresight(const struct ksl_trace *trace);
+/*
+ * Gives the rate of CoreSight's timestamps, which turns ticks into nanoseconds. Call it before the
+ * trace is read. It refuses a trace whose times are not such ticks.
+ */
+bool ksl_trace_set_tick_rate(struct ksl_trace *trace, uint64_t hertz, struct ksl_error *error);
+
 /* ---- Statistics ---- */
 
 struct ksl_total {

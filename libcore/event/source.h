@@ -15,6 +15,7 @@
 #define KSL_MAX_CPUS 8192 /* the kernel's own limit */
 #define KSL_MAX_TYPES 65535
 #define KSL_MAX_BUFFERS 4096
+#define KSL_MAX_TICK_RATE UINT64_C(10000000000)
 
 struct ksl_lane {
 	struct ksl_event event;
@@ -66,6 +67,10 @@ struct ksl_trace {
 	int cpus;		       /* events on higher CPUs raise it */
 	struct ksl_state_codes states; /* modern unless the source knows better */
 	bool implicit_pids; /* a KSL_NO_PID event belongs to the task last switched in on its CPU */
+	struct ksl_coresight
+		*coresight;   /* or NULL; one block from malloc(), which the trace frees */
+	bool takes_tick_rate; /* the source applies `tick_rate` */
+	uint64_t tick_rate;   /* in Hz, from the user; else 0 */
 
 	/* Filled through the calls below. */
 	KSL_ARRAY(struct ksl_event_type *) types;

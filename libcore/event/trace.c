@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/base/error.h"
 #include "libcore/event/warnings.h"
 
 #include <stdlib.h>
@@ -52,6 +53,7 @@ void ksl_trace_close(struct ksl_trace *trace)
 	ksl_warnings_release(&trace->warnings);
 	free(trace->types.items);
 	free(trace->buffers.items);
+	free(trace->coresight);
 	free(trace->path);
 	free(trace);
 }
@@ -137,6 +139,24 @@ void ksl_trace_warn(struct ksl_trace *trace, enum ksl_severity severity, const c
 enum ksl_unit ksl_trace_unit(const struct ksl_trace *trace)
 {
 	return trace->unit;
+}
+
+const struct ksl_coresight *ksl_trace_coresight(const struct ksl_trace *trace)
+{
+	return trace->coresight;
+}
+
+bool ksl_trace_set_tick_rate(struct ksl_trace *trace, uint64_t hertz, struct ksl_error *error)
+{
+	if (!hertz || hertz > KSL_MAX_TICK_RATE)
+		return KSL_FAIL(error, "a tick rate is from 1 Hz to 10 GHz");
+	if (!trace->takes_tick_rate)
+		return KSL_FAIL(error,
+				"a tick rate does not apply: the times of this trace are not "
+				"the ticks of CoreSight timestamps");
+	trace->tick_rate = hertz;
+	trace->unit = KSL_UNIT_NS;
+	return true;
 }
 
 const char *ksl_trace_task_name(const struct ksl_trace *trace, int pid)
