@@ -13,6 +13,7 @@
 
 static const struct ksl_reader *const readers[] = {
 	&ksl_tracedat_reader,
+	&ksl_perf_reader,
 };
 
 static const struct ksl_reader *find_reader(const struct ksl_input *input, struct ksl_error *error)
@@ -37,7 +38,7 @@ static const struct ksl_reader *find_reader(const struct ksl_input *input, struc
 }
 
 /* Not on /tmp by default, which is often memory. */
-static FILE *open_temporary(void)
+FILE *ksl_open_temporary(void)
 {
 	const char *folder = secure_getenv("TMPDIR");
 	char *path;
@@ -126,7 +127,7 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 		return read_trace(reader, path, &input, error);
 	}
 
-	FILE *copy = open_temporary();
+	FILE *copy = ksl_open_temporary();
 	struct ksl_trace *trace = NULL;
 
 	if (copy ? spool(&input, copy, blocks + HEAD_SIZE, error) : cannot_spool(error))

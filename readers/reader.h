@@ -6,6 +6,8 @@
 
 #include "libcore/event/source.h"
 
+#include <stdio.h>
+
 struct ksl_input {
 	int fd; /* seekable. It is closed after open(), so a reader that needs it keeps a dup() */
 	uint64_t size;
@@ -21,6 +23,10 @@ struct ksl_reader {
 		     struct ksl_error *error);
 };
 
+/* A file that has no name, for reading and writing. NULL sets errno. */
+FILE *ksl_open_temporary(void);
+
 extern const struct ksl_reader ksl_tracedat_reader;
+extern const struct ksl_reader ksl_perf_reader;
 
 #endif

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* An open perf.data. */
+#ifndef KSL_PERF_FILE_H
+#define KSL_PERF_FILE_H
+
+#include "readers/perf/attrs.h"
+#include "readers/perf/chains.h"
+#include "readers/perf/index.h"
+#include "readers/tracepoint/symbols.h"
+
+#include <stdio.h>
+
+struct ksl_perf_file {
+	struct ksl_trace *trace;
+	int fd;
+	uint64_t size;
+	bool swap;
+	uint64_t data_start, data_end;
+	bool is_unfinished;
+	const char *data_problem; /* NULL, or why the records end early */
+
+	struct ksl_perf_attrs attrs;
+	struct ksl_tracepoints points;
+	bool has_formats;
+	const char *format_problem;
+	struct ksl_symbols symbols;
+	struct ksl_perf_chains chains;
+
+	struct ksl_perf_index index;
+	FILE *unpacked; /* the samples that were compressed, or NULL */
+};
+
+/* header.c */
+bool ksl_perf_read_header(struct ksl_perf_file *file, struct ksl_error *error);
+/* These two take what file mode has in sections, and pipe mode in records. */
+void ksl_perf_read_feature(struct ksl_perf_file *file, uint64_t feature, struct ksl_scan *scan);
+void ksl_perf_read_formats(struct ksl_perf_file *file, struct ksl_scan *scan);
+
+/* survey.c: goes through all records once, to fill in the index and the rest. */
+bool ksl_perf_survey(struct ksl_perf_file *file, struct ksl_error *error);
+
+/* walk.c */
+void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
+			  struct ksl_error *error);
+double ksl_perf_walk_progress(const void *state);
+void ksl_perf_walk_end(void *state);
+
+#endif

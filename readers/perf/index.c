@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/perf/index.h"
+
+#include <stdlib.h>
+
+/* Passing over this many bytes of other records is quicker than another read. */
+#define LARGEST_HOLE 2048
+
+void ksl_perf_add_loss(int64_t *sum, int64_t lost)
+{
+	if (lost < 0 || *sum < 0 || __builtin_add_overflow(*sum, lost, sum))
+		*sum = KSL_LOST_UNCOUNTED;
+}
+
+static struct ksl_perf_cpu *cpu_of(struct ksl_perf_index *index, int cpu)
+{
+	if (KSL_COVER(index->cpus, cpu))
+		return &index->cpus.items[cpu];
+	index->out_of_memory = true;
+	return NULL;
+}
+
+void ksl_perf_index_lose(struct ksl_perf_index *index, int cpu, int64_t lost)
+{
+	if (cpu == KSL_NO_CPU) {
+		ksl_perf_add_loss(&index->lost_on_next_cpu, lost);
+		return;
+	}
+
+	struct ksl_perf_cpu *own = cpu_of(index, cpu);
+
+	if (!own)
+		return;
+	ksl_perf_add_loss(&own->lost, lost);
+	own->placed_losses += (uint64_t)KSL_MAX(lost, 0);
+}
+
+static void place_loss(struct ksl_perf_index *index)
+{
+	if (index->lost_on_next_cpu)
+		ksl_perf_index_lose(index, index->last_cpu, index->lost_on_next_cpu);
+	index->lost_on_next_cpu = 0;
+}
+
+void ksl_perf_index_add(struct ksl_perf_index *index, const struct ksl_perf_piece *samples)
+{
+	struct ksl_perf_cpu *cpu = cpu_of(index, samples->cpu);
+
+	if (!cpu)
+		return;
+	index->last_cpu = samples->cpu;
+	index->latest = KSL_MAX(index->latest, samples->last_time);
+	place_loss(index);
+	if (cpu->pieces.count && !cpu->lost &&
+	    ksl_perf_extend(&cpu->pieces.items[cpu->pieces.count - 1], samples, LARGEST_HOLE))
+		return;
+
+	struct ksl_perf_piece piece = *samples;
+
+	piece.lost = cpu->lost;
+	piece.order = cpu->pieces.count;
+	cpu->lost = 0;
+	if (!KSL_PUSH(cpu->pieces, piece))
+		index->out_of_memory = true;
+}
+
+void ksl_perf_index_count_losses(struct ksl_perf_index *index, int cpu, uint64_t lost)
+{
+	struct ksl_perf_cpu *own = cpu_of(index, cpu);
+
+	if (own)
+		own->all_losses += lost;
+}
+
+/* A round empties every buffer, so it brings all that happened before the last one ended. */
+void ksl_perf_index_end_round(struct ksl_perf_index *index)
+{
+	index->complete_until = index->latest_of_last_round;
+	index->latest_of_last_round = index->latest;
+}
+
+static int compare_pieces(const void *left, const void *right)
+{
+	const struct ksl_perf_piece *a = left, *b = right;
+
+	return a->first_time != b->first_time ? KSL_COMPARE(a->first_time, b->first_time)
+					      : KSL_COMPARE(a->order, b->order);
+}
+
+void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwritten)
+{
+	place_loss(index);
+	if (cpus > 0)
+		cpu_of(index, cpus - 1);
+	for (size_t i = 0; i < index->cpus.count; i++) {
+		struct ksl_perf_cpu *cpu = &index->cpus.items[i];
+
+		/* The kernel reports a loss with the next record, so the last one has none. */
+		if (cpu->all_losses > cpu->placed_losses)
+			ksl_perf_add_loss(&cpu->lost,
+					  (int64_t)(cpu->all_losses - cpu->placed_losses));
+		ksl_sort(cpu->pieces.items, cpu->pieces.count, sizeof(*cpu->pieces.items),
+			 compare_pieces);
+		if (overwritten && cpu->pieces.count)
+			cpu->pieces.items[0].lost = KSL_LOST_UNCOUNTED;
+		for (size_t piece = 0; piece < cpu->pieces.count; piece++)
+			index->bytes += cpu->pieces.items[piece].size;
+	}
+}
+
+void ksl_perf_index_release(struct ksl_perf_index *index)
+{
+	for (size_t i = 0; i < index->cpus.count; i++)
+		free(index->cpus.items[i].pieces.items);
+	free(index->cpus.items);
+}

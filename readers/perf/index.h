@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/*
+ * Where each CPU's samples lie. perf stores one CPU's buffer after another, and any of them can be
+ * as large as the file, so they are not sorted in memory but read from their places.
+ */
+#ifndef KSL_PERF_INDEX_H
+#define KSL_PERF_INDEX_H
+
+#include "libcore/event/source.h"
+
+#define KSL_PERF_PIECE_SIZE (64 * 1024)
+
+/* Records that begin and end with a sample of one CPU, whose samples among them are in order. */
+struct ksl_perf_piece {
+	uint64_t offset;
+	int64_t first_time, last_time;
+	int64_t lost; /* just before it */
+	size_t order; /* in the file, among the pieces of its CPU */
+	uint32_t size;
+	int16_t cpu;
+	bool unpacked; /* it lies in the file of unpacked samples */
+};
+
+struct ksl_perf_cpu {
+	KSL_ARRAY(struct ksl_perf_piece) pieces; /* in the end, by first_time */
+	int64_t lost;				 /* after the last of them */
+	uint64_t placed_losses, all_losses;
+};
+
+/* A zeroed one is empty. */
+struct ksl_perf_index {
+	KSL_ARRAY(struct ksl_perf_cpu) cpus;
+	int last_cpu;
+	int64_t lost_on_next_cpu;
+	uint64_t bytes;
+	bool out_of_memory;
+
+	/* No event before `complete_until` is still to come. */
+	int64_t latest, latest_of_last_round, complete_until;
+	bool ends_early;
+};
+
+/* Joins `next` to the piece, if it follows closely enough in the file and in time. */
+static inline bool ksl_perf_extend(struct ksl_perf_piece *piece, const struct ksl_perf_piece *next,
+				   uint64_t largest_hole)
+{
+	uint64_t size = next->offset + next->size - piece->offset;
+
+	if (next->cpu != piece->cpu || next->unpacked != piece->unpacked ||
+	    next->first_time < piece->last_time || size > KSL_PERF_PIECE_SIZE ||
+	    next->offset - piece->offset - piece->size > largest_hole)
+		return false;
+	piece->size = (uint32_t)size;
+	piece->last_time = next->last_time;
+	return true;
+}
+
+/* Adds to a count of lost events. Either may be KSL_LOST_UNCOUNTED. */
+void ksl_perf_add_loss(int64_t *sum, int64_t lost);
+
+/* These are called in the order of the file. */
+void ksl_perf_index_add(struct ksl_perf_index *index, const struct ksl_perf_piece *samples);
+/* KSL_NO_CPU stands for that of the next sample. */
+void ksl_perf_index_lose(struct ksl_perf_index *index, int cpu, int64_t lost);
+/* A part of the total that perf reads from the kernel when it stops. */
+void ksl_perf_index_count_losses(struct ksl_perf_index *index, int cpu, uint64_t lost);
+void ksl_perf_index_end_round(struct ksl_perf_index *index);
+
+void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwritten);
+void ksl_perf_index_release(struct ksl_perf_index *index);
+
+#endif
