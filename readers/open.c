@@ -14,6 +14,7 @@
 static const struct ksl_reader *const readers[] = {
 	&ksl_tracedat_reader,
 	&ksl_perf_reader,
+	&ksl_ctf_reader,
 };
 
 static const struct ksl_reader *find_reader(const struct ksl_input *input, struct ksl_error *error)
@@ -25,10 +26,6 @@ static const struct ksl_reader *find_reader(const struct ksl_input *input, struc
 	for (size_t i = 0; i < KSL_LENGTH(readers); i++) {
 		if (readers[i]->recognises(input))
 			return readers[i];
-	}
-	if (input->is_folder) {
-		ksl_error_set(error, "this directory holds no CTF trace");
-		return NULL;
 	}
 	ksl_error_set(error, "not a trace in a known format (");
 	for (size_t i = 0; i < KSL_LENGTH(readers); i++)

@@ -28,5 +28,6 @@ FILE *ksl_open_temporary(void);
 
 extern const struct ksl_reader ksl_tracedat_reader;
 extern const struct ksl_reader ksl_perf_reader;
+extern const struct ksl_reader ksl_ctf_reader;
 
 #endif

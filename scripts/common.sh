@@ -8,11 +8,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
 	gcc g++ libc6-dev cmake ninja-build pkgconf
 	libjson-c-dev libseccomp-dev libzstd-dev zlib1g-dev
+	libbabeltrace2-dev
 	kernelshark libkshark-dev libtracecmd-dev libtracefs-dev libtraceevent-dev
 	qtbase5-dev libqt5svg5 libgl-dev libglu1-mesa-dev libglut-dev
 	libgl1-mesa-dri fonts-freefont-ttf
 )
-test_packages=(libcmocka-dev trace-cmd xvfb xauth bsdutils locales)
+test_packages=(libcmocka-dev trace-cmd babeltrace2 xvfb xauth bsdutils locales)
 lint_packages=(clang-format clang-tidy shellcheck git)
 
 step() {

@@ -1,0 +1,30 @@
+pkg_check_modules(BABELTRACE IMPORTED_TARGET babeltrace2)
+option(KSL_CTF "Read CTF traces, which needs libbabeltrace2" ${BABELTRACE_FOUND})
+
+set(folder ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kslatency)
+file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${folder})
+file(RELATIVE_PATH from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${folder})
+set(places ../libexec/kslatency ${from_bin} ${from_lib} ${folder})
+list(REMOVE_DUPLICATES places)
+list(TRANSFORM places REPLACE ".+" "\"\\0/kslatency-ctf\"")
+list(JOIN places "," places)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+set_source_files_properties(${sources} TARGET_DIRECTORY ksl-readers PROPERTIES
+	COMPILE_DEFINITIONS "KSL_WITH_CTF=$<BOOL:${KSL_CTF}>;KSL_CTF_DECODER_PLACES=${places}")
+if(NOT KSL_CTF)
+	return()
+endif()
+
+pkg_check_modules(BABELTRACE REQUIRED IMPORTED_TARGET babeltrace2)
+find_file(KSL_CTF_PLUGIN babeltrace-plugin-ctf.so
+	HINTS ${BABELTRACE_LIBDIR}/babeltrace2/plugins REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS decoder/*.c)
+add_executable(kslatency-ctf ${sources})
+target_link_libraries(kslatency-ctf PRIVATE ksl-core PkgConfig::BABELTRACE)
+target_compile_definitions(kslatency-ctf PRIVATE
+	CTF_PLUGIN="${KSL_CTF_PLUGIN}" SANITIZED=$<BOOL:${KSL_SANITIZE}>)
+set_target_properties(kslatency-ctf PROPERTIES
+	RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/kslatency)
+add_dependencies(ksl-readers kslatency-ctf)
+install(TARGETS kslatency-ctf DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/kslatency)

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* The Common Trace Format, as LTTng and `perf data convert` write it. */
+#include "libcore/event/record.h"
+#include "readers/ctf/walk.h"
+#include "readers/reader.h"
+#include "readers/words.h"
+
+#include <stdlib.h>
+
+static bool recognises(const struct ksl_input *input)
+{
+	/* Metadata as text, then packets of metadata and of events in either byte order. */
+	static const char *const beginnings[] = {"/* CTF 1.", "\x57\x1d\xd1\x75",
+						 "\x75\xd1\x1d\x57", "\xc1\x1f\xfc\xc1",
+						 "\xc1\xfc\x1f\xc1"};
+
+	for (size_t i = 0; i < KSL_LENGTH(beginnings); i++) {
+		if (ksl_starts_with(input->head, beginnings[i]))
+			return true;
+	}
+	return input->is_folder;
+}
+
+static bool add_field(struct ksl_trace *trace, const struct ksl_ctf_item *item,
+		      struct ksl_text name)
+{
+	struct ksl_field field = {.name = name.bytes,
+				  .kind = item->field.kind,
+				  .display = item->field.display,
+				  .is_signed = item->field.is_signed};
+
+	return trace->types.count && name.length && !name.bytes[name.length - 1] &&
+	       ksl_record_declare(trace->types.items[trace->types.count - 1], field);
+}
+
+static bool take_in(struct ksl_trace *trace, const struct ksl_ctf_item *item, struct ksl_text texts)
+{
+	struct ksl_ctf *ctf = trace->source_data;
+	struct ksl_text rest = texts, first = ksl_take_until(&rest, '\0');
+
+	switch (item->kind) {
+	case KSL_CTF_MACHINE:
+		ksl_trace_set_fact(trace->clock, first);
+		ksl_trace_set_fact(trace->kernel, ksl_take_until(&rest, '\0'));
+		ksl_trace_set_fact(trace->arch, ksl_take_until(&rest, '\0'));
+		trace->states.preempted = item->preempted_state;
+		return true;
+	case KSL_CTF_BUFFER:
+		return ksl_trace_add_buffer(trace, first);
+	case KSL_CTF_TYPE:
+		return ksl_trace_add_type(trace, first, ksl_take_until(&rest, '\0')) != NULL;
+	case KSL_CTF_FIELD:
+		return add_field(trace, item, texts);
+	case KSL_CTF_STREAM:
+		trace->cpus = KSL_MAX(trace->cpus, item->cpu + 1);
+		return item->cpu >= 0 && item->cpu < KSL_MAX_CPUS &&
+		       KSL_PUSH(ctf->streams,
+				(struct ksl_ctf_stream){first, item->cpu, item->buffer});
+	default:
+		ksl_trace_warn(trace, KSL_NOTICE, "%.*s", (int)first.length, first.bytes);
+		return true;
+	}
+}
+
+static bool read_description(struct ksl_trace *trace, struct ksl_text frame,
+			     struct ksl_error *error)
+{
+	struct ksl_ctf_item item;
+
+	for (struct ksl_text texts; ksl_ctf_take_item(&frame, &item, &texts);) {
+		if (item.kind == KSL_CTF_FAILURE)
+			return KSL_FAIL(error, "%.*s", (int)texts.length, texts.bytes);
+		if (!take_in(trace, &item, texts))
+			return ksl_no_memory(error);
+	}
+	return true;
+}
+
+static bool open_ctf(struct ksl_trace *trace, const struct ksl_input *input,
+		     struct ksl_error *error)
+{
+	struct ksl_ctf *ctf = trace->source_data = calloc(1, sizeof(*ctf));
+
+	if (!ctf)
+		return ksl_no_memory(error);
+	if (!ksl_ctf_folders_find(&ctf->folders, trace->path, input->is_folder, error))
+		return false;
+	if (!KSL_WITH_CTF)
+		return KSL_FAIL(
+			error,
+			"this is a CTF trace, and kslatency was built without libbabeltrace2, which reads them");
+	trace->unit = KSL_UNIT_NS;
+	trace->implicit_pids = true;
+	ctf->unused = ksl_ctf_start(&ctf->folders, &ctf->description, error);
+	return ctf->unused &&
+	       read_description(trace,
+				(struct ksl_text){ctf->description.items, ctf->description.count},
+				error);
+}
+
+static void close_ctf(void *source_data)
+{
+	struct ksl_ctf *ctf = source_data;
+
+	if (!ctf)
+		return;
+	ksl_ctf_stop(ctf->unused);
+	ksl_ctf_folders_release(&ctf->folders);
+	ksl_buffer_release(&ctf->description);
+	free(ctf->streams.items);
+	free(ctf);
+}
+
+const struct ksl_reader ksl_ctf_reader = {
+	.source = {.format = "CTF",
+		   .begin = ksl_ctf_begin,
+		   .progress = ksl_ctf_progress,
+		   .end = ksl_ctf_end,
+		   .close = close_ctf},
+	.recognises = recognises,
+	.open = open_ctf,
+};

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/ctf/decoder/session.h"
+
+#include "readers/ctf/decoder/output.h"
+
+#include <stdlib.h>
+
+#define UUID_SIZE 16
+
+struct part {
+	const char *name;
+	const bt_trace *trace;
+	const bt_clock_class *clock;
+	struct dialect dialect;
+	KSL_ARRAY(struct stream) streams;
+};
+
+static const char *text_in(const bt_trace *trace, const char *name)
+{
+	const bt_value *value = bt_trace_borrow_environment_entry_value_by_name_const(trace, name);
+
+	return value && bt_value_is_string(value) ? bt_value_string_get(value) : "";
+}
+
+static int version_in(const bt_trace *trace, const char *name)
+{
+	const bt_value *value = bt_trace_borrow_environment_entry_value_by_name_const(trace, name);
+	int64_t number =
+		value && bt_value_is_signed_integer(value) ? bt_value_integer_signed_get(value) : 0;
+
+	return number > 0 && number < 1000 ? (int)number : 0;
+}
+
+static struct dialect dialect_of(const bt_trace *trace)
+{
+	const char *tracer = text_in(trace, "tracer_name");
+	struct dialect dialect = {
+		.tracer = strcmp(tracer, "lttng-modules") == 0 ? LTTNG_KERNEL
+			  : strcmp(tracer, "perf") == 0	       ? PERF
+							       : OTHER_TRACER,
+		.version = KSL_KERNEL(version_in(trace, "tracer_major"),
+				      version_in(trace, "tracer_minor"),
+				      version_in(trace, "tracer_patchlevel")),
+	};
+
+	dialect.release = text_in(trace, dialect.tracer == PERF ? "release" : "kernel_release");
+	complete_dialect(&dialect);
+	return dialect;
+}
+
+static const bt_clock_class *clock_of(const struct stream *stream)
+{
+	return bt_stream_class_borrow_default_clock_class_const(
+		bt_stream_borrow_class_const(stream->source));
+}
+
+/* LTTng's clocks have the id of the boot, so other machines' pids and CPUs never mix with these. */
+static bool clocks_agree(const bt_clock_class *a, const bt_clock_class *b)
+{
+	bt_uuid a_id = bt_clock_class_get_uuid(a), b_id = bt_clock_class_get_uuid(b);
+	bool a_is_dated = bt_clock_class_origin_is_unix_epoch(a),
+	     b_is_dated = bt_clock_class_origin_is_unix_epoch(b);
+
+	if (a_id && b_id)
+		return memcmp(a_id, b_id, UUID_SIZE) == 0 && a_is_dated == b_is_dated;
+	return a == b || (a_is_dated && b_is_dated);
+}
+
+static void open_part(struct part *part, const struct recording *recording)
+{
+	part->name = recording->name;
+	for (size_t i = 0; i < recording->ports.count; i++) {
+		struct stream stream = open_stream(recording->ports.items[i].iterator);
+
+		if (!clock_of(&stream))
+			fail("%s%sits events have no times", part->name, *part->name ? ": " : "");
+		if (!part->trace) {
+			part->trace = bt_stream_borrow_trace_const(stream.source);
+			part->clock = clock_of(&stream);
+			part->dialect = dialect_of(part->trace);
+		}
+		need_memory(KSL_PUSH(part->streams, stream));
+	}
+}
+
+/* The kernel's trace, or else the first. */
+static const struct part *main_part(const struct part *parts, size_t count)
+{
+	const struct part *first = NULL, *kernel = NULL;
+
+	for (const struct part *part = parts; part < parts + count; part++) {
+		if (!first && part->trace)
+			first = part;
+		if (part->dialect.tracer == OTHER_TRACER)
+			continue;
+		/* Together they would repeat events, or pair across the time between them. */
+		if (kernel)
+			fail("it holds several kernel traces, such as %s and %s; name one",
+			     kernel->name, part->name);
+		kernel = part;
+	}
+	if (!first)
+		fail("the trace has metadata, but no streams of events");
+	return kernel ? kernel : first;
+}
+
+/* LTTng names no architecture, but many a release does. */
+static const char *arch_of(const struct part *part)
+{
+	static const char *const known[][2] = {
+		{"x86_64", "x86_64"}, {"amd64", "x86_64"},    {"aarch64", "aarch64"},
+		{"arm64", "aarch64"}, {"ppc64le", "ppc64le"}, {"riscv64", "riscv64"},
+		{"s390x", "s390x"},
+	};
+	const char *machine = text_in(part->trace, "machine");
+
+	for (size_t i = 0; !*machine && i < KSL_LENGTH(known); i++) {
+		if (strstr(part->dialect.release, known[i][0]))
+			machine = known[i][1];
+	}
+	return machine;
+}
+
+static void describe_machine(const struct part *part, struct ksl_buffer *description)
+{
+	const char *clock = bt_clock_class_get_name(part->clock);
+	struct ksl_ctf_item item;
+
+	begin_item(&item, KSL_CTF_MACHINE);
+	item.preempted_state = part->dialect.preempted;
+	add_texts(description, &item,
+		  TEXTS(clock ? clock : "", part->dialect.release, arch_of(part)));
+}
+
+static void add_types(struct session *session, const struct part *part,
+		      struct ksl_buffer *description)
+{
+	const bt_trace_class *trace = bt_trace_borrow_class_const(part->trace);
+
+	for (uint64_t i = 0; i < bt_trace_class_get_stream_class_count(trace); i++) {
+		const bt_stream_class *stream =
+			bt_trace_class_borrow_stream_class_by_index_const(trace, i);
+
+		for (uint64_t j = 0; j < bt_stream_class_get_event_class_count(stream); j++)
+			add_plan(&session->writer.plans,
+				 bt_stream_class_borrow_event_class_by_index_const(stream, j),
+				 &part->dialect, description);
+	}
+}
+
+static void leave_out(const char *name, struct ksl_buffer *description)
+{
+	struct ksl_error notice;
+
+	ksl_error_set(&notice, "%s is left out: its clock is not that of the other events", name);
+	add_message(description, KSL_CTF_NOTICE, notice.message);
+}
+
+static void add_part(struct session *session, const struct part *part,
+		     struct ksl_buffer *description)
+{
+	struct ksl_ctf_item item;
+
+	add_message(description, KSL_CTF_BUFFER, part->name);
+	add_types(session, part, description);
+	for (size_t i = 0; i < part->streams.count; i++) {
+		const struct stream *stream = &part->streams.items[i];
+		const char *path = bt_stream_get_name(stream->source);
+		const char *name = below_root(&session->graph, path ? path : "");
+
+		if (!clocks_agree(clock_of(stream), part->clock)) {
+			leave_out(name, description);
+			continue;
+		}
+		begin_item(&item, KSL_CTF_STREAM);
+		item.cpu = stream->cpu;
+		item.buffer = session->buffers;
+		add_texts(description, &item, TEXTS(name));
+		need_memory(KSL_PUSH(session->streams, *stream));
+	}
+	session->buffers++;
+}
+
+void open_session(struct session *session, struct ksl_buffer *description)
+{
+	size_t count = session->graph.recordings.count;
+	struct part *parts =
+		ksl_array_new(count, sizeof(*parts)); /* plans point into it for good */
+
+	need_memory(parts);
+	session->writer.plans.by_class = KSL_MAP(struct plan);
+	for (size_t i = 0; i < count; i++)
+		open_part(&parts[i], &session->graph.recordings.items[i]);
+
+	const struct part *first = main_part(parts, count);
+
+	describe_machine(first, description);
+	add_part(session, first, description);
+	for (const struct part *part = parts; part < parts + count; part++) {
+		if (part == first || !part->trace)
+			continue;
+		if (clocks_agree(part->clock, first->clock))
+			add_part(session, part, description);
+		else
+			leave_out(part->name, description);
+	}
+}

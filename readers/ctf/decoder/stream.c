@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/ctf/decoder/stream.h"
+
+#include "readers/ctf/decoder/graph.h"
+#include "readers/ctf/decoder/output.h"
+
+#define MESSAGES_PER_FRAME 1024
+
+static bool has_message(struct stream *stream)
+{
+	if (stream->next < stream->count || stream->ended)
+		return !stream->ended;
+
+	bt_message_iterator_next_status status =
+		bt_message_iterator_next(stream->iterator, &stream->messages, &stream->count);
+
+	stream->next = 0;
+	stream->ended = status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK;
+	if (stream->ended && status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END)
+		stream->failure = take_cause();
+	return !stream->ended;
+}
+
+/* -1, which the reader refuses, if it does not fit. */
+static int64_t time_of(const bt_clock_snapshot *snapshot)
+{
+	int64_t time;
+
+	if (bt_clock_snapshot_get_ns_from_origin(snapshot, &time) == 0)
+		return time;
+	bt_current_thread_clear_error();
+	return -1;
+}
+
+static int16_t cpu_of_packet(const bt_message *beginning)
+{
+	const bt_field *context = bt_packet_borrow_context_field_const(
+		bt_message_packet_beginning_borrow_packet_const(beginning));
+	const bt_field *cpu =
+		context ? bt_field_structure_borrow_member_field_by_name_const(context, "cpu_id")
+			: NULL;
+	const bt_field_class *class = cpu ? bt_field_borrow_class_const(cpu) : NULL;
+
+	if (!class || !class_is(class, BT_FIELD_CLASS_TYPE_INTEGER))
+		return 0;
+	return cpu_of(integer_value(cpu, is_signed_class(class)));
+}
+
+/*
+ * A flight recording's first packet is not number 0. libbabeltrace2 hides that number, so it is
+ * read from where LTTng has put it since 2.8, if the packet's time is in its place too.
+ */
+static int64_t overwritten_until(const bt_stream *source, const bt_message *first_packet)
+{
+	enum { TIME_AT = 32, NUMBER_AT = 64 };
+	const bt_stream_class *class = bt_stream_borrow_class_const(source);
+	const char *path = bt_stream_get_name(source);
+	uint8_t header[NUMBER_AT + sizeof(uint64_t)];
+
+	if (!path || !bt_stream_class_supports_discarded_packets(class) ||
+	    !bt_stream_class_packets_have_beginning_default_clock_snapshot(class))
+		return 0;
+
+	const bt_clock_snapshot *start =
+		bt_message_packet_beginning_borrow_default_clock_snapshot_const(first_packet);
+	uint64_t cycles = bt_clock_snapshot_get_value(start);
+	FILE *file = fopen(path, "r");
+	bool is_lttng = file && fread(header, sizeof(header), 1, file) == 1 &&
+			(ksl_load64(header + TIME_AT, false) == cycles ||
+			 ksl_load64(header + TIME_AT, true) == cycles);
+
+	if (file)
+		fclose(file);
+	return is_lttng && ksl_load64(header + NUMBER_AT, false) ? time_of(start) : 0;
+}
+
+struct stream open_stream(bt_message_iterator *iterator)
+{
+	struct stream stream = {.iterator = iterator};
+
+	if (!has_message(&stream) ||
+	    bt_message_get_type(stream.messages[0]) != BT_MESSAGE_TYPE_STREAM_BEGINNING)
+		fail("the first packet of a stream is damaged: %s", stream.failure.message);
+	stream.source = bt_message_stream_beginning_borrow_stream_const(stream.messages[0]);
+	bt_stream_get_ref(stream.source);
+	for (uint64_t i = 1; i < stream.count; i++) {
+		if (bt_message_get_type(stream.messages[i]) == BT_MESSAGE_TYPE_PACKET_BEGINNING) {
+			int16_t cpu = cpu_of_packet(stream.messages[i]);
+
+			if (cpu < 0)
+				fail("a stream claims a CPU past the limit of %d", KSL_MAX_CPUS);
+			stream.cpu = cpu;
+			stream.overwritten_until =
+				overwritten_until(stream.source, stream.messages[i]);
+			break;
+		}
+	}
+	return stream;
+}
+
+static void write_loss(struct ksl_buffer *frame, int64_t start, int64_t end, uint64_t count)
+{
+	struct ksl_ctf_item item;
+
+	begin_item(&item, KSL_CTF_LOSS);
+	item.loss.start = start > 0 ? start : INT64_MIN;
+	item.loss.end = end < 0 ? INT64_MAX : end;
+	item.loss.count = count && count <= INT64_MAX ? (int64_t)count : KSL_LOST_UNCOUNTED;
+	add_item(frame, &item, NULL, 0);
+}
+
+static void write_lost_events(const bt_stream_class *class, const bt_message *message,
+			      struct ksl_buffer *frame)
+{
+	uint64_t count;
+
+	if (bt_message_discarded_events_get_count(message, &count) !=
+	    BT_PROPERTY_AVAILABILITY_AVAILABLE)
+		count = 0;
+	if (!bt_stream_class_discarded_events_have_default_clock_snapshots(class))
+		write_loss(frame, 0, 0, count);
+	else
+		write_loss(
+			frame,
+			time_of(bt_message_discarded_events_borrow_beginning_default_clock_snapshot_const(
+				message)),
+			time_of(bt_message_discarded_events_borrow_end_default_clock_snapshot_const(
+				message)),
+			count);
+}
+
+static void write_lost_packets(const bt_stream_class *class, const bt_message *message,
+			       struct ksl_buffer *frame)
+{
+	if (!bt_stream_class_discarded_packets_have_default_clock_snapshots(class))
+		write_loss(frame, 0, 0, 0);
+	else
+		write_loss(
+			frame,
+			time_of(bt_message_discarded_packets_borrow_beginning_default_clock_snapshot_const(
+				message)),
+			time_of(bt_message_discarded_packets_borrow_end_default_clock_snapshot_const(
+				message)),
+			0);
+}
+
+static void write_message(struct stream *stream, const bt_message *message,
+			  struct event_writer *writer, struct ksl_buffer *frame)
+{
+	switch (bt_message_get_type(message)) {
+	case BT_MESSAGE_TYPE_EVENT:
+		write_event(writer, bt_message_event_borrow_event_const(message),
+			    time_of(bt_message_event_borrow_default_clock_snapshot_const(message)),
+			    stream->cpu, frame);
+		break;
+	case BT_MESSAGE_TYPE_STREAM_BEGINNING:
+		if (stream->overwritten_until)
+			write_loss(frame, 0, stream->overwritten_until, 0);
+		break;
+	case BT_MESSAGE_TYPE_PACKET_BEGINNING:
+		stream->cpu = cpu_of_packet(message);
+		break;
+	case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
+		write_lost_events(bt_stream_borrow_class_const(stream->source), message, frame);
+		break;
+	case BT_MESSAGE_TYPE_DISCARDED_PACKETS:
+		write_lost_packets(bt_stream_borrow_class_const(stream->source), message, frame);
+		break;
+	default:
+		break;
+	}
+}
+
+void read_stream(struct stream *stream, struct event_writer *writer, struct ksl_buffer *frame)
+{
+	for (size_t taken = 0; (taken < MESSAGES_PER_FRAME || !frame->count) && has_message(stream);
+	     taken++) {
+		const bt_message *message = stream->messages[stream->next++];
+
+		write_message(stream, message, writer, frame);
+		bt_message_put_ref(message);
+	}
+	if (stream->ended)
+		add_message(frame, stream->failure.message[0] ? KSL_CTF_FAILURE : KSL_CTF_END,
+			    stream->failure.message);
+}

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/ctf/walk.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* After a crash the other streams are decoded again up to where they were. */
+#define MAX_RESTARTS 8
+/* libbabeltrace2 does not tell how far into a file it is. */
+#define USUAL_EVENT_SIZE 44
+
+struct lane {
+	struct ksl_lane lane;
+	struct walk *walk;
+	const struct ksl_ctf_stream *stream;
+	struct ksl_buffer frame;
+	struct ksl_text unread;
+	uint64_t frames, frames_decoded; /* they differ once the decoder was restarted */
+	bool has_event, stepped_back;
+	bool in_gap; /* it ends with the first event at or after gap.end */
+	struct ksl_gap gap;
+};
+
+struct walk {
+	struct ksl_trace *trace;
+	struct ksl_cursor *cursor;
+	struct ksl_ctf *ctf;
+	struct ksl_ctf_process *process;
+	int restarts;
+	struct lane *lanes;
+	bool *types_seen;
+	uint64_t events;
+};
+
+static bool start_decoder(struct walk *walk, struct ksl_error *error)
+{
+	const struct ksl_buffer *known = &walk->ctf->description;
+	struct ksl_buffer description = {0};
+
+	walk->process = ksl_ctf_start(&walk->ctf->folders, &description, error);
+	if (walk->process && (description.count != known->count ||
+			      memcmp(description.items, known->items, known->count) != 0)) {
+		ksl_error_set(error, "the trace has changed since it was opened");
+		ksl_ctf_stop(walk->process);
+		walk->process = NULL;
+	}
+	ksl_buffer_release(&description);
+	return walk->process != NULL;
+}
+
+static bool restart_decoder(struct walk *walk, struct ksl_error *error)
+{
+	if (walk->restarts++ >= MAX_RESTARTS)
+		return KSL_FAIL(error, "too many other streams are damaged");
+	for (size_t i = 0; i < walk->ctf->streams.count; i++)
+		walk->lanes[i].frames_decoded = 0;
+	memset(walk->types_seen, 0, walk->trace->types.count * sizeof(*walk->types_seen));
+	return start_decoder(walk, error);
+}
+
+static bool fetch_frame(struct lane *lane, struct ksl_error *error)
+{
+	struct walk *walk = lane->walk;
+	uint32_t index = (uint32_t)(lane - walk->lanes);
+
+	if (!walk->process && !restart_decoder(walk, error))
+		return false;
+	for (; lane->frames_decoded < lane->frames; lane->frames_decoded++)
+		ksl_ctf_ask(walk->process, (struct ksl_ctf_request){KSL_CTF_DISCARD, index});
+	ksl_ctf_ask(walk->process, (struct ksl_ctf_request){KSL_CTF_READ, index});
+	if (!ksl_ctf_receive(walk->process, &lane->frame, error)) {
+		ksl_ctf_stop(walk->process);
+		walk->process = NULL;
+		return false;
+	}
+	lane->frames_decoded = ++lane->frames;
+	lane->unread = (struct ksl_text){lane->frame.items, lane->frame.count};
+	return true;
+}
+
+/* A tracer counts its losses by packet, so events may well lie inside the gap. */
+static void note_loss(struct lane *lane, int64_t start, int64_t end, int64_t count)
+{
+	struct ksl_gap *gap = &lane->gap;
+
+	if (!lane->in_gap)
+		*gap = (struct ksl_gap){.cpu = lane->lane.event.cpu,
+					.start = lane->has_event ? lane->lane.event.time : start};
+	lane->in_gap = true;
+	gap->end = KSL_MAX(KSL_MAX(gap->end, gap->start), end);
+	if (count <= 0 || gap->lost < 0 || __builtin_add_overflow(gap->lost, count, &gap->lost))
+		gap->lost = KSL_LOST_UNCOUNTED;
+}
+
+static void close_gap(struct lane *lane)
+{
+	if (lane->in_gap)
+		ksl_cursor_add_gap(lane->walk->cursor, lane->gap);
+	lane->in_gap = false;
+}
+
+static bool give_up(struct lane *lane, struct ksl_text cause)
+{
+	ksl_cursor_warn(lane->walk->cursor, KSL_DAMAGE,
+			"stream %.*s cannot be read to its end: %.*s",
+			(int)lane->stream->name.length, lane->stream->name.bytes, (int)cause.length,
+			cause.bytes);
+	note_loss(lane, INT64_MIN, INT64_MAX, KSL_LOST_UNCOUNTED);
+	close_gap(lane);
+	return false;
+}
+
+static bool is_wanted_or_known(struct walk *walk, const struct ksl_event_type *type)
+{
+	bool seen = walk->types_seen[type->index];
+
+	walk->types_seen[type->index] = true;
+	return seen || ksl_cursor_wants(walk->cursor, type);
+}
+
+static void check_order(struct lane *lane, int64_t time)
+{
+	if (time >= lane->lane.event.time || lane->stepped_back)
+		return;
+	lane->stepped_back = true;
+	ksl_cursor_warn(lane->walk->cursor, KSL_NOTICE,
+			"time steps back by %s in stream %.*s; its events keep their order",
+			ksl_format_exact(lane->lane.event.time - time, KSL_UNIT_NS).text,
+			(int)lane->stream->name.length, lane->stream->name.bytes);
+}
+
+static bool take_event(struct lane *lane, const struct ksl_ctf_item *item, struct ksl_text record)
+{
+	struct walk *walk = lane->walk;
+	const struct ksl_event_type *type = item->event.type < walk->trace->types.count
+						    ? walk->trace->types.items[item->event.type]
+						    : NULL;
+
+	if (!type || item->event.time < 0 || item->cpu < 0 || item->cpu >= KSL_MAX_CPUS)
+		return give_up(lane, ksl_text_of("an event has an impossible time or CPU"));
+	if (record.length < type->fixed_size && ksl_cursor_wants(walk->cursor, type))
+		return give_up(lane, ksl_text_of("an event lacks its fields"));
+	if (walk->process && !is_wanted_or_known(walk, type))
+		ksl_ctf_ask(walk->process, (struct ksl_ctf_request){KSL_CTF_SKIP, type->index});
+	check_order(lane, item->event.time);
+	lane->lane.event = (struct ksl_event){
+		.time = item->event.time,
+		.type = type,
+		.data = (const uint8_t *)record.bytes,
+		.size = (uint32_t)record.length,
+		.pid = item->event.pid,
+		.cpu = item->cpu,
+		.buffer = lane->stream->buffer,
+		.flags = item->event.flags,
+	};
+	if (lane->in_gap && item->event.time >= lane->gap.end) {
+		lane->gap.end = item->event.time;
+		lane->lane.event.lost = lane->gap.lost;
+		close_gap(lane);
+	}
+	lane->has_event = true;
+	walk->events++;
+	return true;
+}
+
+static bool advance(struct ksl_lane *base)
+{
+	struct lane *lane = (struct lane *)base;
+	struct ksl_ctf_item item;
+	struct ksl_text bytes;
+	struct ksl_error error;
+
+	for (;;) {
+		if (!ksl_ctf_take_item(&lane->unread, &item, &bytes)) {
+			if (!fetch_frame(lane, &error))
+				return give_up(lane, ksl_text_of(error.message));
+		} else if (item.kind == KSL_CTF_EVENT) {
+			return take_event(lane, &item, bytes);
+		} else if (item.kind == KSL_CTF_LOSS) {
+			note_loss(lane, item.loss.start, item.loss.end, item.loss.count);
+		} else if (item.kind == KSL_CTF_TASK) {
+			if (!ksl_trace_name_task(lane->walk->trace, item.task, bytes))
+				return give_up(lane, ksl_text_of("out of memory"));
+		} else if (item.kind == KSL_CTF_END) {
+			close_gap(lane);
+			return false;
+		} else {
+			return give_up(lane, bytes);
+		}
+	}
+}
+
+static bool add_lanes(struct walk *walk)
+{
+	walk->lanes = ksl_array_new(walk->ctf->streams.count, sizeof(*walk->lanes));
+	for (size_t i = 0; walk->lanes && i < walk->ctf->streams.count; i++) {
+		const struct ksl_ctf_stream *stream = &walk->ctf->streams.items[i];
+
+		walk->lanes[i] =
+			(struct lane){.lane = {.event.cpu = stream->cpu, .advance = advance},
+				      .walk = walk,
+				      .stream = stream};
+		if (!ksl_cursor_add_lane(walk->cursor, &walk->lanes[i].lane))
+			return false;
+	}
+	return walk->lanes != NULL;
+}
+
+void *ksl_ctf_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct ksl_error *error)
+{
+	struct ksl_ctf *ctf = trace->source_data;
+	struct walk *walk = malloc(sizeof(*walk));
+
+	if (!walk) {
+		ksl_no_memory(error);
+		return NULL;
+	}
+	*walk = (struct walk){
+		.trace = trace,
+		.cursor = cursor,
+		.ctf = ctf,
+		.process = atomic_exchange(&ctf->unused, NULL),
+		.types_seen = ksl_array_new(trace->types.count, sizeof(*walk->types_seen)),
+	};
+	if (!walk->types_seen || !add_lanes(walk))
+		ksl_no_memory(error);
+	else if (walk->process || start_decoder(walk, error))
+		return walk;
+	ksl_ctf_end(walk);
+	return NULL;
+}
+
+double ksl_ctf_progress(const void *state)
+{
+	const struct walk *walk = state;
+	double share =
+		(double)walk->events * USUAL_EVENT_SIZE / (double)(walk->ctf->folders.bytes + 1);
+
+	return KSL_MIN(share, 1);
+}
+
+void ksl_ctf_end(void *state)
+{
+	struct walk *walk = state;
+
+	ksl_ctf_stop(walk->process);
+	for (size_t i = 0; walk->lanes && i < walk->ctf->streams.count; i++)
+		ksl_buffer_release(&walk->lanes[i].frame);
+	free(walk->lanes);
+	free(walk->types_seen);
+	free(walk);
+}
