@@ -17,7 +17,7 @@ struct ksl_perf_file {
 	uint64_t size;
 	bool swap;
 	uint64_t data_start, data_end;
-	bool is_unfinished;
+	bool is_unfinished, has_other_files;
 	const char *data_problem; /* NULL, or why the records end early */
 
 	struct ksl_perf_attrs attrs;

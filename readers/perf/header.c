@@ -46,7 +46,10 @@ void ksl_perf_read_formats(struct ksl_perf_file *file, struct ksl_scan *scan)
 	file->format_problem = scan->problem;
 	file->has_formats = !scan->problem;
 	/* Without these, addresses stay numbers. Only old versions of perf save any symbols. */
-	ksl_symbols_read(&file->symbols, scan);
+	if (file->symbols.by_address.count)
+		ksl_symbols_skip(scan);
+	else
+		ksl_symbols_read(&file->symbols, scan);
 	ksl_tracepoints_read_strings(points, scan);
 }
 
@@ -144,9 +147,7 @@ static bool read_file_header(struct ksl_perf_file *file, struct ksl_scan *scan,
 	if (!check(scan->problem, "header", error) ||
 	    !check(read_attrs(file, attrs, attr_size), "list of events", error))
 		return false;
-	if (features >> FOLDER & 1)
-		return KSL_FAIL(error, "'perf record --threads' left the events in other files; "
-				       "join them with 'perf inject -i FOLDER -o FILE'");
+	file->has_other_files = features >> FOLDER & 1;
 	/* perf writes the size and the features when it stops. */
 	file->is_unfinished = data.start == data.end;
 	file->data_start = KSL_MIN(data.start, file->size);

@@ -9,7 +9,8 @@
 
 #include "libcore/event/source.h"
 
-#define KSL_PERF_PIECE_SIZE (64 * 1024)
+#define KSL_PERF_PIECE_SIZE UINT16_MAX
+#define KSL_PERF_WORTH_A_THREAD (8 << 20) /* bytes */
 
 /* Records that begin and end with a sample of one CPU, whose samples among them are in order. */
 struct ksl_perf_piece {

@@ -58,6 +58,8 @@ static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
 
 	if (!file->attrs.list.count)
 		return KSL_FAIL(error, "the file is cut short or damaged: it lists no events");
+	if (file->has_other_files && !file->index.cpus.count)
+		return KSL_FAIL(error, "its events are in other files; record without --threads");
 	for (size_t i = 0; i < file->attrs.list.count; i++) {
 		const struct ksl_perf_attr *attr = &file->attrs.list.items[i];
 

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#define WORTH_A_THREAD (8 << 20)
 #define SHORTEST_RUN 4096
 #define RECORD_ALIGNMENT 4
 
@@ -78,7 +77,7 @@ struct ksl_perf_scout *ksl_perf_scout_start(const struct ksl_perf_attrs *attrs, 
 					    uint64_t start, uint64_t end)
 {
 	struct ksl_perf_scout *scout =
-		end - start >= WORTH_A_THREAD ? calloc(1, sizeof(*scout)) : NULL;
+		end - start >= KSL_PERF_WORTH_A_THREAD ? calloc(1, sizeof(*scout)) : NULL;
 
 	if (!scout)
 		return NULL;

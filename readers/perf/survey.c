@@ -21,7 +21,7 @@ struct survey {
 	struct ksl_perf_parser parser;
 	struct ksl_perf_names names;
 	struct ksl_perf_scout *scout;
-	bool has_sent_scout;
+	bool has_sent_scout, lacks_cpus;
 	const char *problem; /* it ends the pass */
 	int spool_error;
 	struct ksl_buffer split; /* the parts of a record that simpleperf found too long */
@@ -75,10 +75,7 @@ static inline __attribute__((always_inline)) void take_sample(struct survey *sur
 
 	struct ksl_perf_piece piece = ksl_perf_piece_of(&sample, offset, record->size);
 
-	if (!sample.has_cpu)
-		ksl_trace_warn(file->trace, KSL_NOTICE,
-			       "samples that name no CPU are shown on CPU 0; "
-			       "record with --sample-cpu");
+	survey->lacks_cpus |= !sample.has_cpu;
 	if (unpacked) {
 		spool(survey, record, &piece);
 	} else if (!survey->has_sent_scout) {
@@ -324,6 +321,10 @@ static bool conclude(struct survey *survey, struct ksl_error *error)
 {
 	struct ksl_perf_file *file = survey->file;
 
+	if (survey->lacks_cpus)
+		ksl_trace_warn(file->trace, KSL_NOTICE,
+			       "samples that name no CPU are shown on CPU 0; "
+			       "record with --sample-cpu");
 	if (survey->pending)
 		fail(survey, "the last record is cut short");
 	if (!file->data_problem)

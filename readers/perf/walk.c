@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* A lane for each CPU. It merges those of the CPU's pieces whose times overlap. */
-#include "readers/perf/file.h"
-#include "readers/perf/sample.h"
+#include "readers/perf/loader.h"
 
 #include <stdlib.h>
 
+/* Another core may have loaded the samples. */
+#define PREFETCH_DISTANCE 512
+
 struct open_piece {
-	struct ksl_perf_sample sample; /* its earliest that the lane has not passed */
+	const struct ksl_perf_entry *entry, *end; /* the lane has passed those before `entry` */
 	size_t order;
-	int64_t lost; /* before that sample */
-	size_t at;
-	KSL_ARRAY(char) bytes;
+	int64_t lost; /* before that entry */
+	struct ksl_perf_load load;
 };
 
 struct lane {
@@ -29,7 +30,7 @@ struct lane {
 struct walk {
 	struct ksl_cursor *cursor;
 	const struct ksl_perf_file *file;
-	struct ksl_perf_parser parser;
+	struct ksl_perf_loader *loader;
 	uint64_t bytes_read;
 	struct lane lanes[];
 };
@@ -41,34 +42,9 @@ static void add_damage(struct lane *lane, const char *problem)
 			lane->base.event.cpu, problem);
 }
 
-/* The file may have changed since it was opened, so nothing is taken on trust. */
-static inline __attribute__((always_inline)) bool next_sample(struct lane *lane,
-							      struct open_piece *piece)
-{
-	struct walk *walk = lane->walk;
-
-	while (piece->bytes.count - piece->at >= KSL_PERF_HEADER_SIZE) {
-		struct ksl_perf_record record =
-			ksl_perf_record_at(piece->bytes.items + piece->at, walk->file->swap);
-
-		if (record.size < KSL_PERF_HEADER_SIZE ||
-		    record.size > piece->bytes.count - piece->at) {
-			add_damage(lane, "the file has changed since it was opened");
-			break;
-		}
-		piece->at += record.size;
-		if (record.type == KSL_PERF_SAMPLE &&
-		    ksl_perf_parse_sample(&walk->parser, &record, &piece->sample) ==
-			    KSL_PERF_TRACEPOINT &&
-		    piece->sample.cpu == lane->base.event.cpu)
-			return true;
-	}
-	return false;
-}
-
 static inline bool precedes(int64_t time, size_t order, const struct open_piece *other)
 {
-	return time < other->sample.time || (time == other->sample.time && order < other->order);
+	return time < other->entry->time || (time == other->entry->time && order < other->order);
 }
 
 /* Exchanges two pieces if the one at `later` is in fact the earlier. */
@@ -76,7 +52,7 @@ static bool put_in_order(struct open_piece *heap, size_t earlier, size_t later)
 {
 	struct open_piece moved = heap[later];
 
-	if (!precedes(moved.sample.time, moved.order, &heap[earlier]))
+	if (!precedes(moved.entry->time, moved.order, &heap[earlier]))
 		return false;
 	heap[later] = heap[earlier];
 	heap[earlier] = moved;
@@ -89,7 +65,7 @@ static void sift_down(struct lane *lane)
 
 	for (size_t at = 0, child = 1; child < lane->open; at = child, child = 2 * at + 1) {
 		child += child + 1 < lane->open &&
-			 precedes(heap[child + 1].sample.time, heap[child + 1].order, &heap[child]);
+			 precedes(heap[child + 1].entry->time, heap[child + 1].order, &heap[child]);
 		if (!put_in_order(heap, at, child))
 			break;
 	}
@@ -103,34 +79,28 @@ static void close_first_piece(struct lane *lane)
 	heap[lane->open] = done;
 }
 
-static const char *read_piece(struct lane *lane, const struct ksl_perf_piece *place)
-{
-	const struct ksl_perf_file *file = lane->walk->file;
-
-	if (!KSL_COVER(lane->pieces, lane->open) ||
-	    !KSL_RESERVE(lane->pieces.items[lane->open].bytes, place->size))
-		return "out of memory";
-
-	struct open_piece *piece = &lane->pieces.items[lane->open];
-
-	piece->order = place->order;
-	piece->lost = place->lost;
-	piece->at = 0;
-	piece->bytes.count = place->size;
-	return ksl_read_at(place->unpacked ? fileno(file->unpacked) : file->fd, piece->bytes.items,
-			   place->size, place->offset);
-}
-
 static __attribute__((noinline)) void open_next_piece(struct lane *lane)
 {
 	const struct ksl_perf_piece *place = &lane->cpu->pieces.items[lane->next_piece++];
-	const char *problem = read_piece(lane, place);
 
-	lane->walk->bytes_read += place->size;
-	if (problem)
-		add_damage(lane, problem);
-	if (problem || !next_sample(lane, &lane->pieces.items[lane->open]))
+	if (!KSL_COVER(lane->pieces, lane->open)) {
+		add_damage(lane, "out of memory");
+		lane->next_piece = lane->cpu->pieces.count;
 		return;
+	}
+
+	struct open_piece *piece = &lane->pieces.items[lane->open];
+
+	ksl_perf_loader_next(lane->walk->loader, (size_t)place->cpu, &piece->load);
+	lane->walk->bytes_read += place->size;
+	if (piece->load.problem) {
+		add_damage(lane, piece->load.problem);
+		return;
+	}
+	piece->entry = piece->load.entries.items;
+	piece->end = piece->entry + piece->load.entries.count;
+	piece->order = place->order;
+	piece->lost = place->lost;
 	for (size_t at = lane->open++;
 	     at > 0 && put_in_order(lane->pieces.items, (at - 1) / 2, at);)
 		at = (at - 1) / 2;
@@ -149,7 +119,7 @@ static inline bool next_piece_is_due(const struct lane *lane)
 /* Brings the CPU's next sample to the top of the heap. False if there is none. */
 static inline bool step(struct lane *lane)
 {
-	if (lane->open && !next_sample(lane, lane->pieces.items))
+	if (lane->open && ++lane->pieces.items->entry == lane->pieces.items->end)
 		close_first_piece(lane);
 	if (lane->open > 1)
 		sift_down(lane);
@@ -158,17 +128,20 @@ static inline bool step(struct lane *lane)
 	return lane->open > 0;
 }
 
-static inline bool decode(struct lane *lane, const struct ksl_perf_sample *sample)
+static inline bool decode(struct lane *lane, const struct open_piece *piece)
 {
 	const struct ksl_perf_file *file = lane->walk->file;
+	const struct ksl_perf_entry *entry = piece->entry;
+	const uint8_t *fields = (const uint8_t *)piece->load.bytes.items + entry->fields_at;
+	struct ksl_text chain = {piece->load.bytes.items + entry->chain_at, entry->chain_size};
 	struct ksl_event *event = &lane->base.event;
 
-	if (!ksl_tracepoints_decode(&file->points, (const uint8_t *)sample->fields.bytes,
-				    (uint32_t)sample->fields.length, event))
+	__builtin_prefetch(fields + PREFETCH_DISTANCE);
+	__builtin_prefetch(fields + PREFETCH_DISTANCE + 64);
+	if (!ksl_tracepoints_decode(&file->points, fields, entry->fields_size, event))
 		add_damage(lane, "they fit none of the file's event formats");
 	else if (file->chains.by_type.count &&
-		 !ksl_perf_chains_attach(&file->chains, sample->chain, file->swap, &lane->chained,
-					 event))
+		 !ksl_perf_chains_attach(&file->chains, chain, file->swap, &lane->chained, event))
 		add_damage(lane, "out of memory");
 	else
 		return true;
@@ -208,11 +181,11 @@ static bool advance(struct ksl_lane *base)
 		if (piece->lost)
 			ksl_perf_add_loss(&lane->lost, piece->lost);
 		piece->lost = 0;
-		if (!decode(lane, &piece->sample))
+		if (!decode(lane, piece))
 			continue;
 		base->event.lost = lane->lost;
-		close_gap(lane, base->event.time, piece->sample.time);
-		base->event.time = piece->sample.time;
+		close_gap(lane, base->event.time, piece->entry->time);
+		base->event.time = piece->entry->time;
 		return true;
 	}
 	end_lane(lane);
@@ -231,7 +204,12 @@ void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 	}
 	walk->cursor = cursor;
 	walk->file = file;
-	walk->parser.attrs = &file->attrs;
+	walk->loader = ksl_perf_loader_new(file);
+	if (!walk->loader) {
+		ksl_no_memory(error);
+		free(walk);
+		return NULL;
+	}
 	for (size_t cpu = 0; cpu < file->index.cpus.count; cpu++) {
 		walk->lanes[cpu] =
 			(struct lane){.base.event = {.time = INT64_MIN, .cpu = (int16_t)cpu},
@@ -263,9 +241,10 @@ void ksl_perf_walk_end(void *state)
 		struct lane *lane = &walk->lanes[cpu];
 
 		for (size_t i = 0; i < lane->pieces.count; i++)
-			free(lane->pieces.items[i].bytes.items);
+			ksl_perf_load_release(&lane->pieces.items[i].load);
 		free(lane->pieces.items);
 		ksl_buffer_release(&lane->chained);
 	}
+	ksl_perf_loader_free(walk->loader);
 	free(walk);
 }

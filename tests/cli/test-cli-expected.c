@@ -47,7 +47,7 @@ TEST(every_builtin_metric_is_as_expected)
 	{
 		const char *suffix = strrchr(trace, '.');
 
-		if (!suffix || strcmp(suffix, ".dat") != 0)
+		if (!suffix || (strcmp(suffix, ".dat") != 0 && strcmp(suffix, ".data") != 0))
 			continue;
 		struct outcome report =
 			shell("kslatency report" MORE("%s") "--format json --top 1", trace);

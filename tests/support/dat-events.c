@@ -81,8 +81,8 @@ static void set_field(const struct dat_writer *writer, struct ksl_buffer *record
 	memcpy(record->items + at, value.text, length);
 }
 
-static struct ksl_buffer make_record(const struct dat_writer *writer, struct dat_event event,
-				     const struct dat_value *values)
+struct ksl_buffer dat_make_record(const struct dat_writer *writer, struct dat_event event,
+				  const struct dat_value *values)
 {
 	const struct dat_format *format = &writer->formats.items[event.id - 1];
 	struct ksl_buffer record = {0};
@@ -143,7 +143,7 @@ void dat_add_event(struct dat_writer *writer, struct dat_event event,
 	size_t long_size = writer->machine.long_size, header = 8 + long_size;
 	/* Room is kept for a time entry, a long record's header, and a count of lost events. */
 	size_t room = buffer->page_size - header - 16 - long_size;
-	struct ksl_buffer record = make_record(writer, event, values);
+	struct ksl_buffer record = dat_make_record(writer, event, values);
 
 	assert_true(record.count <= room);
 	if (cpu->pages.count == 0 || event.lost || cpu->used + record.count > room) {

@@ -33,6 +33,8 @@ struct dat_writer {
 	struct ksl_buffer options;
 };
 
+struct ksl_buffer dat_make_record(const struct dat_writer *writer, struct dat_event event,
+				  const struct dat_value *values);
 /* Overwrites an integer. */
 void dat_set(const struct dat_writer *writer, char *at, uint64_t number, size_t size);
 void dat_pad_to(struct ksl_buffer *bytes, size_t size);
