@@ -28,7 +28,7 @@ struct perf_writer perf_new(struct dat_writer *formats, struct perf_style style)
 
 static struct ksl_text text_of(const struct ksl_buffer *bytes)
 {
-	return (struct ksl_text){bytes->items, bytes->count};
+	return (struct ksl_text){bytes->items ? bytes->items : "", bytes->count};
 }
 
 static void put(const struct perf_writer *writer, struct ksl_buffer *out, uint64_t number,

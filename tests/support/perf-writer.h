@@ -15,10 +15,10 @@ enum perf_container { PERF_FILE, PERF_PIPE, PERF_SIMPLEPERF };
 
 /* Zero is the default of every member. */
 struct perf_style {
+	uint64_t parts; /* PERF_SAMPLE_*: as perf asks of tracepoints */
 	enum perf_container container;
 	uint32_t compression; /* the type of the records that hold the data, in tiny blocks */
 	uint32_t attr_size;   /* 128 */
-	uint64_t parts;	      /* PERF_SAMPLE_*: as perf asks of tracepoints */
 	bool backward;
 };
 
