@@ -15,6 +15,7 @@ static const struct ksl_reader *const readers[] = {
 	&ksl_tracedat_reader,
 	&ksl_perf_reader,
 	&ksl_ctf_reader,
+	&ksl_text_reader, /* last, since it has no magic number */
 };
 
 static const struct ksl_reader *find_reader(const struct ksl_input *input, struct ksl_error *error)

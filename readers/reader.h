@@ -27,6 +27,7 @@ struct ksl_reader {
 FILE *ksl_open_temporary(void);
 
 extern const struct ksl_reader ksl_tracedat_reader;
+extern const struct ksl_reader ksl_text_reader;
 extern const struct ksl_reader ksl_perf_reader;
 extern const struct ksl_reader ksl_ctf_reader;
 

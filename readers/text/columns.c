@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/text/columns.h"
+
+#include "libcore/event/flags.h"
+#include "libcore/event/source.h"
+#include "readers/text/tokens.h"
+
+/* Task names are padded to these widths, which is how an instance's name is told from them. */
+#define TASK_WIDTH 16
+#define SHORT_TASK_WIDTH 8
+#define LAST_DASH 512 /* past the longest instance and task names */
+#define SECOND_PLACES 9
+#define MICROSECOND_PLACES 3
+
+static bool take_cpu(struct ksl_text *text, struct ksl_columns *columns)
+{
+	int64_t cpu;
+
+	if (!ksl_take_count(text, KSL_MAX_CPUS - 1, &cpu))
+		return false;
+	columns->cpu = (int16_t)cpu;
+	return true;
+}
+
+static bool take_pid(struct ksl_text *text, struct ksl_columns *columns)
+{
+	int64_t pid;
+
+	if (!ksl_take_count(text, INT32_MAX, &pid))
+		return false;
+	columns->pid = (int32_t)pid;
+	return true;
+}
+
+static bool take_flags(struct ksl_text *text, struct ksl_columns *columns)
+{
+	struct ksl_text rest = *text;
+	struct ksl_flags flags;
+
+	if (!ksl_flags_parse(ksl_take_token(&rest), &flags))
+		return false;
+	*text = rest;
+	columns->flags = flags;
+	return true;
+}
+
+/* Long delays are marked for the eye. */
+static void skip_delay_mark(struct ksl_text *text)
+{
+	if (ksl_peek(*text) && strchr("+!#*@$", ksl_peek(*text)))
+		ksl_take(text, 1);
+}
+
+/* "19.250208", "68734us!", "12 us", or ticks. */
+static bool take_time(struct ksl_text *text, struct ksl_columns *columns)
+{
+	size_t digits = 0;
+
+	ksl_skip_blanks(text);
+	while (digits < text->length && ksl_is_digit(text->bytes[digits]))
+		digits++;
+
+	struct ksl_text unit = {text->bytes + digits, text->length - digits};
+
+	columns->clock = KSL_TEXT_TIME;
+	if (ksl_peek(unit) == '.')
+		return ksl_take_decimal(text, SECOND_PLACES, &columns->time);
+	ksl_skip_blanks(&unit);
+	if (!ksl_take_prefix(&unit, "us")) {
+		columns->clock = KSL_TEXT_TICKS;
+		return ksl_take_count(text, INT64_MAX - 1, &columns->time);
+	}
+	if (!ksl_take_decimal(text, MICROSECOND_PLACES, &columns->time))
+		return false;
+	*text = unit;
+	skip_delay_mark(text);
+	return true;
+}
+
+/* The process's id, or trace-cmd's time since the line before. */
+static void skip_parentheses(struct ksl_text *text)
+{
+	struct ksl_text rest = *text;
+	int64_t number;
+
+	if (!ksl_take_char(&rest, '('))
+		return;
+	while (ksl_take_char(&rest, ' ') || ksl_take_char(&rest, '-') || ksl_take_char(&rest, '+'))
+		continue;
+	ksl_take_count(&rest, INT64_MAX, &number);
+	if (ksl_take_char(&rest, ')')) {
+		ksl_skip_blanks(&rest);
+		*text = rest;
+	}
+}
+
+/* "[003] d.h1." */
+static bool take_bracketed_cpu(struct ksl_text *text, struct ksl_columns *columns)
+{
+	if (!take_cpu(text, columns) || !ksl_take_char(text, ']'))
+		return false;
+	ksl_skip_blanks(text);
+	/* A vendor's own flags are no reason to lose the event. */
+	if (!ksl_is_digit(ksl_peek(*text)) && !take_flags(text, columns))
+		return ksl_take_token(text).length <= SHORT_TASK_WIDTH;
+	return true;
+}
+
+static void split_task(struct ksl_text task, size_t width, struct ksl_columns *columns)
+{
+	if (task.length > width) {
+		struct ksl_text prefix = {task.bytes, task.length - width};
+
+		if (ksl_take_suffix(&prefix, ": ")) {
+			columns->instance = ksl_trim(prefix);
+			ksl_take(&task, task.length - width);
+		}
+	}
+	ksl_skip_blanks(&task);
+	columns->task = task;
+}
+
+/* Reads the line on the guess that the pid follows the dash at `dash`. */
+static bool read_from_dash(struct ksl_text line, size_t dash, struct ksl_columns *columns)
+{
+	struct ksl_text task = ksl_take(&line, dash);
+
+	*columns = (struct ksl_columns){0};
+	ksl_take(&line, 1);
+	if (!take_pid(&line, columns) || !ksl_skip_blanks(&line))
+		return false;
+	skip_parentheses(&line);
+
+	bool bracketed = ksl_take_char(&line, '[');
+
+	if (bracketed ? !take_bracketed_cpu(&line, columns)
+		      : !take_cpu(&line, columns) || !take_flags(&line, columns))
+		return false;
+	if (!take_time(&line, columns))
+		return false;
+	ksl_skip_blanks(&line);
+	if (!ksl_take_char(&line, ':'))
+		return false;
+	ksl_skip_blanks(&line);
+	skip_parentheses(&line);
+	columns->body = line;
+	split_task(task, bracketed ? TASK_WIDTH : SHORT_TASK_WIDTH, columns);
+	return true;
+}
+
+static bool read_event_columns(struct ksl_text line, struct ksl_columns *columns)
+{
+	const char *end = line.bytes + KSL_MIN(line.length, LAST_DASH), *dash = line.bytes;
+
+	for (; (dash = memchr(dash, '-', (size_t)(end - dash))); dash++) {
+		struct ksl_columns later;
+
+		if (!read_from_dash(line, (size_t)(dash - line.bytes), columns))
+			continue;
+		/* All of that may have been a task's name. */
+		if (columns->body.bytes <= line.bytes + TASK_WIDTH && line.length > TASK_WIDTH &&
+		    line.bytes[TASK_WIDTH] == '-' && read_from_dash(line, TASK_WIDTH, &later))
+			*columns = later;
+		return true;
+	}
+	return false;
+}
+
+/* ---- function_graph, whose columns are all optional but the CPU's ---- */
+
+static bool take_bar(struct ksl_text *text)
+{
+	ksl_skip_blanks(text);
+	return ksl_take_char(text, '|');
+}
+
+bool ksl_take_duration_column(struct ksl_text *text, int64_t *duration)
+{
+	struct ksl_text rest = *text;
+	int64_t found = KSL_NO_DURATION;
+
+	ksl_skip_blanks(&rest);
+	skip_delay_mark(&rest);
+	ksl_skip_blanks(&rest);
+	if (ksl_take_decimal(&rest, MICROSECOND_PLACES, &found) &&
+	    !(ksl_skip_blanks(&rest) && ksl_take_prefix(&rest, "us")))
+		return false;
+	if (!take_bar(&rest))
+		return false;
+	*text = rest;
+	*duration = found;
+	return true;
+}
+
+static bool take_graph_cpu(struct ksl_text *text, struct ksl_columns *columns)
+{
+	ksl_skip_blanks(text);
+	return take_cpu(text, columns) && ksl_take_char(text, ')');
+}
+
+static bool read_graph_task(struct ksl_text text, struct ksl_columns *columns)
+{
+	text = ksl_trim(text);
+
+	const char *dash = memrchr(text.bytes, '-', text.length);
+	struct ksl_text task = ksl_take(&text, dash ? (size_t)(dash - text.bytes) : 0);
+	struct ksl_columns found;
+
+	if (task.length > TASK_WIDTH || ksl_starts_with(task, "/*") || !ksl_take_char(&text, '-') ||
+	    !take_pid(&text, &found) || text.length)
+		return false;
+	columns->task = task;
+	columns->pid = found.pid;
+	return true;
+}
+
+static void take_graph_task(struct ksl_text *text, struct ksl_columns *columns)
+{
+	for (size_t bar = 0; bar < KSL_MIN(text->length, 2 * TASK_WIDTH); bar++) {
+		if (text->bytes[bar] == '|' &&
+		    read_graph_task((struct ksl_text){text->bytes, bar}, columns)) {
+			ksl_take(text, bar + 1);
+			return;
+		}
+	}
+}
+
+static bool read_graph_columns(struct ksl_text line, struct ksl_columns *columns)
+{
+	struct ksl_text rest = line;
+
+	*columns = (struct ksl_columns){
+		.pid = KSL_NO_PID, .is_graph = true, .duration = KSL_NO_DURATION};
+	if (take_time(&rest, columns) && take_bar(&rest)) {
+		/* This tracer prints ticks as if they were nanoseconds. */
+		if (columns->clock != KSL_TEXT_TIME)
+			return false;
+		line = rest;
+	} else {
+		columns->clock = KSL_TEXT_UNTIMED;
+	}
+	if (!take_graph_cpu(&line, columns))
+		return false;
+	take_graph_task(&line, columns);
+	rest = ksl_trim(line);
+	if (take_flags(&rest, columns)) {
+		line = rest;
+		if (take_bar(&rest))
+			line = rest;
+	}
+
+	bool has_bar = ksl_take_duration_column(&line, &columns->duration);
+
+	columns->body = line;
+	return has_bar || columns->pid != KSL_NO_PID || columns->clock == KSL_TEXT_TIME;
+}
+
+bool ksl_read_columns(struct ksl_text line, struct ksl_columns *columns)
+{
+	struct ksl_text start = line;
+
+	ksl_skip_blanks(&start);
+	/* A graph goes first, since a marker in it may quote any line. */
+	return (ksl_is_digit(ksl_peek(start)) && read_graph_columns(line, columns)) ||
+	       (!ksl_starts_with(line, "# ") && read_event_columns(line, columns));
+}
+
+bool ksl_read_graph_switch(struct ksl_text line, struct ksl_columns *columns)
+{
+	return take_graph_cpu(&line, columns) && ksl_take_through(&line, " => ") &&
+	       read_graph_task(line, columns);
+}

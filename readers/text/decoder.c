@@ -1,0 +1,328 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/text/decoder.h"
+
+#include "libcore/event/record.h"
+#include "readers/text/file.h"
+#include "readers/text/tokens.h"
+
+#include <stdlib.h>
+
+#define MAX_NAME 128
+#define MAX_SHAPES 32 /* of one event. Free text would otherwise make a type of every line */
+#define MAX_FORMS 8
+
+struct shape {
+	const struct ksl_event_type *type;
+	bool wanted;
+};
+
+struct known_name {
+	const struct ksl_form *forms[MAX_FORMS]; /* up to a NULL, the latest to match first */
+	struct shape latest;			 /* of forms[0], once it has matched */
+	KSL_ARRAY(const struct ksl_event_type *) types;
+	bool overflowed;
+};
+
+void ksl_decoder_release(struct ksl_decoder *decoder)
+{
+	for (uint32_t i = 0; i < decoder->names.count; i++)
+		free(((struct known_name *)ksl_map_value(&decoder->names, i))->types.items);
+	ksl_map_release(&decoder->names);
+	ksl_buffer_release(&decoder->name);
+	ksl_buffer_release(&decoder->signature);
+	ksl_buffer_release(&decoder->record);
+}
+
+static bool have_room(struct ksl_decoder *decoder, bool have)
+{
+	if (!have)
+		decoder->problem =
+			KSL_MAX(decoder->names.count, decoder->trace->types.count) < KSL_MAX_TYPES
+				? "out of memory"
+				: "it has more than 65,535 kinds of event";
+	return have;
+}
+
+static struct known_name *learn_name(struct ksl_decoder *decoder, struct ksl_text name)
+{
+	char text[2 * MAX_NAME], system[] = "";
+	struct ksl_event_type type = {.system = system, .name = text};
+
+	decoder->names.value_size = sizeof(struct known_name);
+
+	struct known_name *known = decoder->names.count < KSL_MAX_TYPES
+					   ? ksl_map_put(&decoder->names, name.bytes, name.length)
+					   : NULL;
+	const struct ksl_form *form = NULL;
+
+	if (!have_room(decoder, known))
+		return NULL;
+	snprintf(text, sizeof(text), "%.*s", (int)name.length, name.bytes);
+	for (size_t i = 0; i < MAX_FORMS - 1 && (form = ksl_next_form(&type, form)); i++)
+		known->forms[i] = form;
+	return known;
+}
+
+static inline struct known_name *find_name(struct ksl_decoder *decoder, struct ksl_text name)
+{
+	struct known_name *known = ksl_map_get(&decoder->names, name.bytes, name.length);
+
+	return known ? known : learn_name(decoder, name);
+}
+
+/* ---- Types ---- */
+
+static struct ksl_text signature_of(struct ksl_decoder *decoder, struct ksl_text name)
+{
+	struct ksl_buffer *signature = &decoder->signature;
+
+	signature->count = 0;
+	ksl_buffer_add(signature, name.bytes, name.length);
+	for (size_t i = 0; i < decoder->values.count; i++) {
+		const struct ksl_value *value = &decoder->values.items[i];
+		uint8_t kind = ksl_value_field(value).kind;
+
+		ksl_buffer_add(signature, &kind, sizeof(kind));
+		ksl_buffer_add(signature, value->name.bytes, value->name.length);
+	}
+	return (struct ksl_text){signature->items, signature->count};
+}
+
+static const struct ksl_event_type *add_type(struct ksl_decoder *decoder, struct ksl_text name)
+{
+	struct ksl_event_type *type = ksl_trace_add_type(decoder->trace, ksl_text_of(""), name);
+
+	for (size_t i = 0; type && i < decoder->values.count; i++) {
+		const struct ksl_value *value = &decoder->values.items[i];
+		struct ksl_field field = ksl_value_field(value);
+		char label[MAX_NAME];
+
+		snprintf(label, sizeof(label), "%.*s", (int)value->name.length, value->name.bytes);
+		field.name = label;
+		if (!ksl_record_declare(type, field))
+			return NULL;
+	}
+	return type;
+}
+
+static void warn_of_mixed_kinds(struct ksl_decoder *decoder, const struct known_name *known,
+				const struct ksl_event_type *type)
+{
+	for (size_t i = 0; i < known->types.count; i++) {
+		const struct ksl_event_type *other = known->types.items[i];
+
+		for (size_t j = 0; j < type->fields.count; j++) {
+			const struct ksl_field *own = &type->fields.items[j];
+			const struct ksl_field *earlier = ksl_type_find_field(other, own->name);
+
+			if (earlier && earlier->kind != own->kind)
+				ksl_cursor_warn(
+					decoder->cursor, KSL_NOTICE,
+					"%s of %s is a number on some lines and text on others; a filter sees only the kind that it compares with",
+					own->name, type->name);
+		}
+	}
+}
+
+/* The type that has the fields of decoder->values; past MAX_SHAPES, one that has none. */
+static struct shape shape_of(struct ksl_decoder *decoder, struct known_name *known,
+			     struct ksl_text name)
+{
+	struct ksl_text_file *file = decoder->trace->source_data;
+	struct ksl_text signature = signature_of(decoder, name);
+
+	if (!have_room(decoder, !decoder->signature.failed))
+		return (struct shape){0};
+
+	const struct ksl_event_type **saved =
+		ksl_map_get(&file->types, signature.bytes, signature.length);
+
+	for (size_t i = 0; saved && i < known->types.count; i++) {
+		if (known->types.items[i] == *saved)
+			return (struct shape){*saved, ksl_cursor_wants(decoder->cursor, *saved)};
+	}
+	if (known->types.count >= MAX_SHAPES && decoder->values.count) {
+		if (!known->overflowed && ksl_cursor_wants(decoder->cursor, known->types.items[0]))
+			ksl_cursor_warn(
+				decoder->cursor, KSL_NOTICE,
+				"%s has more than %d sets of fields; the others are not read",
+				known->types.items[0]->name, MAX_SHAPES);
+		known->overflowed = true;
+		decoder->values.count = 0;
+		return shape_of(decoder, known, name);
+	}
+	saved = ksl_map_put(&file->types, signature.bytes, signature.length);
+	if (saved && !*saved)
+		*saved = add_type(decoder, name);
+	if (!have_room(decoder, saved && *saved && KSL_PUSH(known->types, *saved)))
+		return (struct shape){0};
+
+	struct shape shape = {*saved, ksl_cursor_wants(decoder->cursor, *saved)};
+
+	if (shape.wanted)
+		warn_of_mixed_kinds(decoder, known, shape.type);
+	return shape;
+}
+
+/* ---- Records ---- */
+
+static inline bool finish(struct ksl_decoder *decoder, struct shape shape, struct ksl_text own_text)
+{
+	decoder->event->type = shape.type;
+	decoder->event->data = NULL;
+	decoder->event->size = 0;
+	if (!shape.wanted)
+		return shape.type != NULL;
+	if (!have_room(decoder,
+		       ksl_write_values(&decoder->record, shape.type, &decoder->values, own_text)))
+		return false;
+	ksl_record_finish(&decoder->record, decoder->event);
+	return true;
+}
+
+static bool decode_named_values(struct ksl_decoder *decoder, struct ksl_text name,
+				struct ksl_text own_text)
+{
+	struct known_name *known = find_name(decoder, name);
+
+	return known && finish(decoder, shape_of(decoder, known, name), own_text);
+}
+
+bool ksl_decode_values(struct ksl_decoder *decoder, const char *name)
+{
+	return decode_named_values(decoder, ksl_text_of(name), ksl_text_of(""));
+}
+
+bool ksl_decode_text(struct ksl_decoder *decoder, const char *name, const char *field,
+		     struct ksl_text text)
+{
+	decoder->values.count = 1;
+	decoder->values.items[0] =
+		(struct ksl_value){ksl_text_of(field), KSL_AS_TEXT, .text = text};
+	return decode_named_values(decoder, ksl_text_of(name), text);
+}
+
+/* Lines are matched even if no one wants their fields, so that every walk finds the same events. */
+static bool decode_by_form(struct ksl_decoder *decoder, struct known_name *known,
+			   struct ksl_text name, struct ksl_text text)
+{
+	for (size_t i = 0; known->forms[i]; i++) {
+		const struct ksl_form *form = known->forms[i];
+
+		if (!ksl_form_match(form, text, &decoder->values))
+			continue;
+		if (i || !known->latest.type) {
+			known->forms[i] = known->forms[0];
+			known->forms[0] = form;
+			ksl_form_name_values(form, &decoder->values);
+			known->latest = shape_of(decoder, known, name);
+		}
+		return finish(decoder, known->latest, text);
+	}
+	return false;
+}
+
+static bool decode_event(struct ksl_decoder *decoder, struct ksl_text name, struct ksl_text text)
+{
+	struct known_name *known = find_name(decoder, name);
+
+	if (known && decode_by_form(decoder, known, name, text))
+		return true;
+	/* A kernel does not change how it prints an event, so this line is broken. */
+	if (!known || known->latest.type)
+		return false;
+	ksl_read_labelled(text, false, &decoder->values);
+	return finish(decoder, shape_of(decoder, known, name), text);
+}
+
+/* ---- Lines that do not begin with "event:" ---- */
+
+static bool decode_unnamed(struct ksl_decoder *decoder, const char *name, struct ksl_text body)
+{
+	struct known_name *known = find_name(decoder, ksl_text_of(name));
+
+	return known && decode_by_form(decoder, known, ksl_text_of(name), body);
+}
+
+/* "sys_read(fd: 3, count: 10)" and "sys_read -> 0x0" */
+static bool decode_syscall(struct ksl_decoder *decoder, struct ksl_text call, struct ksl_text rest)
+{
+	bool enters = ksl_take_char(&rest, '(');
+
+	if (enters ? !ksl_take_suffix(&rest, ")") : !ksl_take_prefix(&rest, " -> 0x"))
+		return false;
+	decoder->name.count = 0;
+	ksl_buffer_add_string(&decoder->name, enters ? "sys_enter_" : "sys_exit_");
+	ksl_buffer_add(&decoder->name, call.bytes, call.length);
+
+	struct ksl_text name = {decoder->name.items, decoder->name.count};
+
+	if (!have_room(decoder, !decoder->name.failed))
+		return false;
+	if (!enters)
+		return decode_event(decoder, name,
+				    (struct ksl_text){rest.bytes - 2, rest.length + 2});
+	ksl_read_labelled(rest, true, &decoder->values);
+	return decode_named_values(decoder, name, rest);
+}
+
+static bool decode_tracer_line(struct ksl_decoder *decoder, struct ksl_text body)
+{
+	const struct ksl_text_file *file = decoder->trace->source_data;
+	struct ksl_text rest = body, word = ksl_take_token(&rest);
+
+	if (ksl_peek(word) == '#')
+		return decode_unnamed(decoder, "timerlat", body);
+	if (ksl_is_digit(ksl_peek(word)) && ksl_contains(word, ":"))
+		return decode_unnamed(
+			decoder, ksl_contains(rest, " ==> [") ? "sched_switch" : "sched_wakeup",
+			body);
+	return (rest.length ? ksl_contains(rest, " <-") : word.length && file->has_tracer) &&
+	       decode_unnamed(decoder, "function", body);
+}
+
+/* The kernel names a marker by the function that wrote it, or by its address. */
+static bool is_marker(struct ksl_text name)
+{
+	return ksl_starts_with(name, "tracing_mark_write") || ksl_text_equals(name, "0") ||
+	       ksl_starts_with(name, "0x");
+}
+
+/* What follows "0:" if that is the idle task in "0:120:R", and not a marker. */
+static bool is_tracer_task(struct ksl_text rest)
+{
+	return ksl_is_digit(ksl_peek(rest));
+}
+
+/* trace_printk() goes by its caller's name, which may be "name.isra.0" or "name+0x1c/0x40". */
+static struct ksl_text take_event_name(struct ksl_text *text)
+{
+	const char *start = text->bytes;
+
+	do
+		ksl_take_word(text);
+	while (ksl_take_char(text, '.') || ksl_take_char(text, '+') || ksl_take_char(text, '/') ||
+	       ksl_take_char(text, '-'));
+	return (struct ksl_text){start, (size_t)(text->bytes - start)};
+}
+
+bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body)
+{
+	struct ksl_text rest = body, name = take_event_name(&rest);
+
+	if (name.length > MAX_NAME)
+		return false;
+	if (name.length && ksl_take_char(&rest, ':')) {
+		if (is_marker(name) && !is_tracer_task(rest)) {
+			ksl_skip_blanks(&rest);
+			return ksl_decode_text(decoder, "print", "buf", rest);
+		}
+		if (!ksl_is_digit(name.bytes[0])) {
+			ksl_skip_blanks(&rest);
+			return decode_event(decoder, name, rest);
+		}
+	} else if (ksl_take_prefix(&name, "sys_") && decode_syscall(decoder, name, rest)) {
+		return true;
+	}
+	return decode_tracer_line(decoder, body);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/*
+ * Gives events their types and records. Lines of one event that differ in their fields, or in the
+ * kind of one, get types of their own with the same name.
+ */
+#ifndef KSL_TEXT_DECODER_H
+#define KSL_TEXT_DECODER_H
+
+#include "readers/text/values.h"
+
+struct ksl_decoder {
+	struct ksl_trace *trace;
+	struct ksl_cursor *cursor;
+	struct ksl_event *event; /* gets the type and the data */
+	const char *problem;	 /* why the walk cannot go on, or NULL */
+
+	struct ksl_map names; /* what this walk has learnt about each event */
+	struct ksl_values values;
+	struct ksl_buffer name, signature, record;
+};
+
+void ksl_decoder_release(struct ksl_decoder *decoder);
+
+/* From all that follows a line's time. False if that is no event, or a broken one. */
+bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body);
+/* From decoder->values, with their names. */
+bool ksl_decode_values(struct ksl_decoder *decoder, const char *name);
+/* An event with one text. */
+bool ksl_decode_text(struct ksl_decoder *decoder, const char *name, const char *field,
+		     struct ksl_text text);
+
+#endif

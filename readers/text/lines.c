@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "readers/text/lines.h"
+
+#include "readers/scan.h"
+#include "readers/text/tokens.h"
+
+#include <stdlib.h>
+
+static bool is_systrace_page(struct ksl_text head)
+{
+	head = ksl_trim(head);
+	return (ksl_starts_with(head, "<!") || ksl_starts_with(head, "<html")) &&
+	       (ksl_contains(head, "Android System Trace") || ksl_contains(head, "# tracer: "));
+}
+
+struct ksl_text_input ksl_text_input_of(struct ksl_text *head)
+{
+	const char *first = head->bytes;
+	struct ksl_text_input input = {
+		.line_end = memchr(first, '\n', head->length) ? '\n' : '\r',
+	};
+
+	ksl_take_prefix(head, "\xef\xbb\xbf");
+	input.start = (uint64_t)(head->bytes - first);
+
+	struct ksl_text rest = *head;
+
+	if (is_systrace_page(rest)) {
+		input.wrapping = KSL_IN_HTML;
+	} else if (ksl_take_through(&rest, "TRACE:\n") && ksl_starts_with(rest, "\x78\x9c")) {
+		input.wrapping = KSL_DEFLATED;
+		input.start = (uint64_t)(rest.bytes - first);
+	}
+	return input;
+}
+
+struct ksl_lines *ksl_lines_open(struct ksl_text_input input)
+{
+	struct ksl_lines *lines = calloc(1, sizeof(*lines));
+
+	if (!lines || (input.wrapping == KSL_DEFLATED && inflateInit(&lines->inflater) != Z_OK)) {
+		free(lines);
+		return NULL;
+	}
+	lines->input = input;
+	lines->ready.bytes = lines->window;
+	return lines;
+}
+
+void ksl_lines_close(struct ksl_lines *lines)
+{
+	if (lines && lines->input.wrapping == KSL_DEFLATED)
+		inflateEnd(&lines->inflater);
+	free(lines);
+}
+
+static size_t read_some(struct ksl_lines *lines, void *bytes, size_t room)
+{
+	size_t length = (size_t)KSL_MIN(room, lines->input.end - lines->input.start);
+
+	lines->problem = ksl_read_at(lines->input.fd, bytes, length, lines->input.start);
+	lines->input.start += length;
+	return lines->problem ? 0 : length;
+}
+
+static size_t inflate_some(struct ksl_lines *lines, char *bytes, size_t room)
+{
+	z_stream *stream = &lines->inflater;
+	int status = Z_OK;
+
+	stream->next_out = (unsigned char *)bytes;
+	stream->avail_out = (unsigned int)room;
+	while (status == Z_OK && stream->avail_out) {
+		if (!stream->avail_in) {
+			stream->next_in = lines->packed;
+			stream->avail_in = (unsigned int)read_some(lines, lines->packed,
+								   sizeof(lines->packed));
+		}
+		status = inflate(stream, Z_NO_FLUSH);
+	}
+	if (status != Z_OK && status != Z_STREAM_END)
+		lines->problem = "the compressed text is cut or damaged";
+	return room - stream->avail_out;
+}
+
+static void refill(struct ksl_lines *lines)
+{
+	size_t kept = lines->ready.length, room = sizeof(lines->window) - kept;
+
+	memmove(lines->window, lines->ready.bytes, kept);
+
+	size_t got = lines->input.wrapping == KSL_DEFLATED
+			     ? inflate_some(lines, lines->window + kept, room)
+			     : read_some(lines, lines->window + kept, room);
+
+	lines->ready = (struct ksl_text){lines->window, kept + got};
+	lines->drained = got < room;
+}
+
+static inline bool read_line(struct ksl_lines *lines)
+{
+	const char *end = memchr(lines->ready.bytes, lines->input.line_end, lines->ready.length);
+
+	if (!end && !lines->drained) {
+		refill(lines);
+		end = memchr(lines->ready.bytes, lines->input.line_end, lines->ready.length);
+	}
+	if (!lines->ready.length)
+		return false;
+	lines->number += !lines->unended;
+	lines->unended = !end;
+	lines->latest = ksl_trim_end(
+		ksl_take(&lines->ready, end ? (size_t)(end - lines->ready.bytes) + 1 : SIZE_MAX));
+	return true;
+}
+
+/* Whether the latest line of a page is one of the trace. Old pages hold it in a string literal. */
+static bool unwrap_html(struct ksl_lines *lines)
+{
+	struct ksl_text *line = &lines->latest;
+
+	if (!lines->in_trace)
+		lines->in_trace = ksl_starts_with(ksl_trim(*line), "# tracer: ");
+	else if (ksl_contains(*line, "</script>"))
+		lines->in_trace = false;
+	if (!ksl_take_suffix(line, "\\n\\"))
+		ksl_take_suffix(line, "\\n\";");
+	return lines->in_trace;
+}
+
+bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line)
+{
+	while (!lines->repeat) {
+		if (!read_line(lines))
+			return false;
+		if (lines->input.wrapping != KSL_IN_HTML || unwrap_html(lines))
+			break;
+	}
+	lines->repeat = false;
+	*line = lines->latest;
+	return true;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The lines of a text trace, taken out of whatever wraps them. */
+#ifndef KSL_TEXT_LINES_H
+#define KSL_TEXT_LINES_H
+
+#include "libcore/base/text.h"
+
+#include <zlib.h>
+
+#define KSL_MAX_LINE (128 * 1024)
+
+enum ksl_wrapping {
+	KSL_PLAIN,
+	KSL_IN_HTML,  /* systrace */
+	KSL_DEFLATED, /* atrace -z */
+};
+
+struct ksl_text_input {
+	int fd;
+	uint64_t start, end;
+	enum ksl_wrapping wrapping;
+	char line_end;
+};
+
+struct ksl_lines {
+	struct ksl_text_input input; /* `start` moves on as it is read */
+	uint64_t number;	     /* of the latest line, from 1 */
+	bool unended;		     /* the latest line has no line end */
+	const char *problem;	     /* why the input ended early, or NULL */
+
+	struct ksl_text latest, ready;
+	bool repeat, in_trace, drained;
+	z_stream inflater;
+	char window[KSL_MAX_LINE];
+	unsigned char packed[16 * 1024];
+};
+
+/* From a file's first bytes, which it moves past any byte order mark. Leaves `fd` and `end` 0. */
+struct ksl_text_input ksl_text_input_of(struct ksl_text *head);
+
+struct ksl_lines *ksl_lines_open(struct ksl_text_input input);
+void ksl_lines_close(struct ksl_lines *lines);
+/* The next line without trailing blanks, valid until the next call. Overlong ones come in parts. */
+bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line);
+
+/* Makes the next call give the latest line again. */
+static inline void ksl_lines_put_back(struct ksl_lines *lines)
+{
+	lines->repeat = true;
+}
+
+#endif

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* ftrace text: recognises it, and reads what its header tells. */
+#include "readers/reader.h"
+#include "readers/text/file.h"
+#include "readers/text/tokens.h"
+#include "readers/text/values.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool is_utf16(struct ksl_text head)
+{
+	return ksl_starts_with(head, "\xff\xfe") || ksl_starts_with(head, "\xfe\xff");
+}
+
+/* trace-cmd's "cpus=4" */
+static bool read_cpu_count(struct ksl_text line, int64_t *cpus)
+{
+	return ksl_take_prefix(&line, "cpus=") && ksl_take_count(&line, KSL_MAX_CPUS, cpus) &&
+	       !line.length;
+}
+
+static bool recognises(const struct ksl_input *input)
+{
+	struct ksl_text head = input->head;
+
+	if (input->is_folder)
+		return false;
+
+	struct ksl_text_input text = ksl_text_input_of(&head);
+	struct ksl_columns columns;
+
+	if (text.wrapping != KSL_PLAIN || is_utf16(head))
+		return true;
+	while (head.length) {
+		struct ksl_text line = ksl_take_until(&head, text.line_end);
+
+		if (ksl_starts_with(line, "# tracer: ") || ksl_read_columns(line, &columns))
+			return true;
+		/* Some binary format, which may well quote a trace. */
+		if (memchr(line.bytes, '\0', line.length))
+			break;
+	}
+	return false;
+}
+
+/* Distributions put the architecture in the release's name, and syscall names depend on it. */
+static void set_kernel(struct ksl_trace *trace, struct ksl_text release)
+{
+	static const char *const machines[][2] = {
+		{"x86_64", "x86_64"}, {"amd64", "x86_64"},    {"aarch64", "aarch64"},
+		{"arm64", "aarch64"}, {"riscv64", "riscv64"}, {"ppc64le", "ppc64le"},
+		{"s390x", "s390x"},
+	};
+
+	ksl_trace_set_fact(trace->kernel, release);
+	for (size_t i = 0; i < KSL_LENGTH(machines); i++) {
+		if (ksl_contains(release, machines[i][0]))
+			ksl_trace_set_fact(trace->arch, ksl_text_of(machines[i][1]));
+	}
+}
+
+/* "11984/20000" */
+static void check_entries(struct ksl_trace *trace, struct ksl_text counts)
+{
+	int64_t kept, written;
+
+	if (ksl_take_count(&counts, INT64_MAX, &kept) && ksl_take_char(&counts, '/') &&
+	    ksl_take_count(&counts, INT64_MAX, &written) && written > kept)
+		ksl_trace_warn(trace, KSL_NOTICE,
+			       "the buffer kept %" PRId64 " of the %" PRId64
+			       " events written to it; a larger buffer_size_kb keeps more",
+			       kept, written);
+}
+
+static void read_header_line(struct ksl_trace *trace, struct ksl_text line)
+{
+	struct ksl_text_file *file = trace->source_data;
+	int64_t cpus;
+
+	if (ksl_take_prefix(&line, "# tracer: "))
+		file->has_tracer = !ksl_text_equals(line, "nop");
+	if (ksl_take_through(&line, " latency trace v") && ksl_take_through(&line, " on "))
+		set_kernel(trace, line);
+	if (ksl_take_through(&line, "entries-written: ") || ksl_take_through(&line, " us, #"))
+		check_entries(trace, line);
+	if (read_cpu_count(line, &cpus) ||
+	    (ksl_take_through(&line, "#P:") && ksl_take_count(&line, KSL_MAX_CPUS, &cpus)))
+		trace->cpus = (int)cpus;
+}
+
+static void set_clock(struct ksl_trace *trace, enum ksl_text_clock clock)
+{
+	((struct ksl_text_file *)trace->source_data)->clock = clock;
+	trace->unit = clock == KSL_TEXT_TICKS ? KSL_UNIT_TICKS : KSL_UNIT_NS;
+	if (clock == KSL_TEXT_UNTIMED)
+		ksl_trace_warn(
+			trace, KSL_NOTICE,
+			"the lines have no times, so calls are laid end to end: their durations are true, their times are not. Set the option funcgraph-abstime");
+}
+
+/* Reads up to the first event. */
+static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct ksl_error *error)
+{
+	struct ksl_columns columns;
+
+	for (struct ksl_text line; ksl_lines_next(lines, &line);) {
+		if (ksl_read_columns(line, &columns)) {
+			set_clock(trace, columns.clock);
+			return true;
+		}
+		read_header_line(trace, line);
+	}
+	return KSL_FAIL(error, "%s",
+			lines->problem
+				? lines->problem
+				: "this ftrace text has no line with a task, a CPU and a time");
+}
+
+static bool open_text(struct ksl_trace *trace, const struct ksl_input *input,
+		      struct ksl_error *error)
+{
+	struct ksl_text head = input->head;
+
+	if (is_utf16(head))
+		return KSL_FAIL(
+			error,
+			"this is UTF-16 text, as PowerShell's > writes it. Convert it with: iconv -f UTF-16 -t UTF-8");
+
+	struct ksl_text_file *file = calloc(1, sizeof(*file));
+
+	if (!file)
+		return ksl_no_memory(error);
+	trace->source_data = file;
+	file->types = KSL_MAP(struct ksl_event_type *);
+	file->input = ksl_text_input_of(&head);
+	file->input.end = KSL_MAX(input->size, file->input.start);
+	file->input.fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
+	if (file->input.fd < 0)
+		return KSL_FAIL(error, "%s", strerror(errno));
+
+	struct ksl_lines *lines = ksl_lines_open(file->input);
+	bool opened = lines && ksl_trace_add_buffer(trace, ksl_text_of(""))
+			      ? read_header(trace, lines, error)
+			      : ksl_no_memory(error);
+
+	ksl_lines_close(lines);
+	return opened;
+}
+
+static void close_text(void *source_data)
+{
+	struct ksl_text_file *file = source_data;
+
+	if (!file)
+		return;
+	if (file->input.fd >= 0)
+		close(file->input.fd);
+	ksl_map_release(&file->types);
+	ksl_map_release(&file->instances);
+	free(file);
+}
+
+static bool describe(struct ksl_trace *trace, const struct ksl_event *event,
+		     struct ksl_buffer *line)
+{
+	struct ksl_text text = ksl_own_text(event);
+
+	(void)trace;
+	ksl_buffer_add_printable(line, text);
+	return text.length > 0;
+}
+
+const struct ksl_reader ksl_text_reader = {
+	.source =
+		{
+			.format = "ftrace text",
+			.begin = ksl_text_begin,
+			.progress = ksl_text_progress,
+			.end = ksl_text_end,
+			.close = close_text,
+			.describe = describe,
+		},
+	.recognises = recognises,
+	.open = open_text,
+};

@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* One walk through a text trace. It is a single lane, so events keep the order of their lines. */
+#include "readers/text/file.h"
+#include "readers/text/graph.h"
+#include "readers/text/losses.h"
+#include "readers/text/tokens.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct walk {
+	struct ksl_lane lane; /* first, so that the lane is the walk */
+	struct ksl_text_file *file;
+	struct ksl_lines *lines;
+	struct ksl_decoder decoder;
+	struct ksl_graph graph;
+	struct ksl_buffer gathered; /* the text of an event of several lines */
+	uint64_t untimed_events;
+	struct ksl_losses losses;
+	uint32_t pids_plus_one[KSL_MAX_CPUS]; /* of the task that each CPU's latest line named */
+};
+
+enum outcome { EVENT, NO_EVENT, UNREADABLE };
+
+static enum outcome outcome_of(bool decoded)
+{
+	return decoded ? EVENT : UNREADABLE;
+}
+
+/* ---- Who and where ---- */
+
+static void note_task(struct walk *walk, const struct ksl_columns *columns)
+{
+	uint32_t *latest = &walk->pids_plus_one[columns->cpu];
+
+	if (columns->pid == KSL_NO_PID || *latest == (uint32_t)columns->pid + 1)
+		return;
+	*latest = (uint32_t)columns->pid + 1;
+	if (columns->pid && !ksl_text_equals(columns->task, "<...>") &&
+	    !ksl_trace_name_task(walk->decoder.trace, columns->pid, columns->task))
+		walk->decoder.problem = "out of memory";
+}
+
+static uint16_t buffer_of(struct walk *walk, struct ksl_text instance)
+{
+	struct ksl_trace *trace = walk->decoder.trace;
+	uint32_t entry = ksl_map_add(&walk->file->instances, instance.bytes, instance.length);
+
+	if (entry != KSL_MAP_NONE &&
+	    (entry + 1 < trace->buffers.count || ksl_trace_add_buffer(trace, instance)))
+		return (uint16_t)(entry + 1);
+	walk->decoder.problem = "it has more than 4,096 instances";
+	return 0;
+}
+
+static void place_event(struct walk *walk, const struct ksl_columns *columns)
+{
+	struct ksl_event *event = &walk->lane.event;
+
+	if (walk->losses.cpus[columns->cpu].lost || walk->losses.after_broken_line)
+		ksl_graph_forget(&walk->graph);
+	note_task(walk, columns);
+	event->pid = (int32_t)(walk->pids_plus_one[columns->cpu] - 1);
+	event->cpu = columns->cpu;
+	event->time = columns->time;
+	event->flags = columns->flags;
+	event->buffer = columns->instance.length ? buffer_of(walk, columns->instance) : 0;
+}
+
+/* ---- Events of several lines ---- */
+
+static bool is_decoration(struct ksl_text line)
+{
+	line = ksl_trim(line);
+	return !line.length || line.bytes[0] == '#' || ksl_starts_with(line, "-----") ||
+	       ksl_text_equals(line, "*/") || ksl_take_suffix(&line, "=====> |") ||
+	       ksl_take_suffix(&line, "====== |");
+}
+
+static void gather(struct walk *walk, const char *separator, struct ksl_text text)
+{
+	if (walk->gathered.count >= KSL_MAX_LINE)
+		return;
+	ksl_buffer_add_string(&walk->gathered, walk->gathered.count ? separator : "");
+	ksl_buffer_add(&walk->gathered, text.bytes, text.length);
+}
+
+static struct ksl_text take_gathered(struct walk *walk)
+{
+	const char *bytes = ksl_buffer_string(&walk->gathered);
+	struct ksl_text text = {bytes, walk->gathered.failed ? 0 : walk->gathered.count};
+
+	walk->gathered.count = 0;
+	return text;
+}
+
+static enum outcome read_stack(struct walk *walk, const char *name)
+{
+	for (struct ksl_text line; ksl_lines_next(walk->lines, &line);) {
+		ksl_skip_blanks(&line);
+		if (ksl_take_prefix(&line, "=> ")) {
+			ksl_skip_blanks(&line);
+			gather(walk, " ", ksl_take_token(&line));
+		} else if (line.length) {
+			ksl_lines_put_back(walk->lines);
+			break;
+		}
+	}
+	return outcome_of(ksl_decode_text(&walk->decoder, name, "caller", take_gathered(walk)));
+}
+
+/* trace_printk() may print line ends. */
+static enum outcome read_printk(struct walk *walk, struct ksl_text body)
+{
+	struct ksl_columns columns;
+
+	gather(walk, "", body);
+	for (struct ksl_text line; ksl_lines_next(walk->lines, &line);) {
+		if (ksl_read_columns(line, &columns) || is_decoration(line) ||
+		    ksl_resembles_event(line) || ksl_contains(line, "EVENTS")) {
+			ksl_lines_put_back(walk->lines);
+			break;
+		}
+		gather(walk, "\n", line);
+	}
+	return outcome_of(ksl_decode_body(&walk->decoder, take_gathered(walk)));
+}
+
+/* ---- Lines ---- */
+
+static bool take_name(struct ksl_text *body, const char *name)
+{
+	return ksl_take_prefix(body, name) && ksl_skip_blanks(body);
+}
+
+static enum outcome read_call(struct walk *walk, const struct ksl_columns *columns)
+{
+	return outcome_of(ksl_graph_decode(&walk->graph, &walk->decoder, columns));
+}
+
+static inline enum outcome read_body(struct walk *walk, struct ksl_columns *columns)
+{
+	struct ksl_text body = columns->body, rest = body;
+
+	if (ksl_starts_with(body, "<stack trace") ||
+	    (take_name(&rest, "kernel_stack:") && ksl_peek(rest) == '<'))
+		return read_stack(walk, "kernel_stack");
+	if (ksl_starts_with(body, "<user stack trace") || ksl_starts_with(body, "user_stack:"))
+		return read_stack(walk, "user_stack");
+	if (ksl_starts_with(body, "bprint:") || ksl_starts_with(body, "bputs:"))
+		return read_printk(walk, body);
+	/* trace-cmd draws the graph after the event's name. */
+	if ((take_name(&rest, "funcgraph_entry:") || take_name(&rest, "funcgraph_exit:")) &&
+	    ksl_take_duration_column(&rest, &columns->duration)) {
+		columns->body = rest;
+		return read_call(walk, columns);
+	}
+	return outcome_of(ksl_decode_body(&walk->decoder, body));
+}
+
+/* Other events stand in the graph as comments. */
+static enum outcome read_graph_body(struct walk *walk, struct ksl_columns *columns)
+{
+	struct ksl_text comment = ksl_trim(columns->body);
+
+	if (!ksl_take_prefix(&comment, "/*"))
+		return is_decoration(comment) ? NO_EVENT : read_call(walk, columns);
+	if (columns->clock == KSL_TEXT_UNTIMED) {
+		walk->untimed_events++;
+		return NO_EVENT;
+	}
+	ksl_take_suffix(&comment, "*/");
+	columns->body = comment = ksl_trim(comment);
+	if (read_body(walk, columns) == EVENT)
+		return EVENT;
+
+	/* A marker has no name here. What has one is a broken event. */
+	struct ksl_text rest = comment;
+
+	if (walk->decoder.problem || (ksl_take_word(&rest).length && ksl_peek(rest) == ':'))
+		return UNREADABLE;
+	return outcome_of(ksl_decode_text(&walk->decoder, "print", "buf", comment));
+}
+
+static void read_other_line(struct walk *walk, struct ksl_text line)
+{
+	struct ksl_columns columns;
+
+	if (ksl_losses_read_line(&walk->losses, line) || is_decoration(line))
+		return;
+	if (ksl_read_graph_switch(line, &columns)) {
+		note_task(walk, &columns);
+		return;
+	}
+
+	bool broken = ksl_resembles_event(line);
+
+	/* Above the events stand headers, titles and prompts. */
+	if (broken || walk->losses.any_event)
+		ksl_losses_skip_line(&walk->losses, walk->lines, broken);
+}
+
+static inline bool read_line(struct walk *walk, struct ksl_text line)
+{
+	struct ksl_columns columns;
+	enum outcome outcome = UNREADABLE;
+
+	if (!ksl_read_columns(line, &columns)) {
+		read_other_line(walk, line);
+		return false;
+	}
+	if (columns.clock == walk->file->clock) {
+		place_event(walk, &columns);
+		outcome = columns.is_graph ? read_graph_body(walk, &columns)
+					   : read_body(walk, &columns);
+	}
+	if (outcome == UNREADABLE && !walk->decoder.problem)
+		ksl_losses_skip_line(&walk->losses, walk->lines, true);
+	return outcome == EVENT;
+}
+
+static void finish(struct walk *walk)
+{
+	struct ksl_cursor *cursor = walk->decoder.cursor;
+	const char *problem = walk->decoder.problem ? walk->decoder.problem : walk->lines->problem;
+
+	if (problem) {
+		ksl_cursor_warn(cursor, KSL_DAMAGE,
+				"the trace is read only up to line %" PRIu64 ": %s",
+				walk->lines->number, problem);
+		walk->losses.after_broken_line = walk->losses.any_event;
+	}
+	if (walk->untimed_events)
+		ksl_cursor_warn(
+			cursor, KSL_NOTICE,
+			"events other than calls are left out, as they have no time: %" PRIu64,
+			walk->untimed_events);
+	ksl_losses_finish(&walk->losses);
+}
+
+static bool advance(struct ksl_lane *lane)
+{
+	struct walk *walk = (struct walk *)lane;
+	bool found = walk->graph.in_leaf && ksl_graph_end_leaf(&walk->graph, &walk->decoder);
+	struct ksl_text line;
+
+	while (!found && !walk->decoder.problem && ksl_lines_next(walk->lines, &line))
+		found = read_line(walk, line);
+	if (!found || walk->decoder.problem) {
+		finish(walk);
+		return false;
+	}
+	ksl_losses_note_event(&walk->losses, &lane->event);
+	return true;
+}
+
+void *ksl_text_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct ksl_error *error)
+{
+	struct walk *walk = calloc(1, sizeof(*walk));
+
+	if (!walk) {
+		ksl_no_memory(error);
+		return NULL;
+	}
+	walk->lane.advance = advance;
+	walk->file = trace->source_data;
+	walk->lines = ksl_lines_open(walk->file->input);
+	walk->decoder.trace = trace;
+	walk->decoder.cursor = walk->losses.cursor = cursor;
+	walk->decoder.event = &walk->lane.event;
+	if (walk->lines && ksl_cursor_add_lane(cursor, &walk->lane))
+		return walk;
+	ksl_text_end(walk);
+	ksl_no_memory(error);
+	return NULL;
+}
+
+double ksl_text_progress(const void *state)
+{
+	const struct ksl_text_input *input = &((const struct walk *)state)->lines->input;
+
+	return (double)input->start / (double)input->end;
+}
+
+void ksl_text_end(void *state)
+{
+	struct walk *walk = state;
+
+	ksl_lines_close(walk->lines);
+	ksl_decoder_release(&walk->decoder);
+	ksl_graph_release(&walk->graph);
+	ksl_buffer_release(&walk->gathered);
+	ksl_losses_release(&walk->losses);
+	free(walk);
+}
