@@ -172,6 +172,9 @@ static bool write_config(const struct ksl_config *config, FILE *stream)
 
 bool ksl_config_save(const struct ksl_config *config, const char *path, struct ksl_error *error)
 {
+	if (config->budgets.count > KSL_MAX_BUDGETS)
+		return KSL_FAIL(error, "a config file has at most %d budgets", KSL_MAX_BUDGETS);
+
 	struct ksl_output *output = ksl_output_open(path, (const char *const[]){NULL}, error);
 
 	if (!output)

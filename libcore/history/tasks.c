@@ -14,9 +14,13 @@ static struct ksl_step *last_step(const struct ksl_history *history, uint32_t ta
 static void add_step(struct ksl_analysis *analysis, struct ksl_task_history *task,
 		     struct ksl_step step)
 {
-	if (task->steps.items && task->steps.count)
-		step.time = KSL_MAX(step.time, task->steps.items[task->steps.count - 1].time);
-	ksl_have_memory(analysis, KSL_PUSH(task->steps, step));
+	size_t count = task->steps.count;
+
+	if (!ksl_have_memory(analysis, KSL_RESERVE(task->steps, count + 1) && task->steps.items))
+		return;
+	if (count)
+		step.time = KSL_MAX(step.time, task->steps.items[count - 1].time);
+	task->steps.items[task->steps.count++] = step;
 }
 
 static bool waits(const struct ksl_step *step)
