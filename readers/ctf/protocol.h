@@ -35,6 +35,7 @@ enum ksl_ctf_kind {
 	/* A stream. */
 	KSL_CTF_EVENT, /* record */
 	KSL_CTF_TASK,  /* name */
+	KSL_CTF_EDGE,  /* of a packet */
 	KSL_CTF_LOSS,
 	KSL_CTF_END,
 	/* The last item of either. */
@@ -48,6 +49,7 @@ struct ksl_ctf_item {
 	union {
 		uint64_t preempted_state;
 		int32_t task;
+		int64_t edge;
 		uint16_t buffer; /* of a stream */
 		struct {
 			uint8_t kind, display;

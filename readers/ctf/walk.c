@@ -16,6 +16,7 @@ struct lane {
 	struct ksl_buffer frame;
 	struct ksl_text unread;
 	uint64_t frames, frames_decoded; /* they differ once the decoder was restarted */
+	int64_t clock;			 /* at the last event or edge of a packet */
 	bool has_event, stepped_back;
 	bool in_gap; /* it ends with the first event at or after gap.end */
 	struct ksl_gap gap;
@@ -84,8 +85,9 @@ static void note_loss(struct lane *lane, int64_t start, int64_t end, int64_t cou
 	struct ksl_gap *gap = &lane->gap;
 
 	if (!lane->in_gap)
-		*gap = (struct ksl_gap){.cpu = lane->lane.event.cpu,
-					.start = lane->has_event ? lane->lane.event.time : start};
+		*gap = (struct ksl_gap){
+			.cpu = lane->lane.event.cpu,
+			.start = lane->has_event ? KSL_MIN(lane->lane.event.time, start) : start};
 	lane->in_gap = true;
 	gap->end = KSL_MAX(KSL_MAX(gap->end, gap->start), end);
 	if (count <= 0 || gap->lost < 0 || __builtin_add_overflow(gap->lost, count, &gap->lost))
@@ -105,7 +107,7 @@ static bool give_up(struct lane *lane, struct ksl_text cause)
 			"stream %.*s cannot be read to its end: %.*s",
 			(int)lane->stream->name.length, lane->stream->name.bytes, (int)cause.length,
 			cause.bytes);
-	note_loss(lane, INT64_MIN, INT64_MAX, KSL_LOST_UNCOUNTED);
+	note_loss(lane, lane->has_event ? INT64_MAX : INT64_MIN, INT64_MAX, KSL_LOST_UNCOUNTED);
 	close_gap(lane);
 	return false;
 }
@@ -120,13 +122,16 @@ static bool is_wanted_or_known(struct walk *walk, const struct ksl_event_type *t
 
 static void check_order(struct lane *lane, int64_t time)
 {
-	if (time >= lane->lane.event.time || lane->stepped_back)
+	int64_t step = lane->clock - time;
+
+	lane->clock = time;
+	if (step <= 0 || lane->stepped_back)
 		return;
 	lane->stepped_back = true;
 	ksl_cursor_warn(lane->walk->cursor, KSL_NOTICE,
 			"time steps back by %s in stream %.*s; its events keep their order",
-			ksl_format_exact(lane->lane.event.time - time, KSL_UNIT_NS).text,
-			(int)lane->stream->name.length, lane->stream->name.bytes);
+			ksl_format_exact(step, KSL_UNIT_NS).text, (int)lane->stream->name.length,
+			lane->stream->name.bytes);
 }
 
 static bool take_event(struct lane *lane, const struct ksl_ctf_item *item, struct ksl_text record)
@@ -176,6 +181,8 @@ static bool advance(struct ksl_lane *base)
 				return give_up(lane, ksl_text_of(error.message));
 		} else if (item.kind == KSL_CTF_EVENT) {
 			return take_event(lane, &item, bytes);
+		} else if (item.kind == KSL_CTF_EDGE) {
+			check_order(lane, KSL_MAX(item.edge, 0));
 		} else if (item.kind == KSL_CTF_LOSS) {
 			note_loss(lane, item.loss.start, item.loss.end, item.loss.count);
 		} else if (item.kind == KSL_CTF_TASK) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/decoder/graph.h"
 
+#include "readers/ctf/decoder/cuts.h"
 #include "readers/ctf/decoder/output.h"
 
 const char *below_root(const struct graph *graph, const char *path)
@@ -160,11 +161,11 @@ static void add_source(bt_graph *pipeline, const bt_component_class_source *clas
 					  BT_LOGGING_LEVEL_NONE, &source) != 0) {
 		struct ksl_error cause = take_cause();
 
-		fail("%s%s%s%s", recording->name, *recording->name ? ": " : "",
-		     strncmp(cause.message, "stream", 6)
-			     ? "the metadata or a stream's header cannot be read: "
-			     : "",
-		     cause.message);
+		fail_in(recording->name, "%s%s",
+			strncmp(cause.message, "stream", 6)
+				? "the metadata or a stream's header cannot be read: "
+				: "",
+			cause.message);
 	}
 	for (uint64_t i = 0; i < bt_component_source_get_output_port_count(source); i++) {
 		struct port port = {
@@ -200,6 +201,8 @@ void open_graph(struct graph *graph, char *const *folders, size_t count)
 	const bt_component_class_source *class = load_source_class();
 
 	for (size_t i = 0; i < count; i++) {
+		refuse_cut_files(folders[i], below_root(graph, folders[i]));
+
 		const char *group = count > 1 ? group_of(class, folders[i]) : folders[i];
 
 		check(bt_value_array_append_string_element(

@@ -48,15 +48,16 @@ void send_frame(const struct ksl_buffer *frame)
 	send_all(frame->items, size);
 }
 
-void fail(const char *format, ...)
+void fail_in(const char *folder, const char *format, ...)
 {
 	struct ksl_buffer frame = {0};
-	struct ksl_error error;
+	struct ksl_error cause, error;
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(error.message, sizeof(error.message), format, arguments);
+	vsnprintf(cause.message, sizeof(cause.message), format, arguments);
 	va_end(arguments);
+	ksl_error_set(&error, "%s%s%s", folder, *folder ? ": " : "", cause.message);
 	add_message(&frame, KSL_CTF_FAILURE, error.message);
 	send_frame(&frame);
 	_exit(1);

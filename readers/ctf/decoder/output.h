@@ -27,8 +27,9 @@ void add_texts(struct ksl_buffer *frame, struct ksl_ctf_item *item, const char *
 void add_message(struct ksl_buffer *frame, enum ksl_ctf_kind kind, const char *message);
 void send_frame(const struct ksl_buffer *frame);
 
-/* Tells the reader, and ends the program. */
-KSL_PRINTF(1) _Noreturn void fail(const char *format, ...);
+/* Tells the reader, and ends the program. `folder` is below the root, or "". */
+KSL_PRINTF(2) _Noreturn void fail_in(const char *folder, const char *format, ...);
+#define fail(...) fail_in("", __VA_ARGS__)
 
 static inline void need_memory(bool got_it)
 {

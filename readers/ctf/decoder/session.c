@@ -50,8 +50,7 @@ static struct dialect dialect_of(const bt_trace *trace)
 
 static const bt_clock_class *clock_of(const struct stream *stream)
 {
-	return bt_stream_class_borrow_default_clock_class_const(
-		bt_stream_borrow_class_const(stream->source));
+	return bt_stream_class_borrow_default_clock_class_const(class_of(stream));
 }
 
 /* LTTng's clocks have the id of the boot, so other machines' pids and CPUs never mix with these. */
@@ -73,7 +72,7 @@ static void open_part(struct part *part, const struct recording *recording)
 		struct stream stream = open_stream(recording->ports.items[i].iterator);
 
 		if (!clock_of(&stream))
-			fail("%s%sits events have no times", part->name, *part->name ? ": " : "");
+			fail_in(part->name, "its events have no times");
 		if (!part->trace) {
 			part->trace = bt_stream_borrow_trace_const(stream.source);
 			part->clock = clock_of(&stream);

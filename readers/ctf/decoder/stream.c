@@ -144,6 +144,16 @@ static void write_lost_packets(const bt_stream_class *class, const bt_message *m
 			0);
 }
 
+static int64_t write_edge(struct ksl_buffer *frame, const bt_clock_snapshot *snapshot)
+{
+	struct ksl_ctf_item item;
+
+	begin_item(&item, KSL_CTF_EDGE);
+	item.edge = time_of(snapshot);
+	add_item(frame, &item, NULL, 0);
+	return item.edge;
+}
+
 static void write_message(struct stream *stream, const bt_message *message,
 			  struct event_writer *writer, struct ksl_buffer *frame)
 {
@@ -159,12 +169,22 @@ static void write_message(struct stream *stream, const bt_message *message,
 		break;
 	case BT_MESSAGE_TYPE_PACKET_BEGINNING:
 		stream->cpu = cpu_of_packet(message);
+		if (bt_stream_class_packets_have_beginning_default_clock_snapshot(class_of(stream)))
+			stream->packet_start = write_edge(
+				frame,
+				bt_message_packet_beginning_borrow_default_clock_snapshot_const(
+					message));
+		break;
+	case BT_MESSAGE_TYPE_PACKET_END:
+		if (bt_stream_class_packets_have_end_default_clock_snapshot(class_of(stream)))
+			write_edge(frame, bt_message_packet_end_borrow_default_clock_snapshot_const(
+						  message));
 		break;
 	case BT_MESSAGE_TYPE_DISCARDED_EVENTS:
-		write_lost_events(bt_stream_borrow_class_const(stream->source), message, frame);
+		write_lost_events(class_of(stream), message, frame);
 		break;
 	case BT_MESSAGE_TYPE_DISCARDED_PACKETS:
-		write_lost_packets(bt_stream_borrow_class_const(stream->source), message, frame);
+		write_lost_packets(class_of(stream), message, frame);
 		break;
 	default:
 		break;
@@ -180,6 +200,9 @@ void read_stream(struct stream *stream, struct event_writer *writer, struct ksl_
 		write_message(stream, message, writer, frame);
 		bt_message_put_ref(message);
 	}
+	/* Damage shows only some events after it, so the whole packet is in doubt. */
+	if (stream->failure.message[0])
+		write_loss(frame, stream->packet_start, INT64_MAX, 0);
 	if (stream->ended)
 		add_message(frame, stream->failure.message[0] ? KSL_CTF_FAILURE : KSL_CTF_END,
 			    stream->failure.message);

@@ -15,8 +15,14 @@ struct stream {
 
 	const bt_stream *source;
 	int16_t cpu;
+	int64_t packet_start;	   /* or 0 */
 	int64_t overwritten_until; /* or 0 */
 };
+
+static inline const bt_stream_class *class_of(const struct stream *stream)
+{
+	return bt_stream_borrow_class_const(stream->source);
+}
 
 /* Looks at the first messages. Fails if there are none. */
 struct stream open_stream(bt_message_iterator *iterator);
