@@ -103,7 +103,7 @@ TEST(priorities_are_on_the_kernels_scale)
 		add_packet("t", whole,
 			   WORDS(1, 10, 7, versions[i].fifo_80, 0, 30, 5, 20, 0, 7, -81));
 
-		const char *events = output_of("kslatency events t");
+		const char *events = output_of("kslatency events t | tr -s ' '");
 
 		assert_contains(events, "sched_wakeup: pid=7 prio=19");
 		assert_contains(events,
@@ -137,7 +137,7 @@ TEST(states_depend_on_kernel_and_tracer)
 					  .date = cases[i].date});
 		add_packet("t", whole, WORDS(0, 10, 5, 20, cases[i].value, 7, 20));
 		snprintf(expected, sizeof(expected), "prev_state=%s ", cases[i].letters);
-		assert_contains(output_of("kslatency events t"), expected);
+		assert_contains(output_of("kslatency events t | tr -s ' '"), expected);
 	}
 }
 
@@ -174,7 +174,7 @@ TEST(every_kind_of_field_is_shown)
 		      "u __list_length; struct { n a; n b; } _list[__list_length]; n _vtid;"),
 		.context = "n _vtid;"});
 	add_packet("t", whole, WORDS(0, 10, 42, 1, -5, 0x3fb999999999999a, 0x4f, 2, 1, 2, 3, 4, 6));
-	assert_contains(output_of("kslatency events t"),
+	assert_contains(output_of("kslatency events t | tr -s ' '"),
 			"all: tag=1 tag_label=two v=two v_one=0 v_two_x=-5 real=0.1 low=-1 high=9 "
 			"list=[{a=1, b=2}, {a=3, b=4}] vtid=6 context_vtid=42\n");
 }

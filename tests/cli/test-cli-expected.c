@@ -46,8 +46,11 @@ TEST(every_builtin_metric_is_as_expected)
 	json_object_object_foreach(traces, trace, expected)
 	{
 		const char *suffix = strrchr(trace, '.');
+		bool is_ctf = strstr(trace, "/ctf/") || strstr(trace, "/lttng");
 
-		if (!suffix || (strcmp(suffix, ".dat") != 0 && strcmp(suffix, ".data") != 0))
+		if (is_ctf ? !KSL_WITH_CTF
+			   : !suffix ||
+				     (strcmp(suffix, ".dat") != 0 && strcmp(suffix, ".data") != 0))
 			continue;
 		struct outcome report =
 			shell("kslatency report" MORE("%s") "--format json --top 1", trace);

@@ -29,7 +29,7 @@ static void assert_bytes_refused(const char *bytes, size_t size, const char *cau
 TEST(what_is_no_trace_is_refused_with_the_cause)
 {
 	assert_refused(TEST_TRACES "/absent.dat", "No such file");
-	assert_refused(TEST_TRACES, "directory");
+	assert_refused(TEST_TRACES "/planted", "directory");
 	assert_refused("/dev/null", "empty");
 	assert_refused("/dev/zero", "not a trace in a known format");
 	assert_bytes_refused("", 0, "empty");
