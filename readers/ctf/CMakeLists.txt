@@ -23,8 +23,9 @@ find_file(KSL_CTF_PLUGIN babeltrace-plugin-ctf.so
 file(GLOB sources CONFIGURE_DEPENDS decoder/*.c)
 add_executable(kslatency-ctf ${sources})
 target_link_libraries(kslatency-ctf PRIVATE ksl-core PkgConfig::BABELTRACE)
+string(LENGTH "${KSL_SANITIZE}" sanitized)
 target_compile_definitions(kslatency-ctf PRIVATE
-	CTF_PLUGIN="${KSL_CTF_PLUGIN}" SANITIZED=$<BOOL:${KSL_SANITIZE}>)
+	CTF_PLUGIN="${KSL_CTF_PLUGIN}" SANITIZED=$<BOOL:${sanitized}>)
 set_target_properties(kslatency-ctf PROPERTIES
 	RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/kslatency)
 add_dependencies(ksl-readers kslatency-ctf)
