@@ -36,6 +36,7 @@ struct request {
 	KSL_ARRAY(const char *) pairs;
 	const char *config;
 	const char *arch;
+	uint64_t tick_rate; /* in Hz, or 0 */
 
 	enum ksl_grouping grouping;
 	const char *row_title; /* what --by said, if that is no grouping of all metrics */

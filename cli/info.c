@@ -6,9 +6,11 @@
 #include "libcore/report/json.h"
 #include "libcore/report/summary.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define GAPS_IN_TEXT 20
+#define REGISTERS_IN_LINE 3
 
 struct event_count {
 	const char *system, *name;
@@ -99,6 +101,56 @@ static bool print_facts(const struct job *job)
 	return ksl_columns_write(&columns, job->stream);
 }
 
+static struct ksl_label hex(uint64_t number)
+{
+	struct ksl_label label;
+
+	snprintf(label.text, sizeof(label.text), "0x%" PRIx64, number);
+	return label;
+}
+
+static bool print_coresight(const struct ksl_coresight *coresight, FILE *stream)
+{
+	struct ksl_columns columns = {0};
+	struct ksl_buffer registers = {0};
+
+	fprintf(stream, "\n  CoreSight: header version %u, PMU type %" PRIu32 ", %s, %zu CPU%s\n",
+		coresight->header_version, coresight->pmu_type,
+		coresight->snapshot ? "snapshot" : "no snapshot", coresight->cpu_count,
+		ksl_plural(coresight->cpu_count));
+	ksl_columns_add(&columns, "CPU", KSL_ALIGN_LEFT);
+	ksl_columns_add(&columns, "protocol", KSL_ALIGN_LEFT);
+	ksl_columns_add(&columns, "trace ID", KSL_ALIGN_LEFT);
+	ksl_columns_add(&columns, "registers", KSL_ALIGN_LEFT);
+	for (size_t i = 0; i < coresight->cpu_count; i++) {
+		const struct ksl_coresight_cpu *cpu = &coresight->cpus[i];
+
+		ksl_columns_cell(&columns, ksl_format_count((uint64_t)cpu->cpu).text);
+		ksl_columns_cell(&columns, cpu->protocol);
+		ksl_columns_cell(&columns, cpu->trace_id == KSL_NO_TRACE_ID
+						   ? "none"
+						   : hex((uint64_t)cpu->trace_id).text);
+		for (size_t r = 0; r < cpu->register_count; r++) {
+			bool is_last = r + 1 == cpu->register_count;
+
+			ksl_buffer_printf(&registers, "%s%s=%s", registers.count ? " " : "",
+					  cpu->registers[r].name,
+					  hex(cpu->registers[r].value).text);
+			if (!is_last && (r + 1) % REGISTERS_IN_LINE)
+				continue;
+			ksl_columns_cell(&columns, ksl_buffer_string(&registers));
+			registers.count = 0;
+			for (size_t blank = 1; !is_last && blank < columns.count; blank++)
+				ksl_columns_cell(&columns, "");
+		}
+	}
+
+	bool written = ksl_columns_write(&columns, stream) && !registers.failed;
+
+	ksl_buffer_release(&registers);
+	return written;
+}
+
 static bool print_metrics(const struct info *info)
 {
 	const struct job *job = info->job;
@@ -178,10 +230,11 @@ static bool print_gaps(const struct job *job)
 static bool write_text(const struct info *info)
 {
 	const struct job *job = info->job;
+	const struct ksl_coresight *coresight = ksl_trace_coresight(job->trace);
 
 	return ksl_summary_write(job->analysis, job->selection, job->stream) && print_facts(job) &&
-	       print_metrics(info) && print_events(info) &&
-	       (!job->summary->gap_count || print_gaps(job));
+	       (!coresight || print_coresight(coresight, job->stream)) && print_metrics(info) &&
+	       print_events(info) && (!job->summary->gap_count || print_gaps(job));
 }
 
 /* ---- JSON and CSV ---- */
@@ -231,6 +284,40 @@ static void write_json_gaps(const struct ksl_summary *summary, struct ksl_json *
 	ksl_json_close_array(json);
 }
 
+static void write_json_unit(const struct ksl_coresight_cpu *cpu, struct ksl_json *json)
+{
+	struct ksl_values values = {0}, registers = {0};
+	struct ksl_label digits[KSL_MAX_REGISTERS];
+
+	ksl_values_number(&values, "cpu", cpu->cpu);
+	ksl_values_text(&values, "protocol", cpu->protocol);
+	ksl_values_optional(&values, "trace_id", cpu->trace_id, KSL_NO_TRACE_ID);
+	for (size_t i = 0; i < cpu->register_count; i++) {
+		digits[i] = hex(cpu->registers[i].value);
+		ksl_values_text(&registers, cpu->registers[i].name, digits[i].text);
+	}
+	ksl_json_open_object(json, NULL);
+	ksl_json_write_members(json, &values);
+	ksl_json_write_object(json, "registers", &registers);
+	ksl_json_close_object(json);
+}
+
+static void write_json_coresight(const struct ksl_coresight *coresight, struct ksl_json *json)
+{
+	struct ksl_values values = {0};
+
+	ksl_values_number(&values, "header_version", coresight->header_version);
+	ksl_values_number(&values, "pmu_type", coresight->pmu_type);
+	ksl_values_boolean(&values, "snapshot", coresight->snapshot);
+	ksl_json_open_object(json, "coresight");
+	ksl_json_write_members(json, &values);
+	ksl_json_open_array(json, "cpus");
+	for (size_t i = 0; i < coresight->cpu_count; i++)
+		write_json_unit(&coresight->cpus[i], json);
+	ksl_json_close_array(json);
+	ksl_json_close_object(json);
+}
+
 static bool write_json(const struct info *info)
 {
 	const struct job *job = info->job;
@@ -242,6 +329,8 @@ static bool write_json(const struct info *info)
 		ksl_json_write(&json, NULL,
 			       json_object_new_string(ksl_trace_buffer_name(job->trace, i)));
 	ksl_json_close_array(&json);
+	if (ksl_trace_coresight(job->trace))
+		write_json_coresight(ksl_trace_coresight(job->trace), &json);
 	write_json_metrics(info, &json);
 	ksl_json_open_array(&json, "event_counts");
 	for (size_t i = 0; i < info->events.count; i++) {

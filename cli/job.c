@@ -108,6 +108,9 @@ static bool open_trace(struct job *job, struct ksl_error *error)
 {
 	if (make_options(job, error))
 		job->trace = ksl_trace_open(job->path, error);
+	if (job->trace && job->request->tick_rate &&
+	    !ksl_trace_set_tick_rate(job->trace, job->request->tick_rate, error))
+		return false;
 	return job->trace && make_selection(job, error);
 }
 

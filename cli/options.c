@@ -101,6 +101,18 @@ static bool set_top(struct request *request, const char *value, struct ksl_error
 	return true;
 }
 
+static bool set_tick_rate(struct request *request, const char *value, struct ksl_error *error)
+{
+	const char *at = value;
+	unsigned long hertz;
+
+	if (!read_number(&at, &hertz) || *at || !hertz)
+		return KSL_FAIL(error, "'%s' is not a number of ticks a second, such as 25000000",
+				value);
+	request->tick_rate = hertz;
+	return true;
+}
+
 bool format_from_word(const char *word, enum ksl_format *format)
 {
 	for (size_t i = 0; i < KSL_LENGTH(format_names); i++) {
@@ -183,6 +195,8 @@ const struct option_spec option_specs[] = {
 	{"to", "TIME", 0, OPTIONS_SELECTION, "only what ends at or before TIME", set_to},
 	{"arch", "ARCH", 0, OPTIONS_SELECTION, "name syscalls as on x86_64, aarch64, riscv64, ...",
 	 set_arch},
+	{"tick-rate", "HZ", 0, OPTIONS_SELECTION, "turn CoreSight's ticks into time, at this rate",
+	 set_tick_rate},
 
 	{"pair", "PAIR", 'p', OPTIONS_PAIRS,
 	 "measure from one event to another; repeatable.\n"

@@ -366,7 +366,7 @@ struct ksl_metric {
 	const char *name;
 	const char *summary;   /* "from a task's wake until it runs" */
 	const char *row_title; /* what a row is: "task", "CPU", "syscall" */
-	const char *record;    /* the options of `trace-cmd record` that supply it */
+	const char *record;    /* what supplies it: options of `trace-cmd record`, or a command */
 };
 
 size_t ksl_builtin_metric_count(void);

@@ -6,3 +6,15 @@ add_library(ksl-readers OBJECT ${sources})
 target_link_libraries(ksl-readers PUBLIC ksl-core PkgConfig::COMPRESSION)
 
 add_subdirectory(ctf)
+
+pkg_check_modules(OPENCSD IMPORTED_TARGET libopencsd>=1.3)
+option(KSL_CORESIGHT "Decode Arm CoreSight trace, which needs libopencsd" ${OPENCSD_FOUND})
+target_compile_definitions(ksl-readers PUBLIC KSL_CORESIGHT=$<BOOL:${KSL_CORESIGHT}>)
+if(KSL_CORESIGHT)
+	# Its pkg-config file names no libraries.
+	find_library(OPENCSD_C_API opencsd_c_api HINTS ${OPENCSD_LIBDIR} REQUIRED)
+	target_link_libraries(ksl-readers PUBLIC PkgConfig::OPENCSD ${OPENCSD_C_API})
+else()
+	file(GLOB decoder coresight/opencsd/*.c)
+	set_source_files_properties(${decoder} PROPERTIES HEADER_FILE_ONLY ON)
+endif()

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
 	gcc g++ libc6-dev cmake ninja-build pkgconf
-	libjson-c-dev libseccomp-dev libzstd-dev zlib1g-dev
+	libjson-c-dev libseccomp-dev libzstd-dev zlib1g-dev libopencsd-dev
 	libbabeltrace2-dev
 	kernelshark libkshark-dev libtracecmd-dev libtracefs-dev libtraceevent-dev
 	qtbase5-dev libqt5svg5 libgl-dev libglu1-mesa-dev libglut-dev

@@ -3,12 +3,14 @@
 
 #define WAKES "sched_waking sched_wakeup sched_wakeup_new"
 #define RECORD_SCHED "-e sched -e task:task_rename"
+#define RECORD_ETM "perf record -e cs_etm/timestamp/"
 
 extern const struct ksl_analyser ksl_sched_analyser, ksl_irq_analyser, ksl_softirq_analyser,
 	ksl_softirq_delay_analyser, ksl_syscall_analyser, ksl_block_analyser,
 	ksl_workqueue_delay_analyser, ksl_workqueue_analyser, ksl_timer_analyser,
 	ksl_irqs_off_analyser, ksl_preempt_off_analyser, ksl_timerlat_analyser,
-	ksl_function_analyser, ksl_marker_analyser;
+	ksl_function_analyser, ksl_marker_analyser, ksl_etm_exception_analyser,
+	ksl_etm_gap_analyser;
 
 const struct ksl_metric_kind ksl_metric_kinds[] = {
 	{
@@ -182,6 +184,24 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.needs_content = "markers such as B|pid|name",
 		.view = KSL_VIEW_THREAD,
 		.phrase = "TASK spent TIME in ROW",
+	},
+	{
+		{"etm-exception", "from an exception until CoreSight sees its context resume",
+		 "exception", RECORD_ETM},
+		&ksl_etm_exception_analyser,
+		{"etm_exception"},
+		.counts_for_start_cpu = true,
+		.view = KSL_VIEW_CPU,
+		.phrase = "Exception ROW took TIME on CPU",
+	},
+	{
+		{"etm-gap", "from CoreSight trace off until on", "CPU", RECORD_ETM},
+		&ksl_etm_gap_analyser,
+		{"etm_trace_on"},
+		.rows = KSL_BY_CPU,
+		.gaps = KSL_GAP_ON_OWN_CPU,
+		.view = KSL_VIEW_CPU,
+		.phrase = "CPU was not traced for TIME",
 	},
 };
 

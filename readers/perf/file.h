@@ -5,6 +5,7 @@
 #define KSL_PERF_FILE_H
 
 #include "readers/perf/attrs.h"
+#include "readers/perf/auxtrace.h"
 #include "readers/perf/chains.h"
 #include "readers/perf/index.h"
 #include "readers/tracepoint/symbols.h"
@@ -26,6 +27,7 @@ struct ksl_perf_file {
 	const char *format_problem;
 	struct ksl_symbols symbols;
 	struct ksl_perf_chains chains;
+	struct ksl_perf_auxtrace auxtrace;
 
 	struct ksl_perf_index index;
 	FILE *unpacked; /* the samples that were compressed, or NULL */

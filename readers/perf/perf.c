@@ -76,7 +76,8 @@ static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
 	trace->unit = KSL_UNIT_NS;
 	ksl_trace_set_fact(trace->clock, ksl_text_of(file->attrs.list.items[0].clock));
 	ksl_flag_codes_init(&file->points.flag_codes, trace->kernel);
-	return (!file->index.out_of_memory && ksl_trace_add_buffer(trace, ksl_text_of(""))) ||
+	return (!file->index.out_of_memory && ksl_perf_auxtrace_finish(file) &&
+		ksl_trace_add_buffer(trace, ksl_text_of(""))) ||
 	       ksl_no_memory(error);
 }
 
@@ -109,6 +110,7 @@ static void close_file(void *source_data)
 		close(file->fd);
 	if (file->unpacked)
 		fclose(file->unpacked);
+	ksl_etm_free(file->auxtrace.etm);
 	ksl_perf_index_release(&file->index);
 	ksl_perf_attrs_release(&file->attrs);
 	ksl_symbols_release(&file->symbols);

@@ -14,6 +14,7 @@ enum ksl_perf_record_type {
 	KSL_PERF_SAMPLE = 9,
 	KSL_PERF_AUX = 11,
 	KSL_PERF_LOST_SAMPLES = 13,
+	KSL_PERF_AUX_HW_ID = 21,
 	/* perf's */
 	KSL_PERF_ATTR = 64,
 	KSL_PERF_TRACING_DATA = 66,

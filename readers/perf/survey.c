@@ -152,6 +152,12 @@ static void take_plain(struct survey *survey, const struct ksl_perf_record *reco
 	case KSL_SIMPLEPERF_EVENT_IDS:
 		change_attrs(survey, record->type, &body);
 		break;
+	case KSL_PERF_AUXTRACE_INFO:
+	case KSL_PERF_AUX:
+	case KSL_PERF_AUX_HW_ID:
+	case KSL_PERF_TIME_CONV:
+		ksl_perf_auxtrace_take(file, record);
+		break;
 	case KSL_PERF_FEATURE:
 		ksl_perf_read_feature(file, ksl_scan_number(&body, 8), &body);
 		break;
@@ -205,6 +211,8 @@ static uint64_t take_with_payload(struct survey *survey, const struct ksl_perf_r
 
 		ksl_perf_read_formats(file, &scan);
 		ksl_scan_release(&scan);
+	} else {
+		ksl_perf_auxtrace_take_block(file, record, start, size);
 	}
 	return size;
 }

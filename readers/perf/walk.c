@@ -31,6 +31,7 @@ struct walk {
 	struct ksl_cursor *cursor;
 	const struct ksl_perf_file *file;
 	struct ksl_perf_loader *loader;
+	struct ksl_etm_walk *etm;
 	uint64_t bytes_read;
 	struct lane lanes[];
 };
@@ -222,7 +223,10 @@ void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			return NULL;
 		}
 	}
-	return walk;
+	if (ksl_etm_begin(file->auxtrace.etm, cursor, &walk->etm, error))
+		return walk;
+	ksl_perf_walk_end(walk);
+	return NULL;
 }
 
 double ksl_perf_walk_progress(const void *state)
@@ -230,7 +234,7 @@ double ksl_perf_walk_progress(const void *state)
 	const struct walk *walk = state;
 	uint64_t all = walk->file->index.bytes;
 
-	return all ? (double)walk->bytes_read / (double)all : 1;
+	return all ? (double)walk->bytes_read / (double)all : ksl_etm_progress(walk->etm);
 }
 
 void ksl_perf_walk_end(void *state)
@@ -246,5 +250,6 @@ void ksl_perf_walk_end(void *state)
 		ksl_buffer_release(&lane->chained);
 	}
 	ksl_perf_loader_free(walk->loader);
+	ksl_etm_end(walk->etm);
 	free(walk);
 }
