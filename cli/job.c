@@ -4,9 +4,9 @@
 #include "cli/budgets.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "libcore/base/parallel.h"
 #include "libcore/report/output.h"
 
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -114,38 +114,35 @@ static bool open_trace(struct job *job, struct ksl_error *error)
 	return job->trace && make_selection(job, error);
 }
 
-struct side_work {
+struct work {
 	struct job *job;
 	struct ksl_error error;
 };
 
-static void *analyse_aside(void *context)
+static void analyse_one(size_t index, void *context)
 {
-	struct side_work *work = context;
+	struct work *work = (struct work *)context + index;
 
 	work->job->analysis = ksl_analyse(work->job->trace, work->job->options, &work->error);
-	return NULL;
 }
 
 static bool analyse(struct job *job, struct ksl_error *error)
 {
 	struct progress_bar bar = progress_bar_start();
-	struct side_work work = {.job = job->baseline};
-	pthread_t thread;
+	struct work works[] = {{.job = job}, {.job = job->baseline}};
+	size_t count = job->baseline ? 2 : 1;
 
-	if (work.job && pthread_create(&thread, NULL, analyse_aside, &work) != 0)
-		return KSL_FAIL(error, "cannot start a thread");
 	ksl_options_set_progress(job->options, progress_bar_update, &bar);
-	job->analysis = ksl_analyse(job->trace, job->options, error);
+	ksl_in_parallel(count, analyse_one, works);
 	ksl_options_set_progress(job->options, NULL, NULL);
-	if (work.job)
-		pthread_join(thread, NULL);
 	progress_bar_clear(&bar);
-	if (work.job && !work.job->analysis) {
-		*error = work.error;
-		return name_trace(work.job, error);
+	while (count--) {
+		if (!works[count].job->analysis) {
+			*error = works[count].error;
+			return name_trace(works[count].job, error);
+		}
 	}
-	return job->analysis || name_trace(job, error);
+	return true;
 }
 
 /* In the analysis's order, so that the output does not depend on how they were asked for. */

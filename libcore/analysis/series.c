@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-static uint32_t owner_number(struct ksl_series *series, struct ksl_owner owner)
+static __attribute__((noinline)) uint32_t look_up_owner(struct ksl_series *series,
+							struct ksl_owner owner)
 {
 	uint64_t key[] = {
 		(uint64_t)owner.subject.row << 32 | owner.subject.task,
@@ -15,6 +16,24 @@ static uint32_t owner_number(struct ksl_series *series, struct ksl_owner owner)
 	if (number == series->owners.count && !KSL_PUSH(series->owners, owner))
 		return KSL_MAP_NONE;
 	return number;
+}
+
+static inline uint32_t owner_number(struct ksl_series *series, struct ksl_subject subject,
+				    uint16_t start_type, uint16_t end_type)
+{
+	uint32_t *guess = &series->recent_owners[(subject.task + subject.row * 613 +
+						  start_type * 127U + end_type * 61U) %
+						 KSL_RECENT_OWNERS];
+
+	if (*guess < series->owners.count) {
+		const struct ksl_owner *owner = &series->owners.items[*guess];
+
+		if (owner->subject.task == subject.task && owner->subject.row == subject.row &&
+		    owner->subject.prio == subject.prio && owner->start_type == start_type &&
+		    owner->end_type == end_type)
+			return *guess;
+	}
+	return *guess = look_up_owner(series, (struct ksl_owner){subject, start_type, end_type});
 }
 
 static inline void add_to(struct ksl_series *series, ksl_sample_list *list, struct ksl_mark start,
@@ -29,7 +48,9 @@ static inline void add_to(struct ksl_series *series, ksl_sample_list *list, stru
 		ksl_series_drop(series, KSL_DROP_NEGATIVE);
 		return;
 	}
-	sample.owner = owner_number(series, (struct ksl_owner){subject, start.type, end.type});
+	sample.owner = owner_number(series, subject, start.type, end.type);
+	if (list->count && list->items[list->count - 1].end > end.time)
+		series->out_of_order = true;
 	if (sample.owner == KSL_MAP_NONE || list->count >= UINT32_MAX || !KSL_PUSH(*list, sample))
 		series->out_of_memory = true;
 }
@@ -119,7 +140,8 @@ bool ksl_series_finish(struct ksl_series *series)
 		drop_overlapping_gaps(series, &series->open_waits);
 	}
 	ksl_map_release(&series->owner_numbers);
-	return !series->out_of_memory && sort_by_end(series->samples.items, series->samples.count);
+	return !series->out_of_memory &&
+	       (!series->out_of_order || sort_by_end(series->samples.items, series->samples.count));
 }
 
 void ksl_series_release(struct ksl_series *series)

@@ -8,6 +8,7 @@
 #include "libcore/event/type.h"
 
 #define KSL_NO_TYPE UINT16_MAX
+#define KSL_RECENT_OWNERS 2048
 
 /* Why a start or an end made no sample. */
 #define KSL_DROP_GAP "events were lost"
@@ -60,6 +61,8 @@ struct ksl_series {
 	ksl_sample_list open_waits; /* as if they ended with the trace */
 	KSL_ARRAY(struct ksl_owner) owners;
 	struct ksl_map owner_numbers;
+	uint32_t recent_owners[KSL_RECENT_OWNERS]; /* a guess for each hash, to spare the map */
+	bool out_of_order;
 	struct ksl_names rows;
 	KSL_ARRAY(struct ksl_drop) drops;
 };

@@ -11,6 +11,7 @@
 #define KSL_NO_TASK 0
 #define KSL_PID_LIMIT (1 << 22)
 #define KSL_COMM_SIZE 32
+#define KSL_KERNEL_COMM_SIZE 16
 
 struct ksl_task {
 	int32_t pid;
@@ -71,7 +72,11 @@ static inline void ksl_task_set_comm(struct ksl_task *task, const struct ksl_eve
 
 	if (!length)
 		return;
-	memcpy(task->comm, comm.bytes, length);
+	/* A constant length needs no call, and the kernel's is the usual one. */
+	if (length == KSL_KERNEL_COMM_SIZE)
+		memcpy(task->comm, comm.bytes, KSL_KERNEL_COMM_SIZE);
+	else
+		memcpy(task->comm, comm.bytes, length);
 	task->comm[length] = '\0';
 }
 

@@ -27,7 +27,8 @@ static inline uint64_t mix(uint64_t hash, uint64_t word)
 	return hash ^ (hash >> 32);
 }
 
-static inline struct ksl_map_key describe_key(const char *bytes, size_t length)
+static inline __attribute__((always_inline)) struct ksl_map_key describe_key(const char *bytes,
+									     size_t length)
 {
 	struct ksl_map_key key = {.length = (uint32_t)length};
 	uint64_t hash = length;
@@ -129,16 +130,25 @@ static uint32_t append(struct ksl_map *map, struct ksl_map_key key, const void *
 	return (uint32_t)map->count++;
 }
 
+/* Most keys are one or two numbers, for which the compiler can unroll the loops above. */
+static inline __attribute__((always_inline)) struct ksl_map_key describe_any_key(const void *key,
+										 size_t length)
+{
+	if (length == 16)
+		return describe_key(key, 16);
+	return length == 8 ? describe_key(key, 8) : describe_key(key, length);
+}
+
 uint32_t ksl_map_find(const struct ksl_map *map, const void *key, size_t length)
 {
-	struct ksl_map_key wanted = describe_key(key, length);
+	struct ksl_map_key wanted = describe_any_key(key, length);
 
 	return search(map, &wanted, key);
 }
 
 uint32_t ksl_map_add(struct ksl_map *map, const void *key, size_t length)
 {
-	struct ksl_map_key wanted = describe_key(key, length);
+	struct ksl_map_key wanted = describe_any_key(key, length);
 	uint32_t entry = search(map, &wanted, key);
 
 	return entry != KSL_MAP_NONE ? entry : append(map, wanted, key);

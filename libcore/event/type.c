@@ -81,27 +81,6 @@ int64_t ksl_event_number(const struct ksl_event *event, const struct ksl_field *
 	return ksl_number(event, field);
 }
 
-struct ksl_text ksl_event_bytes(const struct ksl_event *event, const struct ksl_field *field)
-{
-	uint64_t offset = field->offset, length = field->size;
-
-	if (field->place == KSL_PLACE_TAIL) {
-		length = event->size;
-	} else if (field->place != KSL_PLACE_FIXED) {
-		uint64_t location =
-			(uint64_t)ksl_load(event->data + offset, field->size, false, field->swap);
-		unsigned int bits = field->place == KSL_PLACE_WIDE_LOC ? 32 : 16;
-
-		offset = field->place == KSL_PLACE_REL_LOC ? offset + field->size : 0;
-		offset += location & ((UINT64_C(1) << bits) - 1);
-		length = location >> bits;
-	}
-	if (offset >= event->size)
-		return (struct ksl_text){"", 0};
-	return (struct ksl_text){(const char *)event->data + offset,
-				 (size_t)KSL_MIN(length, event->size - offset)};
-}
-
 struct ksl_text ksl_event_text(const struct ksl_event *event, const struct ksl_field *field)
 {
 	struct ksl_text text = ksl_event_bytes(event, field);

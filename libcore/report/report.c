@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/array.h"
 #include "libcore/base/error.h"
+#include "libcore/base/parallel.h"
 #include "libcore/report/output.h"
 #include "libcore/report/writer.h"
+
+#include <stdlib.h>
 
 static const struct ksl_writer *const writers[] = {
 	[KSL_FORMAT_TEXT] = &ksl_text_writer,
@@ -10,37 +13,79 @@ static const struct ksl_writer *const writers[] = {
 	[KSL_FORMAT_CSV] = &ksl_csv_writer,
 };
 
-static bool write_section(struct ksl_writing *writing, const struct ksl_series *series)
+/* What is worked out for one metric before anything is written. */
+struct result {
+	const struct ksl_series *series;
+	const struct ksl_report *report;
+	struct ksl_table *table; /* NULL if memory ran out */
+	struct ksl_histogram histogram;
+};
+
+static void query(size_t index, void *context)
+{
+	struct result *result = ((struct result **)context)[index];
+	const struct ksl_report *report = result->report;
+
+	if (report->histogram &&
+	    !ksl_series_histogram(result->series, report->selection, &result->histogram))
+		return;
+	result->table = ksl_table_new(result->series, report->selection, report->grouping);
+	if (result->table && report->order != KSL_SORT_MAX)
+		ksl_table_sort(result->table, report->order);
+}
+
+static int order_largest_first(const void *a, const void *b)
+{
+	const struct result *const *left = a, *const *right = b;
+
+	return KSL_COMPARE(ksl_series_count((*right)->series), ksl_series_count((*left)->series));
+}
+
+/* The largest goes first, so that both threads finish together. */
+static bool query_all(struct result *results, size_t count)
+{
+	struct result **queue = ksl_array_new(count, sizeof(*queue));
+
+	if (!queue)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		queue[i] = &results[i];
+	ksl_sort(queue, count, sizeof(*queue), order_largest_first);
+	ksl_in_parallel(count, query, queue);
+	free(queue);
+	return true;
+}
+
+static bool write_section(struct ksl_writing *writing, const struct result *result)
 {
 	const struct ksl_report *report = writing->report;
-	struct ksl_histogram histogram;
-
-	if (report->histogram && !ksl_series_histogram(series, report->selection, &histogram))
-		return false;
-	struct ksl_table *table = ksl_table_new(series, report->selection, report->grouping);
-
-	if (!table)
-		return false;
-	ksl_table_sort(table, report->order);
-	size_t rows = ksl_table_row_count(table);
+	size_t rows = ksl_table_row_count(result->table);
 	struct ksl_section section = {
-		.series = series,
-		.metric = ksl_series_metric(series),
-		.table = table,
+		.series = result->series,
+		.metric = ksl_series_metric(result->series),
+		.table = result->table,
 		.rows_shown = report->top ? KSL_MIN(report->top, rows) : rows,
-		.histogram = report->histogram ? &histogram : NULL,
+		.histogram = report->histogram ? &result->histogram : NULL,
 	};
-	bool written = writers[report->format]->section(writing, &section);
 
-	ksl_table_free(table);
-	return written;
+	return writers[report->format]->section(writing, &section);
+}
+
+static bool write_results(struct ksl_writing *writing, const struct result *results, size_t count)
+{
+	const struct ksl_writer *writer = writers[writing->report->format];
+	bool written = writer->begin(writing);
+
+	for (size_t i = 0; written && i < count && !ferror(writing->stream); i++)
+		written = results[i].table && write_section(writing, &results[i]);
+	return written && (!writer->end || writer->end(writing));
 }
 
 bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_report *report,
 		      FILE *stream, struct ksl_error *error)
 {
-	const struct ksl_writer *writer = writers[report->format];
 	size_t count = report->series ? report->series_count : ksl_analysis_series_count(analysis);
+	struct result *results = ksl_array_new(count, sizeof(*results));
 	struct ksl_writing writing = {
 		.analysis = analysis,
 		.report = report,
@@ -48,16 +93,18 @@ bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_repo
 		.stream = stream,
 	};
 
-	if (!writer->begin(&writing))
+	if (!results)
 		return ksl_no_memory(error);
-	for (size_t i = 0; i < count && !ferror(stream); i++) {
-		const struct ksl_series *series =
+	for (size_t i = 0; i < count; i++) {
+		results[i].series =
 			report->series ? report->series[i] : ksl_analysis_series(analysis, i);
-
-		if (!write_section(&writing, series))
-			return ksl_no_memory(error);
+		results[i].report = report;
 	}
-	if (writer->end && !writer->end(&writing))
-		return ksl_no_memory(error);
-	return ksl_stream_flush(stream, "the report", error);
+
+	bool written = query_all(results, count) && write_results(&writing, results, count);
+
+	for (size_t i = 0; i < count; i++)
+		ksl_table_free(results[i].table);
+	free(results);
+	return written ? ksl_stream_flush(stream, "the report", error) : ksl_no_memory(error);
 }

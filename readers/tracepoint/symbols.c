@@ -16,6 +16,21 @@ static int compare_symbols(const void *left, const void *right)
 					: KSL_COMPARE(a->name, b->name);
 }
 
+/* The kernel's own come in order, and the modules' after them in none. Only those need sorting. */
+static void sort_symbols(struct ksl_symbol *symbols, size_t count)
+{
+	uint64_t lowest_later = UINT64_MAX;
+	size_t in_order = count ? 1 : 0, settled;
+
+	while (in_order < count && symbols[in_order - 1].address <= symbols[in_order].address)
+		in_order++;
+	for (size_t i = in_order; i < count; i++)
+		lowest_later = KSL_MIN(lowest_later, symbols[i].address);
+	KSL_BISECT(settled, 0, in_order, symbols[settled].address <= lowest_later);
+	if (settled < count)
+		ksl_sort(symbols + settled, count - settled, sizeof(*symbols), compare_symbols);
+}
+
 /* Lines are: "ffffffff81000000 T name", and after a tab any module. */
 static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text *name)
 {
@@ -33,8 +48,6 @@ static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text 
 void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan)
 {
 	struct ksl_text lines = ksl_scan_block(scan, 4);
-	uint64_t previous = 0;
-	bool sorted = true;
 
 	while (lines.length) {
 		struct ksl_symbol symbol = {.name = (uint32_t)symbols->names.count};
@@ -51,12 +64,8 @@ void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan)
 			symbols->by_address.count = 0;
 			return;
 		}
-		sorted &= symbol.address >= previous;
-		previous = symbol.address;
 	}
-	if (!sorted)
-		ksl_sort(symbols->by_address.items, symbols->by_address.count,
-			 sizeof(struct ksl_symbol), compare_symbols);
+	sort_symbols(symbols->by_address.items, symbols->by_address.count);
 }
 
 void ksl_symbols_skip(struct ksl_scan *scan)
@@ -66,17 +75,11 @@ void ksl_symbols_skip(struct ksl_scan *scan)
 
 static size_t count_up_to(const struct ksl_symbols *symbols, uint64_t address)
 {
-	size_t low = 0, high = symbols->by_address.count;
+	size_t count;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (symbols->by_address.items[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	KSL_BISECT(count, 0, symbols->by_address.count,
+		   symbols->by_address.items[count].address <= address);
+	return count;
 }
 
 bool ksl_symbols_find(const struct ksl_symbols *symbols, uint64_t address, struct ksl_text *name,
