@@ -12,7 +12,7 @@
 #define SECOND_PLACES 9
 #define MICROSECOND_PLACES 3
 
-static bool take_cpu(struct ksl_text *text, struct ksl_columns *columns)
+static inline bool take_cpu(struct ksl_text *text, struct ksl_columns *columns)
 {
 	int64_t cpu;
 
@@ -22,7 +22,7 @@ static bool take_cpu(struct ksl_text *text, struct ksl_columns *columns)
 	return true;
 }
 
-static bool take_pid(struct ksl_text *text, struct ksl_columns *columns)
+static inline bool take_pid(struct ksl_text *text, struct ksl_columns *columns)
 {
 	int64_t pid;
 
@@ -52,33 +52,31 @@ static void skip_delay_mark(struct ksl_text *text)
 }
 
 /* "19.250208", "68734us!", "12 us", or ticks. */
-static bool take_time(struct ksl_text *text, struct ksl_columns *columns)
+static inline bool take_time(struct ksl_text *text, struct ksl_columns *columns)
 {
-	size_t digits = 0;
-
 	ksl_skip_blanks(text);
-	while (digits < text->length && ksl_is_digit(text->bytes[digits]))
-		digits++;
 
-	struct ksl_text unit = {text->bytes + digits, text->length - digits};
+	struct ksl_text unit = *text;
 
-	columns->clock = KSL_TEXT_TIME;
-	if (ksl_peek(unit) == '.')
-		return ksl_take_decimal(text, SECOND_PLACES, &columns->time);
-	ksl_skip_blanks(&unit);
-	if (!ksl_take_prefix(&unit, "us")) {
-		columns->clock = KSL_TEXT_TICKS;
-		return ksl_take_count(text, INT64_MAX - 1, &columns->time);
-	}
-	if (!ksl_take_decimal(text, MICROSECOND_PLACES, &columns->time))
+	if (!ksl_take_count(&unit, INT64_MAX - 1, &columns->time))
 		return false;
+	columns->clock = KSL_TEXT_TIME;
+	if (ksl_peek(unit) == '.') {
+		*text = unit;
+		return ksl_take_fraction(text, SECOND_PLACES, &columns->time);
+	}
+	ksl_skip_blanks(&unit);
 	*text = unit;
+	if (!ksl_take_prefix(text, "us")) {
+		columns->clock = KSL_TEXT_TICKS;
+		return true;
+	}
 	skip_delay_mark(text);
-	return true;
+	return ksl_take_fraction(&unit, MICROSECOND_PLACES, &columns->time);
 }
 
 /* The process's id, or trace-cmd's time since the line before. */
-static void skip_parentheses(struct ksl_text *text)
+static inline void skip_parentheses(struct ksl_text *text)
 {
 	struct ksl_text rest = *text;
 	int64_t number;
@@ -95,7 +93,7 @@ static void skip_parentheses(struct ksl_text *text)
 }
 
 /* "[003] d.h1." */
-static bool take_bracketed_cpu(struct ksl_text *text, struct ksl_columns *columns)
+static inline bool take_bracketed_cpu(struct ksl_text *text, struct ksl_columns *columns)
 {
 	if (!take_cpu(text, columns) || !ksl_take_char(text, ']'))
 		return false;
@@ -121,7 +119,8 @@ static void split_task(struct ksl_text task, size_t width, struct ksl_columns *c
 }
 
 /* Reads the line on the guess that the pid follows the dash at `dash`. */
-static bool read_from_dash(struct ksl_text line, size_t dash, struct ksl_columns *columns)
+KSL_ONCE_PER_LINE static bool read_from_dash(struct ksl_text line, size_t dash,
+					     struct ksl_columns *columns)
 {
 	struct ksl_text task = ksl_take(&line, dash);
 
@@ -182,8 +181,8 @@ bool ksl_take_duration_column(struct ksl_text *text, int64_t *duration)
 	ksl_skip_blanks(&rest);
 	skip_delay_mark(&rest);
 	ksl_skip_blanks(&rest);
-	if (ksl_take_decimal(&rest, MICROSECOND_PLACES, &found) &&
-	    !(ksl_skip_blanks(&rest) && ksl_take_prefix(&rest, "us")))
+	if (ksl_peek(rest) != '|' && !(ksl_take_decimal(&rest, MICROSECOND_PLACES, &found) &&
+				       ksl_skip_blanks(&rest) && ksl_take_prefix(&rest, "us")))
 		return false;
 	if (!take_bar(&rest))
 		return false;

@@ -222,10 +222,9 @@ static bool decode_by_form(struct ksl_decoder *decoder, struct known_name *known
 	return false;
 }
 
-static bool decode_event(struct ksl_decoder *decoder, struct ksl_text name, struct ksl_text text)
+static bool decode_event(struct ksl_decoder *decoder, struct known_name *known,
+			 struct ksl_text name, struct ksl_text text)
 {
-	struct known_name *known = find_name(decoder, name);
-
 	if (known && decode_by_form(decoder, known, name, text))
 		return true;
 	/* A kernel does not change how it prints an event, so this line is broken. */
@@ -260,7 +259,7 @@ static bool decode_syscall(struct ksl_decoder *decoder, struct ksl_text call, st
 	if (!have_room(decoder, !decoder->name.failed))
 		return false;
 	if (!enters)
-		return decode_event(decoder, name,
+		return decode_event(decoder, find_name(decoder, name), name,
 				    (struct ksl_text){rest.bytes - 2, rest.length + 2});
 	ksl_read_labelled(rest, true, &decoder->values);
 	return decode_named_values(decoder, name, rest);
@@ -306,10 +305,20 @@ static struct ksl_text take_event_name(struct ksl_text *text)
 	return (struct ksl_text){start, (size_t)(text->bytes - start)};
 }
 
-bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body)
+KSL_ONCE_PER_LINE bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body)
 {
-	struct ksl_text rest = body, name = take_event_name(&rest);
+	struct ksl_text rest = body, name = ksl_take_until(&rest, ':');
+	struct known_name *known = name.length < body.length
+					   ? ksl_map_get(&decoder->names, name.bytes, name.length)
+					   : NULL;
 
+	/* Nearly every line names an event that has been met before. */
+	if (known) {
+		ksl_skip_blanks(&rest);
+		return decode_event(decoder, known, name, rest);
+	}
+	rest = body;
+	name = take_event_name(&rest);
 	if (name.length > MAX_NAME)
 		return false;
 	if (name.length && ksl_take_char(&rest, ':')) {
@@ -319,7 +328,7 @@ bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body)
 		}
 		if (!ksl_is_digit(name.bytes[0])) {
 			ksl_skip_blanks(&rest);
-			return decode_event(decoder, name, rest);
+			return decode_event(decoder, find_name(decoder, name), name, rest);
 		}
 	} else if (ksl_take_prefix(&name, "sys_") && decode_syscall(decoder, name, rest)) {
 		return true;

@@ -24,9 +24,8 @@ static bool take_context(struct ksl_text *text, int64_t *context)
 	return ksl_take_integer(text, context);
 }
 
-static bool take_number(struct match *match, struct ksl_text *text, struct ksl_value *value)
+static bool take_special(struct match *match, struct ksl_text *text, struct ksl_value *value)
 {
-	ksl_skip_blanks(text);
 	switch (value->conversion) {
 	case KSL_AS_HEX:
 		value->number = 0;
@@ -38,11 +37,23 @@ static bool take_number(struct match *match, struct ksl_text *text, struct ksl_v
 		return ksl_take_state(text, &match->values->modern_states, &value->number);
 	case KSL_AS_SECONDS:
 		return ksl_take_decimal(text, 9, &value->number);
-	case KSL_AS_CONTEXT:
-		return take_context(text, &value->number);
 	default:
-		return ksl_take_integer(text, &value->number);
+		return take_context(text, &value->number);
 	}
+}
+
+static inline bool take_number(struct match *match, struct ksl_text *text, struct ksl_value *value)
+{
+	if (ksl_peek(*text) == ' ')
+		ksl_skip_blanks(text);
+	if (value->conversion == KSL_AS_SIGNED || value->conversion == KSL_AS_UNSIGNED)
+		return ksl_take_integer(text, &value->number);
+
+	struct ksl_text rest = *text;
+	bool taken = take_special(match, &rest, value);
+
+	*text = rest;
+	return taken;
 }
 
 /* Finds the shortest text after which `pattern`, which begins with no conversion, matches. */

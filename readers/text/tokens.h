@@ -6,7 +6,12 @@
 
 #include "readers/words.h"
 
+#include <endian.h>
+
 #define KSL_DEVICE_MINOR_BITS 20
+
+/* Inlines all that a function calls, so that its text stays in registers. */
+#define KSL_ONCE_PER_LINE __attribute__((flatten))
 
 static inline bool ksl_is_digit(char c)
 {
@@ -28,14 +33,57 @@ static inline bool ksl_take_char(struct ksl_text *text, char c)
 	return true;
 }
 
-/* Returns how many there were. */
+/* For a length that is known to be there. */
+static inline void ksl_skip(struct ksl_text *text, size_t length)
+{
+	text->bytes += length;
+	text->length -= length;
+}
+
+/* Returns how many there were. Padding is much of a line, so spaces go eight at a time. */
 static inline size_t ksl_skip_blanks(struct ksl_text *text)
 {
+	struct ksl_text rest = *text;
+	uint64_t others = 0;
+
+	while (!others && rest.length >= sizeof(others)) {
+		memcpy(&others, rest.bytes, sizeof(others));
+		others = le64toh(others) ^ UINT64_C(0x2020202020202020);
+		ksl_skip(&rest, others ? (size_t)__builtin_ctzll(others) / 8 : sizeof(others));
+	}
+	while (ksl_take_char(&rest, ' ') || ksl_take_char(&rest, '\t'))
+		continue;
+
+	size_t length = text->length - rest.length;
+
+	*text = rest;
+	return length;
+}
+
+/* One more than the value of each hexadecimal digit; 0 for other bytes. */
+extern const uint8_t ksl_digit_values[256];
+
+/* Digits of base 10 or 16 that fit 64 bits. */
+static inline bool ksl_take_digits(struct ksl_text *text, unsigned int base, uint64_t *number)
+{
+	static const char most[] = "18446744073709551615";
+	const size_t most_digits = base == 16 ? 16 : strlen(most);
+	uint64_t value = 0;
 	size_t length = 0;
 
-	while (length < text->length && (text->bytes[length] == ' ' || text->bytes[length] == '\t'))
-		length++;
-	return ksl_take(text, length).length;
+	for (; length < text->length; length++) {
+		unsigned int digit = ksl_digit_values[(uint8_t)text->bytes[length]] - 1U;
+
+		if (digit >= base)
+			break;
+		value = value * base + digit;
+	}
+	if (!length || length > most_digits ||
+	    (base == 10 && length == most_digits && memcmp(text->bytes, most, length) > 0))
+		return false;
+	ksl_skip(text, length);
+	*number = value;
+	return true;
 }
 
 /* Everything up to the next blank. */
@@ -72,8 +120,7 @@ static inline bool ksl_take_count(struct ksl_text *text, int64_t most, int64_t *
 	struct ksl_text rest = *text;
 	uint64_t number;
 
-	if (!ksl_is_digit(ksl_peek(rest)) || !ksl_take_number(&rest, 10, &number) ||
-	    number > (uint64_t)most)
+	if (!ksl_take_digits(&rest, 10, &number) || number > (uint64_t)most)
 		return false;
 	*text = rest;
 	*count = (int64_t)number;
@@ -82,8 +129,45 @@ static inline bool ksl_take_count(struct ksl_text *text, int64_t most, int64_t *
 
 /* Hexadecimal, with or without 0x. */
 bool ksl_take_hex(struct ksl_text *text, int64_t *number);
+
 /* Decimal with an optional minus, or hexadecimal with 0x. Any 64 bits. */
-bool ksl_take_integer(struct ksl_text *text, int64_t *number);
+static inline bool ksl_take_integer(struct ksl_text *text, int64_t *number)
+{
+	struct ksl_text rest = *text;
+	bool in_hex = ksl_take_prefix(&rest, "0x"), negative = !in_hex && ksl_take_char(&rest, '-');
+	uint64_t bits;
+
+	if (!(in_hex ? ksl_take_digits(&rest, 16, &bits) : ksl_take_digits(&rest, 10, &bits)) ||
+	    (negative && bits > (uint64_t)INT64_MIN))
+		return false;
+	*text = rest;
+	*number = (int64_t)(negative ? -bits : bits);
+	return true;
+}
+
+/* Adds any decimals, `places` at most, to the whole number before them, and scales it by those. */
+static inline bool ksl_take_fraction(struct ksl_text *text, size_t places, int64_t *number)
+{
+	static const int64_t powers[] = {1,	 10,	  100,	    1000,      10000,
+					 100000, 1000000, 10000000, 100000000, 1000000000};
+	struct ksl_text rest = *text;
+	int64_t whole, fraction = 0;
+
+	if (__builtin_mul_overflow(*number, powers[places], &whole) ||
+	    whole >= INT64_MAX - powers[places])
+		return false;
+	if (ksl_take_char(&rest, '.')) {
+		size_t before = rest.length;
+
+		if (!ksl_take_count(&rest, INT64_MAX, &fraction) || before - rest.length > places)
+			return false;
+		fraction *= powers[places - (before - rest.length)];
+	}
+	*text = rest;
+	*number = whole + fraction;
+	return true;
+}
+
 /* A number with up to `places` decimals, multiplied by ten to that power. */
 bool ksl_take_decimal(struct ksl_text *text, size_t places, int64_t *number);
 /* "8,0" or "8:0" */

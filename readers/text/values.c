@@ -37,10 +37,11 @@ static struct ksl_text function_name(struct ksl_text text)
 	return text;
 }
 
-static bool take_element(struct ksl_text *list, uint64_t *element)
+static inline bool take_element(struct ksl_text *list, uint64_t *element)
 {
 	ksl_take_char(list, ',');
-	return ksl_take_number(list, 16, element);
+	ksl_take_char(list, ' ');
+	return ksl_take_digits(list, 16, element);
 }
 
 /* The text tells neither the size of a long nor the byte order; nearly all are little-endian. */
@@ -83,8 +84,9 @@ static void write_value(struct ksl_buffer *record, size_t field, const struct ks
 	}
 }
 
-bool ksl_write_values(struct ksl_buffer *record, const struct ksl_event_type *type,
-		      const struct ksl_values *values, struct ksl_text own_text)
+KSL_ONCE_PER_LINE bool ksl_write_values(struct ksl_buffer *record,
+					const struct ksl_event_type *type,
+					const struct ksl_values *values, struct ksl_text own_text)
 {
 	uint32_t length = (uint32_t)own_text.length;
 

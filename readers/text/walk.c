@@ -239,7 +239,7 @@ static void finish(struct walk *walk)
 	ksl_losses_finish(&walk->losses);
 }
 
-static bool advance(struct ksl_lane *lane)
+KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
 {
 	struct walk *walk = (struct walk *)lane;
 	bool found = walk->graph.in_leaf && ksl_graph_end_leaf(&walk->graph, &walk->decoder);

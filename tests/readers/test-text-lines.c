@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Single lines of ftrace text, and the ways in which files wrap and break them. */
+#include "libcore/event/describe.h"
+#include "tests/readers/samples.h"
+#include "tests/support/testing.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#define AT(time) "bash-7 [001] d.h1. " time ": "
+#define TICK(time) AT(time) "softirq_raise: vec=1 [action=TIMER]\n"
+
+/* Each event as "task-pid cpu+flags time name field=value ...". */
+static void add_event(struct ksl_trace *trace, const struct ksl_event *event,
+		      struct ksl_buffer *text)
+{
+	const char *task = ksl_trace_task_name(trace, event->pid);
+
+	ksl_buffer_printf(text, "%s%s-%d %s %lld %s", ksl_trace_buffer_name(trace, event->buffer),
+			  task ? task : "", event->pid,
+			  ksl_format_flags(event->cpu, event->flags).text, (long long)event->time,
+			  event->type->name);
+	for (size_t i = 0; i < event->type->fields.count; i++) {
+		const struct ksl_field *field = &event->type->fields.items[i];
+
+		ksl_buffer_printf(text, " %s%c", field->name,
+				  field->kind == KSL_FIELD_TEXT ? '~' : '=');
+		ksl_describe_field(trace, event, field, text);
+	}
+	ksl_buffer_add_string(text, "\n");
+}
+
+static struct reading read_text(const char *text)
+{
+	return read_bytes(text, strlen(text));
+}
+
+static void assert_bytes_give(const void *bytes, size_t size, const char *expected)
+{
+	struct reading reading = read_bytes(bytes, size);
+	struct ksl_buffer found = {0};
+
+	if (!reading.trace)
+		fail_msg("%s", reading.error.message);
+
+	struct ksl_cursor *cursor = ksl_cursor_open(reading.trace, NULL);
+
+	for (const struct ksl_event *event; (event = ksl_cursor_next(cursor));)
+		add_event(reading.trace, event, &found);
+	assert_contains(ksl_buffer_string(&found), expected);
+	assert_false(reading.damaged);
+	ksl_cursor_close(cursor);
+	ksl_buffer_release(&found);
+	release_reading(&reading);
+}
+
+static void assert_gives(const char *text, const char *expected)
+{
+	assert_bytes_give(text, strlen(text), expected);
+}
+
+static void assert_warns(const char *text, const char *warning, bool damaged)
+{
+	struct reading reading = read_text(text);
+
+	assert_contains(ksl_buffer_string(&reading.warnings), warning);
+	assert_int_equal(reading.damaged, damaged);
+	release_reading(&reading);
+}
+
+static void assert_refused(const char *text, const char *message)
+{
+	struct reading reading = read_text(text);
+
+	assert_null(reading.trace);
+	assert_contains(reading.error.message, message);
+}
+
+TEST(columns_of_every_layout)
+{
+	static const char *const cases[][2] = {
+		{"a-1 [002] d.h1 1.5: e:", "a-1 2d.h1. 1500000000 e\n"},
+		{"a-1 [002] DBH21 1.000000001: e:", "a-1 2DBH21 1000000001 e\n"},
+		{"a-1 (-------) [002] 9: e:", "a-1 2 9 e\n"},
+		{"a-1    12dn.h5.1   48us+: e:", "a-1 12dnh51 48000 e\n"},
+		{"Web Content-1-42 [001] 1.0: e:", "Web Content-1-42 1 "},
+		{"a [003] b-9 [001] 1.0: e:", "a [003] b-9 1 "},
+		{"  a-1 [002] 3: b-9 [001] 1.0: e:", "a-1 [002] 3: b-9 1 1000000000 e\n"},
+		{"caf\xc3-9 [001] 1.0: e:", "caf\\xc3-9 1 "},
+		{"io:             a: b-9 [001] 1.0: e:", "ioa: b-9 1 "},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(cases); i++)
+		assert_gives(cases[i][0], cases[i][1]);
+}
+
+TEST(fields_are_those_of_trace_dat)
+{
+	static const char *const cases[][2] = {
+		{"sched_switch: prev_comm=x prev_pid=1 prev_pid=5 prev_prio=-1 prev_state=D|K ==> next_comm=y next_pid=6 next_prio=9",
+		 "prev_comm~x prev_pid=1 prev_pid=5 prev_prio=-1 prev_state=D next_comm~y next_pid=6"},
+		{"sched_switch: a:1:5 [120] W ==> b [2]:6 [9]",
+		 "prev_comm~a:1 prev_pid=5 prev_prio=120 prev_state=I next_comm~b [2] next_pid=6"},
+		{"sched_switch: prev_comm=x prev_pid=5 prev_prio=1 prev_state=4096 next_comm=y next_pid=6 next_prio=9",
+		 "prev_state=R+ "},
+		{"0:120:R   + [001]      27: 98:R rcuc/1",
+		 "sched_wakeup target_cpu=1 pid=27 prio=98"},
+		{"workqueue_queue_work: work struct=00ab function=f [m] workqueue=events req_cpu=8 cpu=-1",
+		 "workqueue_queue_work work=0xab function~f workqueue~events"},
+		{"block_rq_issue: 8,16 WS 4096 () 72 + 8 be,0,4 [a [b]]",
+		 "dev=8:16 rwbs~WS bytes=4096 cmd~ sector=72 nr_sector=8 comm~a [b]"},
+		{"sys_enter: NR 1 (0, e7)", "id=1 args=[0x0, 0xe7]"},
+		{"sys_read(fd: 10, count: ff)", "sys_enter_read fd=0x10 count=0xff"},
+		{"sys_read -> 0xfffffffffffffff5", "sys_exit_read ret=-11"},
+		{"#7     context thread timer_latency      932 ns",
+		 "timerlat seqnum=7 context=1 timer_latency=932"},
+		{"ipi_entry: (Rescheduling interrupts)", "reason~Rescheduling interrupts"},
+		{"irq_disable: caller=f+0x1c/0x40 parent=0x0", "caller~f+0x1c "},
+		{"0: B|1|a: b", "print buf~B|1|a: b"},
+		{"print: tracing_mark_write: E", "print buf~E"},
+		{"f <-g", "function ip~f parent_ip~g"},
+		{"<stack trace>\n => f\n => g+0x1/0x2 [m]", "kernel_stack caller~f g+0x1/0x2\n"},
+		{"e: dev 254,0 ino 12 ret -5", "e dev=254:0 ino=12 ret=-5"},
+		{"e: comm=1 t=5 [ns] what=a b, p=00000000dd73f188 [x=y] z",
+		 "e comm~1 t=5 what~a b p=0xdd73f188 x~y\n"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(cases); i++) {
+		char line[256];
+
+		snprintf(line, sizeof(line), AT("1.0") "%s\n", cases[i][0]);
+		assert_gives(line, cases[i][1]);
+	}
+}
+
+TEST(a_number_that_turns_into_text_is_not_misread)
+{
+	const char *text = AT("1.0") "e: v=12\n" AT("2.0") "e: v=12ab\n";
+
+	assert_gives(text, "e v=12\nbash-7 1d.h1. 2000000000 e v~12ab\n");
+	assert_warns(text, "v of e is a number on some lines and text on others", false);
+}
+
+TEST(calls_follow_their_task_without_times_or_names)
+{
+	const char *text = " 0)               |  f() {\n"
+			   " 0)   1.500 us    |    g();\n"
+			   " 0)   a-1    =>   b-2\n"
+			   " 0)               |  h() {\n"
+			   " 0)   ==========> |\n"
+			   " 0)   2.000 us    |  }\n"
+			   " 0)   b-2    =>   a-1\n"
+			   " 0) + 10.000 us   |  }\n";
+
+	assert_gives(text, "func~g depth=1 calltime=0 rettime=1500\n");
+	assert_gives(text, "b-2 0 3500 funcgraph_exit func~h depth=0 calltime=1500 rettime=3500\n"
+			   "a-1 0 10000 funcgraph_exit func~f depth=0 calltime=0 rettime=10000\n");
+	assert_warns(text, "the lines have no times", false);
+}
+
+TEST(lost_events_are_gaps)
+{
+	struct reading reading = read_text("##### CPU 1 buffer started ####\n" TICK(
+		"1") "CPU:1 [LOST 9 EVENTS]\n" TICK("5") "CPU:1 [EVENTS DROPPED]\n");
+	const struct ksl_gap gaps[] = {{1, INT64_MIN, 1, -1}, {1, 1, 5, 9}, {1, 5, INT64_MAX, -1}};
+
+	assert_int_equal(ksl_trace_unit(reading.trace), KSL_UNIT_TICKS);
+	assert_int_equal(reading.gaps.count, KSL_LENGTH(gaps));
+	for (size_t i = 0; i < KSL_LENGTH(gaps); i++) {
+		assert_int_equal(reading.gaps.items[i].start, gaps[i].start);
+		assert_int_equal(reading.gaps.items[i].end, gaps[i].end);
+		assert_int_equal(reading.gaps.items[i].lost, gaps[i].lost);
+	}
+	assert_int_equal(reading.events.items[1].lost, 9);
+	assert_false(reading.damaged);
+	release_reading(&reading);
+	assert_warns("# entries-in-buffer/entries-written: 1/7   #P:4\n" TICK("1.0"), "1 of the 7",
+		     false);
+}
+
+TEST(unread_lines_are_counted)
+{
+	assert_warns(TICK("1.0") "^C\nroot@box:~#\n",
+		     "2 lines could not be read; the first is line 2: ^C", false);
+	assert_warns(TICK("1.0") AT("2.0") "softirq_raise: vec=x\n" TICK("3.0"),
+		     "1 event line could not be read, line 2", true);
+	assert_warns(TICK("1.0") "bash-7 [00", "line 2: bash-7 [00", true);
+	assert_warns(TICK("1.0") TICK("2"), "line 2", true);
+}
+
+TEST(wrappers_change_nothing)
+{
+	static const char *const texts[] = {
+		"\xef\xbb\xbf" TICK("1.0"),
+		"My trace\r\n$ cat trace\r\n\r\n" AT("1.0") "softirq_raise: vec=1\r\n",
+		"capturing trace... done\nTRACE:\n# tracer: nop\n" TICK("1.0"),
+		"<!DOCTYPE html>\n" TICK("9") "<script class=\"trace-data\">\n# tracer: nop\n" TICK(
+			"1.0") "  </script>\n" TICK("9"),
+	};
+	const char *expected = "bash-7 1d.h1. 1000000000 softirq_raise vec=1\n";
+	unsigned char packed[256] = "TRACE:\n";
+	uLongf size = sizeof(packed) - 7;
+
+	for (size_t i = 0; i < KSL_LENGTH(texts); i++)
+		assert_gives(texts[i], expected);
+	assert_int_equal(
+		compress(packed + 7, &size, (const Bytef *)TICK("1.0"), strlen(TICK("1.0"))), Z_OK);
+	assert_bytes_give(packed, 7 + size, expected);
+}
+
+TEST(other_text_is_refused)
+{
+	assert_refused("Shopping\n1) milk\n2) eggs | 12\n2024-01-02 [100] error: none\n",
+		       "not a trace in a known format");
+	assert_refused("\xff\xfe#", "UTF-16");
+	assert_refused("# tracer: nop\n#\n", "no line with a task");
+}
+
+TEST(mutations_never_crash)
+{
+	static const char *const paths[] = {TEST_TRACES "/sched.txt",
+					    TEST_TRACES "/function-graph.txt",
+					    TEST_TRACES "/wakeup-rt-tracer.txt"};
+	static const char bytes[] = "\n\0 -:=|[](){}.9x#";
+	uint64_t seed = 1;
+	size_t damaged = 0;
+
+	for (size_t round = 0; round < 900; round++) {
+		struct ksl_buffer text = load_file(paths[round % KSL_LENGTH(paths)]);
+		size_t size = 1 + random_below(&seed, KSL_MIN(text.count, 12000));
+
+		for (size_t i = 0; i < size / 100; i++)
+			text.items[random_below(&seed, size)] =
+				bytes[random_below(&seed, sizeof(bytes))];
+
+		struct reading reading = read_bytes(text.items, size);
+
+		for (size_t i = 0; i < reading.events.count; i++)
+			assert_in_range(reading.events.items[i].time, 0, INT64_MAX - 1);
+		damaged += reading.damaged;
+		release_reading(&reading);
+		ksl_buffer_release(&text);
+	}
+	assert_true(damaged > 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(columns_of_every_layout),
+		cmocka_unit_test(fields_are_those_of_trace_dat),
+		cmocka_unit_test(a_number_that_turns_into_text_is_not_misread),
+		cmocka_unit_test(calls_follow_their_task_without_times_or_names),
+		cmocka_unit_test(lost_events_are_gaps),
+		cmocka_unit_test(unread_lines_are_counted),
+		cmocka_unit_test(wrappers_change_nothing),
+		cmocka_unit_test(other_text_is_refused),
+		cmocka_unit_test(mutations_never_crash),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
