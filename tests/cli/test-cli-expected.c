@@ -50,7 +50,8 @@ TEST(every_builtin_metric_is_as_expected)
 
 		if (is_ctf ? !KSL_WITH_CTF
 			   : !suffix ||
-				     (strcmp(suffix, ".dat") != 0 && strcmp(suffix, ".data") != 0))
+				     (strcmp(suffix, ".dat") != 0 && strcmp(suffix, ".data") != 0 &&
+				      strcmp(suffix, ".txt") != 0))
 			continue;
 		struct outcome report =
 			shell("kslatency report" MORE("%s") "--format json --top 1", trace);
