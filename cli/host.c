@@ -3,12 +3,10 @@
 
 #include "libcore/base/text.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define HOST "kernelshark"
@@ -63,14 +61,9 @@ static bool find_plugin(char plugin[PATH_MAX], struct ksl_error *error)
 static void make_cache_folder(void)
 {
 	const char *folder = getenv("KS_USER_CACHE_DIR");
-	char path[PATH_MAX];
 
-	for (size_t length = 1; folder && length <= strlen(folder); length++) {
-		if (folder[length] == '/' || !folder[length]) {
-			snprintf(path, sizeof(path), "%.*s", (int)length, folder);
-			mkdir(path, S_IRWXU);
-		}
-	}
+	if (folder)
+		ksl_make_folders(folder);
 }
 
 static bool add_argument(struct launch *launch, const char *argument, struct ksl_error *error)
@@ -83,75 +76,33 @@ static bool add_argument(struct launch *launch, const char *argument, struct ksl
 	return ksl_no_memory(error);
 }
 
-static bool ends_with(const char *text, const char *suffix)
-{
-	const char *dot = strrchr(text, '.');
-
-	return dot && strcmp(dot, suffix) == 0;
-}
-
-/* The host splits an argument at `separators`, mangles bad UTF-8, and goes by the suffix. */
-static bool host_takes(const char *path, const char *separators, const char *suffix)
-{
-	char *printable = ksl_printable(ksl_text_of(path));
-	bool clean = printable && strcmp(printable, path) == 0;
-
-	free(printable);
-	return clean && !strpbrk(path, separators) && ends_with(path, suffix);
-}
-
-/* The link outlives us: the host reopens its files, and its sessions name them. */
-static bool add_link(struct launch *launch, const char *target, const char *suffix,
+/* The host splits the argument of -a at spaces. */
+bool host_name_trace(struct ksl_trace *trace, size_t place, struct ksl_path *name,
 		     struct ksl_error *error)
 {
-	char folder[] = P_tmpdir "/kslatency-XXXXXX";
-	char link[PATH_MAX];
-	const char *name = strrchr(target, '/') + 1;
-
-	if (!mkdtemp(folder))
-		return KSL_FAIL(error, "cannot make a folder in " P_tmpdir ": %s", strerror(errno));
-	snprintf(link, sizeof(link), "%s/%.255s%s", folder, name,
-		 ends_with(name, suffix) ? "" : suffix);
-	for (char *at = link + sizeof(folder); *at; at++) {
-		if (!isgraph((unsigned char)*at) || *at == ',')
-			*at = '_';
-	}
-	if (symlink(target, link) != 0)
-		return KSL_FAIL(error, "cannot make the link %s: %s", link, strerror(errno));
-	return add_argument(launch, link, error);
+	return ksl_hand_over(trace, place ? " " : "", name, error);
 }
 
-static bool add_file(struct launch *launch, const char *option, const char *path,
-		     const char *separators, const char *suffix, struct ksl_error *error)
-{
-	char absolute[PATH_MAX];
-
-	if (!realpath(path, absolute))
-		return KSL_FAIL(error, "%s: %s", path, strerror(errno));
-	if (!add_argument(launch, option, error))
-		return false;
-	return host_takes(absolute, separators, suffix) ? add_argument(launch, absolute, error)
-							: add_link(launch, absolute, suffix, error);
-}
-
-static bool add_arguments(struct launch *launch, const char *const *traces, size_t count,
+static bool add_arguments(struct launch *launch, const struct ksl_path *traces, size_t count,
 			  struct ksl_error *error)
 {
 	char plugin[PATH_MAX];
+	struct ksl_path name;
 
 	/* The plugin comes first, so that it is there when the first file loads. */
-	if (!find_plugin(plugin, error) || !add_argument(launch, HOST, error) ||
-	    !add_file(launch, "-p", plugin, ",", ".so", error) ||
-	    !add_file(launch, "-i", traces[0], "", ".dat", error))
+	if (!find_plugin(plugin, error) || !ksl_suitable_name(plugin, ",", ".so", &name, error) ||
+	    !add_argument(launch, HOST, error) || !add_argument(launch, "-p", error) ||
+	    !add_argument(launch, name.text, error))
 		return false;
-	for (size_t i = 1; i < count; i++) {
-		if (!add_file(launch, "-a", traces[i], " ", ".dat", error))
+	for (size_t i = 0; i < count; i++) {
+		if (!add_argument(launch, i ? "-a" : "-i", error) ||
+		    !add_argument(launch, traces[i].text, error))
 			return false;
 	}
 	return KSL_PUSH(launch->arguments, NULL) || ksl_no_memory(error);
 }
 
-void host_start(const char *const *traces, size_t count, struct ksl_error *error)
+void host_start(const struct ksl_path *traces, size_t count, struct ksl_error *error)
 {
 	struct launch launch = {0};
 

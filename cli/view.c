@@ -1,57 +1,42 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/host.h"
 #include "cli/pairs.h"
+#include "cli/spool.h"
 #include "libcore/base/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
-static bool check_events(struct ksl_cursor *cursor, const char *path, struct ksl_error *error)
+static struct ksl_trace *open_trace(const char *operand, struct ksl_error *error)
 {
-	bool has_events = false;
+	struct ksl_path file;
 
-	while (ksl_cursor_next(cursor))
-		has_events = true;
-	const char *damage = ksl_cursor_damage(cursor);
-
-	if (damage)
-		return KSL_FAIL(error,
-				"%s is damaged, and KernelShark may crash on it: %s\n"
-				"'kslatency report' measures the part that can be read.",
-				path, damage);
-	return has_events || KSL_FAIL(error, "%s holds no events", path);
+	return spool_if_needed(operand, &file, error) ? ksl_trace_open(file.text, error) : NULL;
 }
 
-/* KernelShark's own reader crashes on damaged files, so ours goes through each one first. */
-static struct ksl_trace *open_sound_trace(const char *path, struct ksl_error *error)
+/* A format without a header shows its event types only when it is read. */
+static bool supplies(struct ksl_trace *trace, const struct ksl_pair *pair, struct ksl_error *error)
 {
-	struct ksl_trace *trace = ksl_trace_open(path, error);
-	struct ksl_cursor *cursor = trace ? ksl_cursor_open(trace, error) : NULL;
-	bool sound = cursor && check_events(cursor, path, error);
-
-	ksl_cursor_close(cursor);
-	if (sound)
-		return trace;
-	ksl_trace_close(trace);
-	return NULL;
+	return typed_pair_check(pair, trace, error) ||
+	       (ksl_survey(trace, true, NULL, error) && typed_pair_check(pair, trace, error));
 }
 
 /* A pair that was typed must suit at least one of the traces. */
-static bool check_traces(const struct request *request, const struct pairs *pairs,
-			 struct ksl_error *error)
+static bool name_traces(const struct request *request, const struct pairs *pairs,
+			struct ksl_path *names, struct ksl_error *error)
 {
 	bool *supplied = ksl_array_new(request->pairs.count, sizeof(*supplied));
 	bool good = supplied || ksl_no_memory(error);
 
 	for (size_t i = 0; good && i < request->trace_count; i++) {
-		struct ksl_trace *trace = open_sound_trace(request->traces[i], error);
+		struct ksl_trace *trace = open_trace(request->traces[i], error);
 
-		good = trace != NULL;
+		good = trace && host_name_trace(trace, i, &names[i], error);
 		for (size_t typed = 0; good && typed < request->pairs.count; typed++) {
 			const struct ksl_pair *pair =
 				ksl_config_pair(pairs->config, pairs->first_typed + typed);
 
-			supplied[typed] = supplied[typed] || typed_pair_check(pair, trace, error);
+			supplied[typed] = supplied[typed] || supplies(trace, pair, error);
 			good = supplied[typed] || i + 1 < request->trace_count;
 		}
 		ksl_trace_close(trace);
@@ -86,14 +71,17 @@ static bool hand_over_pairs(const struct pairs *pairs, struct ksl_error *error)
 
 static enum status run(const struct request *request, struct ksl_error *error)
 {
+	struct ksl_path *names = ksl_array_new(request->trace_count, sizeof(*names));
 	struct pairs pairs;
-	bool ready = pairs_load(&pairs, request, error) && check_traces(request, &pairs, error) &&
+	bool ready = pairs_load(&pairs, request, error) && (names || ksl_no_memory(error)) &&
+		     name_traces(request, &pairs, names, error) &&
 		     (!request->config || hand_over_config(request->config, error)) &&
 		     (!request->pairs.count || hand_over_pairs(&pairs, error));
 
 	ksl_config_free(pairs.config);
 	if (ready)
-		host_start(request->traces, request->trace_count, error);
+		host_start(names, request->trace_count, error);
+	free(names);
 	return STATUS_BAD_INPUT;
 }
 
@@ -104,9 +92,11 @@ const struct command view_command = {
 	.max_traces = SIZE_MAX,
 	.options = OPTIONS_PAIRS,
 	.summary = "open KernelShark with the Latency panel",
-	.details = "Opens KernelShark with the plugin loaded. Further traces are appended to the\n"
-		   "first. Tasks, metrics and ranges are then chosen in the Latency panel.",
-	.examples = (const char *const[]){"trace.dat", "before.dat after.dat",
+	.details =
+		"Opens KernelShark with the plugin loaded, on a trace of any format; - is standard\n"
+		"input. Further traces are appended to the first. Tasks, metrics and ranges are\n"
+		"then chosen in the Latency panel.",
+	.examples = (const char *const[]){"trace.dat", "perf.data", "before.dat after.dat",
 					  "trace.dat --config latency.json", NULL},
 	.run = run,
 };

@@ -45,6 +45,12 @@ void ksl_on_draw(kshark_cpp_argv *argv, int stream_id, int lane, int action)
 		host->draw(argv, stream_id, lane, action);
 }
 
+void ksl_on_refusal(const char *why)
+{
+	library.refuse(QString::fromUtf8(why));
+	notifyGui();
+}
+
 void ksl_on_stream_open(kshark_data_stream *stream)
 {
 	if (hasGui())

@@ -175,6 +175,7 @@ void SharkHost::refresh()
 	loaded_ = status.loaded;
 	if (recordings() != before) {
 		marks_.keepOnly(recordings());
+		window_.fitNumbers();
 		emit recordingsChanged();
 	}
 	if (change(progress_, status.progress.value_or(-1)))

@@ -18,7 +18,7 @@ static const struct ksl_reader *const readers[] = {
 	&ksl_text_reader, /* last, since it has no magic number */
 };
 
-static const struct ksl_reader *find_reader(const struct ksl_input *input, struct ksl_error *error)
+const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct ksl_error *error)
 {
 	if (input->head.length == 0 && !input->is_folder) {
 		ksl_error_set(error, "the file is empty");
@@ -35,13 +35,19 @@ static const struct ksl_reader *find_reader(const struct ksl_input *input, struc
 	return NULL;
 }
 
-/* Not on /tmp by default, which is often memory. */
-FILE *ksl_open_temporary(void)
+/* Not /tmp by default, which is often memory. */
+const char *ksl_spool_folder(void)
 {
 	const char *folder = secure_getenv("TMPDIR");
+
+	return folder && *folder ? folder : "/var/tmp";
+}
+
+FILE *ksl_open_temporary(void)
+{
 	char *path;
 
-	if (asprintf(&path, "%s/kslatency-XXXXXX", folder && *folder ? folder : "/var/tmp") < 0)
+	if (asprintf(&path, "%s/kslatency-XXXXXX", ksl_spool_folder()) < 0)
 		return NULL;
 
 	int fd = mkostemp(path, O_CLOEXEC);
@@ -116,7 +122,7 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 	if (!input.is_folder && !read_block(fd, blocks, &input.head.length, error))
 		return NULL;
 
-	const struct ksl_reader *reader = find_reader(&input, error);
+	const struct ksl_reader *reader = ksl_find_reader(&input, error);
 
 	if (!reader)
 		return NULL;

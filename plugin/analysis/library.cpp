@@ -2,6 +2,7 @@
 #include "plugin/analysis/library.hpp"
 
 #include "plugin/glue/glue.h"
+#include "plugin/handover/handover.h"
 
 namespace ksl {
 
@@ -19,10 +20,17 @@ void Library::open(kshark_data_stream *stream)
 	std::unique_ptr<LoadedFile> &file = files_[ksl_stream_top(stream)];
 
 	if (!file)
-		file = std::make_unique<LoadedFile>(stream->file, pairs_);
+		file = std::make_unique<LoadedFile>(ksl_original_name(stream->file).text, pairs_);
+	refusal_.clear();
 	file->addStream(stream);
 	while (streamById(firstAppended_))
 		firstAppended_++;
+}
+
+void Library::refuse(const QString &why)
+{
+	const std::lock_guard lock(mutex_);
+	refusal_ = QStringLiteral("Cannot open the trace. %1.").arg(why);
 }
 
 void Library::close(int id)
@@ -100,6 +108,8 @@ Library::Status Library::status() const
 	Status status;
 
 	status.files = files_.size();
+	if (!refusal_.isEmpty())
+		status.problems << refusal_;
 	for (const auto &[top, file] : files_) {
 		if (file->recording())
 			status.loaded.push_back({file->recording(), file->streamIds()});

@@ -27,6 +27,8 @@ public:
 	};
 
 	void open(kshark_data_stream *stream);
+	// The reason stays among the problems until another stream is opened.
+	void refuse(const QString &why);
 	void close(int id);
 	void loadBegins(int id);
 	void loadEnded(int id, ksl_tally tally);
@@ -48,6 +50,7 @@ private:
 	mutable std::recursive_mutex mutex_;
 	std::map<int, std::unique_ptr<LoadedFile>> files_; // by top stream
 	QStringList pairs_;
+	QString refusal_;
 	int firstAppended_ = 0; // streams before this one were the user's to choose from
 };
 

@@ -6,8 +6,6 @@
  */
 #include "plugin/glue/glue.h"
 
-#define EXPORTED __attribute__((visibility("default")))
-
 /* By stream id. */
 static struct {
 	load_entries_func load_entries;
@@ -73,11 +71,12 @@ static void *open_window(void *window)
 }
 
 /* Every plugin exports these names, so only the static ones are sure to mean our functions. */
-EXPORTED int KSHARK_PLOT_PLUGIN_INITIALIZER(struct kshark_data_stream *stream)
+KSL_EXPORTED int KSHARK_PLOT_PLUGIN_INITIALIZER(struct kshark_data_stream *stream)
 	__attribute__((alias("open_stream")));
-EXPORTED int KSHARK_PLOT_PLUGIN_DEINITIALIZER(struct kshark_data_stream *stream)
+KSL_EXPORTED int KSHARK_PLOT_PLUGIN_DEINITIALIZER(struct kshark_data_stream *stream)
 	__attribute__((alias("close_stream")));
-EXPORTED void *KSHARK_MENU_PLUGIN_INITIALIZER(void *window) __attribute__((alias("open_window")));
+KSL_EXPORTED void *KSHARK_MENU_PLUGIN_INITIALIZER(void *window)
+	__attribute__((alias("open_window")));
 
 void ksl_glue_adopt(struct kshark_data_stream *stream)
 {

@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+#define KSL_EXPORTED __attribute__((visibility("default")))
+
 /* Turns the plugin on for a stream that does not list it, as KernelShark leaves appended ones. */
 void ksl_glue_adopt(struct kshark_data_stream *stream);
 
@@ -17,6 +19,8 @@ void ksl_glue_adopt(struct kshark_data_stream *stream);
 
 void ksl_on_window(void);
 void ksl_on_draw(struct kshark_cpp_argv *argv, int stream_id, int lane, int action);
+/* The input plugin could not open a file. */
+void ksl_on_refusal(const char *why);
 void ksl_on_stream_open(struct kshark_data_stream *stream);
 void ksl_on_stream_close(struct kshark_data_stream *stream);
 void ksl_on_load_begin(struct kshark_data_stream *stream);

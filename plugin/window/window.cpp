@@ -60,6 +60,11 @@ QAbstractButton *findButton(const QObject *parent, const QString &text)
 		parent, [&](const QAbstractButton *button) { return button->text() == text; });
 }
 
+QMenu *findMenu(const QObject *parent, const QString &title)
+{
+	return findPart<QMenu>(parent, [&](const QMenu *menu) { return menu->title() == title; });
+}
+
 QWidget *findTopLevel(const char *className)
 {
 	for (QWidget *widget : QApplication::topLevelWidgets())
@@ -105,8 +110,8 @@ QMainWindow *Window::find()
 
 Window::Window(QMainWindow *main) : main_(main)
 {
-	tools_ = findPart<QMenu>(
-		main, [](const QMenu *menu) { return menu->title() == QStringLiteral("Tools"); });
+	file_ = findMenu(main, QStringLiteral("File"));
+	tools_ = findMenu(main, QStringLiteral("Tools"));
 	graphArea_ = findByClass<QWidget>(main, "KsTraceGraph");
 	listArea_ = findByClass<QWidget>(main, "KsTraceViewer");
 	markers_ = findByClass<QWidget>(main, "KsDualMarkerSM");
@@ -117,6 +122,8 @@ Window::Window(QMainWindow *main) : main_(main)
 	buttonB_ = findButton(main, QStringLiteral("Marker B"));
 	findSymbol(getMarker_, "_ZN14KsDualMarkerSM9getMarkerE15DualMarkerState");
 	findSymbol(addCpuPlot_, "_ZN12KsTraceGraph10addCPUPlotEii");
+	findSymbol(loadFile_, "_ZN12KsMainWindow12loadDataFileERK7QString");
+	findSymbol(appendFile_, "_ZN12KsMainWindow14appendDataFileERK7QString");
 
 	if (graphs_)
 		graphs_->installEventFilter(this);
@@ -127,13 +134,14 @@ Window::Window(QMainWindow *main) : main_(main)
 		connect(proxy->sourceModel(), &QAbstractItemModel::modelReset, this,
 			&Window::changed);
 		connect(list_->horizontalHeader(), &QHeaderView::sectionResized, this,
-			&Window::fitRowNumbers, Qt::QueuedConnection);
+			&Window::fitNumbers, Qt::QueuedConnection);
 	}
 }
 
 QStringList Window::missing() const
 {
 	const std::pair<bool, const char *> features[] = {
+		{file_ && loadFile_ && appendFile_, "the File menu entries"},
 		{tools_, "the Tools menu entry"},
 		{graphs_, "clicks on graphs and zooming"},
 		{proxyOf(list_), "clicks and tooltips in the event list"},
@@ -156,6 +164,20 @@ void Window::addToToolsMenu(QAction *action)
 {
 	if (tools_)
 		tools_->addAction(action);
+}
+
+// Below KernelShark's own entries that open files, which end at the Sessions submenu.
+void Window::addToFileMenu(QAction *action)
+{
+	const QMenu *sessions = findMenu(file_, QStringLiteral("Sessions"));
+	if (file_ && loadFile_ && appendFile_)
+		file_->insertAction(sessions ? sessions->menuAction() : nullptr, action);
+}
+
+void Window::load(const QString &path, bool append)
+{
+	if (!isLoading())
+		(append && streamById(0) ? appendFile_ : loadFile_)(main_, path);
 }
 
 bool Window::isLoading() const
@@ -320,18 +342,26 @@ void Window::setMarkers(size_t rowA, size_t rowB)
 	setMarker(buttonB_, rowB);
 }
 
-// Whenever KernelShark sizes its columns, it leaves this one too narrow for its numbers.
-void Window::fitRowNumbers()
+// Whenever KernelShark sizes its columns, it leaves these too narrow for large numbers.
+void Window::fitNumbers()
 {
 	const QAbstractProxyModel *proxy = proxyOf(list_);
+	const Rows loaded = rows();
 	for (int column = 0; proxy && column < proxy->columnCount(); column++) {
-		if (proxy->headerData(column, Qt::Horizontal) != QStringLiteral("#"))
-			continue;
-		const QString widest =
-			QString::number(proxy->sourceModel()->rowCount()) + QStringLiteral("00");
-		list_->setColumnWidth(column,
-				      std::max(list_->columnWidth(column),
-					       list_->fontMetrics().horizontalAdvance(widest)));
+		const QVariant title = proxy->headerData(column, Qt::Horizontal);
+		QString widest;
+		if (title == QStringLiteral("#"))
+			widest = QString::number(proxy->sourceModel()->rowCount());
+		else if (title == QStringLiteral("Time Stamp") && loaded.count)
+			widest = QString::fromUtf8(
+				ksl_format_time(loaded.entries[loaded.count - 1]->ts, KSL_UNIT_NS,
+						KSL_MICROSECONDS)
+					.text);
+		if (!widest.isEmpty())
+			list_->setColumnWidth(column,
+					      std::max(list_->columnWidth(column),
+						       list_->fontMetrics().horizontalAdvance(
+							       widest + QStringLiteral("00"))));
 	}
 }
 

@@ -35,6 +35,9 @@ public:
 
 	QStringList missing() const;
 	void addToToolsMenu(QAction *action);
+	void addToFileMenu(QAction *action);
+	// Returns once the file is loaded. With nothing to append to, it is opened.
+	void load(const QString &path, bool append);
 
 	// KernelShark handles events while another thread frees and builds its streams.
 	bool isLoading() const;
@@ -47,6 +50,7 @@ public:
 	std::shared_ptr<Lane> addLane(kshark_cpp_argv *argv, int streamId, int id, int action);
 
 	void repaint();
+	void fitNumbers();
 	void zoomTo(TimeRange range);
 	// Adds the graph if none of the streams has it, to the one that is preferred.
 	void showLane(const std::vector<int> &streamIds, int preferred, bool isTask, int id);
@@ -76,11 +80,10 @@ private:
 	void reportEntry(const QModelIndex &index);
 	void paintNow();
 	void enlargeGraphs();
-	void fitRowNumbers();
 	void setMarker(QAbstractButton *button, size_t row);
 
 	QMainWindow *main_;
-	QPointer<QMenu> tools_;
+	QPointer<QMenu> file_, tools_;
 	QPointer<QWidget> graphArea_, listArea_, markers_;
 	QPointer<QOpenGLWidget> graphs_;
 	QPointer<QScrollArea> scroller_;
@@ -88,6 +91,8 @@ private:
 	QPointer<QAbstractButton> buttonA_, buttonB_;
 	const void *(*getMarker_)(void *markers, int which);
 	void (*addCpuPlot_)(void *graphArea, int streamId, int cpu);
+	void (*loadFile_)(void *main, const QString &path);
+	void (*appendFile_)(void *main, const QString &path);
 
 	kshark_trace_histo *histogram_ = nullptr;
 	std::vector<std::weak_ptr<const Lane>> lanes_; // each lives as long as its shape

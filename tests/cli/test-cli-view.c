@@ -2,6 +2,7 @@
 
 /* A script stands in for KernelShark here, and shows what the real one would be given. */
 #include "tests/cli/shell.h"
+#include "tests/support/dat-writer.h"
 
 /* From a tree whose path has a comma, at which the host would split it. */
 #define VIEW                                                                                         \
@@ -29,6 +30,9 @@ TEST(pairs_and_a_config_are_checked_and_handed_over)
 		"config (here)/c.json\n"
 		"pairs a: jbd2_start_commit -> jbd2_end_commit\n"
 		"b: sched_switch -> sched_switch\n");
+	assert_contains(
+		output_of(VIEW TEST_TRACES "/sched.txt -p 'b: sched_waking -> sched_switch'"),
+		"-i sched.txt");
 	assert_refused(VIEW "sched.dat -p 'a: job_begin -> job_end'", "no event");
 	assert_refused("echo '{' >bad.json; " VIEW "sched.dat --config bad.json", "line 1");
 }
@@ -40,11 +44,54 @@ TEST(a_missing_cache_folder_is_made)
 	assert_int_equal(shell("test -d new/cache").status, 0);
 }
 
-TEST(files_that_would_crash_the_host_are_refused)
+TEST(what_the_hosts_reader_cannot_take_gets_another_suffix)
 {
-	assert_refused("head -c -50000 $BEFORE >cut.dat; " VIEW "$BEFORE cut.dat",
-		       "'kslatency report' measures the part");
+	output_of("head -c -50000 $BEFORE >cut.dat; cp cut.dat cut.bin; "
+		  "cp " TEST_TRACES "/sched.txt text.dat; cp -r " TEST_TRACES "/lttng-scsi .; "
+		  "mkdir -p a,b; cp -r $PROGRAMS/../libexec a,b");
+	assert_contains(output_of(VIEW "cut.dat cut.bin text.dat lttng-scsi/"),
+			"-i cut.dat.trace cut.dat\n"
+			"-a cut.bin cut.bin\n"
+			"-a text.dat.trace text.dat\n"
+			"-a lttng-scsi lttng-scsi\n");
 	assert_refused(VIEW "absent.dat", "absent.dat");
+}
+
+TEST(so_does_a_sound_file_that_the_hosts_library_refuses)
+{
+	if (shell("cp " MORE_TRACES "/public/dat/x86_64-amdgpu-option8.dat odd.dat").status)
+		skip();
+	assert_contains(output_of(VIEW "odd.dat"), "-i odd.dat.trace odd.dat\n");
+}
+
+/* Whether libtracecmd has zlib depends on its build, and trace-cmd shows it. */
+TEST(a_zlib_file_goes_to_a_reader_that_can_take_it)
+{
+	struct dat_writer *writer = dat_new((struct dat_machine){.compression = "zlib"});
+	int id =
+		dat_add_format(writer, "test", "tick",
+			       "\tfield:int n;\toffset:8;\tsize:4;\tsigned:1;\n", "\"%d\", REC->n");
+
+	dat_add_event(writer, (struct dat_event){.id = id, .time = 1}, DAT_VALUES({.number = 1}));
+
+	struct dat_file file = dat_finish(writer);
+
+	assert_int_equal(shell("cat %s >zlib.dat", file.path).status, 0);
+	dat_file_close(file);
+	if (shell("command -v trace-cmd").status)
+		skip();
+	assert_contains(output_of(VIEW "zlib.dat"), shell("trace-cmd report zlib.dat").status
+							    ? "-i zlib.dat.trace "
+							    : "-i zlib.dat ");
+}
+
+TEST(standard_input_is_copied_for_as_long_as_the_host_runs)
+{
+	assert_contains(output_of("mkdir spool; export TMPDIR=$PWD/spool; " VIEW "- <$BEFORE"),
+			"-i standard-input.dat spool/kslatency-");
+	output_of("timeout 30 sh -c 'until rmdir spool; do sleep 0.05; done'");
+	assert_refused("DISPLAY=unused kslatency view - </dev/zero",
+		       "standard input: not a trace in a known format");
 }
 
 TEST(what_is_missing_is_named)
@@ -66,7 +113,10 @@ int main(void)
 		cmocka_unit_test(the_plugin_comes_first_and_every_path_suits_the_host),
 		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),
 		cmocka_unit_test(a_missing_cache_folder_is_made),
-		cmocka_unit_test(files_that_would_crash_the_host_are_refused),
+		cmocka_unit_test(what_the_hosts_reader_cannot_take_gets_another_suffix),
+		cmocka_unit_test(so_does_a_sound_file_that_the_hosts_library_refuses),
+		cmocka_unit_test(a_zlib_file_goes_to_a_reader_that_can_take_it),
+		cmocka_unit_test(standard_input_is_copied_for_as_long_as_the_host_runs),
 		cmocka_unit_test(what_is_missing_is_named),
 	};
 

@@ -7,7 +7,10 @@ target_link_libraries(plugin-foreign PRIVATE PkgConfig::KSHARK)
 ksl_add_c_tests(ksl-entries)
 add_dependencies(test-entries plugin-foreign)
 target_compile_definitions(test-entries PRIVATE FOREIGN_PLUGIN="$<TARGET_FILE:plugin-foreign>")
-set_tests_properties(test-entries PROPERTIES
+add_dependencies(test-input plugin-kslatency)
+target_compile_definitions(test-input PRIVATE
+	OUR_PLUGIN="$<TARGET_FILE:plugin-kslatency>" BUILD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+set_tests_properties(test-entries test-input PROPERTIES
 	ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)

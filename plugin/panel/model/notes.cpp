@@ -50,6 +50,35 @@ void noteWarnings(Notes &notes, const ksl_summary &trace)
 		 [&](size_t i) { return QString::fromUtf8(trace.warnings[i]); });
 }
 
+QString describeUnit(const ksl_coresight_cpu &unit)
+{
+	QStringList parts{
+		QObject::tr("CPU %1: %2")
+			.arg(QString::number(unit.cpu), QString::fromUtf8(unit.protocol))};
+	if (unit.trace_id != KSL_NO_TRACE_ID)
+		parts.append(QObject::tr("trace ID 0x%1").arg(unit.trace_id, 0, 16));
+	for (size_t i = 0; i < unit.register_count; i++)
+		parts.append(QStringLiteral("%1=0x%2").arg(
+			QString::fromUtf8(unit.registers[i].name),
+			QString::number(unit.registers[i].value, 16)));
+	return parts.join(QStringLiteral(", "));
+}
+
+void noteCoreSight(Notes &notes, const ksl_coresight *setup)
+{
+	if (!setup)
+		return;
+	notes.headlines.append(
+		QObject::tr("CoreSight on %1").arg(countText(setup->cpu_count, "CPU")));
+	notes.lines.append(
+		QObject::tr("CoreSight: header version %1, PMU type %2, snapshot mode %3")
+			.arg(setup->header_version)
+			.arg(setup->pmu_type)
+			.arg(setup->snapshot ? QObject::tr("on") : QObject::tr("off")));
+	for (size_t i = 0; i < setup->cpu_count; i++)
+		notes.lines.append(QStringLiteral("  • ") + describeUnit(setup->cpus[i]));
+}
+
 void noteGaps(Notes &notes, const ksl_summary &trace, const Units &units)
 {
 	if (trace.gap_count == 0)
@@ -116,6 +145,30 @@ Notes notesOn(const Listing &listing, const Units &units, const Budgets &budgets
 	noteOpenWaits(notes, listing, units);
 	noteDrops(notes, listing.subject.series);
 	noteGaps(notes, trace, units);
+	noteCoreSight(notes, coreSightOf(*listing.subject.recording));
+	return notes;
+}
+
+const ksl_coresight *coreSightOf(const Recording &recording)
+{
+	return ksl_trace_coresight(ksl_analysis_trace(recording.analysis.get()));
+}
+
+// A CoreSight capture's warnings say what it lacks, such as timestamps.
+QString whyNoSamples(const Recording &recording)
+{
+	const ksl_summary &trace = *ksl_analysis_summary(recording.analysis.get());
+	QStringList lines{QObject::tr("The trace has no samples of this metric")};
+	for (size_t i = 0; coreSightOf(recording) && i < trace.warning_count; i++)
+		lines.append(capitalised(QString::fromUtf8(trace.warnings[i])));
+	return lines.join(QStringLiteral("\n\n"));
+}
+
+Notes notesOn(const Recording &recording)
+{
+	Notes notes;
+	noteWarnings(notes, *ksl_analysis_summary(recording.analysis.get()));
+	noteCoreSight(notes, coreSightOf(recording));
 	return notes;
 }
 

@@ -19,5 +19,11 @@ struct Notes {
 };
 
 Notes notesOn(const Listing &listing, const Units &units, const Budgets &budgets);
+// Those that need no metric: the file's warnings, and how its CoreSight units were set up.
+Notes notesOn(const Recording &recording);
+// For a metric of which the whole trace has none.
+QString whyNoSamples(const Recording &recording);
+// Null for a trace without CoreSight data.
+const ksl_coresight *coreSightOf(const Recording &recording);
 
 } // namespace ksl

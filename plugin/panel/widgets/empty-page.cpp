@@ -4,12 +4,14 @@
 
 #include "look.hpp"
 #include "plugin/panel/icon.hpp"
+#include "plugin/panel/model/notes.hpp"
 
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace ksl {
@@ -47,7 +49,7 @@ QString notesOnPairs(const Recording &recording)
 EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWidget *parent)
 	: QWidget(parent), controller(source), message(plainLabel(this, "message")),
 	  command(plainLabel(this, "record-command")), pairNotes(quietLabel(this, "pair-notes")),
-	  copy(new QPushButton(tr("Copy the command"), this)),
+	  traceNotes(new QPlainTextEdit(this)), copy(new QPushButton(tr("Copy the command"), this)),
 	  again(new QPushButton(tr("Analyse again"), this)),
 	  pairs(buttonFor(setup->editPairs, this)), config(buttonFor(setup->loadConfig, this))
 {
@@ -64,6 +66,8 @@ EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWi
 	command->setBackgroundRole(QPalette::Base);
 	command->setAutoFillBackground(true);
 	command->setMargin(8);
+	traceNotes->setObjectName(QStringLiteral("trace-notes"));
+	traceNotes->setReadOnly(true);
 	copy->setObjectName(QStringLiteral("copy-command"));
 	again->setObjectName(QStringLiteral("analyse-again"));
 
@@ -79,6 +83,7 @@ EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWi
 	layout->addWidget(pairs, 0, Qt::AlignHCenter);
 	layout->addWidget(config, 0, Qt::AlignHCenter);
 	layout->addWidget(pairNotes);
+	layout->addWidget(traceNotes, 6);
 	layout->addStretch(3);
 
 	connect(copy, &QPushButton::clicked, this,
@@ -96,8 +101,12 @@ void EmptyPage::showState()
 {
 	const Subject &subject = controller->subject();
 	const bool lacksEvents = subject.recording && !subject.series;
+	const bool isCoreSight = lacksEvents && coreSightOf(*subject.recording);
+	const Notes notes = lacksEvents ? notesOn(*subject.recording) : Notes{};
 	if (subject.series)
 		message->clear();
+	else if (isCoreSight)
+		message->setText(tr("This CoreSight capture has no durations to measure."));
 	else if (lacksEvents)
 		message->setText(tr(
 			"This trace has no scheduler events, nor those of any other built-in metric. You can still measure the time between any two of its events, or record again:"));
@@ -105,8 +114,10 @@ void EmptyPage::showState()
 		message->setText(tr("Measuring latency…"));
 	else
 		message->setText(tr("No trace is analysed. Open one to see who waited longest."));
-	command->setVisible(lacksEvents);
-	copy->setVisible(lacksEvents);
+	traceNotes->setPlainText(notes.lines.join(QLatin1Char('\n')));
+	traceNotes->setVisible(!notes.lines.isEmpty());
+	command->setVisible(lacksEvents && !isCoreSight);
+	copy->setVisible(lacksEvents && !isCoreSight);
 	pairs->setVisible(lacksEvents);
 	config->setVisible(lacksEvents);
 	pairNotes->setText(lacksEvents ? notesOnPairs(*subject.recording) : QString());

@@ -8,6 +8,7 @@
 #include <QWidget>
 
 class QLabel;
+class QPlainTextEdit;
 class QPushButton;
 
 namespace ksl {
@@ -22,6 +23,7 @@ private:
 
 	Controller *controller;
 	QLabel *message, *command, *pairNotes;
+	QPlainTextEdit *traceNotes;
 	QPushButton *copy, *again, *pairs, *config;
 	bool analysing = false;
 };

@@ -4,6 +4,7 @@
 
 #include "bar-delegate.hpp"
 #include "look.hpp"
+#include "plugin/panel/model/notes.hpp"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -172,7 +173,7 @@ void RowTable::showWhyEmpty()
 		} else if (listing->all.stats.count > 0) {
 			why = tr("No row matches the filter");
 		} else if (ksl_series_count(series) == 0) {
-			why = tr("The trace has no samples of this metric");
+			why = whyNoSamples(*listing->subject.recording);
 		} else {
 			realtimeHides = listing->subject.realtime;
 			why = realtimeHides ? tr("RT only is on, and no sample here was taken at a "

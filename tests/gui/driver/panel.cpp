@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QFile>
+#include <QJsonDocument>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
@@ -108,9 +109,22 @@ void addPair(const QString &pair)
 qint64 jumpToWorst()
 {
 	clickRow(rowNames().first());
-	const qint64 longest = text("detail-max").remove(',').remove(" ns").toLongLong();
+	const qint64 longest = text("detail-max").remove(',').section(' ', 0, 0).toLongLong();
 	trigger("jump-worst");
 	return longest;
+}
+
+void expectAsReported(const QString &file)
+{
+	EXPECT_CONTAINS(part<QComboBox>("recording")->currentText(), file);
+	const QByteArray report = kslatency({"report", "--format", "json", file});
+	EXPECT(exportJson() == report);
+
+	const QJsonValue metric = QJsonDocument::fromJson(
+		report)["metrics"][part<QComboBox>("metric")->currentText()];
+	const qint64 longest = jumpToWorst();
+	EXPECT(longest > 0 && longest == metric["rows"][0]["max"].toVariant().toLongLong());
+	EXPECT(markerDelta() == longest);
 }
 
 void expectWorstWakeup(int streamId)

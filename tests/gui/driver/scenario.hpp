@@ -119,6 +119,8 @@ qint64 jumpToWorst();
 
 // With rt-before.dat in the panel: the main job works, from the table to markers A and B.
 void expectWorstWakeup(int streamId = 0);
+// With this file in the panel: its numbers are the command's, and A and B go to the worst sample.
+void expectAsReported(const QString &file);
 
 } // namespace gui
 

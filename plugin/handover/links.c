@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Other names for a file, and the way back from them. */
+#include "libcore/base/text.h"
+#include "plugin/handover/handover.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <spawn.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SCRATCH_PREFIX "/kslatency-"
+#define OUR_SUFFIX ".trace"
+#define BOOKMARK_SUFFIX ".kslatency-bookmark"
+
+static bool ends_with(const char *text, const char *suffix)
+{
+	const char *dot = strrchr(text, '.');
+
+	return dot && strcmp(dot, suffix) == 0;
+}
+
+/* A shell waits on a pipe that only we hold open, so the folder goes even after a crash. */
+static int remove_at_end(char *folder)
+{
+	char shell[] = "/bin/sh", option[] = "-c";
+	char script[] = "exec >/dev/null 2>&1; read -r _; command -p rm -rf -- \"$0\"";
+	char *arguments[] = {shell, option, script, folder, NULL}, *environment[] = {NULL};
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return errno;
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID); /* out of reach of Ctrl+C */
+
+	int failure = posix_spawn(NULL, shell, &actions, &attributes, arguments, environment);
+
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&actions);
+	close(ends[0]);
+	if (failure)
+		close(ends[1]);
+	else
+		fcntl(ends[1], F_SETFD, 0);
+	return failure;
+}
+
+bool ksl_scratch_folder(const char *parent, struct ksl_path *folder, struct ksl_error *error)
+{
+	snprintf(folder->text, sizeof(folder->text), "%s" SCRATCH_PREFIX "XXXXXX", parent);
+	if (!mkdtemp(folder->text))
+		return KSL_FAIL(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+
+	int failure = remove_at_end(folder->text);
+
+	if (failure)
+		rmdir(folder->text);
+	return !failure || KSL_FAIL(error, "cannot start /bin/sh: %s", strerror(failure));
+}
+
+static bool has_suffix(const char *path, const char *suffix)
+{
+	return suffix ? ends_with(path, suffix) : !ends_with(path, KSL_HOST_SUFFIX);
+}
+
+/* KernelShark splits an argument at `separators`, and mangles bad UTF-8. */
+static bool is_clean(const char *path, const char *separators)
+{
+	char *printable = ksl_printable(ksl_text_of(path));
+	bool clean = printable && strcmp(printable, path) == 0;
+
+	free(printable);
+	return clean && !strpbrk(path, separators);
+}
+
+static bool make_link(const char *target, const char *suffix, struct ksl_path *link,
+		      struct ksl_error *error)
+{
+	const char *name = strrchr(target, '/') + 1;
+	const char *added = suffix ? suffix : OUR_SUFFIX;
+
+	if (!ksl_scratch_folder(P_tmpdir, link, error))
+		return false;
+
+	size_t length = strlen(link->text);
+
+	snprintf(link->text + length, sizeof(link->text) - length, "/%.200s", name);
+	for (char *at = link->text + length; *at; at++, length++) {
+		if (!isgraph((unsigned char)*at) || *at == ',')
+			*at = '_';
+	}
+	if (!has_suffix(link->text, suffix))
+		snprintf(link->text + length, sizeof(link->text) - length, "%s", added);
+	return symlink(target, link->text) == 0 ||
+	       KSL_FAIL(error, "cannot make the link %s: %s", link->text, strerror(errno));
+}
+
+bool ksl_suitable_name(const char *path, const char *separators, const char *suffix,
+		       struct ksl_path *name, struct ksl_error *error)
+{
+	struct ksl_path absolute;
+
+	if (!realpath(path, absolute.text))
+		return KSL_FAIL(error, "%s: %s", path, strerror(errno));
+	if (!is_clean(absolute.text, separators) || !has_suffix(absolute.text, suffix))
+		return make_link(absolute.text, suffix, name, error);
+	*name = absolute;
+	return true;
+}
+
+void ksl_make_folders(const char *path)
+{
+	struct ksl_path folder;
+
+	for (size_t length = 1; length <= strlen(path); length++) {
+		if (path[length] == '/' || !path[length]) {
+			snprintf(folder.text, sizeof(folder.text), "%.*s", (int)length, path);
+			mkdir(folder.text, S_IRWXU);
+		}
+	}
+}
+
+/* There is one for each file, however often it is opened. */
+static bool place_bookmark(const struct stat *file, struct ksl_path *bookmark)
+{
+	const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
+	bool has_cache = cache && *cache == '/';
+
+	if (!has_cache && !home)
+		return false;
+	snprintf(bookmark->text, sizeof(bookmark->text), "%.2048s%s/kslatency",
+		 has_cache ? cache : home, has_cache ? "" : "/.cache");
+	ksl_make_folders(bookmark->text);
+
+	size_t length = strlen(bookmark->text);
+
+	snprintf(bookmark->text + length, sizeof(bookmark->text) - length,
+		 "/%jx-%jx" BOOKMARK_SUFFIX, (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
+	return true;
+}
+
+bool ksl_bookmark(const char *path, struct ksl_path *bookmark)
+{
+	struct ksl_path absolute;
+	struct stat file;
+
+	if (!realpath(path, absolute.text) || !ends_with(absolute.text, KSL_HOST_SUFFIX) ||
+	    stat(path, &file) != 0 || !place_bookmark(&file, bookmark))
+		return false;
+
+	int fd = open(bookmark->text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+	/* By this time a session tells whether its file has changed. */
+	const struct timespec times[] = {file.st_atim, file.st_mtim};
+	bool written = fd >= 0 && dprintf(fd, "%s", absolute.text) > 0 && futimens(fd, times) == 0;
+
+	if (fd >= 0)
+		close(fd);
+	return written;
+}
+
+struct ksl_path ksl_original_name(const char *path)
+{
+	struct ksl_path original = {""};
+	bool found = false;
+
+	if (ends_with(path, BOOKMARK_SUFFIX)) {
+		int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+		if (fd >= 0) {
+			found = read(fd, original.text, sizeof(original.text) - 1) > 0;
+			close(fd);
+		}
+	} else if (fnmatch(P_tmpdir SCRATCH_PREFIX "*/*", path, FNM_PATHNAME) == 0) {
+		found = realpath(path, original.text) != NULL;
+	}
+	if (!found)
+		snprintf(original.text, sizeof(original.text), "%s", path);
+	return original;
+}

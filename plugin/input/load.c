@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Makes KernelShark's entries from the store. */
+#include "plugin/input/stream.h"
+
+#include <errno.h>
+#include <libkshark-plugin.h>
+#include <stdlib.h>
+
+#define ALL_VISIBLE 0xff
+
+/* With its place in the store's order, which settles ties. */
+struct placed_entry {
+	struct kshark_entry *entry;
+	size_t place;
+};
+
+struct cpu {
+	struct kshark_entry *last;
+	/* Of the last switch, until an event of another task than `left` comes. */
+	bool switched;
+	int left, entered;
+};
+
+struct load {
+	struct kshark_data_stream *stream;
+	struct kshark_context *context;
+	const struct ksl_store *store;
+	struct kshark_entry **rows;
+	size_t count, gaps_done;
+	struct cpu *cpus;
+	bool steps_back;
+};
+
+/* The graphs then go by this pid, and the event list still asks for the event's own. */
+static void draw_as(struct kshark_entry *entry, int pid)
+{
+	entry->pid = pid;
+	entry->visible &= (uint16_t)~KS_PLUGIN_UNTOUCHED_MASK;
+}
+
+/*
+ * As KernelShark's sched_events plugin has it: a switch belongs to the task that it starts. So does
+ * the last of any events that the old task still emits after it, such as a stack trace.
+ */
+static void follow_tasks(struct load *load, struct kshark_entry *entry,
+			 const struct ksl_stored *stored)
+{
+	const struct ksl_field *next_pid = load->store->types.items[stored->id].next_pid;
+	struct cpu *cpu = &load->cpus[entry->cpu];
+	int own = stored->event.pid;
+
+	if (cpu->switched && (next_pid || own != cpu->left)) {
+		if (cpu->last->pid == cpu->left)
+			draw_as(cpu->last, cpu->entered);
+		cpu->switched = false;
+	}
+	if (next_pid) {
+		int entered = (int)ksl_number(&stored->event, next_pid);
+
+		draw_as(entry, KSL_MAX(entered, 0));
+		*cpu = (struct cpu){cpu->last, entered > 0, own, entered};
+	}
+	cpu->last = entry;
+}
+
+static bool add_entry(struct load *load, struct ksl_stored *stored, int16_t id, int64_t offset)
+{
+	struct kshark_entry *entry = malloc(sizeof(*entry));
+
+	if (!entry)
+		return false;
+	*entry = (struct kshark_entry){
+		.visible = ALL_VISIBLE,
+		.stream_id = load->stream->stream_id,
+		.event_id = id,
+		.cpu = stored->event.cpu,
+		.pid = stored->event.pid,
+		.offset = offset,
+		.ts = stored->event.time,
+	};
+	/* To the graphs, a negative pid means that there is no entry. */
+	if (entry->pid < 0)
+		draw_as(entry, 0);
+	if (id != KS_EVENT_OVERFLOW)
+		follow_tasks(load, entry, stored);
+	kshark_postprocess_entry(load->stream, &stored->event, entry);
+	kshark_apply_filters(load->context, load->stream, entry);
+
+	load->steps_back |= load->count && entry->ts < load->rows[load->count - 1]->ts;
+	load->rows[load->count++] = entry;
+	return kshark_hash_id_add(load->stream->tasks, entry->pid) >= 0 &&
+	       (stored->event.pid <= 0 || stored->event.pid == entry->pid ||
+		kshark_hash_id_add(load->stream->tasks, stored->event.pid) >= 0);
+}
+
+static bool add_loss(struct load *load, int cpu, int64_t time, int64_t lost)
+{
+	struct ksl_stored nobody = {.event = {.time = time, .cpu = (int16_t)cpu}};
+
+	return add_entry(load, &nobody, KS_EVENT_OVERFLOW, lost);
+}
+
+/* Those that begin before `limit`, no earlier than `earliest`. */
+static bool add_last_gaps(struct load *load, int64_t earliest, int64_t limit)
+{
+	for (; load->gaps_done < load->store->last_gaps.count; load->gaps_done++) {
+		const struct ksl_gap *gap = &load->store->last_gaps.items[load->gaps_done];
+
+		if (gap->start >= limit)
+			break;
+		if (!add_loss(load, gap->cpu, KSL_MAX(gap->start, earliest), gap->lost))
+			return false;
+	}
+	return true;
+}
+
+static bool add_entries(struct load *load)
+{
+	/* KernelShark closes a stream without entries, so one says that the events are missing. */
+	if (!load->store->count)
+		return add_loss(load, 0, 0, KSL_LOST_UNCOUNTED);
+
+	int64_t start = ksl_store_at(load->store, 0).event.time;
+
+	for (size_t offset = 0; offset < load->store->records.count;) {
+		struct ksl_stored stored = ksl_store_at(load->store, offset);
+		int64_t lost = stored.event.lost;
+
+		if (!add_last_gaps(load, start, stored.event.time) ||
+		    (lost && !add_entry(load, &stored, KS_EVENT_OVERFLOW, lost)) ||
+		    !add_entry(load, &stored, stored.id, (int64_t)offset))
+			return false;
+		offset = stored.next;
+	}
+	return add_last_gaps(load, start, INT64_MAX);
+}
+
+static int by_time(const void *left, const void *right)
+{
+	const struct placed_entry *a = left, *b = right;
+
+	return a->entry->ts != b->entry->ts ? KSL_COMPARE(a->entry->ts, b->entry->ts)
+					    : KSL_COMPARE(a->place, b->place);
+}
+
+static bool sort_rows(struct load *load)
+{
+	struct placed_entry *placed = ksl_array_new(load->count, sizeof(*placed));
+
+	if (!placed)
+		return false;
+	for (size_t row = 0; row < load->count; row++)
+		placed[row] = (struct placed_entry){load->rows[row], row};
+	ksl_sort(placed, load->count, sizeof(*placed), by_time);
+	for (size_t row = 0; row < load->count; row++)
+		load->rows[row] = placed[row].entry;
+	free(placed);
+	return true;
+}
+
+static void chain_cpus(struct load *load)
+{
+	for (int cpu = 0; cpu < load->store->cpus; cpu++)
+		load->cpus[cpu].last = NULL;
+	for (size_t row = 0; row < load->count; row++) {
+		struct kshark_entry *entry = load->rows[row];
+		struct cpu *cpu = &load->cpus[entry->cpu];
+
+		if (cpu->last)
+			cpu->last->next = entry;
+		cpu->last = entry;
+	}
+	for (int cpu = 0; cpu < load->store->cpus; cpu++) {
+		if (!load->cpus[cpu].last)
+			kshark_hash_id_add(load->stream->idle_cpus, cpu);
+	}
+}
+
+ssize_t ksl_stream_load(struct kshark_data_stream *stream, struct kshark_context *context,
+			struct kshark_entry ***loaded)
+{
+	const struct ksl_store *store = ksl_store_of(stream);
+	struct load load = {
+		.stream = stream,
+		.context = context,
+		.store = store,
+		.rows = ksl_array_new(store->count + store->last_gaps.count + 1,
+				      sizeof(struct kshark_entry *)),
+		.cpus = ksl_array_new((size_t)store->cpus, sizeof(struct cpu)),
+	};
+	bool ok = load.rows && load.cpus && add_entries(&load) &&
+		  (!load.steps_back || sort_rows(&load));
+
+	if (ok) {
+		chain_cpus(&load);
+		*loaded = load.rows;
+	} else {
+		for (size_t row = 0; row < load.count; row++)
+			free(load.rows[row]);
+		free(load.rows);
+	}
+	free(load.cpus);
+	return ok ? (ssize_t)load.count : -ENOMEM;
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "plugin/window/open-menu.hpp"
+
+#include "plugin/analysis/job.hpp"
+#include "plugin/handover/handover.h"
+#include "plugin/window/window.hpp"
+
+#include <QAction>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMessageBox>
+
+namespace ksl {
+
+OpenMenu::OpenMenu(Window &window, QWidget *parent)
+	: QObject(parent), window_(window), parent_(parent)
+{
+	add(tr("Open Any Trace…"), false, false);
+	add(tr("Open Trace Folder…"), false, true);
+	add(tr("Append Any Trace…"), true, false);
+	add(tr("Append Trace Folder…"), true, true);
+}
+
+OpenMenu::~OpenMenu()
+{
+	if (checker_.joinable())
+		checker_.join();
+}
+
+void OpenMenu::add(const QString &text, bool append, bool folder)
+{
+	auto *action = new QAction(QIcon::fromTheme(folder ? QStringLiteral("folder-open")
+							   : QStringLiteral("document-open")),
+				   text, this);
+	action->setStatusTip(
+		folder ? tr("An LTTng or other CTF trace")
+		       : tr("A trace.dat, ftrace text, perf.data or CTF metadata file"));
+	connect(action, &QAction::triggered, this,
+		[this, text, append, folder] { ask(text.chopped(1), append, folder); });
+	window_.addToFileMenu(action);
+}
+
+void OpenMenu::ask(const QString &title, bool append, bool folder)
+{
+	if (checker_.joinable() || window_.isLoading())
+		return;
+
+	auto *dialog = new QFileDialog(parent_->window(), title, folder_);
+	dialog->setAttribute(Qt::WA_DeleteOnClose);
+	dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFile);
+	connect(dialog, &QFileDialog::fileSelected, this,
+		[this, append](const QString &path) { check(path, append); });
+	dialog->open();
+}
+
+// What is loaded stays until the new file is known to open.
+void OpenMenu::check(const QString &path, bool append)
+{
+	if (checker_.joinable())
+		return;
+	folder_ = QFileInfo(path).absolutePath();
+	QGuiApplication::setOverrideCursor(Qt::BusyCursor);
+	checker_ = std::thread([this, append, file = QFile::encodeName(path)] {
+		ksl_error error{};
+		ksl_path name{};
+		const TracePtr trace = own(ksl_trace_open(file.constData(), &error));
+		const bool opens = trace && ksl_hand_over(trace.get(), "", &name, &error);
+		const QString answer = QString::fromUtf8(opens ? name.text : error.message);
+
+		QMetaObject::invokeMethod(this, [this, append, opens, answer] {
+			checker_.join();
+			QGuiApplication::restoreOverrideCursor();
+			if (opens)
+				window_.load(answer, append);
+			else
+				refuse(answer);
+		});
+	});
+}
+
+void OpenMenu::refuse(const QString &why)
+{
+	auto *box = new QMessageBox(QMessageBox::Warning, tr("Cannot open the trace"), why,
+				    QMessageBox::Ok, parent_->window());
+	box->setObjectName(QStringLiteral("refusal"));
+	box->setTextFormat(Qt::PlainText);
+	box->setAttribute(Qt::WA_DeleteOnClose);
+	box->open();
+}
+
+} // namespace ksl

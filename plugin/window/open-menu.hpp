@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#pragma once
+
+#include <QObject>
+
+#include <thread>
+
+class QWidget;
+
+namespace ksl {
+
+class Window;
+
+// The File menu's entries that open or append a trace of any format.
+class OpenMenu : public QObject {
+public:
+	OpenMenu(Window &window, QWidget *parent);
+	~OpenMenu() override;
+
+private:
+	void add(const QString &text, bool append, bool folder);
+	void ask(const QString &title, bool append, bool folder);
+	void check(const QString &path, bool append);
+	void refuse(const QString &why);
+
+	Window &window_;
+	QWidget *parent_;
+	QString folder_;
+	std::thread checker_;
+};
+
+} // namespace ksl

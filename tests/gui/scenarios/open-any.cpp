@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// kernelshark -p ./plugin-kslatency.so
+#include "tests/gui/driver/scenario.hpp"
+
+#include <QMessageBox>
+
+SCENARIO()
+{
+	const int &errors = dismissErrors();
+
+	// A sound trace.dat gets KernelShark's reader, whose wording expectWorstWakeup() knows.
+	writeFile("trace.bin", readFile("rt-before.dat"));
+	chooseFile("Append Any Trace…", "trace.bin");
+	expectWorstWakeup();
+	expectAsReported("trace.bin");
+
+	// A bad file says why, and what was loaded stays.
+	writeFile("garbage", "\x01\x02 no trace");
+	chooseFile("Open Any Trace…", "garbage");
+	EXPECT_CONTAINS(part<QMessageBox>("refusal")->text(), "not a trace in a known format");
+	part<QMessageBox>("refusal")->close();
+	expectWorstWakeup();
+	EXPECT(errors == 0);
+
+	chooseFile("Open Trace File", "garbage");
+	EXPECT_CONTAINS(text("notice"), "not a trace in a known format");
+
+	chooseFile("Open Trace Folder…", "lttng-scsi");
+	expectAsReported("lttng-scsi");
+	EXPECT(text("notice").isEmpty());
+
+	writeFile("perf.dat", readFile("perf-sched.data"));
+	chooseFile("Append Any Trace…", "perf.dat");
+	EXPECT(itemCount("recording") == 2);
+	choose("recording", 1);
+	expectAsReported("perf.dat");
+}
