@@ -34,7 +34,7 @@ static struct ksl_etm_place etm4_place(const struct ksl_packet_sink *sink,
 	place.address = packet->v_addr.val;
 	if (!context->updated)
 		return place;
-	place.level = context->EL;
+	place.level = (int16_t)context->EL;
 	place.secure = !context->NS;
 	if (sink->pid_in_vmid ? context->updated_v : context->updated_c)
 		set_pid(&place, sink->pid_in_vmid ? context->VMID : context->ctxtID);
@@ -142,7 +142,7 @@ static struct ksl_etm_place arm32_place(const struct ksl_timeline *timeline,
 
 	set_pid(&place, packet->context_id >> ARM32_ASID_BITS);
 	place.address = packet->address;
-	place.level = packet->address >= ARM32_KERNEL_START;
+	place.level = (int16_t)(packet->address >= ARM32_KERNEL_START);
 	place.context_id = packet->context_id;
 	place.vmid = packet->vmid;
 	place.secure = packet->secure;
