@@ -32,6 +32,7 @@ enum ksl_display {
 
 struct ksl_field {
 	const char *name;
+	const char *alias; /* NULL, or what its tracer calls it; the source owns it */
 	uint32_t offset;
 	uint32_t size;	      /* of what lies at `offset` */
 	uint8_t element_size; /* arrays only: 1, 2, 4 or 8 */
@@ -46,6 +47,7 @@ struct ksl_event_type {
 	uint32_t index; /* within its trace */
 	char *system;	/* "" if unknown */
 	char *name;
+	const char *alias;		    /* as a field's */
 	KSL_ARRAY(struct ksl_field) fields; /* without the common ones */
 	uint32_t fixed_size;		    /* a reader must not hand on a shorter record */
 	void *reader_data;

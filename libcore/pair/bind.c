@@ -25,6 +25,7 @@ bool ksl_side_names(const struct ksl_side *side, const struct ksl_event_type *ty
 	     strncasecmp(type->system, side->event.text, prefix - 1) != 0))
 		return false;
 	return strcasecmp(type->name, name) == 0 ||
+	       (type->alias && strcasecmp(type->alias, name) == 0) ||
 	       (is_marker(name) && is_marker(type->name) && ksl_type_find_field(type, "buf"));
 }
 

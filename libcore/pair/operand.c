@@ -21,15 +21,31 @@ const char *ksl_pair_common_field(size_t index)
 	return index < FIELDS_TO_OFFER ? common_fields[index].name : NULL;
 }
 
+/* One field's name may be another's alias, and the name wins. */
+static const struct ksl_field *own_field(int (*compare)(const char *, const char *),
+					 const struct ksl_event_type *type, const char *name)
+{
+	const struct ksl_field *aliased = NULL;
+
+	for (size_t i = 0; i < type->fields.count; i++) {
+		const struct ksl_field *field = &type->fields.items[i];
+
+		if (compare(field->name, name) == 0)
+			return field;
+		if (field->alias && compare(field->alias, name) == 0)
+			aliased = field;
+	}
+	return aliased;
+}
+
 static bool find_with(int (*compare)(const char *, const char *), const struct ksl_event_type *type,
 		      const char *name, struct ksl_operand *operand)
 {
-	for (size_t i = 0; i < type->fields.count; i++) {
-		if (compare(type->fields.items[i].name, name) == 0) {
-			*operand = (struct ksl_operand){.field = type->fields.items[i],
-							.array = &type->fields.items[i]};
-			return true;
-		}
+	const struct ksl_field *field = own_field(compare, type, name);
+
+	if (field) {
+		*operand = (struct ksl_operand){.field = *field, .array = field};
+		return true;
 	}
 	for (size_t i = 0; i < KSL_LENGTH(common_fields); i++) {
 		enum ksl_origin origin = common_fields[i].origin;

@@ -22,15 +22,32 @@ static bool recognises(const struct ksl_input *input)
 	return input->is_folder;
 }
 
+/* The terminated text that `rest` begins with. NULL if there is none, or it is empty. */
+static const char *alias_in(struct ksl_text rest)
+{
+	return rest.length > 1 && !rest.bytes[rest.length - 1] ? rest.bytes : NULL;
+}
+
+static bool add_type(struct ksl_trace *trace, struct ksl_text system, struct ksl_text rest)
+{
+	struct ksl_event_type *type =
+		ksl_trace_add_type(trace, system, ksl_take_until(&rest, '\0'));
+
+	if (type)
+		type->alias = alias_in(rest);
+	return type != NULL;
+}
+
 static bool add_field(struct ksl_trace *trace, const struct ksl_ctf_item *item,
-		      struct ksl_text name)
+		      struct ksl_text name, struct ksl_text rest)
 {
 	struct ksl_field field = {.name = name.bytes,
+				  .alias = alias_in(rest),
 				  .kind = item->field.kind,
 				  .display = item->field.display,
 				  .is_signed = item->field.is_signed};
 
-	return trace->types.count && name.length && !name.bytes[name.length - 1] &&
+	return trace->types.count && rest.length &&
 	       ksl_record_declare(trace->types.items[trace->types.count - 1], field);
 }
 
@@ -49,9 +66,9 @@ static bool take_in(struct ksl_trace *trace, const struct ksl_ctf_item *item, st
 	case KSL_CTF_BUFFER:
 		return ksl_trace_add_buffer(trace, first);
 	case KSL_CTF_TYPE:
-		return ksl_trace_add_type(trace, first, ksl_take_until(&rest, '\0')) != NULL;
+		return add_type(trace, first, rest);
 	case KSL_CTF_FIELD:
-		return add_field(trace, item, texts);
+		return add_field(trace, item, first, rest);
 	case KSL_CTF_STREAM:
 		trace->cpus = KSL_MAX(trace->cpus, item->cpu + 1);
 		return item->cpu >= 0 && item->cpu < KSL_MAX_CPUS &&

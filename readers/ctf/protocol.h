@@ -28,8 +28,8 @@ enum ksl_ctf_kind {
 	/* The description. Several texts in one item are each ended by a zero. */
 	KSL_CTF_MACHINE, /* clock, kernel, architecture */
 	KSL_CTF_BUFFER,	 /* name */
-	KSL_CTF_TYPE,	 /* system, name */
-	KSL_CTF_FIELD,	 /* name; it belongs to the last type */
+	KSL_CTF_TYPE,	 /* system, name, alias */
+	KSL_CTF_FIELD,	 /* name, alias; it belongs to the last type */
 	KSL_CTF_STREAM,	 /* name */
 	KSL_CTF_NOTICE,	 /* message */
 	/* A stream. */

@@ -129,6 +129,19 @@ TEST(a_sequence_is_a_key_and_can_be_filtered)
 	assert_int_equal(count_scsi("cmnd == [0x12, 0x1, 0, 0, 0x4, 0, 0]"), 0);
 }
 
+TEST(a_pair_takes_the_names_of_lttng_too)
+{
+	json_object *report =
+		json_of("kslatency report -f json" SCSI
+			"-p 'a: irq_softirq_entry(cpu) -> irq_softirq_exit(cpu)' "
+			"-p 'b: sched_switch(next_tid) if next_tid > 0 -> sched_switch(prev_tid)'");
+
+	assert_int_equal(number_at(report, "/metrics/a/all/total"),
+			 number_at(report, "/metrics/softirq/all/total"));
+	assert_int_equal(number_at(report, "/metrics/b/all/total"),
+			 number_at(report, "/metrics/running/all/total"));
+}
+
 static void *count_events(void *count)
 {
 	struct ksl_trace *trace = ksl_trace_open(TEST_TRACES "/lttng-scsi", NULL);
@@ -211,6 +224,7 @@ int main(void)
 		cmocka_unit_test(a_trace_is_found_from_its_metadata_or_a_parent),
 		cmocka_unit_test(a_sequence_has_the_length_of_its_event),
 		cmocka_unit_test(a_sequence_is_a_key_and_can_be_filtered),
+		cmocka_unit_test(a_pair_takes_the_names_of_lttng_too),
 		cmocka_unit_test(threads_read_at_once),
 		cmocka_unit_test(a_cut_names_its_file),
 		cmocka_unit_test(scribbles_give_an_error_or_a_warning),

@@ -29,7 +29,7 @@ static uint32_t declare(struct planner *planner, struct ksl_field field)
 	item.field.kind = field.kind;
 	item.field.display = field.display;
 	item.field.is_signed = field.is_signed;
-	add_texts(&planner->description, &item, TEXTS(field.name));
+	add_texts(&planner->description, &item, TEXTS(field.name, field.alias ? field.alias : ""));
 	return (uint32_t)layout->fields.count - 1;
 }
 
@@ -53,6 +53,7 @@ static struct step plan_integer(struct planner *planner, const bt_field_class *c
 			    .conversion = rule.conversion,
 			    .is_signed = is_signed_class(class)};
 
+	field.alias = rule.name ? rule.field : NULL;
 	field.is_signed = step.is_signed;
 	field.display =
 		(uint8_t)(!rule.display && is_hex_class(class) ? KSL_SHOW_HEX : rule.display);
@@ -171,9 +172,11 @@ static struct step plan_field(struct planner *planner, const bt_field_class *cla
 		return plan_structure(planner, class, name, depth);
 	if (class_is(class, BT_FIELD_CLASS_TYPE_VARIANT))
 		return plan_variant(planner, class, name, depth);
-	return (struct step){.action =
-				     class_is(class, BT_FIELD_CLASS_TYPE_STRING) ? STRING : PRINTED,
-			     .slot = declare_text(planner, name)};
+	return (struct step){
+		.action = class_is(class, BT_FIELD_CLASS_TYPE_STRING) ? STRING : PRINTED,
+		.slot = declare(planner, (struct ksl_field){.name = name,
+							    .alias = rule.name ? rule.field : NULL,
+							    .kind = KSL_FIELD_TEXT})};
 }
 
 static struct member find_integer(const struct planner *planner, enum scope scope, const char *name)
@@ -224,7 +227,7 @@ static void describe_type(struct planner *planner)
 	translate_event(planner->plan->dialect, planner->event, &system, &name);
 	begin_item(&item, KSL_CTF_TYPE);
 	add_texts(&planner->description, &item,
-		  TEXTS(ksl_buffer_string(&system), ksl_buffer_string(&name)));
+		  TEXTS(ksl_buffer_string(&system), ksl_buffer_string(&name), planner->event));
 	ksl_buffer_release(&system);
 	ksl_buffer_release(&name);
 }
