@@ -55,8 +55,10 @@ static struct known_name *learn_name(struct ksl_decoder *decoder, struct ksl_tex
 					   : NULL;
 	const struct ksl_form *form = NULL;
 
-	if (!have_room(decoder, known))
+	if (!known) {
+		have_room(decoder, false);
 		return NULL;
+	}
 	snprintf(text, sizeof(text), "%.*s", (int)name.length, name.bytes);
 	for (size_t i = 0; i < MAX_FORMS - 1 && (form = ksl_next_form(&type, form)); i++)
 		known->forms[i] = form;

@@ -251,6 +251,10 @@ KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
 		finish(walk);
 		return false;
 	}
+	if (walk->lines->unended && !walk->lines->repeat)
+		ksl_cursor_warn(walk->decoder.cursor, KSL_NOTICE,
+				"line %" PRIu64 " has no line end, so its last value may be cut",
+				walk->lines->number);
 	ksl_losses_note_event(&walk->losses, &lane->event);
 	return true;
 }

@@ -186,6 +186,7 @@ TEST(unread_lines_are_counted)
 	assert_warns(TICK("1.0") AT("2.0") "softirq_raise: vec=x\n" TICK("3.0"),
 		     "1 event line could not be read, line 2", true);
 	assert_warns(TICK("1.0") "bash-7 [00", "line 2: bash-7 [00", true);
+	assert_warns(TICK("1.0") AT("2.0") "e: v=12", "line 2 has no line end", false);
 	assert_warns(TICK("1.0") TICK("2"), "line 2", true);
 }
 
