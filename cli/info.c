@@ -158,7 +158,7 @@ static bool print_metrics(const struct info *info)
 
 	ksl_columns_add(&columns, "metric", KSL_ALIGN_LEFT);
 	ksl_columns_add(&columns, "samples", KSL_ALIGN_RIGHT);
-	ksl_columns_add(&columns, "needs trace-cmd record", KSL_ALIGN_LEFT);
+	ksl_columns_add(&columns, "record it with", KSL_ALIGN_LEFT);
 	for (size_t i = 0; i < job->series.count; i++) {
 		ksl_columns_cell(&columns, ksl_series_metric(job->series.items[i])->name);
 		ksl_columns_cell(&columns, ksl_format_count(info->samples[i]).text);

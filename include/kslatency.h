@@ -366,7 +366,7 @@ struct ksl_metric {
 	const char *name;
 	const char *summary;   /* "from a task's wake until it runs" */
 	const char *row_title; /* what a row is: "task", "CPU", "syscall" */
-	const char *record;    /* what supplies it: options of `trace-cmd record`, or a command */
+	const char *record;    /* a command that records its events */
 };
 
 size_t ksl_builtin_metric_count(void);

@@ -153,7 +153,7 @@ static bool can_be_measured(const struct ksl_series *series, struct ksl_error *e
 		else
 			return true;
 	}
-	ksl_error_append(error, ". Record with: trace-cmd record %s", kind->metric.record);
+	ksl_error_append(error, ". Record with: %s", kind->metric.record);
 	return false;
 }
 

@@ -135,6 +135,11 @@ static bool sort_by_end(struct ksl_stored_sample *samples, size_t count)
 
 bool ksl_series_finish(struct ksl_series *series)
 {
+	if (series->analysis->trace->untimed) {
+		for (; series->samples.count; series->samples.count--)
+			ksl_series_drop(series, KSL_DROP_UNTIMED);
+		series->open_waits.count = 0;
+	}
 	if (series->analysis->summary.gap_count && series->kind->gaps != KSL_GAP_NOWHERE) {
 		drop_overlapping_gaps(series, &series->samples);
 		drop_overlapping_gaps(series, &series->open_waits);

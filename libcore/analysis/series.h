@@ -15,6 +15,7 @@
 #define KSL_DROP_NO_START "no start seen"
 #define KSL_DROP_NO_END "no end seen"
 #define KSL_DROP_NEGATIVE "ends before it starts"
+#define KSL_DROP_UNTIMED "no timestamp at its start or end"
 
 /* The start of an interval. */
 struct ksl_mark {

@@ -64,7 +64,8 @@ struct ksl_trace {
 	char kernel[KSL_FACT_SIZE];
 	char arch[KSL_FACT_SIZE]; /* as uname gives it */
 	enum ksl_unit unit;
-	int cpus;		       /* events on higher CPUs raise it */
+	bool untimed; /* the events have an order, but no times: nothing can be measured */
+	int cpus;     /* events on higher CPUs raise it */
 	struct ksl_state_codes states; /* modern unless the source knows better */
 	bool implicit_pids; /* a KSL_NO_PID event belongs to the task last switched in on its CPU */
 	struct ksl_coresight

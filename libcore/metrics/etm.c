@@ -3,7 +3,6 @@
 /* etm-exception and etm-gap, from the events of a CoreSight trace. */
 #include "libcore/metrics/keyed.h"
 
-#define DROP_UNTIMED "no timestamp at its start or end"
 #define MAX_NESTING 8
 
 enum { STAMP, LEVEL, ADDRESS, TYPE };
@@ -16,7 +15,7 @@ static void add_if_timed(struct ksl_tap *tap, struct ksl_start start, const stru
 	if (start.value && stamp && stamp != start.value)
 		ksl_series_add(tap->meter.series, start.mark, ksl_mark_at(end), start.subject);
 	else
-		ksl_series_drop(tap->meter.series, DROP_UNTIMED);
+		ksl_series_drop(tap->meter.series, KSL_DROP_UNTIMED);
 }
 
 static struct ksl_start start_at(struct ksl_tap *tap, const struct ksl_event *event, uint32_t row)

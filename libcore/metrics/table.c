@@ -2,7 +2,8 @@
 #include "libcore/metrics/interrupts.h"
 
 #define WAKES "sched_waking sched_wakeup sched_wakeup_new"
-#define RECORD_SCHED "-e sched -e task:task_rename"
+#define RECORD "trace-cmd record "
+#define RECORD_SCHED RECORD "-e sched -e task:task_rename"
 #define RECORD_ETM "perf record -e cs_etm/timestamp/"
 
 extern const struct ksl_analyser ksl_sched_analyser, ksl_irq_analyser, ksl_softirq_analyser,
@@ -67,7 +68,8 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "CPU was busy for TIME",
 	},
 	{
-		{"irq", "in a hard interrupt's handler", "interrupt", "-e irq -e irq_vectors"},
+		{"irq", "in a hard interrupt's handler", "interrupt",
+		 RECORD "-e irq -e irq_vectors"},
 		&ksl_irq_analyser,
 		{KSL_IRQ_ENTRIES, KSL_IRQ_EXITS},
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -75,7 +77,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "Interrupt ROW took TIME on CPU",
 	},
 	{
-		{"softirq", "in a softirq, interrupts included", "softirq", "-e irq"},
+		{"softirq", "in a softirq, interrupts included", "softirq", RECORD "-e irq"},
 		&ksl_softirq_analyser,
 		{"softirq_entry", "softirq_exit"},
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -83,7 +85,8 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "Softirq ROW took TIME on CPU",
 	},
 	{
-		{"softirq-delay", "from raising a softirq until it runs", "softirq", "-e irq"},
+		{"softirq-delay", "from raising a softirq until it runs", "softirq",
+		 RECORD "-e irq"},
 		&ksl_softirq_delay_analyser,
 		{"softirq_raise", "softirq_entry"},
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -91,7 +94,8 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "Softirq ROW waited TIME for CPU",
 	},
 	{
-		{"syscall", "from a syscall's entry to its exit", "syscall", "-e raw_syscalls"},
+		{"syscall", "from a syscall's entry to its exit", "syscall",
+		 RECORD "-e raw_syscalls"},
 		&ksl_syscall_analyser,
 		{"sys_enter sys_enter_*", "sys_exit sys_exit_*"},
 		.counts_for_start_cpu = true,
@@ -99,7 +103,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "TASK spent TIME in ROW",
 	},
 	{
-		{"block", "from issuing a request until it completes", "device", "-e block"},
+		{"block", "from issuing a request until it completes", "device", RECORD "-e block"},
 		&ksl_block_analyser,
 		{"block_rq_issue", "block_rq_complete"},
 		.counts_for_start_cpu = true,
@@ -108,7 +112,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 	},
 	{
 		{"workqueue-delay", "from queueing work until it starts", "function",
-		 "-e workqueue"},
+		 RECORD "-e workqueue"},
 		&ksl_workqueue_delay_analyser,
 		{"workqueue_queue_work", "workqueue_execute_start"},
 		.rows = KSL_BY_ROW,
@@ -116,7 +120,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "Work ROW waited TIME for TASK",
 	},
 	{
-		{"workqueue", "running one work item", "function", "-e workqueue"},
+		{"workqueue", "running one work item", "function", RECORD "-e workqueue"},
 		&ksl_workqueue_analyser,
 		{"workqueue_execute_start", "workqueue_execute_end"},
 		.rows = KSL_BY_ROW,
@@ -124,7 +128,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "TASK spent TIME in ROW",
 	},
 	{
-		{"timer", "how late an hrtimer fired", "callback", "-e timer"},
+		{"timer", "how late an hrtimer fired", "callback", RECORD "-e timer"},
 		&ksl_timer_analyser,
 		{"hrtimer_start", "hrtimer_expire_entry"},
 		.needs_nanoseconds = true,
@@ -133,7 +137,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 	},
 	{
 		{"timer-wakeup", "from when a sleeper's timer was due until it runs", "task",
-		 "-e timer " RECORD_SCHED},
+		 RECORD_SCHED " -e timer"},
 		&ksl_timer_analyser,
 		{"hrtimer_start", "hrtimer_expire_entry", "sched_switch", WAKES},
 		.rows = KSL_BY_TASK,
@@ -142,7 +146,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "TASK ran TIME after its timer was due",
 	},
 	{
-		{"irqs-off", "with interrupts disabled", "caller", "-e preemptirq"},
+		{"irqs-off", "with interrupts disabled", "caller", RECORD "-e preemptirq"},
 		&ksl_irqs_off_analyser,
 		{"irq_disable", "irq_enable"},
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -150,7 +154,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "ROW kept interrupts off for TIME on CPU",
 	},
 	{
-		{"preempt-off", "with preemption disabled", "caller", "-e preemptirq"},
+		{"preempt-off", "with preemption disabled", "caller", RECORD "-e preemptirq"},
 		&ksl_preempt_off_analyser,
 		{"preempt_disable", "preempt_enable"},
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -158,7 +162,8 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "ROW kept preemption off for TIME on CPU",
 	},
 	{
-		{"timerlat", "the timerlat tracer's own measurements", "context", "-p timerlat"},
+		{"timerlat", "the timerlat tracer's own measurements", "context",
+		 RECORD "-p timerlat"},
 		&ksl_timerlat_analyser,
 		{"timerlat"},
 		.gaps = KSL_GAP_NOWHERE,
@@ -168,7 +173,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 	},
 	{
 		{"function", "in a kernel function, sleep included", "function",
-		 "-p function_graph -l FUNCTION"},
+		 RECORD "-p function_graph -l FUNCTION"},
 		&ksl_function_analyser,
 		{"funcgraph_exit"},
 		.gaps = KSL_GAP_NOWHERE,
@@ -177,7 +182,8 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase = "TASK spent TIME in ROW",
 	},
 	{
-		{"marker", "from a trace_marker's begin to its end", "marker", "-e ftrace:print"},
+		{"marker", "from a trace_marker's begin to its end", "marker",
+		 RECORD "-e ftrace:print"},
 		&ksl_marker_analyser,
 		{"print"},
 		.counts_for_start_cpu = true,

@@ -13,7 +13,8 @@ struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair)
 	if (!metric)
 		return NULL;
 	metric->pair = ksl_pair_parse(pair->text, NULL);
-	ksl_buffer_printf(&metric->record, "-e %s", ksl_side_recorded_as(&pair->sides[KSL_START]));
+	ksl_buffer_printf(&metric->record, "trace-cmd record -e %s",
+			  ksl_side_recorded_as(&pair->sides[KSL_START]));
 	if (strcmp(pair->parts.start.event, pair->parts.end.event) != 0)
 		ksl_buffer_printf(&metric->record, " -e %s",
 				  ksl_side_recorded_as(&pair->sides[KSL_END]));
@@ -77,8 +78,7 @@ static void describe_counts(const struct ksl_series *series)
 	describe_side(metric, KSL_END, "end");
 	/* A file may describe events that were never switched on. */
 	if (!metric->seen[KSL_START].events || !metric->seen[KSL_END].events)
-		ksl_buffer_printf(&metric->note, ". Record with: trace-cmd record %s",
-				  metric->kind.metric.record);
+		ksl_buffer_printf(&metric->note, ". Record with: %s", metric->kind.metric.record);
 	else if (lost_to_gaps(series))
 		ksl_buffer_add_string(&metric->note, ", but events were lost between them");
 	else if (metric->seen[KSL_START].passed && metric->seen[KSL_END].passed)

@@ -270,5 +270,6 @@ bool ksl_etm_finish(struct ksl_etm *etm, int fd, enum ksl_etm_company company)
 			"the tracepoints; record it without them");
 	/* Events without times have no place among those with. */
 	etm->decoded &= company == KSL_ETM_ALONE || etm->clock.stamps;
+	trace->untimed = etm->decoded && !etm->clock.stamps;
 	return !etm->out_of_memory && (!etm->decoded || ksl_etm_add_types(etm));
 }

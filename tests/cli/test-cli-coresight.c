@@ -319,6 +319,14 @@ TEST(the_public_traces_have_the_counts_that_perf_lists)
 	}
 	assert_contains(output_of("kslatency events '" PUBLIC "ete-unformatted.data'"),
 			"etm_trace_on");
+	assert_int_equal(
+		number_at(
+			parse_json(
+				shell("kslatency report -f json -p 'p: etm_trace_off() -> etm_trace_on()' '" PUBLIC
+				      "ete-unformatted.data'")
+					.out),
+			"/metrics/p/all/count"),
+		0);
 }
 
 static void scribble_on(struct ksl_buffer (*make)(void), int rounds)

@@ -21,8 +21,7 @@ namespace {
 QString recordCommand()
 {
 	// The first metric is wakeup, whose events supply the other scheduler metrics too.
-	return QStringLiteral("trace-cmd record ") +
-	       QString::fromUtf8(ksl_builtin_metric(0)->record);
+	return QString::fromUtf8(ksl_builtin_metric(0)->record);
 }
 
 QPushButton *buttonFor(QAction *action, QWidget *parent)
