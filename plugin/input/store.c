@@ -117,18 +117,23 @@ static int by_start(const void *left, const void *right)
 	return KSL_COMPARE(a->start, b->start);
 }
 
-static bool keep_last_gaps(const struct reading *reading, const struct ksl_cursor *cursor)
+static bool keep_last_gaps(struct reading *reading, const struct ksl_cursor *cursor)
 {
 	struct ksl_store *store = reading->store;
 
 	for (size_t i = 0; i < cursor->gaps.count; i++) {
 		struct ksl_gap gap = cursor->gaps.items[i];
 
-		if (gap.cpu < 0 || ((size_t)gap.cpu < reading->last_times.count &&
-				    reading->last_times.items[gap.cpu] >= gap.end))
+		if (gap.cpu < 0)
+			continue;
+		if (!KSL_COVER(reading->last_times, gap.cpu))
+			return false;
+		if (reading->last_times.items[gap.cpu] >= gap.end)
 			continue;
 		if (!KSL_PUSH(store->last_gaps, gap))
 			return false;
+		/* One for each CPU: without timestamps, every gap seems to be the last. */
+		reading->last_times.items[gap.cpu] = INT64_MAX;
 		store->cpus = KSL_MAX(store->cpus, gap.cpu + 1);
 	}
 	ksl_sort(store->last_gaps.items, store->last_gaps.count, sizeof(struct ksl_gap), by_start);
