@@ -423,6 +423,7 @@ struct ksl_summary {
 
 const struct ksl_summary *ksl_analysis_summary(const struct ksl_analysis *analysis);
 const struct ksl_trace *ksl_analysis_trace(const struct ksl_analysis *analysis);
+/* Where several types share a name, the first has the count of all. */
 uint64_t ksl_analysis_event_count(const struct ksl_analysis *analysis,
 				  const struct ksl_event_type *type);
 /* The task that had this pid at this time, under its last name. NULL if none is known. */

@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/words.h"
 
+const uint8_t ksl_digit_values[256] = {
+	['0'] = 1,  ['1'] = 2,	['2'] = 3,  ['3'] = 4,	['4'] = 5,  ['5'] = 6,
+	['6'] = 7,  ['7'] = 8,	['8'] = 9,  ['9'] = 10, ['a'] = 11, ['b'] = 12,
+	['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16, ['A'] = 11, ['B'] = 12,
+	['C'] = 13, ['D'] = 14, ['E'] = 15, ['F'] = 16,
+};
+
 bool ksl_take_through(struct ksl_text *text, const char *part)
 {
 	size_t length = strlen(part);
@@ -20,15 +27,6 @@ struct ksl_text ksl_take_word(struct ksl_text *text)
 	return ksl_take(text, length);
 }
 
-static unsigned int digit_value(char c)
-{
-	if (c >= '0' && c <= '9')
-		return (unsigned int)(c - '0');
-	if ((c | 0x20) >= 'a' && (c | 0x20) <= 'f')
-		return (unsigned int)((c | 0x20) - 'a' + 10);
-	return 16;
-}
-
 static void take_blanks(struct ksl_text *text)
 {
 	while (text->length && ksl_is_blank(text->bytes[0]))
@@ -37,22 +35,8 @@ static void take_blanks(struct ksl_text *text)
 
 bool ksl_take_number(struct ksl_text *text, unsigned int base, uint64_t *number)
 {
-	uint64_t value = 0;
-	size_t length = 0;
-
 	take_blanks(text);
-	for (; length < text->length; length++) {
-		unsigned int digit = digit_value(text->bytes[length]);
-
-		if (digit >= base)
-			break;
-		if (__builtin_mul_overflow(value, base, &value) ||
-		    __builtin_add_overflow(value, digit, &value))
-			return false;
-	}
-	ksl_take(text, length);
-	*number = value;
-	return length > 0;
+	return base == 16 ? ksl_take_digits(text, 16, number) : ksl_take_digits(text, 10, number);
 }
 
 struct ksl_text ksl_trim(struct ksl_text text)

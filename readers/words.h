@@ -46,6 +46,32 @@ static inline bool ksl_take_prefix(struct ksl_text *text, const char *prefix)
 	return true;
 }
 
+/* One more than the value of each hexadecimal digit; 0 for other bytes. */
+extern const uint8_t ksl_digit_values[256];
+
+/* Digits of base 10 or 16 that fit 64 bits. */
+static inline bool ksl_take_digits(struct ksl_text *text, unsigned int base, uint64_t *number)
+{
+	static const char most[] = "18446744073709551615";
+	const size_t most_digits = base == 16 ? 16 : strlen(most);
+	uint64_t value = 0;
+	size_t length = 0;
+
+	for (; length < text->length; length++) {
+		unsigned int digit = ksl_digit_values[(uint8_t)text->bytes[length]] - 1U;
+
+		if (digit >= base)
+			break;
+		value = value * base + digit;
+	}
+	if (!length || length > most_digits ||
+	    (base == 10 && length == most_digits && memcmp(text->bytes, most, length) > 0))
+		return false;
+	ksl_take(text, length);
+	*number = value;
+	return true;
+}
+
 /* Moves past the first `part`. False, and nothing is consumed, if there is none. */
 bool ksl_take_through(struct ksl_text *text, const char *part);
 /* Letters, digits and underscores. */

@@ -197,16 +197,45 @@ static bool read_some_events(struct pass *pass, struct ksl_cursor *cursor)
 	return true;
 }
 
+/* Events of one name may come in several layouts, each a type. The first counts for all. */
+static bool count_events(const struct pass *pass)
+{
+	struct ksl_analysis *analysis = pass->analysis;
+	struct ksl_map first_types = KSL_MAP(size_t);
+	struct ksl_buffer name = {0};
+	bool counted = true;
+
+	for (size_t i = 0; counted && i < pass->bindings.count; i++) {
+		const struct ksl_event_type *type = analysis->trace->types.items[i];
+		size_t known = first_types.count;
+
+		name.count = 0;
+		ksl_buffer_add(&name, type->system, strlen(type->system) + 1);
+		ksl_buffer_add_string(&name, type->name);
+
+		size_t *first =
+			name.failed ? NULL : ksl_map_put(&first_types, name.items, name.count);
+
+		counted = first && KSL_COVER(analysis->event_counts, i);
+		if (!counted)
+			break;
+		if (first_types.count > known)
+			*first = i;
+		analysis->event_counts.items[*first] += pass->bindings.items[i].events;
+		analysis->summary.events += pass->bindings.items[i].events;
+	}
+	ksl_buffer_release(&name);
+	ksl_map_release(&first_types);
+	return counted;
+}
+
 static bool finish_pass(struct pass *pass, const struct ksl_cursor *cursor)
 {
 	struct ksl_analysis *analysis = pass->analysis;
 
 	ksl_warnings_add_all(&analysis->warnings, &cursor->warnings);
-	for (size_t type = 0; type < pass->bindings.count; type++) {
-		analysis->summary.events += pass->bindings.items[type].events;
-		if (!KSL_PUSH(analysis->event_counts, pass->bindings.items[type].events))
-			return false;
-	}
+	if (!count_events(pass))
+		return false;
 	if (!analysis->summary.events)
 		analysis->summary.start = analysis->summary.end = 0;
 	for (size_t i = 0; i < pass->meters.count; i++) {

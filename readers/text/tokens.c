@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/text/tokens.h"
 
-const uint8_t ksl_digit_values[256] = {
-	['0'] = 1,  ['1'] = 2,	['2'] = 3,  ['3'] = 4,	['4'] = 5,  ['5'] = 6,
-	['6'] = 7,  ['7'] = 8,	['8'] = 9,  ['9'] = 10, ['a'] = 11, ['b'] = 12,
-	['c'] = 13, ['d'] = 14, ['e'] = 15, ['f'] = 16, ['A'] = 11, ['B'] = 12,
-	['C'] = 13, ['D'] = 14, ['E'] = 15, ['F'] = 16,
-};
-
 bool ksl_take_hex(struct ksl_text *text, int64_t *number)
 {
 	struct ksl_text rest = *text;

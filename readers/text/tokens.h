@@ -60,32 +60,6 @@ static inline size_t ksl_skip_blanks(struct ksl_text *text)
 	return length;
 }
 
-/* One more than the value of each hexadecimal digit; 0 for other bytes. */
-extern const uint8_t ksl_digit_values[256];
-
-/* Digits of base 10 or 16 that fit 64 bits. */
-static inline bool ksl_take_digits(struct ksl_text *text, unsigned int base, uint64_t *number)
-{
-	static const char most[] = "18446744073709551615";
-	const size_t most_digits = base == 16 ? 16 : strlen(most);
-	uint64_t value = 0;
-	size_t length = 0;
-
-	for (; length < text->length; length++) {
-		unsigned int digit = ksl_digit_values[(uint8_t)text->bytes[length]] - 1U;
-
-		if (digit >= base)
-			break;
-		value = value * base + digit;
-	}
-	if (!length || length > most_digits ||
-	    (base == 10 && length == most_digits && memcmp(text->bytes, most, length) > 0))
-		return false;
-	ksl_skip(text, length);
-	*number = value;
-	return true;
-}
-
 /* Everything up to the next blank. */
 static inline struct ksl_text ksl_take_token(struct ksl_text *text)
 {
