@@ -9,11 +9,21 @@
 #define SHORT_KEY_SIZE sizeof(((struct ksl_map_key *)0)->short_key)
 #define FIRST_SLOT_COUNT 16
 
-/* Open addressing with linear probing. The hash is repeated here so that a miss reads no entry. */
-struct ksl_map_slot {
-	uint32_t hash;
-	uint32_t entry_plus_one;
-};
+#define CACHE_LINE 64
+
+/*
+ * Open addressing with linear probing. A slot is 0, or an entry's number plus one. Its bits above
+ * the table's mask repeat those of the hash, so that a miss seldom reads an entry.
+ */
+static uint32_t mask_of(const struct ksl_map *map)
+{
+	return (uint32_t)(map->slot_count - 1);
+}
+
+static uint32_t entry_in(const struct ksl_map *map, size_t slot)
+{
+	return (map->slots[slot] & mask_of(map)) - 1;
+}
 
 static struct ksl_map_key *key_at(const struct ksl_map *map, size_t entry)
 {
@@ -63,35 +73,37 @@ static inline bool same_key(const struct ksl_map_key *stored, const struct ksl_m
 static inline uint32_t search(const struct ksl_map *map, const struct ksl_map_key *wanted,
 			      const void *bytes)
 {
-	size_t mask = map->slot_count - 1;
+	uint32_t mask = mask_of(map);
 
 	if (!map->slots)
 		return KSL_MAP_NONE;
-	for (size_t at = wanted->hash & mask;; at = (at + 1) & mask) {
-		struct ksl_map_slot slot = map->slots[at];
+	for (uint32_t at = wanted->hash & mask; map->slots[at]; at = (at + 1) & mask) {
+		if ((map->slots[at] ^ wanted->hash) & ~mask)
+			continue;
 
-		if (!slot.entry_plus_one)
-			return KSL_MAP_NONE;
-		if (slot.hash == wanted->hash &&
-		    same_key(key_at(map, slot.entry_plus_one - 1), wanted, bytes))
-			return slot.entry_plus_one - 1;
+		const struct ksl_map_key *stored = key_at(map, entry_in(map, at));
+
+		/* The caller is about to read the value, so its misses can overlap the key's. */
+		__builtin_prefetch((const char *)stored + KSL_MIN(CACHE_LINE, ksl_map_stride(map)));
+		__builtin_prefetch((const char *)stored + ksl_map_stride(map) - 1);
+		if (same_key(stored, wanted, bytes))
+			return entry_in(map, at);
 	}
+	return KSL_MAP_NONE;
 }
 
 static void index_entry(struct ksl_map *map, size_t entry)
 {
-	uint32_t hash = key_at(map, entry)->hash;
-	size_t mask = map->slot_count - 1;
-	size_t at = hash & mask;
+	uint32_t hash = key_at(map, entry)->hash, mask = mask_of(map), at = hash & mask;
 
-	while (map->slots[at].entry_plus_one)
+	while (map->slots[at])
 		at = (at + 1) & mask;
-	map->slots[at] = (struct ksl_map_slot){hash, (uint32_t)entry + 1};
+	map->slots[at] = (hash & ~mask) | (uint32_t)(entry + 1);
 }
 
 static bool rebuild_index(struct ksl_map *map, size_t slot_count)
 {
-	struct ksl_map_slot *slots = ksl_array_new(slot_count, sizeof(*slots));
+	uint32_t *slots = ksl_array_new(slot_count, sizeof(*slots));
 
 	if (!slots)
 		return false;
@@ -159,7 +171,7 @@ static size_t slot_of(const struct ksl_map *map, size_t entry)
 	size_t mask = map->slot_count - 1;
 	size_t at = key_at(map, entry)->hash & mask;
 
-	while (map->slots[at].entry_plus_one != entry + 1)
+	while (entry_in(map, at) != entry)
 		at = (at + 1) & mask;
 	return at;
 }
@@ -169,15 +181,15 @@ static void clear_slot(struct ksl_map *map, size_t hole)
 {
 	size_t mask = map->slot_count - 1;
 
-	for (size_t at = (hole + 1) & mask; map->slots[at].entry_plus_one; at = (at + 1) & mask) {
-		size_t probed = (at - map->slots[at].hash) & mask;
+	for (size_t at = (hole + 1) & mask; map->slots[at]; at = (at + 1) & mask) {
+		size_t probed = (at - key_at(map, entry_in(map, at))->hash) & mask;
 
 		if (probed >= ((at - hole) & mask)) {
 			map->slots[hole] = map->slots[at];
 			hole = at;
 		}
 	}
-	map->slots[hole].entry_plus_one = 0;
+	map->slots[hole] = 0;
 }
 
 static void release_key(struct ksl_map_key *key)
@@ -193,7 +205,7 @@ void ksl_map_remove(struct ksl_map *map, uint32_t entry)
 	clear_slot(map, slot_of(map, entry));
 	release_key(key_at(map, entry));
 	if (entry != last) {
-		map->slots[slot_of(map, last)].entry_plus_one = entry + 1;
+		map->slots[slot_of(map, last)] -= (uint32_t)last - entry;
 		memcpy(key_at(map, entry), key_at(map, last), ksl_map_stride(map));
 	}
 	map->count = last;

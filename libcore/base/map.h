@@ -12,14 +12,12 @@
 
 #define KSL_MAP_NONE UINT32_MAX
 
-struct ksl_map_slot;
-
 /* Start from KSL_MAP(type of value), or from zeros for keys alone. */
 struct ksl_map {
 	size_t value_size;
 	char *entries;
 	size_t count, capacity;
-	struct ksl_map_slot *slots;
+	uint32_t *slots;
 	size_t slot_count;
 };
 
