@@ -15,14 +15,25 @@ set_tests_properties(test-entries test-input PROPERTIES
 
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.cpp)
-add_library(plugin-driver MODULE ${driver_sources} ${scenarios})
-target_include_directories(plugin-driver PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(plugin-driver PRIVATE QT_NO_CAST_FROM_BYTEARRAY)
-target_link_libraries(plugin-driver PRIVATE
+file(GLOB benchmark CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/gui/*.cpp)
+add_library(gui-driver OBJECT ${driver_sources})
+set_target_properties(gui-driver PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(gui-driver PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(gui-driver PUBLIC QT_NO_CAST_FROM_BYTEARRAY)
+target_link_libraries(gui-driver PUBLIC
 	Qt${KSL_QT}::Widgets Qt${KSL_QT}::Test PkgConfig::KSHARK ${CMAKE_DL_LIBS})
-target_link_options(plugin-driver PRIVATE LINKER:-z,nodelete)
+target_link_options(gui-driver INTERFACE LINKER:-z,nodelete)
+
+add_library(plugin-driver MODULE ${scenarios})
+target_link_libraries(plugin-driver PRIVATE gui-driver)
 add_dependencies(plugin-driver plugin-kslatency plugin-foreign)
-set_target_properties(plugin-driver plugin-foreign PROPERTIES
+
+add_library(plugin-bench MODULE EXCLUDE_FROM_ALL ${benchmark})
+target_link_libraries(plugin-bench PRIVATE gui-driver)
+add_dependencies(plugin-bench plugin-kslatency kslatency)
+add_dependencies(bench plugin-bench)
+
+set_target_properties(plugin-driver plugin-bench plugin-foreign PROPERTIES
 	PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # KernelShark itself is not built with the sanitizer, whose runtime must come first.
