@@ -3,9 +3,10 @@
 
 #include <stdlib.h>
 
-static __attribute__((noinline)) uint32_t look_up_owner(struct ksl_series *series,
-							struct ksl_owner owner)
+uint32_t ksl_series_look_up_owner(struct ksl_series *series, uint32_t row, uint32_t task,
+				  int16_t prio, uint16_t start_type, uint16_t end_type)
 {
+	struct ksl_owner owner = {{row, task, prio}, start_type, end_type};
 	uint64_t key[] = {
 		(uint64_t)owner.subject.row << 32 | owner.subject.task,
 		(uint64_t)(uint16_t)owner.subject.prio << 32 | (uint64_t)owner.start_type << 16 |
@@ -18,55 +19,12 @@ static __attribute__((noinline)) uint32_t look_up_owner(struct ksl_series *serie
 	return number;
 }
 
-static inline uint32_t owner_number(struct ksl_series *series, struct ksl_subject subject,
-				    uint16_t start_type, uint16_t end_type)
-{
-	uint32_t *guess = &series->recent_owners[(subject.task + subject.row * 613 +
-						  start_type * 127U + end_type * 61U) %
-						 KSL_RECENT_OWNERS];
-
-	if (*guess < series->owners.count) {
-		const struct ksl_owner *owner = &series->owners.items[*guess];
-
-		if (owner->subject.task == subject.task && owner->subject.row == subject.row &&
-		    owner->subject.prio == subject.prio && owner->start_type == start_type &&
-		    owner->end_type == end_type)
-			return *guess;
-	}
-	return *guess = look_up_owner(series, (struct ksl_owner){subject, start_type, end_type});
-}
-
-static inline void add_to(struct ksl_series *series, ksl_sample_list *list, struct ksl_mark start,
-			  struct ksl_mark end, struct ksl_subject subject)
-{
-	struct ksl_stored_sample sample = {
-		.end = end.time, .start_cpu = start.cpu, .end_cpu = end.cpu};
-
-	if (!series->wanted)
-		return;
-	if (__builtin_sub_overflow(end.time, start.time, &sample.duration) || sample.duration < 0) {
-		ksl_series_drop(series, KSL_DROP_NEGATIVE);
-		return;
-	}
-	sample.owner = owner_number(series, subject, start.type, end.type);
-	if (list->count && list->items[list->count - 1].end > end.time)
-		series->out_of_order = true;
-	if (sample.owner == KSL_MAP_NONE || list->count >= UINT32_MAX || !KSL_PUSH(*list, sample))
-		series->out_of_memory = true;
-}
-
-void ksl_series_add(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
-		    struct ksl_subject subject)
-{
-	add_to(series, &series->samples, start, end, subject);
-}
-
 void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 			 struct ksl_subject subject)
 {
 	struct ksl_mark end = {series->analysis->summary.end, start.cpu, KSL_NO_TYPE, true};
 
-	add_to(series, &series->open_waits, start, end, subject);
+	ksl_series_add_to(series, &series->open_waits, start, end, subject);
 }
 
 void ksl_series_drop(struct ksl_series *series, const char *reason)

@@ -17,6 +17,9 @@
 #define KSL_DROP_NEGATIVE "ends before it starts"
 #define KSL_DROP_UNTIMED "no timestamp at its start or end"
 
+/* Passing small structs in calls stalls the CPU for longer than these functions take. */
+#define KSL_PER_EVENT static inline __attribute__((always_inline))
+
 /* The start of an interval. */
 struct ksl_mark {
 	int64_t time;
@@ -68,8 +71,6 @@ struct ksl_series {
 	KSL_ARRAY(struct ksl_drop) drops;
 };
 
-void ksl_series_add(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
-		    struct ksl_subject subject);
 /* For an analyser's finish(). */
 void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 			 struct ksl_subject subject);
@@ -83,5 +84,56 @@ void ksl_series_release(struct ksl_series *series);
 
 struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 				    const struct ksl_stored_sample *stored);
+
+/* ---- Adding a sample ---- */
+
+/* KSL_MAP_NONE when memory runs out. */
+uint32_t ksl_series_look_up_owner(struct ksl_series *series, uint32_t row, uint32_t task,
+				  int16_t prio, uint16_t start_type, uint16_t end_type);
+
+KSL_PER_EVENT uint32_t ksl_series_owner(struct ksl_series *series, struct ksl_subject subject,
+					uint16_t start_type, uint16_t end_type)
+{
+	uint32_t *guess = &series->recent_owners[(subject.task + subject.row * 613 +
+						  start_type * 127U + end_type * 61U) %
+						 KSL_RECENT_OWNERS];
+
+	if (*guess < series->owners.count) {
+		const struct ksl_owner *owner = &series->owners.items[*guess];
+
+		if (owner->subject.task == subject.task && owner->subject.row == subject.row &&
+		    owner->subject.prio == subject.prio && owner->start_type == start_type &&
+		    owner->end_type == end_type)
+			return *guess;
+	}
+	return *guess = ksl_series_look_up_owner(series, subject.row, subject.task, subject.prio,
+						 start_type, end_type);
+}
+
+KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list *list,
+				     struct ksl_mark start, struct ksl_mark end,
+				     struct ksl_subject subject)
+{
+	struct ksl_stored_sample sample = {
+		.end = end.time, .start_cpu = start.cpu, .end_cpu = end.cpu};
+
+	if (!series->wanted)
+		return;
+	if (__builtin_sub_overflow(end.time, start.time, &sample.duration) || sample.duration < 0) {
+		ksl_series_drop(series, KSL_DROP_NEGATIVE);
+		return;
+	}
+	sample.owner = ksl_series_owner(series, subject, start.type, end.type);
+	if (list->count && list->items[list->count - 1].end > end.time)
+		series->out_of_order = true;
+	if (sample.owner == KSL_MAP_NONE || list->count >= UINT32_MAX || !KSL_PUSH(*list, sample))
+		series->out_of_memory = true;
+}
+
+KSL_PER_EVENT void ksl_series_add(struct ksl_series *series, struct ksl_mark start,
+				  struct ksl_mark end, struct ksl_subject subject)
+{
+	ksl_series_add_to(series, &series->samples, start, end, subject);
+}
 
 #endif

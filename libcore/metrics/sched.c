@@ -84,7 +84,7 @@ static inline struct task *task_state(struct ksl_meter *meter, uint32_t id)
 }
 
 /* `first` is the first of three fields: pid, prio and comm. `task` is NULL for idle. */
-static inline struct actor actor_in(struct ksl_tap *tap, const struct ksl_event *event,
+KSL_PER_EVENT struct actor actor_in(struct ksl_tap *tap, const struct ksl_event *event,
 				    size_t first)
 {
 	struct ksl_tasks *tasks = &tap->meter.analysis->tasks;
@@ -104,7 +104,7 @@ static inline struct actor actor_in(struct ksl_tap *tap, const struct ksl_event 
 	return actor;
 }
 
-static void enter(const struct actor *actor, enum ksl_phase phase, struct ksl_mark since)
+KSL_PER_EVENT void enter(const struct actor *actor, enum ksl_phase phase, struct ksl_mark since)
 {
 	*actor->task = (struct task){
 		.since = since,
@@ -117,7 +117,7 @@ static void enter(const struct actor *actor, enum ksl_phase phase, struct ksl_ma
 				 since.set ? since.time : actor->event->time, actor->event);
 }
 
-static void measure(const struct actor *actor, struct ksl_mark end, int16_t prio)
+KSL_PER_EVENT void measure(const struct actor *actor, struct ksl_mark end, int16_t prio)
 {
 	ksl_series_add(&actor->meter->series[actor->task->phase], actor->task->since, end,
 		       (struct ksl_subject){.task = actor->id, .prio = prio});
@@ -128,25 +128,26 @@ static bool sleeps(const struct task *task)
 	return task->phase == KSL_PHASE_BLOCKED || task->phase == KSL_PHASE_ASLEEP;
 }
 
-static void begin_wait(const struct actor *actor, struct ksl_mark since, struct ksl_mark wake)
+KSL_PER_EVENT void begin_wait(const struct actor *actor, struct ksl_mark since,
+			      struct ksl_mark wake)
 {
 	enter(actor, KSL_PHASE_WOKEN, since);
 	actor->task->wake = wake;
 }
 
-static void end_sleep(const struct actor *actor, struct ksl_mark end, struct ksl_mark wake)
+KSL_PER_EVENT void end_sleep(const struct actor *actor, struct ksl_mark end, struct ksl_mark wake)
 {
 	measure(actor, end, actor->task->prio);
 	begin_wait(actor, end, wake);
 }
 
-static void publish_wake(struct ksl_meter *meter, uint32_t id, const struct task *task)
+KSL_PER_EVENT void publish_wake(struct ksl_meter *meter, uint32_t id, const struct task *task)
 {
 	meter->analysis->tasks.all.items[id].woken_by =
 		task->phase == KSL_PHASE_WOKEN ? task->wake : (struct ksl_mark){0};
 }
 
-static void switch_out(const struct actor *actor, enum ksl_task_state state)
+KSL_PER_EVENT void switch_out(const struct actor *actor, enum ksl_task_state state)
 {
 	struct task *task = actor->task;
 	struct ksl_mark pending =
@@ -172,7 +173,7 @@ static void switch_out(const struct actor *actor, enum ksl_task_state state)
 	}
 }
 
-static void switch_in(const struct actor *actor)
+KSL_PER_EVENT void switch_in(const struct actor *actor)
 {
 	const struct sched *sched = actor->meter->state;
 	struct task *task = actor->task;
@@ -197,7 +198,7 @@ static void switch_in(const struct actor *actor)
 }
 
 /* A switch away from another task than the one that we believe is running shows silent loss. */
-static void check_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct actor *prev)
+KSL_PER_EVENT void check_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct actor *prev)
 {
 	struct sched *sched = meter->state;
 
@@ -215,8 +216,8 @@ static void check_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct act
 		abandon(meter, vanished, KSL_DROP_NO_END);
 }
 
-static void switch_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct actor *prev,
-		       uint32_t next)
+KSL_PER_EVENT void switch_cpu(struct ksl_meter *meter, struct cpu *cpu, const struct actor *prev,
+			      uint32_t next)
 {
 	if (!prev->id && next) {
 		cpu->busy_since = prev->now;
@@ -273,7 +274,7 @@ static void on_switch(struct ksl_tap *tap, const struct ksl_event *event)
 	switch_cpu(meter, cpu, &prev, next.id);
 }
 
-static void wake_unknown(const struct actor *actor, enum wake kind)
+KSL_PER_EVENT void wake_unknown(const struct actor *actor, enum wake kind)
 {
 	struct sched *sched = actor->meter->state;
 	bool follows_gap = kind == WOKEN && sched->gaps;
@@ -289,7 +290,7 @@ static void wake_unknown(const struct actor *actor, enum wake kind)
 
 enum { WOKEN_TASK = 0, SUCCESS = 3, TARGET_CPU };
 
-static inline void on_wake(struct ksl_tap *tap, const struct ksl_event *event, enum wake kind)
+KSL_PER_EVENT void on_wake(struct ksl_tap *tap, const struct ksl_event *event, enum wake kind)
 {
 	if (ksl_tap_has(tap, SUCCESS) && !ksl_tap_number(tap, event, SUCCESS))
 		return;

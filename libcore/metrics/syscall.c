@@ -36,7 +36,7 @@ static void abandon(struct ksl_series *series, struct ksl_start *call)
 		ksl_series_drop(series, KSL_DROP_NO_END);
 }
 
-static inline void enter(struct ksl_tap *tap, const struct ksl_event *event, uint32_t row)
+KSL_PER_EVENT void enter(struct ksl_tap *tap, const struct ksl_event *event, uint32_t row)
 {
 	struct ksl_subject subject = ksl_subject_at(tap->meter.analysis, event, row);
 	struct ksl_start *call = call_of(tap, subject.task);
@@ -48,7 +48,7 @@ static inline void enter(struct ksl_tap *tap, const struct ksl_event *event, uin
 	call->subject = subject;
 }
 
-static inline void leave(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_start *call)
+KSL_PER_EVENT void leave(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_start *call)
 {
 	if (!call || !call->mark.set) {
 		ksl_series_drop(tap->meter.series, KSL_DROP_NO_START);

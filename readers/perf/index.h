@@ -16,11 +16,11 @@
 struct ksl_perf_piece {
 	uint64_t offset;
 	int64_t first_time, last_time;
-	int64_t lost; /* just before it */
-	size_t order; /* in the file, among the pieces of its CPU */
-	uint32_t size;
-	int16_t cpu;
+	int64_t lost;  /* just before it */
+	size_t order;  /* in the file, among the pieces of its CPU */
 	bool unpacked; /* it lies in the file of unpacked samples */
+	uint32_t size; /* between the two, or gcc compares them in one load that stalls */
+	int16_t cpu;
 };
 
 struct ksl_perf_cpu {

@@ -15,7 +15,7 @@ static QJsonValue measured()
 	choose("metric", "handler");
 	EXPECT(rowNames().contains("virtio0-requests"));
 	const QJsonDocument report = QJsonDocument::fromJson(exportJson());
-	const QJsonValue result = report["metrics"]["handler"];
+	QJsonValue result = report["metrics"]["handler"];
 	EXPECT(result["all"]["count"].toInt() > 0);
 	return result;
 }
