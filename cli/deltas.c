@@ -2,15 +2,18 @@
 #include "cli/deltas.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+struct due {
+	struct ksl_sample sample;
+	size_t given; /* in the first of those that one CPU and type end: how many of them */
+};
 
 struct delta_track {
 	const struct ksl_series *series;
 	size_t count, next;
 	struct ksl_sample upcoming; /* sample `next`, if that is below `count` */
 	/* Those that end at the finder's time. A coarse clock gives many events the same one. */
-	KSL_ARRAY(struct ksl_sample) due;
-	size_t given; /* of `due`, from its start */
+	KSL_ARRAY(struct due) due;
 };
 
 static void move_to(struct delta_track *track, size_t index)
@@ -20,34 +23,55 @@ static void move_to(struct delta_track *track, size_t index)
 		track->upcoming = ksl_series_sample(track->series, index);
 }
 
+static int compare_ending(const struct ksl_sample *sample, int cpu,
+			  const struct ksl_event_type *type)
+{
+	return sample->end_cpu != cpu ? KSL_COMPARE(sample->end_cpu, cpu)
+				      : KSL_COMPARE((uintptr_t)sample->end_event, (uintptr_t)type);
+}
+
+static int order_by_ending(const void *a, const void *b)
+{
+	const struct ksl_sample *left = &((const struct due *)a)->sample;
+	const struct ksl_sample *right = &((const struct due *)b)->sample;
+	int order = compare_ending(left, right->end_cpu, right->end_event);
+
+	return order ? order : KSL_COMPARE(left->index, right->index);
+}
+
 static bool collect_due(struct delta_track *track, int64_t time, bool stepped_back)
 {
-	track->due.count = track->given = 0;
+	track->due.count = 0;
 	if (stepped_back)
 		move_to(track, ksl_series_seek(track->series, time));
 	for (; track->next < track->count && track->upcoming.end <= time;
 	     move_to(track, track->next + 1)) {
-		if (track->upcoming.end == time && !KSL_PUSH(track->due, track->upcoming))
+		if (track->upcoming.end == time &&
+		    !KSL_PUSH(track->due, (struct due){.sample = track->upcoming}))
 			return false;
 	}
+	if (track->due.count > 1)
+		ksl_sort(track->due.items, track->due.count, sizeof(struct due), order_by_ending);
 	return true;
 }
 
 /* An event ends at most one sample of a metric: the first that is due and fits it. */
 static bool take(struct delta_track *track, const struct ksl_event *event, struct ksl_sample *taken)
 {
-	struct ksl_sample *due = track->due.items;
+	struct due *due = track->due.items;
+	size_t first;
 
-	for (size_t i = track->given; i < track->due.count; i++) {
-		if (due[i].end_cpu == event->cpu && due[i].end_event == event->type) {
-			*taken = due[i];
-			memmove(&due[track->given + 1], &due[track->given],
-				(i - track->given) * sizeof(*due));
-			track->given++;
-			return true;
-		}
-	}
-	return false;
+	KSL_BISECT(first, 0, track->due.count,
+		   compare_ending(&due[first].sample, event->cpu, event->type) < 0);
+	size_t next = first < track->due.count ? first + due[first].given : first;
+
+	if (next >= track->due.count ||
+	    compare_ending(&due[first].sample, event->cpu, event->type) ||
+	    compare_ending(&due[next].sample, event->cpu, event->type))
+		return false;
+	*taken = due[next].sample;
+	due[first].given++;
+	return true;
 }
 
 bool delta_finder_init(struct delta_finder *finder, const struct job *job)

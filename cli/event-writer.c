@@ -163,17 +163,17 @@ static json_object *new_field(struct ksl_json *json, const struct ksl_event *eve
 	return array;
 }
 
-static json_object *new_delta(struct ksl_json *json, const struct ksl_sample *delta,
-			      enum ksl_unit unit)
+static void write_delta(struct ksl_json *json, const struct ksl_sample *delta, enum ksl_unit unit)
 {
-	struct ksl_values values = {0};
+	struct ksl_values values;
 
+	values.count = 0;
 	ksl_values_text(&values, "metric", ksl_series_metric(delta->series)->name);
 	ksl_values_text(&values, "name", delta->row);
 	ksl_values_optional(&values, "pid", delta->pid, KSL_NO_PID);
 	ksl_values_time(&values, "start", delta->start, unit);
 	ksl_values_number(&values, "duration", delta->duration);
-	return ksl_json_object(json, &values);
+	ksl_json_write_object(json, NULL, &values);
 }
 
 static void write_json(struct event_writer *writer, const struct event_line *line,
@@ -181,21 +181,21 @@ static void write_json(struct event_writer *writer, const struct event_line *lin
 {
 	struct ksl_json *json = &writer->json;
 	const struct ksl_event *event = line->event;
-	json_object *object = ksl_json_object(json, values);
 	json_object *fields = json_object_new_object();
-	json_object *deltas = json_object_new_array();
 
 	for (size_t i = 0; i < ksl_type_field_count(event->type); i++) {
 		const struct ksl_field *field = ksl_type_field(event->type, i);
 
 		ksl_json_add(json, fields, ksl_field_name(field), new_field(json, event, field));
 	}
+	ksl_json_open_line(json, NULL);
+	ksl_json_write_members(json, values);
+	ksl_json_write(json, "fields", fields);
+	ksl_json_open_array(json, "deltas");
 	for (size_t i = 0; i < line->delta_count; i++)
-		ksl_json_add(json, deltas, NULL,
-			     new_delta(json, &line->deltas[i], writer->job->summary->unit));
-	ksl_json_add(json, object, "fields", fields);
-	ksl_json_add(json, object, "deltas", deltas);
-	ksl_json_write(json, NULL, object);
+		write_delta(json, &line->deltas[i], writer->job->summary->unit);
+	ksl_json_close_array(json);
+	ksl_json_close_object(json);
 }
 
 void event_writer_begin(struct event_writer *writer, const struct job *job)
@@ -236,8 +236,9 @@ void event_writer_add(struct event_writer *writer, const struct event_line *line
 		write_text(writer, WRITE_AT);
 		return;
 	}
-	struct ksl_values values = {0};
+	struct ksl_values values;
 
+	values.count = 0;
 	add_values(&values, writer, line);
 	if (format == KSL_FORMAT_JSON)
 		write_json(writer, line, &values);

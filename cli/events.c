@@ -2,7 +2,10 @@
 #include "cli/deltas.h"
 #include "cli/event-writer.h"
 #include "cli/misses.h"
+#include "cli/terminal.h"
 #include "libcore/query/selection.h"
+
+#define PROGRESS_EVERY 4096 /* events */
 
 struct listing {
 	const struct job *job;
@@ -65,6 +68,8 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 static bool list_events(struct listing *listing)
 {
 	const struct ksl_event *event;
+	struct progress_bar bar = progress_bar_start_beside("Listing", listing->job->stream);
+	uint64_t seen = 0, total = listing->job->summary->events;
 	bool good = delta_finder_init(&listing->deltas, listing->job);
 
 	event_writer_begin(&listing->writer, listing->job);
@@ -72,7 +77,10 @@ static bool list_events(struct listing *listing)
 	       (event = ksl_cursor_next(listing->cursor))) {
 		good = delta_finder_visit(&listing->deltas, event);
 		list_event(listing, event);
+		if (++seen % PROGRESS_EVERY == 0)
+			progress_bar_update((double)seen / (double)total, &bar);
 	}
+	progress_bar_clear(&bar);
 	delta_finder_release(&listing->deltas);
 	return event_writer_end(&listing->writer) && good;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/misses.h"
+#include "cli/terminal.h"
 #include "libcore/explain/blame.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/explanation-json.h"
@@ -96,8 +97,11 @@ static bool find_blame(struct explaining *explaining, struct ksl_error *error)
 				unit == KSL_UNIT_NS ? "ticks, not time" : "time, not ticks");
 	if (above && strcmp(above, "0") == 0)
 		threshold = 0;
+	struct progress_bar bar = progress_bar_start("Adding up causes");
+
 	explaining->blame = ksl_blame_together(job->series.items, job->series.count, job->selection,
-					       threshold, error);
+					       threshold, progress_bar_update, &bar, error);
+	progress_bar_clear(&bar);
 	return explaining->blame != NULL;
 }
 
@@ -141,10 +145,14 @@ static bool write_sample(struct explaining *explaining, const struct ksl_sample 
 
 static bool write_samples(struct explaining *explaining, const sample_list *samples)
 {
+	struct progress_bar bar = progress_bar_start_beside("Explaining", explaining->job->stream);
 	bool written = true;
 
-	for (size_t i = 0; written && i < samples->count && !ferror(explaining->job->stream); i++)
+	for (size_t i = 0; written && i < samples->count && !ferror(explaining->job->stream); i++) {
+		progress_bar_update((double)i / (double)samples->count, &bar);
 		written = write_sample(explaining, &samples->items[i], i + 1);
+	}
+	progress_bar_clear(&bar);
 	return written;
 }
 

@@ -128,7 +128,7 @@ static void analyse_one(size_t index, void *context)
 
 static bool analyse(struct job *job, struct ksl_error *error)
 {
-	struct progress_bar bar = progress_bar_start();
+	struct progress_bar bar = progress_bar_start("Analysing");
 	struct work works[] = {{.job = job}, {.job = job->baseline}};
 	size_t count = job->baseline ? 2 : 1;
 

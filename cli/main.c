@@ -4,6 +4,7 @@
 #include "libcore/base/text.h"
 #include "libcore/report/output.h"
 
+#include <locale.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -98,8 +99,12 @@ int main(int argc, char **argv)
 		help_write(NULL, stderr);
 		return STATUS_BAD_INPUT;
 	}
+	/* While this is held, ksl_display_width() need not load it anew for each name. */
+	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 	enum status status = dispatch(argc, argv, &error);
 
+	if (utf8)
+		freelocale(utf8);
 	if (status == STATUS_BAD_INPUT)
 		fprintf(stderr, "kslatency: %s\n", error.message);
 	return (int)status;

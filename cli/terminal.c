@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,10 +32,21 @@ static int64_t now_ms(void)
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-struct progress_bar progress_bar_start(void)
+struct progress_bar progress_bar_start(const char *title)
 {
-	return (struct progress_bar){.enabled = isatty(STDERR_FILENO),
+	return (struct progress_bar){.title = title,
+				     .enabled = isatty(STDERR_FILENO),
 				     .next_draw_ms = now_ms() + FIRST_DRAW_MS};
+}
+
+struct progress_bar progress_bar_start_beside(const char *title, FILE *stream)
+{
+	struct progress_bar bar = progress_bar_start(title);
+	struct stat file;
+
+	if (fstat(fileno(stream), &file) != 0 || !S_ISREG(file.st_mode))
+		bar.enabled = false;
+	return bar;
 }
 
 bool progress_bar_update(double done, void *context)
@@ -42,8 +54,8 @@ bool progress_bar_update(double done, void *context)
 	struct progress_bar *bar = context;
 
 	if (bar->enabled && now_ms() >= bar->next_draw_ms) {
-		fprintf(stderr, "\rAnalysing [%-*.*s] %3d%%", BAR_WIDTH, (int)(done * BAR_WIDTH),
-			BAR, (int)(done * 100));
+		fprintf(stderr, "\r%s [%-*.*s] %3d%%", bar->title, BAR_WIDTH,
+			(int)(done * BAR_WIDTH), BAR, (int)(done * 100));
 		bar->shown = true;
 		bar->next_draw_ms = now_ms() + REDRAW_MS;
 	}

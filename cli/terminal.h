@@ -10,11 +10,14 @@ KSL_PRINTF(1) void warning(const char *format, ...);
 
 /* Shows only on a terminal, and only once the work has taken a moment. */
 struct progress_bar {
+	const char *title;
 	bool enabled, shown;
 	int64_t next_draw_ms;
 };
 
-struct progress_bar progress_bar_start(void);
+struct progress_bar progress_bar_start(const char *title);
+/* For work that writes to `stream`. It keeps off a screen that the results or a pager may use. */
+struct progress_bar progress_bar_start_beside(const char *title, FILE *stream);
 /* A ksl_progress, whose context is the bar. */
 bool progress_bar_update(double done, void *context);
 void progress_bar_clear(struct progress_bar *bar);

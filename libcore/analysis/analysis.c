@@ -188,7 +188,7 @@ static bool finish(struct ksl_analysis *analysis)
 	}
 	return ksl_tasks_finish(&analysis->tasks, analysis->trace) &&
 	       name_cpus_and_priorities(analysis) &&
-	       (!analysis->history || ksl_history_add_devices(analysis));
+	       (!analysis->history || ksl_history_finish(analysis));
 }
 
 struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_options *options,

@@ -6,10 +6,14 @@
 
 #include <stdlib.h>
 
+#define PROGRESS_EVERY 16 /* samples */
+
 struct blame {
 	struct ksl_blame result;
 	struct ksl_causes causes;
 	struct ksl_texts texts;
+	ksl_progress *progress;
+	void *context;
 };
 
 void ksl_blame_free(struct ksl_blame *blame)
@@ -47,6 +51,10 @@ static bool add_samples(struct blame *blame, const struct ksl_series *series,
 			struct ksl_sample sample = ksl_series_sample(series, i);
 
 			ksl_causes_add(&blame->causes, &sample);
+			if (blame->progress && blame->causes.samples % PROGRESS_EVERY == 0)
+				blame->progress((double)(i - filter.first) /
+							(double)(filter.end - filter.first),
+						blame->context);
 		}
 	}
 	ksl_filter_release(&filter);
@@ -78,15 +86,19 @@ static bool build(struct blame *blame, const struct ksl_series *const *series, s
 
 struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, size_t count,
 				     const struct ksl_selection *selection, int64_t threshold,
-				     struct ksl_error *error)
+				     ksl_progress *progress, void *context, struct ksl_error *error)
 {
 	if (!ksl_can_explain(series[0]->analysis, error))
 		return NULL;
 
 	struct blame *blame = calloc(1, sizeof(*blame));
 
-	if (blame && build(blame, series, count, selection, threshold))
-		return &blame->result;
+	if (blame) {
+		blame->progress = progress;
+		blame->context = context;
+		if (build(blame, series, count, selection, threshold))
+			return &blame->result;
+	}
 	ksl_blame_free((struct ksl_blame *)blame);
 	ksl_no_memory(error);
 	return NULL;
@@ -96,5 +108,5 @@ struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
 				const struct ksl_selection *selection, int64_t threshold,
 				struct ksl_error *error)
 {
-	return ksl_blame_together(&series, 1, selection, threshold, error);
+	return ksl_blame_together(&series, 1, selection, threshold, NULL, NULL, error);
 }

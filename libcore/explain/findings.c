@@ -2,7 +2,6 @@
 
 /* What the events prove about a sample, and what they cannot. */
 #include "libcore/explain/draft.h"
-#include "libcore/metrics/interrupts.h"
 
 /* Below these shares of a sample, a fact is true of almost every wait. */
 #define WEAKER_TASK_SHARE 0.1
@@ -163,11 +162,14 @@ static void find_other_requests(struct ksl_draft *draft)
 		return;
 	for (size_t i = ksl_series_seek(series, sample->start);
 	     i < series->samples.count && series->samples.items[i].end <= sample->end; i++) {
-		struct ksl_sample other = ksl_series_sample(series, i);
+		const struct ksl_stored_sample *other = &series->samples.items[i];
+		const char *row =
+			series->rows.texts.items[series->owners.items[other->owner].subject.row];
 
-		if (i != sample->index && strncmp(other.row, sample->row, device_length + 1) == 0) {
+		if (i != sample->index &&
+		    (row == sample->row || strncmp(row, sample->row, device_length + 1) == 0)) {
 			completed++;
-			overtook += other.start > sample->start;
+			overtook += other->end - other->duration > sample->start;
 		}
 	}
 	ksl_buffer_printf(&draft->texts.draft, "Device %.*s completed ", (int)device_length,
@@ -207,33 +209,32 @@ void ksl_draft_add_missing(struct ksl_draft *draft)
 {
 	const struct ksl_analysis *analysis = draft->analysis;
 	bool about_cpus = draft->view != KSL_VIEW_DEVICE;
-	bool has_handlers = ksl_analysis_saw(analysis, "irq_handler_entry");
+	const struct ksl_recorded *has = &analysis->history->recorded;
 	bool is_x86 = strstr(analysis->summary.arch, "86") != NULL;
 	const struct {
-		bool matters;
-		const char *events, *consequence;
+		bool matters, recorded;
+		const char *consequence;
 	} wishes[] = {
-		{about_cpus, "sched_switch",
+		{about_cpus, has->switches,
 		 "No sched_switch events were recorded, so it is not known which task ran (-e sched)."},
-		{about_cpus, KSL_IRQ_ENTRIES,
+		{about_cpus, has->interrupts,
 		 "No interrupts were recorded, so their time counts for what they interrupted (-e irq -e irq_vectors)."},
-		{about_cpus && has_handlers && is_x86, KSL_VECTOR_EVENTS("entry"),
+		{about_cpus && has->handlers && is_x86, has->vectors,
 		 "Timer interrupts and IPIs were not recorded, so their time counts for what they interrupted (-e irq_vectors)."},
-		{about_cpus && ksl_analysis_saw(analysis, KSL_IRQ_ENTRIES), "softirq_entry",
+		{about_cpus && has->interrupts, has->softirqs,
 		 "No softirqs were recorded, so their time counts for what they interrupted (-e irq)."},
-		{draft->has_wake && !draft->wakers.count, "sched_waking",
+		{draft->has_wake && !draft->wakers.count, has->wakers,
 		 "Only sched_waking would name the waker (-e sched:sched_waking)."},
-		{draft->view == KSL_VIEW_TASK && has_part(draft, KSL_ACTOR_UNKNOWN, 0),
-		 "sched_waking sched_wakeup",
+		{draft->view == KSL_VIEW_TASK && has_part(draft, KSL_ACTOR_UNKNOWN, 0), has->wakes,
 		 "No wakes were recorded, so sleep cannot be told from waiting for a CPU (-e sched)."},
-		{draft->moved_unseen, "sched_migrate_task",
+		{draft->moved_unseen, has->migrations,
 		 "The task changed CPUs at a time that was not recorded, so the parts are those of the CPU that it got (-e sched:sched_migrate_task)."},
-		{has_part(draft, KSL_ACTOR_IDLE, IDLE_HERE_SHARE), "cpu_idle",
+		{has_part(draft, KSL_ACTOR_IDLE, IDLE_HERE_SHARE), has->idle_states,
 		 "Idle states were not recorded (-e power:cpu_idle)."},
 	};
 
 	for (size_t i = 0; i < KSL_LENGTH(wishes); i++) {
-		if (wishes[i].matters && !ksl_analysis_saw(analysis, wishes[i].events))
+		if (wishes[i].matters && !wishes[i].recorded)
 			draft->texts.failed |= !KSL_PUSH(draft->missing, wishes[i].consequence);
 	}
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/history/history.h"
 
+#include "libcore/metrics/interrupts.h"
+
 #include <stdlib.h>
 
 void ksl_history_free(struct ksl_history *history)
@@ -24,4 +26,20 @@ void ksl_history_free(struct ksl_history *history)
 	ksl_names_release(&history->names);
 	ksl_map_release(&history->stacks);
 	free(history);
+}
+
+bool ksl_history_finish(struct ksl_analysis *analysis)
+{
+	analysis->history->recorded = (struct ksl_recorded){
+		.switches = ksl_analysis_saw(analysis, "sched_switch"),
+		.wakes = ksl_analysis_saw(analysis, "sched_waking sched_wakeup"),
+		.wakers = ksl_analysis_saw(analysis, "sched_waking"),
+		.migrations = ksl_analysis_saw(analysis, "sched_migrate_task"),
+		.idle_states = ksl_analysis_saw(analysis, "cpu_idle"),
+		.interrupts = ksl_analysis_saw(analysis, KSL_IRQ_ENTRIES),
+		.handlers = ksl_analysis_saw(analysis, "irq_handler_entry"),
+		.vectors = ksl_analysis_saw(analysis, KSL_VECTOR_EVENTS("entry")),
+		.softirqs = ksl_analysis_saw(analysis, "softirq_entry"),
+	};
+	return ksl_history_add_devices(analysis);
 }

@@ -74,7 +74,14 @@ struct ksl_task_history {
 	struct ksl_who softirq; /* in which it was switched out */
 };
 
+/* Which of the events that explanations rest on the trace has. */
+struct ksl_recorded {
+	bool switches, wakes, wakers, migrations, idle_states;
+	bool interrupts, handlers, vectors, softirqs;
+};
+
 struct ksl_history {
+	struct ksl_recorded recorded;
 	KSL_ARRAY(struct ksl_cpu_history) cpus;
 	KSL_ARRAY(struct ksl_task_history) tasks;
 	struct ksl_names names;
@@ -133,7 +140,8 @@ void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t t
 /* A switch shows that a task of which nothing was known has been running. */
 void ksl_history_ran_since(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t cpu);
 
-/* Once the series are finished. */
+/* Once the series are finished. It adds the devices. */
+bool ksl_history_finish(struct ksl_analysis *analysis);
 bool ksl_history_add_devices(struct ksl_analysis *analysis);
 
 #endif

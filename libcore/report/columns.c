@@ -88,14 +88,15 @@ static void write_row(const struct ksl_columns *columns, const size_t *widths,
 
 		spaces += GUTTER + padding - after;
 		if (*row[i]) {
-			fprintf(stream, "%*s%s", (int)spaces, "", row[i]);
-			spaces = 0;
+			for (; spaces; spaces--)
+				putc_unlocked(' ', stream);
+			fputs_unlocked(row[i], stream);
 			written = true;
 		}
 		spaces += after;
 	}
 	if (written)
-		putc('\n', stream);
+		putc_unlocked('\n', stream);
 }
 
 static void write_rows(const struct ksl_columns *columns, FILE *stream)

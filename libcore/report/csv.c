@@ -10,16 +10,16 @@ static void write_text(FILE *stream, const char *text)
 
 	/* Where the comma is the decimal mark, spreadsheets split cells at semicolons. */
 	if (!formula && !strpbrk(text, "\",;")) {
-		fputs(text, stream);
+		fputs_unlocked(text, stream);
 		return;
 	}
-	fputs(formula ? "\"'" : "\"", stream);
+	fputs_unlocked(formula ? "\"'" : "\"", stream);
 	for (const char *at = text; *at; at++) {
 		if (*at == '"')
-			putc('"', stream);
-		putc(*at, stream);
+			putc_unlocked('"', stream);
+		putc_unlocked(*at, stream);
 	}
-	putc('"', stream);
+	putc_unlocked('"', stream);
 }
 
 void ksl_csv_header(FILE *stream, const struct ksl_values *values)
@@ -36,7 +36,7 @@ void ksl_csv_line(FILE *stream, const struct ksl_values *values)
 		if (value->kind == KSL_VALUE_TEXT)
 			write_text(stream, value->text);
 		else if (value->kind != KSL_VALUE_NONE)
-			fputs(value->digits.text, stream);
-		putc(i + 1 < values->count ? ',' : '\n', stream);
+			fputs_unlocked(value->digits.text, stream);
+		putc_unlocked(i + 1 < values->count ? ',' : '\n', stream);
 	}
 }

@@ -16,32 +16,38 @@ static void serialise(struct ksl_json *json, json_object *value)
 	const char *text = value ? json_object_to_json_string_ext(value, style) : NULL;
 
 	if (text)
-		fputs(text, json->stream);
+		fputs_unlocked(text, json->stream);
 	else
 		json->failed = true;
 	json_object_put(value);
 }
 
-static void start_line(const struct ksl_json *json)
+static void add_space(const struct ksl_json *json)
 {
-	fprintf(json->stream, "\n%*s", 2 * json->depth, "");
+	if (json->line_depth) {
+		putc_unlocked(' ', json->stream);
+		return;
+	}
+	putc_unlocked('\n', json->stream);
+	for (int i = 0; i < json->depth; i++)
+		fputs_unlocked("  ", json->stream);
 }
 
 static void start_member(struct ksl_json *json, const char *key)
 {
 	if (json->has_members)
-		putc(',', json->stream);
+		putc_unlocked(',', json->stream);
 	json->has_members = true;
-	start_line(json);
+	add_space(json);
 	if (key) {
 		serialise(json, json_object_new_string(key));
-		fputs(": ", json->stream);
+		fputs_unlocked(": ", json->stream);
 	}
 }
 
 static void open_level(struct ksl_json *json, char bracket)
 {
-	putc(bracket, json->stream);
+	putc_unlocked(bracket, json->stream);
 	json->depth++;
 	json->has_members = false;
 }
@@ -49,10 +55,19 @@ static void open_level(struct ksl_json *json, char bracket)
 static void close_level(struct ksl_json *json, char bracket)
 {
 	json->depth--;
-	if (json->has_members)
-		start_line(json);
-	putc(bracket, json->stream);
+	if (json->has_members || json->line_depth)
+		add_space(json);
+	if (json->depth < json->line_depth)
+		json->line_depth = 0;
+	putc_unlocked(bracket, json->stream);
 	json->has_members = true;
+}
+
+void ksl_json_open_line(struct ksl_json *json, const char *key)
+{
+	ksl_json_open_object(json, key);
+	if (!json->line_depth)
+		json->line_depth = json->depth;
 }
 
 void ksl_json_open_object(struct ksl_json *json, const char *key)
@@ -119,17 +134,34 @@ json_object *ksl_json_object(struct ksl_json *json, const struct ksl_values *val
 
 void ksl_json_write_object(struct ksl_json *json, const char *key, const struct ksl_values *values)
 {
-	ksl_json_write(json, key, ksl_json_object(json, values));
+	ksl_json_open_line(json, key);
+	ksl_json_write_members(json, values);
+	ksl_json_close_object(json);
+}
+
+/* For keys and times, which are our own and hold nothing to escape. */
+static void write_quoted(const struct ksl_json *json, const char *text)
+{
+	putc_unlocked('"', json->stream);
+	fputs_unlocked(text, json->stream);
+	putc_unlocked('"', json->stream);
 }
 
 void ksl_json_write_members(struct ksl_json *json, const struct ksl_values *values)
 {
 	for (size_t i = 0; i < values->count; i++) {
-		start_member(json, values->items[i].key);
-		if (values->items[i].kind == KSL_VALUE_NONE)
-			fputs("null", json->stream);
+		const struct ksl_value *value = &values->items[i];
+
+		start_member(json, NULL);
+		write_quoted(json, value->key);
+		fputs_unlocked(": ", json->stream);
+		if (value->kind == KSL_VALUE_TEXT)
+			serialise(json, json_object_new_string(value->text));
+		else if (value->kind == KSL_VALUE_TIME)
+			write_quoted(json, value->digits.text);
 		else
-			serialise(json, new_scalar(&values->items[i]));
+			fputs_unlocked(value->kind == KSL_VALUE_NONE ? "null" : value->digits.text,
+				       json->stream);
 	}
 }
 

@@ -2,7 +2,7 @@
 
 /*
  * Writes a JSON document as it is made, so that its size costs no memory. The outer objects and
- * arrays are opened and closed here; each of their members is a json-c value on a line of its own.
+ * arrays are opened and closed here; each of their members takes a line of its own.
  * A `key` is NULL within an array.
  */
 #ifndef KSL_JSON_H
@@ -15,6 +15,7 @@
 struct ksl_json {
 	FILE *stream;
 	int depth;
+	int line_depth;	  /* of the open object that takes a single line, or 0 */
 	bool has_members; /* the innermost open object or array */
 	bool failed;	  /* memory ran out */
 };
@@ -27,6 +28,8 @@ struct ksl_json ksl_json_begin(FILE *stream, const struct ksl_analysis *analysis
 bool ksl_json_end(struct ksl_json *json);
 
 void ksl_json_open_object(struct ksl_json *json, const char *key);
+/* Opens an object that takes a single line, with all that it holds. */
+void ksl_json_open_line(struct ksl_json *json, const char *key);
 void ksl_json_close_object(struct ksl_json *json);
 void ksl_json_open_array(struct ksl_json *json, const char *key);
 void ksl_json_close_array(struct ksl_json *json);

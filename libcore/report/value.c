@@ -2,7 +2,6 @@
 #include "libcore/report/value.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <math.h>
 
 static struct ksl_value *add(struct ksl_values *values, const char *key, enum ksl_value_kind kind)
@@ -26,10 +25,7 @@ void ksl_values_digits(struct ksl_values *values, const char *key, struct ksl_la
 
 void ksl_values_number(struct ksl_values *values, const char *key, int64_t number)
 {
-	struct ksl_label digits;
-
-	snprintf(digits.text, sizeof(digits.text), "%" PRId64, number);
-	ksl_values_digits(values, key, digits);
+	ksl_values_digits(values, key, ksl_format_time(number, KSL_UNIT_TICKS, KSL_NANOSECONDS));
 }
 
 void ksl_values_optional(struct ksl_values *values, const char *key, int64_t number, int64_t none)
