@@ -10,6 +10,7 @@ namespace ksl {
 namespace {
 
 constexpr int pollMilliseconds = 10;
+constexpr int stepMilliseconds = 250;
 constexpr int clickSlackPixels = 3;
 constexpr int64_t leastMargin = 500;
 constexpr int64_t momentMargin = 100000;
@@ -154,6 +155,16 @@ QString SharkHost::noticeFor(const Library::Status &status, bool loading) const
 	return lines.join(QLatin1Char('\n'));
 }
 
+// Each step of the bar has the whole window composed again, which takes time from the analysis.
+void SharkHost::showProgress(double done)
+{
+	const bool isStep = done >= 0 && progress_ >= 0;
+	if ((isStep && !nextStep_.hasExpired()) || !change(progress_, done))
+		return;
+	nextStep_.setRemainingTime(stepMilliseconds);
+	emit progressChanged(progress_);
+}
+
 // Moves the analyses on, and tells the panel whatever has changed.
 void SharkHost::refresh()
 {
@@ -178,8 +189,7 @@ void SharkHost::refresh()
 		window_.fitNumbers();
 		emit recordingsChanged();
 	}
-	if (change(progress_, status.progress.value_or(-1)))
-		emit progressChanged(progress_);
+	showProgress(status.progress.value_or(-1));
 	if (change(notice_, noticeFor(status, loading)))
 		emit noticeChanged(notice_);
 	if (change(visible_, stateOf(window_.visibleRange())))
@@ -234,6 +244,7 @@ void SharkHost::travel(const std::vector<int> &streamIds, size_t endRow, const P
 	const TimeRange view{from + offset - margin, to + offset + margin};
 
 	window_.zoomTo(view); // first, as fewer entries are quicker to paint
+	window_.paintNow();
 	if (startRow)
 		window_.setMarkers(*startRow, endRow);
 	if (place.pid > 0)

@@ -5,6 +5,7 @@
 #include "plugin/deltas.hpp"
 #include "plugin/window/window.hpp"
 
+#include <QDeadlineTimer>
 #include <QTimer>
 
 namespace ksl {
@@ -45,6 +46,7 @@ private:
 	std::vector<int> streamsNow(const RecordingPtr &recording) const;
 	void travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
 		    std::optional<size_t> startRow);
+	void showProgress(double done);
 	void refresh();
 	void showMarks();
 	void clickLane(const Lane &lane, QPoint point);
@@ -55,6 +57,7 @@ private:
 	Window window_;
 	MarkStore marks_;
 	QTimer timer_;
+	QDeadlineTimer nextStep_; // of the progress bar
 
 	// As last reported.
 	std::vector<Loaded> loaded_;

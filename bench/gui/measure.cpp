@@ -23,6 +23,7 @@
 namespace {
 
 constexpr int paints = 11;
+constexpr int patienceMilliseconds = 300;
 constexpr int zoomPixels = 40;
 constexpr int visibleRange = 1, blameTab = 3;
 
@@ -167,6 +168,12 @@ void timeActions(const QStringList &metrics)
 	time("open the pairs dialog", [] { trigger("edit-pairs"); });
 	settle([] { type("pair-text", qEnvironmentVariable("KSL_PAIR")); });
 	time("add a pair", [] { press("pair-apply"); });
+
+	settle([] { type("pair-text", "other-" + qEnvironmentVariable("KSL_PAIR")); });
+	press("pair-apply");
+	QTest::qWait(patienceMilliseconds);
+	if (part("progress")->isVisible())
+		time("cancel an analysis", [] { press("cancel"); });
 	press("pair-close");
 }
 

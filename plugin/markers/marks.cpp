@@ -46,7 +46,7 @@ void MarkStore::set(const RecordingPtr &recording, const Marking &marking)
 	entry.marks.marking = marking;
 	if (stale && !entry.building)
 		build(recording);
-	if (wasDrawn) // otherwise take() tells, and a large trace is spared a paint
+	if (wasDrawn && !entry.building) // otherwise take() tells, which spares a paint
 		emit changed();
 }
 

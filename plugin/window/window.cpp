@@ -269,10 +269,10 @@ void Window::repaint()
 		list_->viewport()->update();
 }
 
-// Unlike repaint(), this is never put off.
 void Window::paintNow()
 {
-	graphs_->grabFramebuffer();
+	if (graphs_)
+		graphs_->grabFramebuffer();
 }
 
 void Window::zoomTo(TimeRange range)
@@ -308,7 +308,6 @@ void Window::showLane(const std::vector<int> &streamIds, int preferred, bool isT
 		       std::count(streamIds.begin(), streamIds.end(), lane.streamId);
 	};
 	// Asked for a graph that it already shows, KernelShark stays busy and ignores the mouse.
-	paintNow();
 	if (!findLane(fits)) {
 		if (isTask && hasSignal(listArea_, "addTaskPlot(int,int)"))
 			QMetaObject::invokeMethod(listArea_, "addTaskPlot", Q_ARG(int, preferred),
@@ -337,7 +336,6 @@ void Window::setMarkers(size_t rowA, size_t rowB)
 {
 	if (!graphs_ || !buttonA_ || !buttonB_)
 		return;
-	paintNow(); // a marker is placed on the graphs of the last paint
 	setMarker(buttonA_, rowA);
 	setMarker(buttonB_, rowB);
 }

@@ -52,6 +52,8 @@ public:
 	void repaint();
 	void fitNumbers();
 	void zoomTo(TimeRange range);
+	// Unlike repaint(), this is never put off. The next two go by the graphs of the last paint.
+	void paintNow();
 	// Adds the graph if none of the streams has it, to the one that is preferred.
 	void showLane(const std::vector<int> &streamIds, int preferred, bool isTask, int id);
 	void setMarkers(size_t rowA, size_t rowB);
@@ -78,7 +80,6 @@ private:
 	bool showTipAt(const QObject *watched, const QHelpEvent *event);
 	void followMouse(const QMouseEvent *mouse);
 	void reportEntry(const QModelIndex &index);
-	void paintNow();
 	void enlargeGraphs();
 	void setMarker(QAbstractButton *button, size_t row);
 
