@@ -70,8 +70,10 @@ void load(const char *side, const QString &trace)
 {
 	LoadClock clock;
 	QCoreApplication::instance()->installEventFilter(&clock);
+	const double cpu = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
 	chooseFile("Open Trace File", trace);
 	print(side, "load, ms", clock.elapsed());
+	print(side, "load, CPU ms of all threads", milliseconds(CLOCK_PROCESS_CPUTIME_ID) - cpu);
 }
 
 // The CPU time of all threads, since a software renderer has its own.
