@@ -5,6 +5,15 @@ list(FILTER sources EXCLUDE REGEX "/ctf/decoder/[^/]*$")
 add_library(ksl-readers OBJECT ${sources})
 target_link_libraries(ksl-readers PUBLIC ksl-core PkgConfig::COMPRESSION)
 
+set(folder ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kslatency)
+file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${folder})
+file(RELATIVE_PATH from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${folder})
+set(places ../libexec/kslatency ${from_bin} ${from_lib} ${folder})
+list(REMOVE_DUPLICATES places)
+list(TRANSFORM places REPLACE ".+" "\"\\0\"")
+list(JOIN places "," places)
+set_source_files_properties(program.c PROPERTIES COMPILE_DEFINITIONS "KSL_PROGRAM_PLACES=${places}")
+
 add_subdirectory(ctf)
 
 pkg_check_modules(OPENCSD IMPORTED_TARGET libopencsd>=1.3)

@@ -42,25 +42,40 @@ static int lane_of(const struct ksl_series *series, enum ksl_lanes lanes,
 	return lanes == KSL_LANE_PER_CPU ? ksl_sample_cpu(series, sample) : 0;
 }
 
-/* Each selected sample takes the next place in its lane. Without `members` that only counts them.
- */
-static bool place_samples(struct ksl_peaks *peaks, const struct ksl_filter *filter,
-			  enum ksl_lanes lanes, uint32_t *members)
+/* A sample's lane follows from its CPU or from its owner, so each of those is looked up once. */
+struct placing {
+	const struct ksl_filter *filter;
+	enum ksl_lanes lanes;
+	uint32_t *entries_plus_one;
+};
+
+/* Each selected sample takes the next place in its lane. Without `members` it is only counted. */
+static bool place_samples(struct ksl_peaks *peaks, struct placing placing, uint32_t *members)
 {
-	struct span *span = NULL;
-	int span_lane = 0;
+	const struct ksl_filter *filter = placing.filter;
 
 	for (size_t i = filter->first; i < filter->end; i++) {
-		if (!ksl_filter_passes(filter, &peaks->samples[i]))
+		const struct ksl_stored_sample *sample = &peaks->samples[i];
+
+		if (!ksl_filter_passes(filter, sample))
 			continue;
 
-		int lane = lane_of(filter->series, lanes, &peaks->samples[i]);
+		uint32_t *entry =
+			&placing.entries_plus_one[placing.lanes == KSL_LANE_PER_CPU
+							  ? (uint32_t)ksl_sample_cpu(filter->series,
+										     sample)
+							  : sample->owner];
 
-		if (!span || lane != span_lane)
-			span = ksl_map_put(&peaks->lanes, &lane, sizeof(lane));
+		if (!*entry) {
+			int lane = lane_of(filter->series, placing.lanes, sample);
+
+			*entry = ksl_map_add(&peaks->lanes, &lane, sizeof(lane)) + 1;
+		}
+
+		struct span *span = ksl_map_value(&peaks->lanes, *entry - 1);
+
 		if (!span)
 			return false;
-		span_lane = lane;
 		if (members)
 			members[span->end] = (uint32_t)i;
 		span->end++;
@@ -115,16 +130,24 @@ static bool build_levels(struct ksl_peaks *peaks, size_t count)
 
 static bool build(struct ksl_peaks *peaks, const struct ksl_filter *filter, enum ksl_lanes lanes)
 {
+	size_t keys = KSL_MAX(filter->series->owners.count,
+			      (size_t)filter->series->analysis->summary.cpus);
+	struct placing placing = {filter, lanes, ksl_array_new(keys, sizeof(uint32_t))};
+
 	peaks->samples = filter->series->samples.items;
 	peaks->lanes = KSL_MAP(struct span);
-	if (!place_samples(peaks, filter, lanes, NULL))
-		return false;
 
-	size_t count = lay_out_lanes(peaks);
+	bool built = placing.entries_plus_one && place_samples(peaks, placing, NULL);
 
-	peaks->levels[0] = ksl_array_new(count, sizeof(uint32_t));
-	return peaks->levels[0] && place_samples(peaks, filter, lanes, peaks->levels[0]) &&
-	       build_levels(peaks, count);
+	if (built) {
+		size_t count = lay_out_lanes(peaks);
+
+		peaks->levels[0] = ksl_array_new(count, sizeof(uint32_t));
+		built = peaks->levels[0] && place_samples(peaks, placing, peaks->levels[0]) &&
+			build_levels(peaks, count);
+	}
+	free(placing.entries_plus_one);
+	return built;
 }
 
 struct ksl_peaks *ksl_peaks_new(const struct ksl_series *series,

@@ -3,19 +3,14 @@
 /* Finds out whether KernelShark's own reader can take a trace. */
 #include "libcore/event/cursor.h"
 #include "plugin/handover/handover.h"
+#include "readers/program.h"
 #include "readers/reader.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#define HOST_LIBRARY "libtracecmd.so.1"
-#define LOAD_NO_PLUGINS 1
-#define PATIENCE_SECONDS 20
 
 static bool wants_no_fields(const struct ksl_event_type *type, void *context)
 {
@@ -48,47 +43,19 @@ bool ksl_survey(struct ksl_trace *trace, bool whole, bool *damaged, struct ksl_e
 	return shows;
 }
 
-/* What KernelShark does to open a file. Without the library, nothing speaks against it. */
-static bool open_as_host(const char *path)
+static bool host_opens(char *path)
 {
-	void *library = dlopen(HOST_LIBRARY, RTLD_NOW);
-	void *(*open_head)(const char *, int);
-	int (*init_data)(void *);
-	int (*count_buffers)(void *);
-	void *(*open_buffer)(void *, int);
+	struct ksl_buffer program = {0};
+	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC), status = -1;
+	pid_t child;
 
-	if (!library)
-		return true;
-	*(void **)&open_head = dlsym(library, "tracecmd_open_head");
-	*(void **)&init_data = dlsym(library, "tracecmd_init_data");
-	*(void **)&count_buffers = dlsym(library, "tracecmd_buffer_instances");
-	*(void **)&open_buffer = dlsym(library, "tracecmd_buffer_instance_handle");
-
-	void *input = open_head(path, LOAD_NO_PLUGINS);
-	bool opened = input && init_data(input) >= 0;
-
-	for (int i = 0; opened && i < count_buffers(input); i++)
-		opened = open_buffer(input, i) != NULL;
-	return opened;
-}
-
-/* In a child, since the library may crash or hang. */
-static bool host_opens(const char *path)
-{
-	pid_t child = fork();
-	int status = -1;
-
-	if (child == 0) {
-		int nowhere = open("/dev/null", O_WRONLY);
-
-		dup2(nowhere, STDOUT_FILENO);
-		dup2(nowhere, STDERR_FILENO);
-		prctl(PR_SET_DUMPABLE, 0);
-		alarm(PATIENCE_SECONDS);
-		_exit(open_as_host(path) ? EXIT_SUCCESS : EXIT_FAILURE);
+	if (ksl_find_program("kslatency-probe", &program) &&
+	    ksl_start_program(&child, (char *[]){program.items, path, NULL}, nothing) == 0) {
+		while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+			continue;
 	}
-	while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
-		continue;
+	close(nothing);
+	ksl_buffer_release(&program);
 	return status == 0;
 }
 

@@ -1,16 +1,6 @@
 pkg_check_modules(BABELTRACE IMPORTED_TARGET babeltrace2)
 option(KSL_CTF "Read CTF traces, which needs libbabeltrace2" ${BABELTRACE_FOUND})
 
-set(folder ${CMAKE_INSTALL_FULL_LIBEXECDIR}/kslatency)
-file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${folder})
-file(RELATIVE_PATH from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${folder})
-set(places ../libexec/kslatency ${from_bin} ${from_lib} ${folder})
-list(REMOVE_DUPLICATES places)
-list(TRANSFORM places REPLACE ".+" "\"\\0/kslatency-ctf\"")
-list(JOIN places "," places)
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-set_source_files_properties(${sources} TARGET_DIRECTORY ksl-readers PROPERTIES
-	COMPILE_DEFINITIONS "KSL_CTF_DECODER_PLACES=${places}")
 target_compile_definitions(ksl-readers PUBLIC KSL_WITH_CTF=$<BOOL:${KSL_CTF}>)
 if(NOT KSL_CTF)
 	return()

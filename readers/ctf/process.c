@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/process.h"
 
-#include <dlfcn.h>
+#include "readers/program.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <link.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -18,53 +15,11 @@ struct ksl_ctf_process {
 	int socket;
 };
 
-/* From the folder of the program or library that holds this code, so that a tree can be moved. */
-static const char *const places[] = {KSL_CTF_DECODER_PLACES};
-
-static char *own_file(void)
-{
-	struct link_map *object = NULL;
-	Dl_info unused;
-
-	dladdr1(places, &unused, (void **)&object, RTLD_DL_LINKMAP);
-	return realpath(object && object->l_name[0] ? object->l_name : "/proc/self/exe", NULL);
-}
-
 static bool find_decoder(struct ksl_buffer *path, struct ksl_error *error)
 {
-	char *file = own_file();
-	const char *folder = file ? dirname(file) : "";
-	bool found = false;
-
-	for (size_t i = 0; !found && i < KSL_LENGTH(places); i++) {
-		path->count = 0;
-		if (places[i][0] != '/')
-			ksl_buffer_printf(path, "%s/", folder);
-		ksl_buffer_add_string(path, places[i]);
-		found = access(ksl_buffer_string(path), X_OK) == 0;
-	}
-	free(file);
-	return found || KSL_FAIL(error, "reading CTF needs %s, which is not installed",
-				 ksl_buffer_string(path));
-}
-
-/* Returns an errno, or 0. */
-static int spawn(pid_t *pid, char **arguments, int socket)
-{
-	posix_spawn_file_actions_t files;
-	int failure = posix_spawn_file_actions_init(&files);
-
-	if (failure)
-		return failure;
-	if (posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO) ||
-	    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0) ||
-	    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO) ||
-	    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1))
-		failure = ENOMEM;
-	else
-		failure = posix_spawn(pid, arguments[0], &files, NULL, arguments, environ);
-	posix_spawn_file_actions_destroy(&files);
-	return failure;
+	return ksl_find_program("kslatency-ctf", path) ||
+	       KSL_FAIL(error, "reading CTF needs %s, which is not installed",
+			ksl_buffer_string(path));
 }
 
 static bool launch(struct ksl_ctf_process *process, char *program,
@@ -82,7 +37,7 @@ static bool launch(struct ksl_ctf_process *process, char *program,
 		arguments[1] = folders->root;
 		memcpy(arguments + 2, folders->traces.items,
 		       folders->traces.count * sizeof(char *));
-		failure = spawn(&process->pid, arguments, ends[1]);
+		failure = ksl_start_program(&process->pid, arguments, ends[1]);
 	}
 	free(arguments);
 	close(ends[1]);

@@ -6,8 +6,13 @@
 
 #include <QAbstractItemModelTester>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QSettings>
 #include <QTemporaryDir>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 namespace {
 
@@ -46,6 +51,10 @@ QByteArray contents(const QString &path)
 
 Workbench::Workbench(const QString &trace, Run run) : panel(prepared(&host, run))
 {
+#ifdef __SANITIZE_ADDRESS__
+	// Qt's offscreen platform never frees its screen.
+	__lsan_ignore_object(QGuiApplication::primaryScreen());
+#endif
 	for (const QTableView *view : panel.findChildren<QTableView *>())
 		new QAbstractItemModelTester(view->model(), &panel);
 	panel.resize(450, 680);
