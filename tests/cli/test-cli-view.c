@@ -5,8 +5,9 @@
 #include "tests/support/dat-writer.h"
 
 /* From a tree whose path has a comma, at which the host would split it. */
-#define VIEW                                                                                         \
-	"mkdir -p a,b/bin a,b/lib; cp $PROGRAMS/kslatency a,b/bin; : >a,b/lib/plugin-kslatency.so; " \
+#define VIEW                                                                                       \
+	"mkdir -p a,b/bin a,b/lib; cp $PROGRAMS/kslatency a,b/bin; "                               \
+	"cp -r $PROGRAMS/../libexec a,b; : >a,b/lib/plugin-kslatency.so; "                         \
 	"PATH='" STAND_IN "':$PATH DISPLAY=unused a,b/bin/kslatency view "
 
 TEST(the_plugin_comes_first_and_every_path_suits_the_host)
