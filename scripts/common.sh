@@ -13,7 +13,7 @@ build_packages=(
 	qtbase5-dev libqt5svg5 libgl-dev libglu1-mesa-dev libglut-dev
 	libgl1-mesa-dri fonts-freefont-ttf
 )
-test_packages=(mawk libcmocka-dev trace-cmd linux-perf babeltrace2 xvfb xauth bsdutils locales)
+test_packages=(python3-jsonschema mawk libcmocka-dev trace-cmd linux-perf babeltrace2 xvfb xauth bsdutils locales)
 lint_packages=(clang-format clang-tidy shellcheck git)
 
 step() {
