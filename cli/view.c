@@ -87,15 +87,15 @@ static enum status run(const struct request *request, struct ksl_error *error)
 
 const struct command view_command = {
 	.name = "view",
-	.operands = "TRACE...",
-	.min_traces = 1,
+	.operands = "[TRACE]...",
+	.min_traces = 0,
 	.max_traces = SIZE_MAX,
 	.options = OPTIONS_PAIRS,
 	.summary = "open KernelShark with the Latency panel",
 	.details =
 		"Opens KernelShark with the plugin loaded, on a trace of any format; - is standard\n"
 		"input. Further traces are appended to the first. Tasks, metrics and ranges are\n"
-		"then chosen in the Latency panel.",
+		"then chosen in the Latency panel. Without a trace, open one from the File menu.",
 	.examples = (const char *const[]){"trace.dat", "perf.data", "before.dat after.dat",
 					  "trace.dat --config latency.json", NULL},
 	.run = run,

@@ -3,7 +3,7 @@
 /*
  * Prints how long each task, and each CPU, ran at a time: an example of the delta engine.
  *
- *	cc on-cpu.c -lkslatency -o on-cpu && ./on-cpu trace.dat
+ *	cc on-cpu.c $(pkg-config --cflags --libs kslatency) -o on-cpu && ./on-cpu trace.dat
  */
 #include <kslatency.h>
 

@@ -20,6 +20,14 @@ TEST(the_plugin_comes_first_and_every_path_suits_the_host)
 			    "-a trace.bin.dat trace.bin\n");
 }
 
+TEST(without_a_trace_the_host_gets_the_plugin_alone)
+{
+	assert_string_equal(output_of(VIEW),
+			    "-p plugin-kslatency.so a,b/lib/plugin-kslatency.so\n");
+	assert_contains(output_of(VIEW "-p 'a: job_begin -> job_end'"),
+			"pairs a: job_begin -> job_end\n");
+}
+
 TEST(pairs_and_a_config_are_checked_and_handed_over)
 {
 	output_of("cp $BEFORE sched.dat; cp $MIX mix.dat; cp " TEST_TRACES
@@ -112,6 +120,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_plugin_comes_first_and_every_path_suits_the_host),
+		cmocka_unit_test(without_a_trace_the_host_gets_the_plugin_alone),
 		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),
 		cmocka_unit_test(a_missing_cache_folder_is_made),
 		cmocka_unit_test(what_the_hosts_reader_cannot_take_gets_another_suffix),
