@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-only
 # shellcheck shell=bash
 
-# What scripts/start and scripts/test share: Debian's packages, and the build.
+# What the scripts share: Debian's packages, and the build.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -10,9 +10,11 @@ build_packages=(
 	libjson-c-dev libseccomp-dev libzstd-dev zlib1g-dev libopencsd-dev
 	libbabeltrace2-dev
 	kernelshark libkshark-dev libtracecmd-dev libtracefs-dev libtraceevent-dev
-	qtbase5-dev libqt5svg5 libgl-dev libglu1-mesa-dev libglut-dev
+	libgl-dev libglu1-mesa-dev libglut-dev
 	libgl1-mesa-dri fonts-freefont-ttf
 )
+qt5_packages=(qtbase5-dev libqt5svg5)
+qt6_packages=(qt6-base-dev qt6-qpa-plugins qt6-svg-plugins)
 test_packages=(python3-jsonschema mawk libcmocka-dev trace-cmd linux-perf babeltrace2 xvfb xauth bsdutils locales)
 lint_packages=(clang-format clang-tidy shellcheck git)
 
@@ -25,17 +27,10 @@ die() {
 	exit 2
 }
 
-# install_missing build|test|lint: what that job needs, with the needs of the jobs before it.
-install_missing() {
-	local wanted=("${build_packages[@]}") missing=() as_root=() package
+install_packages() {
+	local missing=() as_root=() package
 
-	[[ $1 == build ]] || wanted+=("${test_packages[@]}")
-	[[ $1 != lint ]] || wanted+=("${lint_packages[@]}")
-	if ! command -v apt-get >/dev/null; then
-		step "No apt-get here; the build needs what Debian calls: ${wanted[*]}"
-		return
-	fi
-	for package in "${wanted[@]}"; do
+	for package in "$@"; do
 		[[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) == *[ih]i\ * ]] ||
 			missing+=("$package")
 	done
@@ -49,6 +44,25 @@ install_missing() {
 	"${as_root[@]}" apt-get update >&2
 	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
 		apt-get install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# install_missing build|test|lint: what that job needs, with the needs of the jobs before it.
+install_missing() {
+	local wanted=("${build_packages[@]}")
+
+	[[ $1 == build ]] || wanted+=("${test_packages[@]}")
+	[[ $1 != lint ]] || wanted+=("${lint_packages[@]}")
+	if ! command -v apt-get >/dev/null; then
+		step "No apt-get here; the build needs what Debian calls: ${wanted[*]}," \
+			"and ${qt5_packages[*]} or ${qt6_packages[*]}, whichever Qt KernelShark uses"
+		return
+	fi
+	install_packages "${wanted[@]}"
+	if [[ $(ldd "$(command -v kernelshark)") == *libQt6Core* ]]; then
+		install_packages "${qt6_packages[@]}"
+	else
+		install_packages "${qt5_packages[@]}"
+	fi
 }
 
 # build FOLDER [CMAKE OPTION]...
