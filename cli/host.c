@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/host.h"
 
+#include "cli/host-qt.h"
 #include "libcore/base/text.h"
 
 #include <errno.h>
@@ -90,7 +91,8 @@ static bool add_arguments(struct launch *launch, const struct ksl_path *traces, 
 	struct ksl_path name;
 
 	/* The plugin comes first, so that it is there when the first file loads. */
-	if (!find_plugin(plugin, error) || !ksl_suitable_name(plugin, ",", ".so", &name, error) ||
+	if (!find_plugin(plugin, error) || !host_check_qt(HOST, plugin, error) ||
+	    !ksl_suitable_name(plugin, ",", ".so", &name, error) ||
 	    !add_argument(launch, HOST, error) || !add_argument(launch, "-p", error) ||
 	    !add_argument(launch, name.text, error))
 		return false;

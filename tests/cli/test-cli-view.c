@@ -116,6 +116,20 @@ TEST(what_is_missing_is_named)
 		       "no kernelshark on the PATH");
 }
 
+TEST(a_plugin_for_another_qt_is_refused)
+{
+	const char *view = "DISPLAY=unused PATH=/absent::$PWD/qt/bin:$PATH kslatency view $BEFORE";
+
+	output_of("mkdir -p qt/bin qt/lib; cp -r $PROGRAMS/../libexec qt; "
+		  "cp $PROGRAMS/kslatency '" STAND_IN "/kernelshark' qt/bin; "
+		  "echo '# libQt6Core.so.6' >>qt/bin/kernelshark; "
+		  "printf 'libc.so.6\\0libQt5Core.so.5\\0' >qt/lib/plugin-kslatency.so");
+	assert_refused(view, "qt/bin/kernelshark uses Qt 6");
+	assert_refused(view, "the plugin was built for Qt 5");
+	output_of("sed -i s/Qt5/Qt6/ qt/lib/plugin-kslatency.so");
+	assert_contains(output_of(view), "-p plugin-kslatency.so");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -128,6 +142,7 @@ int main(void)
 		cmocka_unit_test(a_zlib_file_goes_to_a_reader_that_can_take_it),
 		cmocka_unit_test(standard_input_is_copied_for_as_long_as_the_host_runs),
 		cmocka_unit_test(what_is_missing_is_named),
+		cmocka_unit_test(a_plugin_for_another_qt_is_refused),
 	};
 
 	return RUN_IN_SHELL(tests);
