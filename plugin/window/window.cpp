@@ -28,7 +28,7 @@ namespace {
 
 constexpr int dragDistance = 4; // KernelShark zooms from here on
 
-// How KsGraphMark begins.
+// How KsGraphMark begins in KernelShark's private KsDualMarker.hpp.
 struct HostMarker {
 	char base[sizeof(QObject)];
 	bool isSet;
@@ -120,6 +120,8 @@ Window::Window(QMainWindow *main) : main_(main)
 	list_ = findByClass<QTableView>(listArea_, "QTableView");
 	buttonA_ = findButton(main, QStringLiteral("Marker A"));
 	buttonB_ = findButton(main, QStringLiteral("Marker B"));
+	// KsDualMarkerSM::getMarker(DualMarkerState), KsTraceGraph::addCPUPlot(int, int), and
+	// KsMainWindow::loadDataFile() and appendDataFile(const QString &).
 	findSymbol(getMarker_, "_ZN14KsDualMarkerSM9getMarkerE15DualMarkerState");
 	findSymbol(addCpuPlot_, "_ZN12KsTraceGraph10addCPUPlotEii");
 	findSymbol(loadFile_, "_ZN12KsMainWindow12loadDataFileERK7QString");
@@ -277,7 +279,11 @@ void Window::paintNow()
 
 void Window::zoomTo(TimeRange range)
 {
-	if (!graphs_ || !rows().count)
+	// KernelShark aborts on a range outside its entries. It handles events in some of the calls
+	// that we make, so another file may have been opened since the range was worked out.
+	const Rows loaded = rows();
+	if (!graphs_ || !loaded.count || range.from > loaded.entries[loaded.count - 1]->ts ||
+	    range.to < loaded.entries[0]->ts)
 		return;
 	ksmodel_set_bining(histogram_, static_cast<size_t>(histogram_->n_bins), range.from,
 			   range.to);
