@@ -18,7 +18,9 @@ endif()
 set(OpenGL_GL_PREFERENCE LEGACY)
 find_package(OpenGL REQUIRED)
 pkg_check_modules(KSHARK REQUIRED IMPORTED_TARGET libkshark)
-find_library(KSHARK_PLOT kshark-plot HINTS ${KSHARK_LIBRARY_DIRS} REQUIRED)
+# In Debian 13, libkshark-plot.so is a link that leads nowhere.
+find_library(KSHARK_PLOT NAMES kshark-plot libkshark-plot.so.${KSHARK_VERSION}
+	HINTS ${KSHARK_LIBRARY_DIRS} REQUIRED)
 
 # KernelShark's loaded entries as a source of events. It needs no Qt.
 file(GLOB entry_sources CONFIGURE_DEPENDS entries/*.c)
