@@ -3,6 +3,9 @@
 
 #include <zlib.h>
 
+/* zstd needs four bytes for a block of 128 KiB, and zlib more. */
+#define MAX_EXPANSION (32 * 1024)
+
 static bool decompress(struct ksl_unpacker *unpacker, struct ksl_text packed, char *bytes,
 		       size_t size)
 {
@@ -21,6 +24,7 @@ const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, siz
 		       struct ksl_buffer *bytes)
 {
 	static const char too_large[] = "a compressed block is larger than the limit";
+	static const char damaged[] = "a compressed block is damaged";
 	uint64_t packed_size = ksl_scan_number(scan, 4);
 	size_t size = (size_t)ksl_scan_number(scan, 4);
 
@@ -33,13 +37,15 @@ const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, siz
 		return scan->problem;
 	if (size > limit)
 		return too_large;
+	if (size == 0 || size / MAX_EXPANSION > packed.length)
+		return damaged;
 	if (unpacker->method == KSL_ZSTD && !unpacker->zstd)
 		unpacker->zstd = ZSTD_createDCtx();
 	if ((unpacker->method == KSL_ZSTD && !unpacker->zstd) ||
 	    !KSL_RESERVE(*bytes, bytes->count + size + 1))
 		return "out of memory";
-	if (size == 0 || !decompress(unpacker, packed, bytes->items + bytes->count, size))
-		return "a compressed block is damaged";
+	if (!decompress(unpacker, packed, bytes->items + bytes->count, size))
+		return damaged;
 	bytes->count += size;
 	return NULL;
 }
