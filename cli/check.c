@@ -49,7 +49,7 @@ const struct command check_command = {
 		"\n" BUDGET_STATUS_HELP,
 	.examples =
 		(const char *const[]){
-			"trace.dat --budget 'wakeup[cyclictest].max < 5ms'",
+			"trace.dat --rt --budget 'wakeup[cyclictest].max < 5ms'",
 			"trace.dat --rt -b 'wakeup.p99 < 200us' -b 'preempted[*].count <= 10'",
 			"trace.dat --config budgets.json -o verdicts.json",
 			NULL,

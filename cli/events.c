@@ -29,6 +29,7 @@ static void keep_selected(struct delta_finder *deltas, const struct ksl_selectio
 		const struct ksl_sample *sample = &deltas->found[i];
 
 		if ((!selection->realtime || ksl_prio_is_realtime(sample->prio)) &&
+		    ksl_selection_has_row(selection, sample->row) &&
 		    ksl_selection_has_task(selection, sample->pid, sample->task))
 			deltas->found[kept++] = *sample;
 	}
@@ -49,8 +50,8 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 
 	/* A task's wakes and switch-ins are other tasks' events, but they end its samples. */
 	keep_selected(&listing->deltas, selection);
-	if (!listing->deltas.found_count &&
-	    (selection->realtime || !ksl_selection_has_task(selection, event->pid, task)))
+	if (!listing->deltas.found_count && (selection->realtime || selection->rows.count ||
+					     !ksl_selection_has_task(selection, event->pid, task)))
 		return;
 	struct event_line line = {
 		.event = event,

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define DEFAULT_TOP 10
+#define FEW_SAMPLES 5
 
 typedef KSL_ARRAY(struct ksl_sample) sample_list;
 
@@ -156,14 +157,27 @@ static bool write_samples(struct explaining *explaining, const sample_list *samp
 	return written;
 }
 
+static void warn_of_small_tail(const struct explaining *explaining)
+{
+	uint64_t samples = explaining->blame->samples;
+
+	if (samples && samples < FEW_SAMPLES && !explaining->job->request->above)
+		fprintf(explaining->job->stream,
+			"Only %d sample%s, so these causes may be one-offs; --above 0 blames all.\n",
+			(int)samples, samples == 1 ? "" : "s");
+}
+
 static bool write_text(struct explaining *explaining)
 {
 	const struct job *job = explaining->job;
 
-	return ksl_summary_write(job->analysis, job->selection, job->stream) &&
-	       write_samples(explaining, &explaining->worst) &&
-	       write_samples(explaining, &explaining->open) && putc('\n', job->stream) &&
-	       ksl_blame_write(explaining->blame, job->summary->unit, job->stream);
+	bool written = ksl_summary_write(job->analysis, job->selection, job->stream) &&
+		       write_samples(explaining, &explaining->worst) &&
+		       write_samples(explaining, &explaining->open) && putc('\n', job->stream) &&
+		       ksl_blame_write(explaining->blame, job->summary->unit, job->stream);
+
+	warn_of_small_tail(explaining);
+	return written;
 }
 
 static bool write_csv(struct explaining *explaining)

@@ -57,6 +57,11 @@ static bool add_task(struct request *request, const char *value, struct ksl_erro
 	return ksl_selection_add_task(request->selection, value) || ksl_no_memory(error);
 }
 
+static bool add_row(struct request *request, const char *value, struct ksl_error *error)
+{
+	return ksl_selection_add_row(request->selection, value) || ksl_no_memory(error);
+}
+
 /* Reads "2" or "2-5". */
 static bool read_cpus(const char **text, unsigned long *first, unsigned long *last)
 {
@@ -187,6 +192,8 @@ const struct option_spec option_specs[] = {
 	{"metric", "M[,M]", 'm', OPTIONS_SELECTION, "only these metrics", add_metrics},
 	{"task", "NAME|PID", 't', OPTIONS_SELECTION,
 	 "only this task; a name may be a glob; repeatable", add_task},
+	{"row", "NAME", 0, OPTIONS_SELECTION,
+	 "only this syscall, interrupt, device, ...; a glob;\nrepeatable", add_row},
 	{"rt", NULL, 0, OPTIONS_SELECTION, "only samples at a real-time or deadline priority",
 	 set_realtime},
 	{"cpu", "LIST", 'c', OPTIONS_SELECTION, "only these CPUs, such as 1 or 0,2-3", add_cpus},

@@ -479,6 +479,7 @@ struct ksl_selection *ksl_selection_copy(const struct ksl_selection *selection);
 void ksl_selection_free(struct ksl_selection *selection);
 /* A pid, a name or a glob. Several tasks, or several CPUs, are alternatives. */
 bool ksl_selection_add_task(struct ksl_selection *selection, const char *task);
+bool ksl_selection_add_row(struct ksl_selection *selection, const char *row); /* a name or a glob */
 bool ksl_selection_add_cpu(struct ksl_selection *selection, int cpu);
 void ksl_selection_set_realtime(struct ksl_selection *selection, bool only);
 /* Samples that end from `from` to `to`, both included. INT64_MIN and INT64_MAX leave it open. */

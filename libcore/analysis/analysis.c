@@ -276,5 +276,7 @@ const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *ana
 	}
 	ksl_error_set(error, "there is no metric '%s'", metric);
 	ksl_suggestion_append(&suggestion, error);
+	if (!suggestion.best)
+		ksl_error_append(error, "; a pair can define one between any two events");
 	return NULL;
 }

@@ -107,6 +107,10 @@ void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part)
 {
 	bool is_request = part->kind == KSL_PART_RUNNING && part->actor.kind == KSL_ACTOR_REQUEST;
 
+	if (part->kind == KSL_PART_WOKEN && part->actor.kind == KSL_ACTOR_IDLE) {
+		ksl_buffer_add_string(text, "woken, CPU still idle");
+		return;
+	}
 	word_with_actor(text,
 			is_request ? "the device's oldest request" : part_words[part->kind].label,
 			part->actor);
@@ -160,6 +164,8 @@ static const char *clause_of(const struct ksl_part *part)
 	if (part->actor.kind == KSL_ACTOR_REQUEST)
 		return part->kind == KSL_PART_RUNNING ? "it was the device's oldest request"
 						      : "% was still in flight";
+	if (part->kind == KSL_PART_WOKEN && part->actor.kind == KSL_ACTOR_IDLE)
+		return "it waited for an idle CPU";
 	if (part->kind == KSL_PART_HELD && part->actor.kind == KSL_ACTOR_IDLE)
 		return "the CPU was idle";
 	if (part->kind == KSL_PART_HELD && part->actor.kind == KSL_ACTOR_UNKNOWN)

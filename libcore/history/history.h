@@ -45,6 +45,7 @@ struct ksl_cpu_history {
 	size_t run_start; /* the first moment since the last switch or gap */
 };
 
+/* Up to KSL_PHASE_UNKNOWN, in the order of the scheduler's metrics in metrics/table.c. */
 enum ksl_phase {
 	KSL_PHASE_WOKEN,
 	KSL_PHASE_PREEMPTED,

@@ -3,6 +3,15 @@
 
 #include <stdlib.h>
 
+static bool row_passes(const struct ksl_selection *selection, const struct ksl_series *series,
+		       const struct ksl_stored_sample *sample)
+{
+	enum ksl_grouping rows = series->kind->rows;
+
+	return ksl_selection_has_row(
+		selection, ksl_group_name(series, rows, ksl_group_of(series, rows, sample)));
+}
+
 static bool owner_passes(const struct ksl_selection *selection, const struct ksl_series *series,
 			 uint32_t owner)
 {
@@ -13,13 +22,20 @@ static bool owner_passes(const struct ksl_selection *selection, const struct ksl
 	if (selection->one_row && selection->row_grouping != KSL_BY_CPU &&
 	    ksl_group_of(series, selection->row_grouping, &sample) != selection->row_key)
 		return false;
+	if (series->kind->rows != KSL_BY_CPU && !row_passes(selection, series, &sample))
+		return false;
 	return (!selection->realtime || ksl_prio_is_realtime(subject->prio)) &&
 	       ksl_selection_has_task(selection, tasks->all.items[subject->task].pid,
 				      ksl_tasks_name(tasks, subject->task));
 }
 
-static bool cpu_passes(const struct ksl_selection *selection, int cpu)
+static bool cpu_passes(const struct ksl_selection *selection, const struct ksl_series *series,
+		       int cpu)
 {
+	struct ksl_stored_sample sample = {.start_cpu = (int16_t)cpu, .end_cpu = (int16_t)cpu};
+
+	if (series->kind->rows == KSL_BY_CPU && !row_passes(selection, series, &sample))
+		return false;
 	if (selection->one_row && selection->row_grouping == KSL_BY_CPU &&
 	    (uint32_t)cpu != selection->row_key)
 		return false;
@@ -47,7 +63,7 @@ bool ksl_filter_init(struct ksl_filter *filter, const struct ksl_series *series,
 	for (uint32_t owner = 0; owner < series->owners.count; owner++)
 		filter->owners[owner] = owner_passes(selection, series, owner);
 	for (int cpu = 0; cpu < summary->cpus; cpu++)
-		filter->cpus[cpu] = cpu_passes(selection, cpu);
+		filter->cpus[cpu] = cpu_passes(selection, series, cpu);
 	return true;
 }
 

@@ -23,9 +23,12 @@ struct ksl_selection *ksl_selection_copy(const struct ksl_selection *selection)
 		return copy;
 	*copy = *selection;
 	memset(&copy->tasks, 0, sizeof(copy->tasks));
+	memset(&copy->rows, 0, sizeof(copy->rows));
 	memset(&copy->cpus, 0, sizeof(copy->cpus));
 	for (size_t i = 0; copied && i < selection->tasks.count; i++)
 		copied = ksl_selection_add_task(copy, selection->tasks.items[i]);
+	for (size_t i = 0; copied && i < selection->rows.count; i++)
+		copied = ksl_selection_add_row(copy, selection->rows.items[i]);
 	for (size_t i = 0; copied && i < selection->cpus.count; i++)
 		copied = ksl_selection_add_cpu(copy, selection->cpus.items[i]);
 	if (copied)
@@ -40,6 +43,9 @@ void ksl_selection_free(struct ksl_selection *selection)
 		return;
 	for (size_t i = 0; i < selection->tasks.count; i++)
 		free(selection->tasks.items[i]);
+	for (size_t i = 0; i < selection->rows.count; i++)
+		free(selection->rows.items[i]);
+	free(selection->rows.items);
 	free(selection->tasks.items);
 	free(selection->cpus.items);
 	free(selection);
@@ -50,6 +56,16 @@ bool ksl_selection_add_task(struct ksl_selection *selection, const char *task)
 	char *copy = strdup(task);
 
 	if (copy && KSL_PUSH(selection->tasks, copy))
+		return true;
+	free(copy);
+	return false;
+}
+
+bool ksl_selection_add_row(struct ksl_selection *selection, const char *row)
+{
+	char *copy = strdup(row);
+
+	if (copy && KSL_PUSH(selection->rows, copy))
 		return true;
 	free(copy);
 	return false;
@@ -90,8 +106,8 @@ const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *sel
 bool ksl_selection_narrows(const struct ksl_selection *selection)
 {
 	return selection &&
-	       (selection->tasks.count || selection->cpus.count || selection->realtime ||
-		selection->from != INT64_MIN || selection->to != INT64_MAX);
+	       (selection->tasks.count || selection->rows.count || selection->cpus.count ||
+		selection->realtime || selection->from != INT64_MIN || selection->to != INT64_MAX);
 }
 
 static bool is_pid(const char *text, int pid)
@@ -118,6 +134,15 @@ bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, cons
 			return true;
 	}
 	return !selection->tasks.count;
+}
+
+bool ksl_selection_has_row(const struct ksl_selection *selection, const char *name)
+{
+	for (size_t i = 0; i < selection->rows.count; i++) {
+		if (ksl_name_matches(selection->rows.items[i], name, KSL_NO_PID))
+			return true;
+	}
+	return !selection->rows.count;
 }
 
 bool ksl_selection_has_cpu(const struct ksl_selection *selection, int cpu)

@@ -12,6 +12,7 @@
 
 struct ksl_selection {
 	KSL_ARRAY(char *) tasks;
+	KSL_ARRAY(char *) rows; /* of the metric's own */
 	KSL_ARRAY(int) cpus;
 	bool realtime;
 	int64_t from, to;
@@ -27,6 +28,7 @@ bool ksl_selection_narrows(const struct ksl_selection *selection);
 
 /* `name` may be NULL. */
 bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, const char *name);
+bool ksl_selection_has_row(const struct ksl_selection *selection, const char *name);
 bool ksl_selection_has_cpu(const struct ksl_selection *selection, int cpu);
 
 /* `pattern` is a pid, or a name or glob that may end in "-PID". `pid` may be KSL_NO_PID. */

@@ -107,7 +107,7 @@ bool ksl_explanation_write(const struct ksl_explanation *explanation, FILE *stre
 bool ksl_blame_write(const struct ksl_blame *blame, enum ksl_unit unit, FILE *stream)
 {
 	if (!blame->samples) {
-		fputs("No sample reaches the threshold for blame.\n", stream);
+		fputs("There are no samples to blame.\n", stream);
 		return true;
 	}
 	fprintf(stream, "Blame for the %s sample%s of %s or more, %s in all%s\n",

@@ -212,12 +212,16 @@ void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection 
 {
 	struct ksl_values range = {0};
 	json_object *tasks = json_object_new_array();
+	json_object *rows = json_object_new_array();
 	json_object *cpus = json_object_new_array();
 
 	selection = ksl_selection_or_all(selection);
 	for (size_t i = 0; i < selection->tasks.count; i++)
 		ksl_json_add(json, tasks, NULL,
 			     ksl_json_printable(ksl_text_of(selection->tasks.items[i])));
+	for (size_t i = 0; i < selection->rows.count; i++)
+		ksl_json_add(json, rows, NULL,
+			     ksl_json_printable(ksl_text_of(selection->rows.items[i])));
 	for (size_t i = 0; i < selection->cpus.count; i++)
 		ksl_json_add(json, cpus, NULL, json_object_new_int(selection->cpus.items[i]));
 	ksl_values_time(&range, "from", selection->from, unit);
@@ -225,6 +229,7 @@ void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection 
 	json_object *object = ksl_json_object(json, &range);
 
 	ksl_json_add(json, object, "tasks", tasks);
+	ksl_json_add(json, object, "rows", rows);
 	ksl_json_add(json, object, "cpus", cpus);
 	ksl_json_add(json, object, "rt", json_object_new_boolean(selection->realtime));
 	ksl_json_write(json, "selection", object);

@@ -58,6 +58,10 @@ static void add_selection(struct ksl_buffer *text, const struct ksl_selection *s
 		ksl_buffer_add_string(text, i ? " or " : " of task ");
 		ksl_buffer_add_printable(text, ksl_text_of(selection->tasks.items[i]));
 	}
+	for (size_t i = 0; i < selection->rows.count; i++) {
+		ksl_buffer_add_string(text, i ? " or " : " in row ");
+		ksl_buffer_add_printable(text, ksl_text_of(selection->rows.items[i]));
+	}
 	for (size_t i = 0; i < selection->cpus.count; i++)
 		ksl_buffer_printf(text, "%s%d", i ? ", " : " on CPU ", selection->cpus.items[i]);
 	if (selection->from != INT64_MIN)

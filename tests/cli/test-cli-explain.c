@@ -45,6 +45,24 @@ TEST(a_typed_pair_is_what_gets_explained)
 		"fsync of dd-167 (nice 0) took 36.52 ms; it was blocked");
 }
 
+TEST(a_row_can_be_selected)
+{
+	json_object *json =
+		json_of("kslatency explain $MIX --metric syscall --row 'writ?' --format json");
+
+	assert_string_equal(text_at(json, "/samples/0/name"), "write");
+	assert_string_equal(text_at(json, "/selection/rows/0"), "writ?");
+	assert_int_equal(
+		number_at(json_of("kslatency report $BEFORE -m cpu-busy --row 'CPU 1' -f json"),
+			  "/metrics/cpu-busy/all/count"),
+		2147);
+}
+
+TEST(blame_on_few_samples_says_so)
+{
+	assert_contains(output_of("kslatency explain $MIX --metric marker"), "Only 2 samples");
+}
+
 TEST(csv_has_a_line_for_each_part)
 {
 	assert_string_equal(
@@ -59,6 +77,8 @@ int main(void)
 		cmocka_unit_test(json_has_ten_samples_and_the_blame),
 		cmocka_unit_test(above_sets_only_the_threshold_for_blame),
 		cmocka_unit_test(a_typed_pair_is_what_gets_explained),
+		cmocka_unit_test(a_row_can_be_selected),
+		cmocka_unit_test(blame_on_few_samples_says_so),
 		cmocka_unit_test(csv_has_a_line_for_each_part),
 	};
 

@@ -41,7 +41,7 @@ class Manual(unittest.TestCase):
                         self.assertIn(line, printed)
 
     def test_commands_on_the_examples_succeed(self):
-        commands = re.findall(r"^kslatency \w+ examples/.*$", PAGES[0].read_text(), re.M)
+        commands = re.findall(r"^kslatency \w+ (?:examples|tests)/.*$", PAGES[0].read_text(), re.M)
         self.assertTrue(commands)
         for command in commands:
             self.assertEqual(run(command).returncode, 0, command)
