@@ -51,8 +51,8 @@ static inline size_t ksl_skip_blanks(struct ksl_text *text)
 		others = le64toh(others) ^ UINT64_C(0x2020202020202020);
 		ksl_skip(&rest, others ? (size_t)__builtin_ctzll(others) / 8 : sizeof(others));
 	}
-	while (ksl_take_char(&rest, ' ') || ksl_take_char(&rest, '\t'))
-		continue;
+	while (ksl_is_blank(ksl_peek(rest)))
+		ksl_skip(&rest, 1);
 
 	size_t length = text->length - rest.length;
 

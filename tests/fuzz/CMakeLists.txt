@@ -5,6 +5,8 @@ target_link_libraries(ksl-fuzz-targets PUBLIC ksl-reader-checks)
 target_compile_definitions(ksl-fuzz-targets PUBLIC FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
 
 ksl_add_c_tests(ksl-fuzz-targets)
+# Some findings are endless loops.
+set_tests_properties(test-findings PROPERTIES TIMEOUT 120)
 
 add_executable(fuzz-seeds seeds.c)
 target_link_libraries(fuzz-seeds PRIVATE ksl-fuzz-targets)
