@@ -1,5 +1,8 @@
 find_package(Qt${KSL_QT} REQUIRED COMPONENTS Widgets Test)
 set(CMAKE_AUTOMOC ON)
+if(KSL_QT GREATER 5)
+	add_compile_options(-Wno-conversion) # Qt 6.8 narrows a timeout in its QTRY_ macros
+endif()
 
 add_library(ksl-panel-workbench STATIC fake-host.cpp workbench.cpp)
 target_link_libraries(ksl-panel-workbench PUBLIC ksl-panel ksl-test-support Qt${KSL_QT}::Test)
