@@ -32,9 +32,8 @@ static bool owner_passes(const struct ksl_selection *selection, const struct ksl
 static bool cpu_passes(const struct ksl_selection *selection, const struct ksl_series *series,
 		       int cpu)
 {
-	struct ksl_stored_sample sample = {.start_cpu = (int16_t)cpu, .end_cpu = (int16_t)cpu};
-
-	if (series->kind->rows == KSL_BY_CPU && !row_passes(selection, series, &sample))
+	if (series->kind->rows == KSL_BY_CPU &&
+	    !ksl_selection_has_row(selection, ksl_group_name(series, KSL_BY_CPU, (uint32_t)cpu)))
 		return false;
 	if (selection->one_row && selection->row_grouping == KSL_BY_CPU &&
 	    (uint32_t)cpu != selection->row_key)
