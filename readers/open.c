@@ -12,9 +12,7 @@
 #define HEAD_SIZE (64 * 1024)
 
 static const struct ksl_reader *const readers[] = {
-	&ksl_tracedat_reader,
-	&ksl_perf_reader,
-	&ksl_ctf_reader,
+	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_ctf_reader,
 	&ksl_text_reader, /* last, since it has no magic number */
 };
 
