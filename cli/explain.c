@@ -2,6 +2,7 @@
 #include "cli/misses.h"
 #include "cli/terminal.h"
 #include "libcore/explain/blame.h"
+#include "libcore/report/columns.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/explanation-json.h"
 #include "libcore/report/summary.h"
@@ -164,7 +165,7 @@ static void warn_of_small_tail(const struct explaining *explaining)
 	if (samples && samples < FEW_SAMPLES && !explaining->job->request->above)
 		fprintf(explaining->job->stream,
 			"Only %d sample%s, so these causes may be one-offs; --above 0 blames all.\n",
-			(int)samples, samples == 1 ? "" : "s");
+			(int)samples, ksl_plural(samples));
 }
 
 static bool write_text(struct explaining *explaining)

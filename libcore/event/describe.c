@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/event/describe.h"
 
-#define MINOR_BITS 20
-
 void ksl_describe_address(struct ksl_trace *trace, uint64_t address, struct ksl_buffer *line)
 {
 	struct ksl_text name;
@@ -35,9 +33,9 @@ static void describe_number(struct ksl_trace *trace, const struct ksl_field *fie
 		ksl_buffer_add_string(line, ksl_state_format(&trace->states, bits).text);
 		break;
 	case KSL_SHOW_DEVICE:
-		ksl_buffer_add_unsigned(line, bits >> MINOR_BITS);
+		ksl_buffer_add_unsigned(line, bits >> KSL_DEVICE_MINOR_BITS);
 		ksl_buffer_add(line, ":", 1);
-		ksl_buffer_add_unsigned(line, bits % (1U << MINOR_BITS));
+		ksl_buffer_add_unsigned(line, bits % (1U << KSL_DEVICE_MINOR_BITS));
 		break;
 	default:
 		if (field->is_signed)

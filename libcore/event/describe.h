@@ -6,6 +6,9 @@
 
 #include "libcore/event/source.h"
 
+/* A KSL_SHOW_DEVICE number is major << KSL_DEVICE_MINOR_BITS | minor. */
+#define KSL_DEVICE_MINOR_BITS 20
+
 /* "name=value name=value ..." */
 void ksl_describe_event(struct ksl_trace *trace, const struct ksl_event *event,
 			struct ksl_buffer *line);

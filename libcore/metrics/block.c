@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* Requests have no id, so they pair by device, sector and operation, the oldest first. */
+#include "libcore/event/describe.h"
 #include "libcore/metrics/keyed.h"
 
 #include <inttypes.h>
 
-#define MINOR_BITS 20
 /* An empty request is issued at sector 0 or at all ones, and completes at all ones. */
 #define NO_SECTOR (-1)
 
@@ -52,8 +52,8 @@ static void name_queue(const struct ksl_tap *tap, int64_t queue, struct ksl_buff
 	int64_t device = queue / OPERATIONS;
 
 	(void)tap;
-	ksl_buffer_printf(name, "%" PRId64 ":%" PRId64 " %s", device >> MINOR_BITS,
-			  device % (1 << MINOR_BITS), names[queue % OPERATIONS]);
+	ksl_buffer_printf(name, "%" PRId64 ":%" PRId64 " %s", device >> KSL_DEVICE_MINOR_BITS,
+			  device % (1 << KSL_DEVICE_MINOR_BITS), names[queue % OPERATIONS]);
 }
 
 static void on_issue(struct ksl_tap *tap, const struct ksl_event *event)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/pair/condition.h"
+#include "libcore/event/describe.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#define MINOR_BITS 20
 #define LAST_MAJOR 4095
 
 enum method { AS_NUMBER, AS_TEXT, AS_FUNCTION, AS_LIST };
@@ -53,9 +53,9 @@ static bool read_device(const char *text, int64_t *device)
 		return false;
 	text++;
 	if (!read_number(&text, sizeof(minor), false, &minor) || *text ||
-	    (uint64_t)major > LAST_MAJOR || (uint64_t)minor >> MINOR_BITS)
+	    (uint64_t)major > LAST_MAJOR || (uint64_t)minor >> KSL_DEVICE_MINOR_BITS)
 		return false;
-	*device = major << MINOR_BITS | minor;
+	*device = major << KSL_DEVICE_MINOR_BITS | minor;
 	return true;
 }
 

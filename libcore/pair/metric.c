@@ -2,6 +2,7 @@
 #include "libcore/pair/measure.h"
 
 #include "libcore/pair/bind.h"
+#include "libcore/report/columns.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -53,7 +54,7 @@ static void describe_side(struct ksl_pair_metric *metric, size_t side, const cha
 {
 	uint64_t events = metric->seen[side].events;
 
-	ksl_buffer_printf(&metric->note, "%" PRIu64 " %s%s", events, noun, events == 1 ? "" : "s");
+	ksl_buffer_printf(&metric->note, "%" PRIu64 " %s%s", events, noun, ksl_plural(events));
 	if (metric->pair->sides[side].filter.count)
 		ksl_buffer_printf(&metric->note, " (%" PRIu64 " passed the filter)",
 				  metric->seen[side].passed);

@@ -4,11 +4,10 @@
 #ifndef KSL_TEXT_TOKENS_H
 #define KSL_TEXT_TOKENS_H
 
+#include "libcore/event/describe.h"
 #include "readers/words.h"
 
 #include <endian.h>
-
-#define KSL_DEVICE_MINOR_BITS 20
 
 /* Inlines all that a function calls, so that its text stays in registers. */
 #define KSL_ONCE_PER_LINE __attribute__((flatten))
