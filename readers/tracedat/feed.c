@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/tracedat/feed.h"
 
-#include <pthread.h>
+#include "readers/read-ahead.h"
+
 #include <stdlib.h>
 
 #define MAX_DEPTH 4
@@ -17,105 +18,32 @@
 struct channel {
 	struct ksl_batch_reader reader;
 	struct ksl_batch batches[MAX_DEPTH];
-	uint64_t filled, taken, returned; /* counts of batches */
-	bool busy, ended, queued;
-	struct channel *next_in_queue;
 };
 
 struct ksl_feed {
-	struct channel *channels;
 	size_t channel_count, depth;
 	struct ksl_batch_sizes sizes;
 	uint64_t bytes_taken, bytes_in_all;
-	struct ksl_unpacker own_unpacker, helper_unpacker;
-	bool has_helper;
-	pthread_t helper;
-
-	/* Guards what follows, and the counts and flags of the channels. */
-	pthread_mutex_t lock;
-	pthread_cond_t changed;
-	struct channel *queue, **queue_end;
-	bool stopping;
+	struct ksl_unpacker unpackers[KSL_FILLERS];
+	struct ksl_read_ahead *ahead;
+	struct channel channels[];
 };
 
-static bool can_fill(const struct ksl_feed *feed, const struct channel *channel)
+static bool fill(void *context, size_t index, size_t slot, enum ksl_filler filler)
 {
-	return !channel->busy && !channel->ended &&
-	       channel->filled - channel->returned < feed->depth;
-}
+	struct ksl_feed *feed = context;
+	struct channel *channel = &feed->channels[index];
 
-static void enqueue(struct ksl_feed *feed, struct channel *channel)
-{
-	if (channel->queued || !can_fill(feed, channel))
-		return;
-	channel->queued = true;
-	channel->next_in_queue = NULL;
-	*feed->queue_end = channel;
-	feed->queue_end = &channel->next_in_queue;
-}
-
-static struct channel *dequeue(struct ksl_feed *feed)
-{
-	while (feed->queue) {
-		struct channel *channel = feed->queue;
-
-		feed->queue = channel->next_in_queue;
-		if (!feed->queue)
-			feed->queue_end = &feed->queue;
-		channel->queued = false;
-		if (can_fill(feed, channel))
-			return channel;
-	}
-	return NULL;
-}
-
-/* Fills a batch of `channel` or, with none, waits for the other thread. The lock is held. */
-static void fill_or_wait(struct ksl_feed *feed, struct channel *channel,
-			 struct ksl_unpacker *unpacker)
-{
-	if (!channel) {
-		pthread_cond_wait(&feed->changed, &feed->lock);
-		return;
-	}
-
-	struct ksl_batch *batch = &channel->batches[channel->filled % feed->depth];
-
-	channel->busy = true;
-	pthread_mutex_unlock(&feed->lock);
-	ksl_batch_read(&channel->reader, unpacker, feed->sizes, batch);
-	pthread_mutex_lock(&feed->lock);
-	channel->busy = false;
-	channel->ended = batch->is_last;
-	channel->filled++;
-	enqueue(feed, channel);
-	pthread_cond_signal(&feed->changed);
-}
-
-static void *read_ahead(void *argument)
-{
-	struct ksl_feed *feed = argument;
-
-	pthread_mutex_lock(&feed->lock);
-	while (!feed->stopping)
-		fill_or_wait(feed, dequeue(feed), &feed->helper_unpacker);
-	pthread_mutex_unlock(&feed->lock);
-	return NULL;
+	ksl_batch_read(&channel->reader, &feed->unpackers[filler], feed->sizes,
+		       &channel->batches[slot]);
+	return !channel->batches[slot].is_last;
 }
 
 const struct ksl_batch *ksl_feed_next(struct ksl_feed *feed, size_t index)
 {
-	struct channel *channel = &feed->channels[index];
+	const struct ksl_batch *batch =
+		&feed->channels[index].batches[ksl_read_ahead_next(feed->ahead, index)];
 
-	pthread_mutex_lock(&feed->lock);
-	channel->returned = channel->taken;
-	enqueue(feed, channel);
-	while (channel->filled == channel->taken)
-		fill_or_wait(feed, channel->busy ? dequeue(feed) : channel, &feed->own_unpacker);
-
-	const struct ksl_batch *batch = &channel->batches[channel->taken++ % feed->depth];
-
-	pthread_mutex_unlock(&feed->lock);
-	pthread_cond_signal(&feed->changed);
 	feed->bytes_taken += batch->file_bytes;
 	return batch;
 }
@@ -143,34 +71,34 @@ static bool plan(struct ksl_feed *feed, const struct ksl_dat_file *file, struct 
 			count, largest_page);
 }
 
+static bool start(struct ksl_feed *feed, const struct ksl_dat_file *file)
+{
+	feed->channel_count = file->readable.count;
+	for (size_t i = 0; i < feed->channel_count; i++)
+		feed->channels[i].reader = ksl_batch_reader(file, file->readable.items[i]);
+	for (size_t i = 0; i < KSL_FILLERS; i++)
+		feed->unpackers[i].method = file->unpacker.method;
+	feed->ahead =
+		ksl_read_ahead_start((struct ksl_read_ahead_plan){.channels = feed->channel_count,
+								  .depth = feed->depth,
+								  .fill = fill,
+								  .context = feed});
+	return feed->ahead != NULL;
+}
+
 struct ksl_feed *ksl_feed_new(const struct ksl_dat_file *file, struct ksl_error *error)
 {
-	struct ksl_feed *feed = malloc(sizeof(*feed));
+	struct ksl_feed *feed =
+		calloc(1, sizeof(*feed) + file->readable.count * sizeof(struct channel));
 
 	if (!feed) {
 		ksl_no_memory(error);
 		return NULL;
 	}
-	*feed = (struct ksl_feed){
-		.channels = ksl_array_new(file->readable.count, sizeof(struct channel)),
-		.own_unpacker.method = file->unpacker.method,
-		.helper_unpacker.method = file->unpacker.method,
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.changed = PTHREAD_COND_INITIALIZER,
-		.queue_end = &feed->queue};
-	if (!(feed->channels ? plan(feed, file, error) : ksl_no_memory(error))) {
-		ksl_feed_free(feed);
-		return NULL;
-	}
-	feed->channel_count = file->readable.count;
-	for (size_t i = 0; i < feed->channel_count; i++) {
-		feed->channels[i].reader = ksl_batch_reader(file, file->readable.items[i]);
-		enqueue(feed, &feed->channels[i]);
-	}
-	/* Without the thread, the walk reads each batch itself. */
-	feed->has_helper =
-		feed->depth > 1 && pthread_create(&feed->helper, NULL, read_ahead, feed) == 0;
-	return feed;
+	if (plan(feed, file, error) && (start(feed, file) || ksl_no_memory(error)))
+		return feed;
+	ksl_feed_free(feed);
+	return NULL;
 }
 
 struct ksl_batch_sizes ksl_feed_sizes(const struct ksl_feed *feed)
@@ -189,22 +117,13 @@ void ksl_feed_free(struct ksl_feed *feed)
 {
 	if (!feed)
 		return;
-	if (feed->has_helper) {
-		pthread_mutex_lock(&feed->lock);
-		feed->stopping = true;
-		pthread_cond_signal(&feed->changed);
-		pthread_mutex_unlock(&feed->lock);
-		pthread_join(feed->helper, NULL);
-	}
+	ksl_read_ahead_stop(feed->ahead);
 	for (size_t i = 0; i < feed->channel_count; i++) {
 		ksl_scan_release(&feed->channels[i].reader.scan);
 		for (size_t slot = 0; slot < MAX_DEPTH; slot++)
 			ksl_buffer_release(&feed->channels[i].batches[slot].pages);
 	}
-	ksl_unpacker_release(&feed->own_unpacker);
-	ksl_unpacker_release(&feed->helper_unpacker);
-	pthread_cond_destroy(&feed->changed);
-	pthread_mutex_destroy(&feed->lock);
-	free(feed->channels);
+	for (size_t i = 0; i < KSL_FILLERS; i++)
+		ksl_unpacker_release(&feed->unpackers[i]);
 	free(feed);
 }

@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/*
- * Supplies a walk with batches of pages. For a large file a second thread reads and unpacks ahead,
- * and the walk's own thread joins in whenever it would have to wait.
- */
+/* Supplies a walk with batches of pages. Those of a large file are read and unpacked ahead. */
 #ifndef KSL_DAT_FEED_H
 #define KSL_DAT_FEED_H
 
