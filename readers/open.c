@@ -2,6 +2,7 @@
 
 /* Opens a file and hands it to the reader that knows its content. */
 #include "readers/reader.h"
+#include "readers/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +17,27 @@ static const struct ksl_reader *const readers[] = {
 	&ksl_text_reader, /* last, since it has no magic number */
 };
 
+/* What people bring in place of a trace that we read. */
+static const char *advice_for(struct ksl_text head)
+{
+	static const char *const advice[][2] = {
+		{"\x1f\x8b\x08", "this is a gzip file; unpack it first, with gunzip"},
+		{"\x28\xb5\x2f\xfd", "this is a zstd file; unpack it first, with unzstd"},
+		{"\xfd\x37zXZ", "this is an xz file; unpack it first, with unxz"},
+		{"BZh9", "this is a bzip2 file; unpack it first, with bunzip2"},
+		{"PK\x03\x04", "this is a zip archive; unpack it first, with unzip"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(advice); i++) {
+		if (ksl_starts_with(head, advice[i][0]))
+			return advice[i][1];
+	}
+	/* It has no magic number. Its first packet, tagged with a line feed, names its sources. */
+	if (ksl_starts_with(head, "\n") && ksl_contains(head, "\x0clinux.ftrace"))
+		return "this is a Perfetto trace; convert it first, with: traceconv systrace TRACE trace.txt";
+	return NULL;
+}
+
 const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct ksl_error *error)
 {
 	if (input->head.length == 0 && !input->is_folder) {
@@ -25,6 +47,13 @@ const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct k
 	for (size_t i = 0; i < KSL_LENGTH(readers); i++) {
 		if (readers[i]->recognises(input))
 			return readers[i];
+	}
+
+	const char *advice = advice_for(input->head);
+
+	if (advice) {
+		ksl_error_set(error, "%s", advice);
+		return NULL;
 	}
 	ksl_error_set(error, "not a trace in a known format (");
 	for (size_t i = 0; i < KSL_LENGTH(readers); i++)

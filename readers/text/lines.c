@@ -6,6 +6,17 @@
 
 #include <stdlib.h>
 
+/* Real traces unpack to 5 to 30 times their size; deflate can reach 1,032. */
+#define MAX_EXPANSION 200
+#define ALWAYS_UNPACKED (16 << 20)
+
+/* A 32 KiB window, then the level of compression with its check bits. */
+static bool has_zlib_header(struct ksl_text text)
+{
+	return ksl_take_char(&text, 0x78) && text.length && text.bytes[0] &&
+	       strchr("\x01\x5e\x9c\xda", text.bytes[0]);
+}
+
 static bool is_systrace_page(struct ksl_text head)
 {
 	head = ksl_trim(head);
@@ -27,9 +38,17 @@ struct ksl_text_input ksl_text_input_of(struct ksl_text *head)
 
 	if (is_systrace_page(rest)) {
 		input.wrapping = KSL_IN_HTML;
-	} else if (ksl_take_through(&rest, "TRACE:\n") && ksl_starts_with(rest, "\x78\x9c")) {
-		input.wrapping = KSL_DEFLATED;
-		input.start = (uint64_t)(rest.bytes - first);
+		return input;
+	}
+	while (input.wrapping == KSL_PLAIN && ksl_take_through(&rest, "TRACE:")) {
+		bool has_return = false;
+
+		while (ksl_take_char(&rest, '\r'))
+			has_return = true;
+		if (ksl_take_char(&rest, '\n') && has_zlib_header(rest)) {
+			input.wrapping = has_return ? KSL_DEFLATED_WITH_RETURNS : KSL_DEFLATED;
+			input.start = (uint64_t)(rest.bytes - first);
+		}
 	}
 	return input;
 }
@@ -80,6 +99,11 @@ static size_t inflate_some(struct ksl_lines *lines, char *bytes, size_t room)
 	}
 	if (status != Z_OK && status != Z_STREAM_END)
 		lines->problem = "the compressed text is cut or damaged";
+	if (stream->total_out > ALWAYS_UNPACKED &&
+	    stream->total_out / MAX_EXPANSION > stream->total_in) {
+		lines->problem = "the text unpacks to over 200 times its size, which is the limit";
+		return 0;
+	}
 	return room - stream->avail_out;
 }
 

@@ -12,8 +12,9 @@
 
 enum ksl_wrapping {
 	KSL_PLAIN,
-	KSL_IN_HTML,  /* systrace */
-	KSL_DEFLATED, /* atrace -z */
+	KSL_IN_HTML,		   /* systrace */
+	KSL_DEFLATED,		   /* atrace -z */
+	KSL_DEFLATED_WITH_RETURNS, /* the same, spoilt by a terminal */
 };
 
 struct ksl_text_input {

@@ -142,6 +142,10 @@ static bool open_text(struct ksl_trace *trace, const struct ksl_input *input,
 	file->input.fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
 	if (file->input.fd < 0)
 		return KSL_FAIL(error, "%s", strerror(errno));
+	if (file->input.wrapping == KSL_DEFLATED_WITH_RETURNS)
+		return KSL_FAIL(
+			error,
+			"a terminal has changed the line ends in this compressed text. Record it with adb exec-out, not adb shell");
 
 	struct ksl_lines *lines = ksl_lines_open(file->input);
 	bool opened = lines && ksl_trace_add_buffer(trace, ksl_text_of(""))

@@ -190,6 +190,20 @@ TEST(unread_lines_are_counted)
 	assert_warns(TICK("1.0") TICK("2"), "line 2", true);
 }
 
+static struct ksl_buffer atrace_of(const char *heading, const char *text, int level)
+{
+	struct ksl_buffer file = {0};
+	uLongf size = compressBound(strlen(text));
+
+	ksl_buffer_add_string(&file, heading);
+	assert_true(ksl_buffer_make_room(&file, size));
+	assert_int_equal(compress2((Bytef *)file.items + file.count, &size, (const Bytef *)text,
+				   strlen(text), level),
+			 Z_OK);
+	file.count += size;
+	return file;
+}
+
 TEST(wrappers_change_nothing)
 {
 	static const char *const texts[] = {
@@ -200,14 +214,50 @@ TEST(wrappers_change_nothing)
 			"1.0") "  </script>\n" TICK("9"),
 	};
 	const char *expected = "bash-7 1d.h1. 1000000000 softirq_raise vec=1\n";
-	unsigned char packed[256] = "TRACE:\n";
-	uLongf size = sizeof(packed) - 7;
 
 	for (size_t i = 0; i < KSL_LENGTH(texts); i++)
 		assert_gives(texts[i], expected);
-	assert_int_equal(
-		compress(packed + 7, &size, (const Bytef *)TICK("1.0"), strlen(TICK("1.0"))), Z_OK);
-	assert_bytes_give(packed, 7 + size, expected);
+	for (int level = Z_NO_COMPRESSION; level <= Z_BEST_COMPRESSION; level++) {
+		struct ksl_buffer file = atrace_of("TRACE: below\nTRACE:\n", TICK("1.0"), level);
+
+		assert_bytes_give(file.items, file.count, expected);
+		ksl_buffer_release(&file);
+	}
+}
+
+TEST(compressed_text_that_passed_a_terminal_is_refused)
+{
+	assert_refused("TRACE:\r\n\x78\x9c", "adb exec-out");
+}
+
+TEST(compressed_text_unpacks_only_so_far)
+{
+	struct ksl_buffer text = {0};
+
+	ksl_buffer_add_string(&text, TICK("1.0"));
+	while (text.count < 17 << 20)
+		ksl_buffer_printf(&text, "#%4000s\n", "");
+	ksl_buffer_add_string(&text, TICK("2.0"));
+
+	struct ksl_buffer file =
+		atrace_of("TRACE:\n", ksl_buffer_string(&text), Z_DEFAULT_COMPRESSION);
+	struct reading reading = read_bytes(file.items, file.count);
+
+	assert_contains(ksl_buffer_string(&reading.warnings), "over 200 times its size");
+	assert_true(reading.damaged);
+	release_reading(&reading);
+	ksl_buffer_release(&file);
+	ksl_buffer_release(&text);
+}
+
+TEST(packed_files_and_perfetto_are_named)
+{
+	assert_refused("\x1f\x8b\x08\x08", "gunzip");
+	assert_refused("\x28\xb5\x2f\xfd\x24", "unzstd");
+	assert_refused("\xfd\x37zXZ", "unxz");
+	assert_refused("BZh91AY", "bunzip2");
+	assert_refused("PK\x03\x04\x14", "unzip");
+	assert_refused("\n\x15\x9a\x02\x12\x12\x10\n\x0e\n\x0clinux.ftrace", "traceconv systrace");
 }
 
 TEST(other_text_is_refused)
@@ -256,6 +306,9 @@ int main(void)
 		cmocka_unit_test(lost_events_are_gaps),
 		cmocka_unit_test(unread_lines_are_counted),
 		cmocka_unit_test(wrappers_change_nothing),
+		cmocka_unit_test(compressed_text_that_passed_a_terminal_is_refused),
+		cmocka_unit_test(compressed_text_unpacks_only_so_far),
+		cmocka_unit_test(packed_files_and_perfetto_are_named),
 		cmocka_unit_test(other_text_is_refused),
 		cmocka_unit_test(mutations_never_crash),
 	};
