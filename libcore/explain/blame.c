@@ -14,6 +14,7 @@ struct blame {
 	struct ksl_texts texts;
 	ksl_progress *progress;
 	void *context;
+	bool cancelled;
 };
 
 void ksl_blame_free(struct ksl_blame *blame)
@@ -44,7 +45,7 @@ static bool add_samples(struct blame *blame, const struct ksl_series *series,
 	struct ksl_filter filter;
 	bool ready = ksl_filter_init(&filter, series, selection);
 
-	for (size_t i = filter.first; ready && i < filter.end; i++) {
+	for (size_t i = filter.first; ready && !blame->cancelled && i < filter.end; i++) {
 		const struct ksl_stored_sample *stored = &series->samples.items[i];
 
 		if (stored->duration >= threshold && ksl_filter_passes(&filter, stored)) {
@@ -52,13 +53,14 @@ static bool add_samples(struct blame *blame, const struct ksl_series *series,
 
 			ksl_causes_add(&blame->causes, &sample);
 			if (blame->progress && blame->causes.samples % PROGRESS_EVERY == 0)
-				blame->progress((double)(i - filter.first) /
-							(double)(filter.end - filter.first),
-						blame->context);
+				blame->cancelled = !blame->progress(
+					(double)(i - filter.first) /
+						(double)(filter.end - filter.first),
+					blame->context);
 		}
 	}
 	ksl_filter_release(&filter);
-	return ready;
+	return ready && !blame->cancelled;
 }
 
 static bool build(struct blame *blame, const struct ksl_series *const *series, size_t count,
@@ -99,8 +101,11 @@ struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, siz
 		if (build(blame, series, count, selection, threshold))
 			return &blame->result;
 	}
+	if (blame && blame->cancelled)
+		ksl_error_set(error, "cancelled");
+	else
+		ksl_no_memory(error);
 	ksl_blame_free((struct ksl_blame *)blame);
-	ksl_no_memory(error);
 	return NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "tests/support/script.h"
 
 #include "libcore/base/text.h"
+#include "libcore/explain/blame.h"
 
 #include <inttypes.h>
 
@@ -340,6 +341,25 @@ TEST(planted_causes_are_named)
 		"lower-priority"));
 }
 
+static bool cancel(double done, void *calls)
+{
+	(void)done;
+	++*(int *)calls;
+	return false;
+}
+
+TEST(blame_stops_when_it_is_cancelled)
+{
+	const struct ksl_series *wakeups =
+		series_of(with_history(open_trace(EXAMPLE_TRACES "/rt-before.dat")), "wakeup");
+	struct ksl_error error;
+	int calls = 0;
+
+	assert_null(ksl_blame_together(&wakeups, 1, NULL, 0, cancel, &calls, &error));
+	assert_string_equal(error.message, "cancelled");
+	assert_int_equal(calls, 1);
+}
+
 TEST(an_analysis_without_history_says_so)
 {
 	struct ksl_sample sample =
@@ -370,6 +390,7 @@ int main(void)
 		cmocka_unit_test(parts_add_up_for_every_recorded_sample),
 		cmocka_unit_test(parts_add_up_for_every_generated_sample),
 		cmocka_unit_test(planted_causes_are_named),
+		cmocka_unit_test(blame_stops_when_it_is_cancelled),
 		cmocka_unit_test(an_analysis_without_history_says_so),
 	};
 
