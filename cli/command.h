@@ -6,6 +6,7 @@
 
 #include "libcore/base/array.h"
 #include "libcore/base/error.h"
+#include "libcore/base/string-list.h"
 
 enum status { STATUS_DONE = 0, STATUS_BROKEN = 1, STATUS_BAD_INPUT = 2 };
 
@@ -28,7 +29,7 @@ struct request {
 	size_t trace_count;
 	bool help, version;
 
-	KSL_ARRAY(char *) metrics;
+	struct ksl_strings metrics;
 	const char *const *further_metrics; /* measured but not listed; NULL, or ends in it */
 	struct ksl_selection *selection;    /* without its range, which needs the trace's unit */
 	const char *from, *to;

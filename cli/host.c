@@ -2,6 +2,7 @@
 #include "cli/host.h"
 
 #include "cli/host-qt.h"
+#include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
 
 #include <errno.h>
@@ -12,10 +13,6 @@
 
 #define HOST "kernelshark"
 #define PLUGIN "plugin-kslatency.so"
-
-struct launch {
-	KSL_ARRAY(char *) arguments;
-};
 
 static bool is_set(const char *variable)
 {
@@ -67,14 +64,10 @@ static void make_cache_folder(void)
 		ksl_make_folders(folder);
 }
 
-static bool add_argument(struct launch *launch, const char *argument, struct ksl_error *error)
+static bool add_argument(struct ksl_strings *arguments, const char *argument,
+			 struct ksl_error *error)
 {
-	char *copy = strdup(argument);
-
-	if (copy && KSL_PUSH(launch->arguments, copy))
-		return true;
-	free(copy);
-	return ksl_no_memory(error);
+	return ksl_strings_adopt(arguments, strdup(argument)) || ksl_no_memory(error);
 }
 
 /* The host splits the argument of -a at spaces. */
@@ -84,8 +77,8 @@ bool host_name_trace(struct ksl_trace *trace, size_t place, struct ksl_path *nam
 	return ksl_hand_over(trace, place ? " " : "", name, error);
 }
 
-static bool add_arguments(struct launch *launch, const struct ksl_path *traces, size_t count,
-			  struct ksl_error *error)
+static bool add_arguments(struct ksl_strings *arguments, const struct ksl_path *traces,
+			  size_t count, struct ksl_error *error)
 {
 	char plugin[PATH_MAX];
 	struct ksl_path name;
@@ -93,24 +86,24 @@ static bool add_arguments(struct launch *launch, const struct ksl_path *traces, 
 	/* The plugin comes first, so that it is there when the first file loads. */
 	if (!find_plugin(plugin, error) || !host_check_qt(HOST, plugin, error) ||
 	    !ksl_suitable_name(plugin, ",", ".so", &name, error) ||
-	    !add_argument(launch, HOST, error) || !add_argument(launch, "-p", error) ||
-	    !add_argument(launch, name.text, error))
+	    !add_argument(arguments, HOST, error) || !add_argument(arguments, "-p", error) ||
+	    !add_argument(arguments, name.text, error))
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		if (!add_argument(launch, i ? "-a" : "-i", error) ||
-		    !add_argument(launch, traces[i].text, error))
+		if (!add_argument(arguments, i ? "-a" : "-i", error) ||
+		    !add_argument(arguments, traces[i].text, error))
 			return false;
 	}
-	return KSL_PUSH(launch->arguments, NULL) || ksl_no_memory(error);
+	return KSL_PUSH(*arguments, NULL) || ksl_no_memory(error);
 }
 
 void host_start(const struct ksl_path *traces, size_t count, struct ksl_error *error)
 {
-	struct launch launch = {0};
+	struct ksl_strings arguments = {0};
 
-	if (check_display(error) && add_arguments(&launch, traces, count, error)) {
+	if (check_display(error) && add_arguments(&arguments, traces, count, error)) {
 		make_cache_folder();
-		execvp(HOST, launch.arguments.items);
+		execvp(HOST, arguments.items);
 		if (errno == ENOENT)
 			ksl_error_set(error,
 				      "there is no " HOST
@@ -119,7 +112,5 @@ void host_start(const struct ksl_path *traces, size_t count, struct ksl_error *e
 		else
 			ksl_error_set(error, "cannot start " HOST ": %s", strerror(errno));
 	}
-	for (size_t i = 0; i < launch.arguments.count; i++)
-		free(launch.arguments.items[i]);
-	free(launch.arguments.items);
+	ksl_strings_release(&arguments);
 }

@@ -25,16 +25,6 @@ static bool read_number(const char **text, unsigned long *number)
 	return true;
 }
 
-static bool add_metric(struct request *request, const char *name, size_t length)
-{
-	char *copy = strndup(name, length);
-
-	if (copy && KSL_PUSH(request->metrics, copy))
-		return true;
-	free(copy);
-	return false;
-}
-
 static bool add_metrics(struct request *request, const char *value, struct ksl_error *error)
 {
 	static const char separators[] = ", ";
@@ -45,7 +35,7 @@ static bool add_metrics(struct request *request, const char *value, struct ksl_e
 	while (*name) {
 		size_t length = strcspn(name, separators);
 
-		if (!add_metric(request, name, length))
+		if (!ksl_strings_adopt(&request->metrics, strndup(name, length)))
 			return ksl_no_memory(error);
 		name += length + strspn(name + length, separators);
 	}

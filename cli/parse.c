@@ -121,9 +121,7 @@ bool request_parse(struct request *request, const struct command *command, int a
 
 void request_release(struct request *request)
 {
-	for (size_t i = 0; i < request->metrics.count; i++)
-		free(request->metrics.items[i]);
-	free(request->metrics.items);
+	ksl_strings_release(&request->metrics);
 	free(request->pairs.items);
 	free(request->budgets.items);
 	ksl_selection_free(request->selection);

@@ -6,10 +6,11 @@
 
 #include "libcore/base/array.h"
 #include "libcore/base/map.h"
+#include "libcore/base/string-list.h"
 
 struct ksl_names {
 	struct ksl_map numbers;
-	KSL_ARRAY(char *) texts;
+	struct ksl_strings texts;
 };
 
 /* The number of the name with these raw bytes, or KSL_MAP_NONE when memory runs out. */

@@ -13,21 +13,14 @@ void ksl_options_free(struct ksl_options *options)
 {
 	if (!options)
 		return;
-	for (size_t i = 0; i < options->metrics.count; i++)
-		free(options->metrics.items[i]);
-	free(options->metrics.items);
+	ksl_strings_release(&options->metrics);
 	ksl_pair_list_release(&options->pairs);
 	free(options);
 }
 
 bool ksl_options_add_metric(struct ksl_options *options, const char *name)
 {
-	char *copy = strdup(name);
-
-	if (copy && KSL_PUSH(options->metrics, copy))
-		return true;
-	free(copy);
-	return false;
+	return ksl_strings_adopt(&options->metrics, strdup(name));
 }
 
 bool ksl_options_add_pair(struct ksl_options *options, const struct ksl_pair *pair,

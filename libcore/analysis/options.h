@@ -3,10 +3,11 @@
 #ifndef KSL_OPTIONS_H
 #define KSL_OPTIONS_H
 
+#include "libcore/base/string-list.h"
 #include "libcore/pair/pair.h"
 
 struct ksl_options {
-	KSL_ARRAY(char *) metrics;
+	struct ksl_strings metrics;
 	struct ksl_pair_list pairs;
 	bool keep_history;
 	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */

@@ -15,9 +15,7 @@ void ksl_config_free(struct ksl_config *config)
 {
 	if (!config)
 		return;
-	for (size_t i = 0; i < config->metric_names.count; i++)
-		free(config->metric_names.items[i]);
-	free(config->metric_names.items);
+	ksl_strings_release(&config->metric_names);
 	for (size_t i = 0; i < config->budgets.count; i++)
 		ksl_budget_free(config->budgets.items[i]);
 	free(config->budgets.items);
@@ -59,14 +57,11 @@ void ksl_config_suggest_metric(const struct ksl_config *config, const char *type
 bool ksl_config_set_threshold(struct ksl_config *config, const struct ksl_threshold *threshold)
 {
 	const char *known = ksl_config_metric(config, threshold->metric);
-	char *name = strdup(known ? known : threshold->metric);
+	char *name =
+		ksl_strings_adopt(&config->metric_names, strdup(known ? known : threshold->metric));
 	struct ksl_threshold copy = {name, threshold->duration, threshold->unit};
 
-	if (!name || !KSL_PUSH(config->metric_names, name)) {
-		free(name);
-		return false;
-	}
-	if (!KSL_RESERVE(config->thresholds, config->thresholds.count + 1))
+	if (!name || !KSL_RESERVE(config->thresholds, config->thresholds.count + 1))
 		return false;
 
 	uint32_t number = ksl_map_add(&config->threshold_numbers, name, strlen(name));

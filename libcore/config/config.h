@@ -2,6 +2,7 @@
 #ifndef KSL_CONFIG_H
 #define KSL_CONFIG_H
 
+#include "libcore/base/string-list.h"
 #include "libcore/pair/pair.h"
 
 #define KSL_CONFIG_SCHEMA "kslatency-config/"
@@ -11,7 +12,7 @@
 struct ksl_config {
 	struct ksl_pair_list pairs;
 	KSL_ARRAY(struct ksl_threshold) thresholds;
-	KSL_ARRAY(char *) metric_names; /* of the thresholds */
+	struct ksl_strings metric_names; /* of the thresholds */
 	struct ksl_map threshold_numbers;
 	KSL_ARRAY(struct ksl_budget *) budgets;
 };

@@ -8,6 +8,7 @@
 #define KSL_SOURCE_H
 
 #include "libcore/base/map.h"
+#include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
 #include "libcore/event/task-state.h"
 #include "libcore/event/type.h"
@@ -50,7 +51,7 @@ struct ksl_source {
 #define KSL_FACT_SIZE 72
 
 struct ksl_warnings {
-	KSL_ARRAY(char *) texts;
+	struct ksl_strings texts;
 	const char *damage; /* the first one that means lost data */
 };
 
@@ -75,7 +76,7 @@ struct ksl_trace {
 
 	/* Filled through the calls below. */
 	KSL_ARRAY(struct ksl_event_type *) types;
-	KSL_ARRAY(char *) buffers;
+	struct ksl_strings buffers;
 	struct ksl_map task_names;
 	struct ksl_warnings warnings;
 };

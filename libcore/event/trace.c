@@ -45,14 +45,12 @@ void ksl_trace_close(struct ksl_trace *trace)
 	trace->source->close(trace->source_data);
 	for (size_t i = 0; i < trace->types.count; i++)
 		free_type(trace->types.items[i]);
-	for (size_t i = 0; i < trace->buffers.count; i++)
-		free(trace->buffers.items[i]);
+	ksl_strings_release(&trace->buffers);
 	for (uint32_t i = 0; i < trace->task_names.count; i++)
 		free(*(char **)ksl_map_value(&trace->task_names, i));
 	ksl_map_release(&trace->task_names);
 	ksl_warnings_release(&trace->warnings);
 	free(trace->types.items);
-	free(trace->buffers.items);
 	free(trace->coresight);
 	free(trace->path);
 	free(trace);
@@ -106,12 +104,8 @@ struct ksl_event_type *ksl_trace_add_type(struct ksl_trace *trace, struct ksl_te
 
 bool ksl_trace_add_buffer(struct ksl_trace *trace, struct ksl_text name)
 {
-	char *copy = ksl_printable(name);
-
-	if (copy && trace->buffers.count < KSL_MAX_BUFFERS && KSL_PUSH(trace->buffers, copy))
-		return true;
-	free(copy);
-	return false;
+	return trace->buffers.count < KSL_MAX_BUFFERS &&
+	       ksl_strings_adopt(&trace->buffers, ksl_printable(name));
 }
 
 bool ksl_trace_name_task(struct ksl_trace *trace, int pid, struct ksl_text name)

@@ -44,8 +44,6 @@ void ksl_warnings_add_all(struct ksl_warnings *warnings, const struct ksl_warnin
 
 void ksl_warnings_release(struct ksl_warnings *warnings)
 {
-	for (size_t i = 0; i < warnings->texts.count; i++)
-		free(warnings->texts.items[i]);
-	free(warnings->texts.items);
+	ksl_strings_release(&warnings->texts);
 	*warnings = (struct ksl_warnings){0};
 }

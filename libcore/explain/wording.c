@@ -5,21 +5,18 @@
 
 const char *ksl_texts_keep(struct ksl_texts *texts)
 {
-	char *text = strdup(ksl_buffer_string(&texts->draft));
+	char *text = ksl_strings_adopt(&texts->kept, strdup(ksl_buffer_string(&texts->draft)));
 
 	texts->draft.count = 0;
-	if (text && !texts->draft.failed && KSL_PUSH(texts->kept, text))
+	if (text && !texts->draft.failed)
 		return text;
-	free(text);
 	texts->failed = true;
 	return "";
 }
 
 void ksl_texts_release(struct ksl_texts *texts)
 {
-	for (size_t i = 0; i < texts->kept.count; i++)
-		free(texts->kept.items[i]);
-	free(texts->kept.items);
+	ksl_strings_release(&texts->kept);
 	ksl_buffer_release(&texts->draft);
 }
 

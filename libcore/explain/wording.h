@@ -4,13 +4,14 @@
 #ifndef KSL_WORDING_H
 #define KSL_WORDING_H
 
+#include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
 #include "libcore/explain/stretches.h"
 
 /* The texts that a result owns. A zeroed one is empty. */
 struct ksl_texts {
 	struct ksl_buffer draft;
-	KSL_ARRAY(char *) kept;
+	struct ksl_strings kept;
 	bool failed;
 };
 

@@ -10,11 +10,9 @@ void ksl_pair_free(struct ksl_pair *pair)
 {
 	if (!pair)
 		return;
-	for (size_t i = 0; i < pair->strings.count; i++)
-		free(pair->strings.items[i]);
+	ksl_strings_release(&pair->strings);
 	for (size_t side = 0; side < KSL_SIDES; side++)
 		free(pair->sides[side].filter.items);
-	free(pair->strings.items);
 	free(pair->text);
 	free(pair);
 }

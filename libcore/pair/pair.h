@@ -5,6 +5,7 @@
 #define KSL_PAIR_H
 
 #include "libcore/base/map.h"
+#include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
 
 #define KSL_MAX_PAIR_LENGTH 8192
@@ -64,7 +65,7 @@ struct ksl_pair {
 	struct ksl_pair_parts parts;
 	struct ksl_side sides[KSL_SIDES];
 	struct ksl_field_name by; /* its text is NULL without one */
-	KSL_ARRAY(char *) strings;
+	struct ksl_strings strings;
 };
 
 /* Makes `error`, which may be NULL, point at a byte of the pair. Always false. */

@@ -87,14 +87,9 @@ bool ksl_scan_expected(struct ksl_scanner *scanner, const char *what)
 
 static bool keep(struct ksl_scanner *scanner, size_t from, size_t length, const char **kept)
 {
-	char *copy = strndup(scanner->pair->text + from, length);
-
-	if (!copy || !KSL_PUSH(scanner->pair->strings, copy)) {
-		free(copy);
-		return ksl_no_memory(scanner->error);
-	}
-	*kept = copy;
-	return true;
+	*kept = ksl_strings_adopt(&scanner->pair->strings,
+				  strndup(scanner->pair->text + from, length));
+	return *kept || ksl_no_memory(scanner->error);
 }
 
 bool ksl_scan_copy(struct ksl_scanner *scanner, size_t from, const char **copy)

@@ -41,34 +41,20 @@ void ksl_selection_free(struct ksl_selection *selection)
 {
 	if (!selection)
 		return;
-	for (size_t i = 0; i < selection->tasks.count; i++)
-		free(selection->tasks.items[i]);
-	for (size_t i = 0; i < selection->rows.count; i++)
-		free(selection->rows.items[i]);
-	free(selection->rows.items);
-	free(selection->tasks.items);
+	ksl_strings_release(&selection->tasks);
+	ksl_strings_release(&selection->rows);
 	free(selection->cpus.items);
 	free(selection);
 }
 
 bool ksl_selection_add_task(struct ksl_selection *selection, const char *task)
 {
-	char *copy = strdup(task);
-
-	if (copy && KSL_PUSH(selection->tasks, copy))
-		return true;
-	free(copy);
-	return false;
+	return ksl_strings_adopt(&selection->tasks, strdup(task));
 }
 
 bool ksl_selection_add_row(struct ksl_selection *selection, const char *row)
 {
-	char *copy = strdup(row);
-
-	if (copy && KSL_PUSH(selection->rows, copy))
-		return true;
-	free(copy);
-	return false;
+	return ksl_strings_adopt(&selection->rows, strdup(row));
 }
 
 bool ksl_selection_add_cpu(struct ksl_selection *selection, int cpu)

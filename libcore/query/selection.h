@@ -4,6 +4,7 @@
 #define KSL_SELECTION_H
 
 #include "libcore/base/array.h"
+#include "libcore/base/string-list.h"
 
 #include <kslatency.h>
 
@@ -11,8 +12,8 @@
 #define KSL_ALL_ROWS UINT32_MAX
 
 struct ksl_selection {
-	KSL_ARRAY(char *) tasks;
-	KSL_ARRAY(char *) rows; /* of the metric's own */
+	struct ksl_strings tasks;
+	struct ksl_strings rows; /* of the metric's own */
 	KSL_ARRAY(int) cpus;
 	bool realtime;
 	int64_t from, to;

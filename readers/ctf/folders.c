@@ -39,12 +39,10 @@ static bool note_file(struct ksl_ctf_folders *folders, const FTSENT *file)
 		return true;
 	}
 
-	char *folder = strdup(file->fts_path);
+	char *folder = ksl_strings_adopt(&folders->traces, strdup(file->fts_path));
 
-	if (!folder || !KSL_PUSH(folders->traces, folder)) {
-		free(folder);
+	if (!folder)
 		return false;
-	}
 	*strrchr(folder, '/') = '\0';
 	file->fts_parent->fts_pointer = folder;
 	return true;
@@ -113,8 +111,6 @@ bool ksl_ctf_folders_find(struct ksl_ctf_folders *folders, const char *path, boo
 
 void ksl_ctf_folders_release(struct ksl_ctf_folders *folders)
 {
-	for (size_t i = 0; i < folders->traces.count; i++)
-		free(folders->traces.items[i]);
-	free(folders->traces.items);
+	ksl_strings_release(&folders->traces);
 	free(folders->root);
 }

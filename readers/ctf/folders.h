@@ -4,12 +4,13 @@
 #ifndef KSL_CTF_FOLDERS_H
 #define KSL_CTF_FOLDERS_H
 
+#include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
 
 struct ksl_ctf_folders {
-	char *root;		  /* absolute */
-	KSL_ARRAY(char *) traces; /* the root, or folders below it, by name */
-	uint64_t bytes;		  /* of the files beside their metadata */
+	char *root;		   /* absolute */
+	struct ksl_strings traces; /* the root, or folders below it, by name */
+	uint64_t bytes;		   /* of the files beside their metadata */
 };
 
 /* `path` is a folder or a metadata file. Release the folders after a failure too. */
