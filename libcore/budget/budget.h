@@ -11,7 +11,8 @@ enum ksl_limit_kind { KSL_LIMIT_DURATION, KSL_LIMIT_COUNT, KSL_LIMIT_MILLIPERCEN
 
 struct ksl_budget {
 	char *text, *metric;
-	char *row; /* NULL for all samples together */
+	char *row;	     /* NULL for all samples together */
+	char *realtime_name; /* NAME, where the row is "NAME (RT)" as compare shows it; or NULL */
 	enum ksl_order statistic;
 	bool inclusive; /* <= */
 	bool relative;	/* the amount is added to a baseline */

@@ -56,6 +56,18 @@ static bool read_metric(struct parser *parser)
 		      : refuse(parser, "expected a metric, as in wakeup[cyclictest].p99 < 200us");
 }
 
+static bool read_class(struct parser *parser)
+{
+	static const char mark[] = " (RT)";
+	struct ksl_budget *budget = parser->budget;
+	size_t length = strlen(budget->row), name_length = length - strlen(mark);
+
+	if (length <= strlen(mark) || strcasecmp(budget->row + name_length, mark) != 0)
+		return true;
+	budget->realtime_name = strndup(budget->row, name_length);
+	return budget->realtime_name || ksl_no_memory(parser->error);
+}
+
 /* It ends at the last bracket, so that it may hold any sign. */
 static bool read_row(struct parser *parser)
 {
@@ -69,7 +81,8 @@ static bool read_row(struct parser *parser)
 	if (end == start)
 		return refuse(parser, "expected a name, a glob or a pid; without the brackets, all "
 				      "samples count together");
-	return take_copy(parser, (size_t)(end - start), &parser->budget->row) && take(parser, ']');
+	return take_copy(parser, (size_t)(end - start), &parser->budget->row) &&
+	       read_class(parser) && take(parser, ']');
 }
 
 static bool refuse_statistic(struct parser *parser, const char *typed)

@@ -101,12 +101,14 @@ static bool take_readings(struct trial *trial, enum ksl_grouping grouping)
 	return true;
 }
 
-/* Two runs are read by pooled rows. No such row has a pid, so a rule with one is read by task. */
+/* Two runs are read by pooled rows, as is "NAME (RT)". A pid names none, so it is read by task. */
 static bool read_runs(struct trial *trial)
 {
 	const struct ksl_series *series = trial->series[KSL_AFTER];
 	enum ksl_grouping own = ksl_grouping_of(series, KSL_BY_ROW);
-	enum ksl_grouping first = trial->evidence->before ? ksl_pooled_grouping(series) : own;
+	enum ksl_grouping first = trial->evidence->before || trial->budget->realtime_name
+					  ? ksl_pooled_grouping(series)
+					  : own;
 
 	return take_readings(trial, first) &&
 	       (first == own || trial->readings[KSL_BEFORE].rows.count ||

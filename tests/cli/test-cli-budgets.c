@@ -56,6 +56,20 @@ TEST(the_gate_fails_before_the_fix_and_passes_after_it)
 	expect(0, "kslatency check $BEFORE --rt --to 13.4" GATE);
 }
 
+TEST(a_row_can_be_named_as_compare_shows_it)
+{
+	const char *pooled = "cyclictest (RT): count 2,945";
+
+	assert_contains(
+		output_of("kslatency check $BEFORE -b 'wakeup[cyclictest (RT)].count <= 2945'"),
+		pooled);
+	assert_contains(expect(1, "kslatency compare " AFTER
+				  " $BEFORE -b 'wakeup[cyclic* (rt)].count < 2945'")
+				.out,
+			pooled);
+	expect(2, "kslatency check $BEFORE -b 'wakeup[bash (RT)].max < 1s'");
+}
+
 TEST(verdicts_are_in_json_and_csv_and_in_the_log)
 {
 	assert_contains(
@@ -180,6 +194,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_gate_fails_before_the_fix_and_passes_after_it),
+		cmocka_unit_test(a_row_can_be_named_as_compare_shows_it),
 		cmocka_unit_test(verdicts_are_in_json_and_csv_and_in_the_log),
 		cmocka_unit_test(missing_evidence_never_passes),
 		cmocka_unit_test(only_gaps_in_mid_trace_need_allowing),
