@@ -523,7 +523,7 @@ struct ksl_row {
 	const char *name;
 	int pid;  /* KSL_NO_PID unless the row is one task */
 	int cpu;  /* KSL_NO_CPU unless the row is one CPU */
-	int prio; /* the one held longest, where rows are tasks, names or priorities */
+	int prio; /* the one that a task held longest, or that most of a name's samples have */
 	struct ksl_stats stats;
 	struct ksl_percentiles percentiles;
 	size_t worst; /* the index of the sample at stats.max_at */

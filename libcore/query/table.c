@@ -13,7 +13,7 @@ struct group {
 	size_t worst;
 	int64_t *next_duration;
 	bool has_prio;
-	uint64_t prio_held;
+	uint64_t prio_weight;
 	int prio;
 };
 
@@ -23,8 +23,8 @@ struct builder {
 	struct group all;
 	struct group *groups;
 	size_t group_count;
-	bool *owners_seen;
-	int64_t *durations; /* group after group */
+	uint64_t *owner_counts; /* of the selected samples */
+	int64_t *durations;	/* group after group */
 };
 
 static inline void count_sample(struct group *group, const struct ksl_stored_sample *sample,
@@ -48,7 +48,7 @@ static void tally_samples(struct builder *builder)
 		count_sample(
 			&builder->groups[ksl_group_of(filter.series, builder->grouping, sample)],
 			sample, i);
-		builder->owners_seen[sample->owner] = true;
+		builder->owner_counts[sample->owner]++;
 	}
 	builder->all = all;
 }
@@ -78,34 +78,51 @@ static bool gather_durations(struct builder *builder)
 	return true;
 }
 
+static void offer_prio(struct group *group, int prio, uint64_t weight)
+{
+	if (group->has_prio && weight <= group->prio_weight)
+		return;
+	group->has_prio = true;
+	group->prio_weight = weight;
+	group->prio = prio;
+}
+
 /*
  * A task starts at its parent's priority and may be boosted, so of those that its samples have, its
- * own is the one that it held longest.
+ * own is the one that it held longest. A pool of tasks has the one that most of its samples have.
  */
-static void choose_priorities(struct builder *builder)
+static bool choose_priorities(struct builder *builder)
 {
 	const struct ksl_series *series = builder->filter.series;
+	struct ksl_map counts = KSL_MAP(uint64_t);
+	bool chosen = true;
 
 	if (builder->grouping == KSL_BY_ROW || builder->grouping == KSL_BY_CPU)
-		return;
-	for (uint32_t owner = 0; owner < series->owners.count; owner++) {
+		return true;
+	for (uint32_t owner = 0; chosen && owner < series->owners.count; owner++) {
 		struct ksl_subject subject = series->owners.items[owner].subject;
 		struct ksl_stored_sample sample = {.owner = owner};
 
-		if (!builder->owners_seen[owner] || subject.prio == KSL_NO_PRIO)
+		if (!builder->owner_counts[owner] || subject.prio == KSL_NO_PRIO)
 			continue;
 
-		struct group *group =
-			&builder->groups[ksl_group_of(series, builder->grouping, &sample)];
-		uint64_t held = ksl_tasks_time_at_prio(&series->analysis->tasks, subject.task,
-						       subject.prio);
+		uint32_t key = ksl_group_of(series, builder->grouping, &sample);
+		uint64_t weight = 0;
 
-		if (!group->has_prio || held > group->prio_held) {
-			group->has_prio = true;
-			group->prio_held = held;
-			group->prio = subject.prio;
+		if (builder->grouping == KSL_BY_TASK) {
+			weight = ksl_tasks_time_at_prio(&series->analysis->tasks, subject.task,
+							subject.prio);
+		} else {
+			uint32_t pair[] = {key, (uint32_t)subject.prio};
+			uint64_t *count = ksl_map_put(&counts, pair, sizeof(pair));
+
+			chosen = count != NULL;
+			weight = count ? *count += builder->owner_counts[owner] : 0;
 		}
+		offer_prio(&builder->groups[key], subject.prio, weight);
 	}
+	ksl_map_release(&counts);
+	return chosen;
 }
 
 static struct ksl_row make_row(const struct builder *builder, const struct group *group,
@@ -183,20 +200,19 @@ struct ksl_table *ksl_table_new(const struct ksl_series *series,
 
 	builder.group_count = ksl_group_count(series, builder.grouping);
 	builder.groups = ksl_array_new(builder.group_count, sizeof(*builder.groups));
-	builder.owners_seen = ksl_array_new(series->owners.count, sizeof(bool));
+	builder.owner_counts = ksl_array_new(series->owners.count, sizeof(uint64_t));
 
 	bool built = ksl_filter_init(&builder.filter, series, selection) && table &&
-		     builder.groups && builder.owners_seen;
+		     builder.groups && builder.owner_counts;
 
 	if (built) {
 		tally_samples(&builder);
-		choose_priorities(&builder);
-		built = gather_durations(&builder) && add_rows(table, &builder) &&
-			add_open_waits(table, &builder.filter);
+		built = choose_priorities(&builder) && gather_durations(&builder) &&
+			add_rows(table, &builder) && add_open_waits(table, &builder.filter);
 	}
 	ksl_filter_release(&builder.filter);
 	free(builder.groups);
-	free(builder.owners_seen);
+	free(builder.owner_counts);
 	free(builder.durations);
 	if (built)
 		return table;

@@ -46,6 +46,14 @@ TEST(csv_has_the_same_numbers)
 			    "wakeup,cyclictest,171,,19,9294,12097043,14.211838347,ns\n");
 }
 
+TEST(a_pool_of_tasks_shows_the_priority_of_most_samples)
+{
+	/* Its main thread, at nice 0, lives longer than the two that measure. */
+	json_object *report = json_of(WAKEUP_JSON "--by name --task cyclictest");
+
+	assert_int_equal(number_at(report, "/metrics/wakeup/rows/0/prio"), 19);
+}
+
 TEST(every_grouping_holds_every_sample_in_order)
 {
 	static const char *const groupings[] = {"task", "name", "cpu", "prio"};
@@ -225,6 +233,7 @@ int main(void)
 		cmocka_unit_test(json_has_the_known_worst_wakeup),
 		cmocka_unit_test(text_is_scaled_and_says_when),
 		cmocka_unit_test(csv_has_the_same_numbers),
+		cmocka_unit_test(a_pool_of_tasks_shows_the_priority_of_most_samples),
 		cmocka_unit_test(every_grouping_holds_every_sample_in_order),
 		cmocka_unit_test(a_range_includes_both_its_ends),
 		cmocka_unit_test(cpus_and_priorities_select),
