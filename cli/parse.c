@@ -75,11 +75,11 @@ static bool apply(struct request *request, const struct command *command,
 	if (spec->group != OPTIONS_GENERAL && !(command && (command->options & spec->group))) {
 		const char *separator = "";
 
-		ksl_error_set(error, "--%s only goes after the command ", spec->name);
+		ksl_error_set(error, "--%s only goes after these commands: ", spec->name);
 		for (const struct command *const *other = commands; *other; other++) {
 			if ((*other)->options & spec->group) {
 				ksl_error_append(error, "%s%s", separator, (*other)->name);
-				separator = " or ";
+				separator = ", ";
 			}
 		}
 		return false;

@@ -47,7 +47,7 @@ TEST(bad_usage_names_its_cause)
 	assert_refused("kslatency report $BEFORE --task", "--task needs a value");
 	assert_refused("kslatency report $BEFORE --rt=1", "--rt takes no value");
 	assert_refused("kslatency report $BEFORE -x", "no option -x");
-	assert_refused("kslatency info $BEFORE --top 3", "the command report");
+	assert_refused("kslatency info $BEFORE --top 3", "these commands: report, explain");
 	assert_refused("kslatency report $BEFORE --top -1", "--top: '-1'");
 	assert_refused("kslatency report $BEFORE --cpu 3-1", "--cpu: '3-1'");
 	assert_refused("kslatency report $BEFORE --cpu 0-99999999999999999999", "--cpu: ");
