@@ -1,0 +1,3 @@
+# CPack runs this on the staged files. Debian keeps man pages compressed.
+file(GLOB_RECURSE pages ${CPACK_TEMPORARY_DIRECTORY}/*/kslatency.1)
+execute_process(COMMAND gzip -9 --no-name ${pages} COMMAND_ERROR_IS_FATAL ANY)
