@@ -3,6 +3,8 @@
 
 #include "plugin/matching.hpp"
 
+#include <QMainWindow>
+
 #include <algorithm>
 
 namespace ksl {
@@ -26,7 +28,7 @@ bool change(Value &kept, const Value &now)
 } // namespace
 
 SharkHost::SharkHost(QMainWindow *main, Library &library, Deltas &deltas)
-	: library_(library), deltas_(deltas), window_(main)
+	: library_(library), deltas_(deltas), window_(main), openMenu_(window_, main)
 {
 	timer_.setSingleShot(true);
 	connect(&timer_, &QTimer::timeout, this, &SharkHost::refresh);
@@ -73,6 +75,11 @@ std::vector<RecordingPtr> SharkHost::recordings() const
 	for (const Loaded &loaded : loaded_)
 		all.push_back(loaded.recording);
 	return all;
+}
+
+bool SharkHost::hasFile() const
+{
+	return library_.status().files > 0;
 }
 
 void SharkHost::cancelAnalysis()

@@ -3,6 +3,7 @@
 
 #include "plugin/analysis/library.hpp"
 #include "plugin/deltas.hpp"
+#include "plugin/window/open-menu.hpp"
 #include "plugin/window/window.hpp"
 
 #include <QDeadlineTimer>
@@ -17,6 +18,8 @@ public:
 	~SharkHost() override;
 
 	std::vector<RecordingPtr> recordings() const override;
+	bool hasFile() const override;
+	void askForFile() override { openMenu_.askForFile(); }
 	void cancelAnalysis() override;
 	void analyseAgain() override;
 	QStringList pairs() const override;
@@ -55,6 +58,7 @@ private:
 	Library &library_;
 	Deltas &deltas_;
 	Window window_;
+	OpenMenu openMenu_;
 	MarkStore marks_;
 	QTimer timer_;
 	QDeadlineTimer nextStep_; // of the progress bar

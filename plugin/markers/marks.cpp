@@ -30,11 +30,6 @@ std::shared_ptr<const MarkIndex> makeIndex(const RecordingPtr &recording, const 
 
 } // namespace
 
-MarkStore::MarkStore()
-{
-	pool_.setMaxThreadCount(1);
-}
-
 void MarkStore::set(const RecordingPtr &recording, const Marking &marking)
 {
 	Entry &entry = entries_[recording];
@@ -58,14 +53,10 @@ void MarkStore::build(const RecordingPtr &recording)
 	entry.building = entry.marks.marking.series != nullptr;
 	if (!entry.building)
 		return;
-	pool_.start([this, recording, marking = entry.marks.marking] {
-		QMetaObject::invokeMethod(
-			this,
-			[this, marking, index = makeIndex(recording, marking)] {
-				take(marking, index);
-			},
-			Qt::QueuedConnection);
-	});
+
+	const Marking marking = entry.marks.marking;
+	worker_.run([recording, marking] { return makeIndex(recording, marking); },
+		    [this, marking](const auto &index) { take(marking, index); });
 }
 
 void MarkStore::take(const Marking &built, const std::shared_ptr<const MarkIndex> &index)

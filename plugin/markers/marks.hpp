@@ -2,8 +2,7 @@
 #pragma once
 
 #include "plugin/host.hpp"
-
-#include <QThreadPool>
+#include "plugin/panel/model/worker.hpp"
 
 #include <map>
 
@@ -27,8 +26,6 @@ class MarkStore : public QObject {
 	Q_OBJECT
 
 public:
-	MarkStore();
-
 	void set(const RecordingPtr &recording, const Marking &marking);
 	void keepOnly(const std::vector<RecordingPtr> &recordings);
 	// Null if nothing is marked.
@@ -47,7 +44,7 @@ private:
 	void take(const Marking &built, const std::shared_ptr<const MarkIndex> &index);
 
 	std::map<RecordingPtr, Entry> entries_;
-	QThreadPool pool_;
+	Worker worker_;
 };
 
 } // namespace ksl

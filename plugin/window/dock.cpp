@@ -4,7 +4,6 @@
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/panel.hpp"
 #include "plugin/shark-host.hpp"
-#include "plugin/window/open-menu.hpp"
 
 #include <QAction>
 #include <QEvent>
@@ -52,7 +51,6 @@ Dock::Dock(QMainWindow *main, std::unique_ptr<SharkHost> host)
 	toggle->setShortcut(QKeySequence(QStringLiteral("Ctrl+L")));
 	toggle->setShortcutContext(Qt::ApplicationShortcut);
 	host_->window().addToToolsMenu(toggle);
-	new OpenMenu(host_->window(), this);
 
 	makeRoom(main);
 	restorePlace();

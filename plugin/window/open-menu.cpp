@@ -12,8 +12,25 @@
 
 namespace ksl {
 
-OpenMenu::OpenMenu(Window &window, QWidget *parent)
-	: QObject(parent), window_(window), parent_(parent)
+namespace {
+
+struct Checked {
+	bool opens;
+	QString text; // the name for KernelShark, or else why it does not open
+};
+
+Checked checkTrace(const QString &path)
+{
+	ksl_error error{};
+	ksl_path name{};
+	const TracePtr trace = own(ksl_trace_open(QFile::encodeName(path).constData(), &error));
+	const bool opens = trace && ksl_hand_over(trace.get(), "", &name, &error);
+	return {opens, QString::fromUtf8(opens ? name.text : error.message)};
+}
+
+} // namespace
+
+OpenMenu::OpenMenu(Window &window, QWidget *parent) : window_(window), parent_(parent)
 {
 	add(tr("Open Any Trace…"), false, false);
 	add(tr("Open Trace Folder…"), false, true);
@@ -21,17 +38,16 @@ OpenMenu::OpenMenu(Window &window, QWidget *parent)
 	add(tr("Append Trace Folder…"), true, true);
 }
 
-OpenMenu::~OpenMenu()
+void OpenMenu::askForFile()
 {
-	if (checker_.joinable())
-		checker_.join();
+	ask(tr("Open Any Trace"), false, false);
 }
 
 void OpenMenu::add(const QString &text, bool append, bool folder)
 {
 	auto *action = new QAction(QIcon::fromTheme(folder ? QStringLiteral("folder-open")
 							   : QStringLiteral("document-open")),
-				   text, this);
+				   text, parent_);
 	action->setStatusTip(
 		folder ? tr("An LTTng or other CTF trace")
 		       : tr("A trace.dat, ftrace text, perf.data or CTF metadata file"));
@@ -42,7 +58,7 @@ void OpenMenu::add(const QString &text, bool append, bool folder)
 
 void OpenMenu::ask(const QString &title, bool append, bool folder)
 {
-	if (checker_.joinable() || window_.isLoading())
+	if (checker_.isBusy() || window_.isLoading())
 		return;
 
 	auto *dialog = new QFileDialog(parent_->window(), title, folder_);
@@ -56,26 +72,18 @@ void OpenMenu::ask(const QString &title, bool append, bool folder)
 // What is loaded stays until the new file is known to open.
 void OpenMenu::check(const QString &path, bool append)
 {
-	if (checker_.joinable())
+	if (checker_.isBusy())
 		return;
 	folder_ = QFileInfo(path).absolutePath();
 	QGuiApplication::setOverrideCursor(Qt::BusyCursor);
-	checker_ = std::thread([this, append, file = QFile::encodeName(path)] {
-		ksl_error error{};
-		ksl_path name{};
-		const TracePtr trace = own(ksl_trace_open(file.constData(), &error));
-		const bool opens = trace && ksl_hand_over(trace.get(), "", &name, &error);
-		const QString answer = QString::fromUtf8(opens ? name.text : error.message);
-
-		QMetaObject::invokeMethod(this, [this, append, opens, answer] {
-			checker_.join();
-			QGuiApplication::restoreOverrideCursor();
-			if (opens)
-				window_.load(answer, append);
-			else
-				refuse(answer);
-		});
-	});
+	checker_.run([path] { return checkTrace(path); },
+		     [this, append](const Checked &checked) {
+			     QGuiApplication::restoreOverrideCursor();
+			     if (checked.opens)
+				     window_.load(checked.text, append);
+			     else
+				     refuse(checked.text);
+		     });
 }
 
 void OpenMenu::refuse(const QString &why)

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #pragma once
 
-#include <QObject>
-
-#include <thread>
+#include "plugin/panel/model/worker.hpp"
 
 class QWidget;
 
@@ -15,7 +13,8 @@ class Window;
 class OpenMenu : public QObject {
 public:
 	OpenMenu(Window &window, QWidget *parent);
-	~OpenMenu() override;
+
+	void askForFile();
 
 private:
 	void add(const QString &text, bool append, bool folder);
@@ -26,7 +25,7 @@ private:
 	Window &window_;
 	QWidget *parent_;
 	QString folder_;
-	std::thread checker_;
+	Worker checker_;
 };
 
 } // namespace ksl

@@ -38,8 +38,9 @@ set_target_properties(plugin-driver plugin-bench plugin-foreign PROPERTIES
 
 # KernelShark itself is not built with the sanitizer, whose runtime must come first.
 set(preload "")
-if(KSL_SANITIZE MATCHES "address")
-	execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+if(KSL_SANITIZE MATCHES "(a)ddress|(t)hread")
+	execute_process(
+		COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=lib${CMAKE_MATCH_1}${CMAKE_MATCH_2}san.so
 		OUTPUT_VARIABLE preload OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 

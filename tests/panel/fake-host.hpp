@@ -17,6 +17,8 @@ public:
 	void mark(Range range);
 
 	std::vector<ksl::RecordingPtr> recordings() const override { return loaded; }
+	bool hasFile() const override { return isFileLoaded || !loaded.empty(); }
+	void askForFile() override { timesAsked++; }
 	void cancelAnalysis() override { emit progressChanged(-1); }
 	void analyseAgain() override { emit progressChanged(0); }
 	QStringList pairs() const override { return pairTexts; }
@@ -29,6 +31,8 @@ public:
 	void setMarking(const ksl::RecordingPtr &, const ksl::Marking &wanted) override;
 
 	std::vector<ksl::RecordingPtr> loaded;
+	bool isFileLoaded = false; // even without a recording
+	int timesAsked = 0;
 	Range visible, marked;
 	int64_t offset = 0;
 	std::vector<ksl_sample> shown;

@@ -15,9 +15,38 @@ class StatesTest : public QObject {
 	Q_OBJECT
 
 private slots:
+	void offersToOpenATrace()
+	{
+		Workbench bench("");
+		QVERIFY(!bench.find<QPushButton>("analyse-again")->isVisible());
+		QVERIFY(bench.find<QPushButton>("open-trace")->isVisible());
+		bench.find<QPushButton>("open-trace")->click();
+		QCOMPARE(bench.host.timesAsked, 1);
+	}
+
+	void quietTextFollowsTheTheme()
+	{
+		const Workbench bench("");
+		const QPalette light = QApplication::palette();
+		const auto lightness = [&] {
+			return bench.find<QLabel>("pair-notes")
+				->palette()
+				.windowText()
+				.color()
+				.lightness();
+		};
+		QCOMPARE(lightness(), 0);
+		QApplication::setPalette(QPalette(Qt::black));
+		QApplication::processEvents();
+		const int inTheDark = lightness();
+		QApplication::setPalette(light);
+		QCOMPARE(inTheDark, 255);
+	}
+
 	void showsProgressAndCancels()
 	{
 		Workbench bench("");
+		bench.host.isFileLoaded = true;
 		emit bench.host.progressChanged(0.4);
 		QCOMPARE(bench.text("message"), "Measuring latency…");
 		QCOMPARE(bench.find<QProgressBar>("progress")->value(), 40);

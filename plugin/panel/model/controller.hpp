@@ -119,9 +119,12 @@ private:
 
 	std::optional<ksl_sample> chosen;
 	Landing landing;
-	bool jumping = false;
-	bool jumpWhenReady = false;
-	bool rangeMovedMeanwhile = false;
+	bool jumping = false; // the host's signals are echoes of our own move
+
+	// Results come in the order listing, details. These wishes wait for them.
+	bool jumpWhenReady = false; // granted by the details; a new subject or focus withdraws it
+	bool rangeMovedMeanwhile = false; // looked at again whenever a result comes
+
 	int64_t shownOffset = 0;
 
 	Worker listingWorker, detailsWorker, exportWorker;

@@ -3,43 +3,64 @@
 #pragma once
 
 #include <QObject>
-#include <QThreadPool>
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
 
 namespace ksl {
 
-// Runs jobs one after another off the GUI thread, and hands their results back on it.
+// Runs jobs one after another off the GUI thread, and hands their results back on it. It locks
+// with the standard library, since ThreadSanitizer cannot see into Qt.
 class Worker : public QObject {
+	Q_OBJECT
+
 public:
-	Worker() { pool.setMaxThreadCount(1); }
+	Worker();
+	// Waits for every job that was not abandoned, so that an export is never cut off.
+	~Worker() override;
 
 	template <typename Work, typename Deliver>
 	void run(Work work, Deliver deliver)
 	{
-		pending++;
-		pool.start([this, work, deliver, started = epoch] {
-			QMetaObject::invokeMethod(this, [this, deliver, started, result = work()] {
+		add([this, work, deliver, started = epoch]() -> Delivery {
+			return [this, deliver, started, result = work()] {
 				if (started != epoch)
 					return;
 				pending--;
 				deliver(result);
-			});
+			};
 		});
 	}
 
 	// No job that was given so far will deliver.
-	void abandon()
-	{
-		pool.clear();
-		epoch++;
-		pending = 0;
-	}
+	void abandon();
 
 	bool isBusy() const { return pending > 0; }
 
+signals:
+	void jobDone(QPrivateSignal);
+
 private:
+	using Delivery = std::function<void()>;
+	using Job = std::function<Delivery()>;
+
+	void add(Job job);
+	Job awaitJob();
+	void doJobs();
+	void deliverNext();
+
 	uint64_t epoch = 0;
 	int pending = 0;
-	QThreadPool pool; // waits for its jobs when it is destroyed
+	std::thread thread; // from the first job on
+
+	std::mutex mutex; // guards what follows
+	std::condition_variable changed;
+	std::deque<Job> jobs;
+	std::deque<Delivery> deliveries;
+	bool stopping = false;
 };
 
 } // namespace ksl

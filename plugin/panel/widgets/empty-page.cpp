@@ -45,10 +45,12 @@ QString notesOnPairs(const Recording &recording)
 
 } // namespace
 
-EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWidget *parent)
-	: QWidget(parent), controller(source), message(plainLabel(this, "message")),
-	  command(plainLabel(this, "record-command")), pairNotes(quietLabel(this, "pair-notes")),
-	  traceNotes(new QPlainTextEdit(this)), copy(new QPushButton(tr("Copy the command"), this)),
+EmptyPage::EmptyPage(Host *kernelShark, Controller *source, const SetupMenu *setup, QWidget *parent)
+	: QWidget(parent), host(kernelShark), controller(source),
+	  message(plainLabel(this, "message")), command(plainLabel(this, "record-command")),
+	  pairNotes(quietLabel(this, "pair-notes")), traceNotes(new QPlainTextEdit(this)),
+	  copy(new QPushButton(tr("Copy the command"), this)),
+	  open(new QPushButton(tr("Open a trace…"), this)),
 	  again(new QPushButton(tr("Analyse again"), this)),
 	  pairs(buttonFor(setup->editPairs, this)), config(buttonFor(setup->loadConfig, this))
 {
@@ -68,6 +70,7 @@ EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWi
 	traceNotes->setObjectName(QStringLiteral("trace-notes"));
 	traceNotes->setReadOnly(true);
 	copy->setObjectName(QStringLiteral("copy-command"));
+	open->setObjectName(QStringLiteral("open-trace"));
 	again->setObjectName(QStringLiteral("analyse-again"));
 
 	auto *layout = new QVBoxLayout(this);
@@ -78,6 +81,7 @@ EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWi
 	layout->addWidget(command);
 	layout->addWidget(copy, 0, Qt::AlignHCenter);
 	layout->addWidget(again, 0, Qt::AlignHCenter);
+	layout->addWidget(open, 0, Qt::AlignHCenter);
 	layout->addSpacing(12);
 	layout->addWidget(pairs, 0, Qt::AlignHCenter);
 	layout->addWidget(config, 0, Qt::AlignHCenter);
@@ -87,6 +91,8 @@ EmptyPage::EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWi
 
 	connect(copy, &QPushButton::clicked, this,
 		[] { QGuiApplication::clipboard()->setText(recordCommand()); });
+	connect(open, &QPushButton::clicked, host, &Host::askForFile);
+	connect(host, &Host::noticeChanged, this, &EmptyPage::showState);
 	connect(again, &QPushButton::clicked, host, &Host::analyseAgain);
 	connect(host, &Host::progressChanged, this, [this](double done) {
 		analysing = done >= 0;
@@ -111,8 +117,10 @@ void EmptyPage::showState()
 			"This trace has no scheduler events, nor those of any other built-in metric. You can still measure the time between any two of its events, or record again:"));
 	else if (analysing)
 		message->setText(tr("Measuring latency…"));
+	else if (host->hasFile())
+		message->setText(tr("This trace is not analysed."));
 	else
-		message->setText(tr("No trace is analysed. Open one to see who waited longest."));
+		message->setText(tr("Open a trace to see who waited longest."));
 	traceNotes->setPlainText(notes.lines.join(QLatin1Char('\n')));
 	traceNotes->setVisible(!notes.lines.isEmpty());
 	command->setVisible(lacksEvents && !isCoreSight);
@@ -120,7 +128,8 @@ void EmptyPage::showState()
 	pairs->setVisible(lacksEvents);
 	config->setVisible(lacksEvents);
 	pairNotes->setText(lacksEvents ? notesOnPairs(*subject.recording) : QString());
-	again->setVisible(!subject.recording && !analysing);
+	again->setVisible(!subject.recording && !analysing && host->hasFile());
+	open->setVisible(!subject.recording && !analysing);
 }
 
 } // namespace ksl

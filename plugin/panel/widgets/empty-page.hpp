@@ -16,15 +16,16 @@ namespace ksl {
 // Says why there is nothing to show, and what to do about it.
 class EmptyPage : public QWidget {
 public:
-	EmptyPage(Host *host, Controller *source, const SetupMenu *setup, QWidget *parent);
+	EmptyPage(Host *kernelShark, Controller *source, const SetupMenu *setup, QWidget *parent);
 
 private:
 	void showState();
 
+	Host *host;
 	Controller *controller;
 	QLabel *message, *command, *pairNotes;
 	QPlainTextEdit *traceNotes;
-	QPushButton *copy, *again, *pairs, *config;
+	QPushButton *copy, *open, *again, *pairs, *config;
 	bool analysing = false;
 };
 

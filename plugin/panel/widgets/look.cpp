@@ -2,11 +2,43 @@
 
 #include "look.hpp"
 
+#include <QEvent>
 #include <QHeaderView>
 #include <QLabel>
 #include <QTableView>
 
 namespace ksl {
+
+namespace {
+
+class QuietLabel : public QLabel {
+public:
+	explicit QuietLabel(QWidget *parent) : QLabel(parent) { fade(); }
+
+private:
+	void changeEvent(QEvent *event) override
+	{
+		if (event->type() == QEvent::PaletteChange)
+			fade();
+		QLabel::changeEvent(event);
+	}
+
+	void fade()
+	{
+		QPalette faded;
+		faded.setColor(QPalette::WindowText, fadedText(palette(), 68));
+		setPalette(faded);
+	}
+};
+
+QLabel *makePlain(QLabel *label, const char *objectName)
+{
+	label->setObjectName(QString::fromUtf8(objectName));
+	label->setTextFormat(Qt::PlainText);
+	return label;
+}
+
+} // namespace
 
 QColor fadedText(const QPalette &palette, int percent)
 {
@@ -17,19 +49,12 @@ QColor fadedText(const QPalette &palette, int percent)
 
 QLabel *plainLabel(QWidget *parent, const char *objectName)
 {
-	auto *label = new QLabel(parent);
-	label->setObjectName(QString::fromUtf8(objectName));
-	label->setTextFormat(Qt::PlainText);
-	return label;
+	return makePlain(new QLabel(parent), objectName);
 }
 
 QLabel *quietLabel(QWidget *parent, const char *objectName)
 {
-	QLabel *label = plainLabel(parent, objectName);
-	QPalette palette;
-	palette.setColor(QPalette::WindowText, fadedText(label->palette(), 68));
-	label->setPalette(palette);
-	return label;
+	return makePlain(new QuietLabel(parent), objectName);
 }
 
 void embolden(QWidget *widget, double scale)

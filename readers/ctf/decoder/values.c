@@ -52,7 +52,7 @@ static void print_real(const bt_field *field, bool single, struct ksl_buffer *te
 {
 	double value = single ? bt_field_real_single_precision_get_value(field)
 			      : bt_field_real_double_precision_get_value(field);
-	char digits[32];
+	char digits[64];
 
 	for (int precision = single ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG;
 	     precision++) {

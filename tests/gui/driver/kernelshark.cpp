@@ -102,7 +102,7 @@ void trigger(const QString &action)
 			return;
 		}
 	}
-	fail("there is no action " + action);
+	press(action);
 }
 
 void chooseFile(const QString &action, const QString &path)

@@ -51,7 +51,7 @@ void screenshot(const QString &name);
 
 QWidget *window();
 bool isLoading();
-// By its text or its objectName. Returns once it is done.
+// An action by its text or objectName, or else a button of the panel. Returns once it is done.
 void trigger(const QString &action);
 // Triggers the action, and gives the file dialog that it opens this path.
 void chooseFile(const QString &action, const QString &path);

@@ -11,7 +11,8 @@ SCENARIO()
 
 	// A sound trace.dat gets KernelShark's reader, whose wording expectWorstWakeup() knows.
 	writeFile("trace.bin", readFile("rt-before.dat"));
-	chooseFile("Append Any Trace…", "trace.bin");
+	screenshot("empty");
+	chooseFile("open-trace", "trace.bin");
 	expectWorstWakeup();
 	expectAsReported("trace.bin");
 
