@@ -1,18 +1,34 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/error.h"
 
-#include <stdarg.h>
-#include <string.h>
+#include "libcore/base/text.h"
+
+#define LONGEST_CHARACTER 4
+
+static KSL_VPRINTF(3) void write_at(struct ksl_error *error, size_t at, const char *format,
+				    va_list arguments)
+{
+	/* Larger, so that a character which is cut here would not have fitted anyway. */
+	char raw[sizeof(error->message) + LONGEST_CHARACTER];
+
+	vsnprintf(raw, sizeof(raw), format, arguments);
+	ksl_copy_printable(error->message + at, sizeof(error->message) - at, raw);
+}
+
+void ksl_error_vset(struct ksl_error *error, const char *format, va_list arguments)
+{
+	if (!error)
+		return;
+	error->position = 0;
+	write_at(error, 0, format, arguments);
+}
 
 void ksl_error_set(struct ksl_error *error, const char *format, ...)
 {
 	va_list arguments;
 
-	if (!error)
-		return;
-	error->position = 0;
 	va_start(arguments, format);
-	vsnprintf(error->message, sizeof(error->message), format, arguments);
+	ksl_error_vset(error, format, arguments);
 	va_end(arguments);
 }
 
@@ -22,9 +38,7 @@ void ksl_error_append(struct ksl_error *error, const char *format, ...)
 
 	if (!error)
 		return;
-	size_t used = strlen(error->message);
-
 	va_start(arguments, format);
-	vsnprintf(error->message + used, sizeof(error->message) - used, format, arguments);
+	write_at(error, strlen(error->message), format, arguments);
 	va_end(arguments);
 }

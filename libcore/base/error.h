@@ -4,10 +4,14 @@
 
 #include <kslatency.h>
 
-#define KSL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#include <stdarg.h>
 
-/* `error` may be NULL. */
+#define KSL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define KSL_VPRINTF(format_at) __attribute__((format(printf, format_at, 0)))
+
+/* `error` may be NULL. Whatever goes in, the message is printable UTF-8, apart from line ends. */
 KSL_PRINTF(2) void ksl_error_set(struct ksl_error *error, const char *format, ...);
+KSL_VPRINTF(2) void ksl_error_vset(struct ksl_error *error, const char *format, va_list arguments);
 KSL_PRINTF(2) void ksl_error_append(struct ksl_error *error, const char *format, ...);
 
 /* For `return KSL_FAIL(error, ...)`. */

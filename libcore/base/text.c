@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define LONGEST_SUGGESTED_WORD 96
+#define STRAY_BYTE 0x200000 /* above all that four bytes can encode */
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -63,25 +64,81 @@ static bool is_printable(uint32_t code_point)
 	return !control && !surrogate && !steers_layout && code_point <= 0x10ffff;
 }
 
-/* The length of the printable character at `bytes`, or 0. mbrtowc() would depend on the locale. */
-static size_t printable_length(const uint8_t *bytes, size_t available)
+/* mbrtowc() would depend on the locale. */
+static inline size_t decode(const uint8_t *bytes, size_t available, uint32_t *code_point)
 {
 	static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
 
+	*code_point = bytes[0];
 	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-		return bytes[0] >= ' ' && bytes[0] < 0x7f;
+		return bytes[0] < 0x80;
 
 	size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-	uint32_t code_point = bytes[0] & (0x7fU >> length);
 
 	if (length > available)
 		return 0;
+	*code_point &= 0x7fU >> length;
 	for (size_t i = 1; i < length; i++) {
 		if ((bytes[i] & 0xc0) != 0x80)
 			return 0;
-		code_point = code_point << 6 | (bytes[i] & 0x3fU);
+		*code_point = *code_point << 6 | (bytes[i] & 0x3fU);
 	}
-	return code_point >= least_of_length[length] && is_printable(code_point) ? length : 0;
+	return *code_point >= least_of_length[length] ? length : 0;
+}
+
+uint32_t ksl_text_take_character(struct ksl_text *text)
+{
+	const uint8_t *bytes = (const uint8_t *)text->bytes;
+	uint32_t code_point;
+	size_t length = decode(bytes, text->length, &code_point);
+
+	if (!length) {
+		code_point = STRAY_BYTE + bytes[0];
+		length = 1;
+	}
+	text->bytes += length;
+	text->length -= length;
+	return code_point;
+}
+
+/* The length of the printable character at `bytes`, or 0. */
+static inline size_t printable_length(const uint8_t *bytes, size_t available)
+{
+	if (bytes[0] < 0x80)
+		return bytes[0] >= ' ' && bytes[0] < 0x7f;
+
+	uint32_t code_point;
+	size_t length = decode(bytes, available, &code_point);
+
+	return is_printable(code_point) ? length : 0;
+}
+
+struct escape {
+	char bytes[4];
+};
+
+static struct escape escape_of(uint8_t byte)
+{
+	return (struct escape){{'\\', 'x', hex_digits[byte >> 4], hex_digits[byte & 15]}};
+}
+
+void ksl_copy_printable(char *to, size_t size, const char *from)
+{
+	size_t used = 0;
+
+	for (size_t left = strlen(from); left;) {
+		size_t length = *from == '\n' ? 1 : printable_length((const uint8_t *)from, left);
+		struct escape escape = escape_of((uint8_t)*from);
+		size_t written = length ? length : sizeof(escape);
+
+		if (used + written >= size)
+			break;
+		memcpy(to + used, length ? from : escape.bytes, written);
+		used += written;
+		from += KSL_MAX(length, 1);
+		left -= KSL_MAX(length, 1);
+	}
+	to[used] = '\0';
 }
 
 void ksl_buffer_add_printable(struct ksl_buffer *buffer, struct ksl_text text)
@@ -98,10 +155,10 @@ void ksl_buffer_add_printable(struct ksl_buffer *buffer, struct ksl_text text)
 			at += length;
 			continue;
 		}
-		char escape[] = {'\\', 'x', hex_digits[bytes[at] >> 4], hex_digits[bytes[at] & 15]};
+		struct escape escape = escape_of(bytes[at]);
 
 		ksl_buffer_add(buffer, bytes + copied, at - copied);
-		ksl_buffer_add(buffer, escape, sizeof(escape));
+		ksl_buffer_add(buffer, escape.bytes, sizeof(escape));
 		copied = ++at;
 	}
 	ksl_buffer_add(buffer, bytes + copied, text.length - copied);
@@ -186,6 +243,16 @@ void ksl_suggestion_consider(struct ksl_suggestion *suggestion, const char *cand
 	if (near && (!suggestion->best || distance < suggestion->distance)) {
 		suggestion->best = candidate;
 		suggestion->distance = distance;
+	}
+}
+
+void ksl_suggestion_consider_name(struct ksl_suggestion *suggestion, const char *name)
+{
+	ksl_suggestion_consider(suggestion, name);
+	if (!suggestion->best && *name &&
+	    (strcasestr(name, suggestion->typed) || strcasestr(suggestion->typed, name))) {
+		suggestion->best = name;
+		suggestion->distance = SIZE_MAX;
 	}
 }
 

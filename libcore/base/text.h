@@ -42,6 +42,10 @@ void ksl_buffer_release(struct ksl_buffer *buffer);
 
 /* A printable copy for the caller to free, or NULL. */
 char *ksl_printable(struct ksl_text text);
+/* Copies as many whole characters as fit in `size` bytes, made printable. Line ends stay. */
+void ksl_copy_printable(char *to, size_t size, const char *from);
+/* Moves past the first character of a text that has one. A byte that is no UTF-8 counts as one. */
+uint32_t ksl_text_take_character(struct ksl_text *text);
 
 static inline struct ksl_text ksl_text_of(const char *string)
 {
@@ -61,6 +65,8 @@ struct ksl_suggestion {
 };
 
 void ksl_suggestion_consider(struct ksl_suggestion *suggestion, const char *candidate);
+/* For tasks and rows. Where none is near, a name that holds the word, or is part of it, will do. */
+void ksl_suggestion_consider_name(struct ksl_suggestion *suggestion, const char *name);
 /* Adds "; did you mean X?" if there is a candidate. */
 void ksl_suggestion_append(const struct ksl_suggestion *suggestion, struct ksl_error *error);
 

@@ -35,7 +35,7 @@ static const struct word *find_word(const struct word *words, const char *text, 
 		if (strcasecmp(word->text, text) == 0)
 			return word;
 	}
-	ksl_error_set(error, "cannot %s by '%s'; the choices are", verb, text);
+	ksl_error_set(error, "cannot %s by '%.80s'; the choices are", verb, text);
 	for (const struct word *word = words; word->text; word++)
 		ksl_error_append(error, " %s%s", word->text, word[1].text ? "," : "");
 	return NULL;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/selection.h"
 
-#include <fnmatch.h>
+#include "libcore/base/glob.h"
+#include "libcore/base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,15 +104,20 @@ static bool is_pid(const char *text, int pid)
 	       strtoll(text, NULL, 10) == pid;
 }
 
-bool ksl_name_matches(const char *pattern, const char *name, int pid)
+bool ksl_pid_matches(const char *pattern, const char *name, int pid)
 {
 	size_t length = strlen(name);
 
-	/* Names may hold brackets and backslashes, so the plain reading comes first. */
-	if (strncmp(pattern, name, length) == 0 &&
-	    (!pattern[length] || (pattern[length] == '-' && is_pid(pattern + length + 1, pid))))
-		return true;
-	return is_pid(pattern, pid) || fnmatch(pattern, name, 0) == 0;
+	return is_pid(pattern, pid) ||
+	       (strncmp(pattern, name, length) == 0 && pattern[length] == '-' &&
+		is_pid(pattern + length + 1, pid));
+}
+
+bool ksl_name_matches(const char *pattern, const char *name, int pid)
+{
+	/* Names may hold brackets and backslashes, so the plain reading counts too. */
+	return strcmp(pattern, name) == 0 || ksl_pid_matches(pattern, name, pid) ||
+	       ksl_glob_matches(pattern, ksl_text_of(name));
 }
 
 bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, const char *name)

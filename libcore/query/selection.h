@@ -32,7 +32,9 @@ bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, cons
 bool ksl_selection_has_row(const struct ksl_selection *selection, const char *name);
 bool ksl_selection_has_cpu(const struct ksl_selection *selection, int cpu);
 
-/* `pattern` is a pid, or a name or glob that may end in "-PID". `pid` may be KSL_NO_PID. */
+/* Whether `pattern` is this "PID" or "NAME-PID". `pid` may be KSL_NO_PID. */
+bool ksl_pid_matches(const char *pattern, const char *name, int pid);
+/* Whether it is that, the name, or a glob for the name. */
 bool ksl_name_matches(const char *pattern, const char *name, int pid);
 
 #endif
