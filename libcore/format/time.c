@@ -2,8 +2,8 @@
 
 /* Times and durations to and from text, by integer arithmetic, so that no locale changes them. */
 #include "libcore/base/text.h"
+#include "libcore/format/decimal.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -14,44 +14,21 @@ static uint64_t magnitude(int64_t number)
 	return number < 0 ? -(uint64_t)number : (uint64_t)number;
 }
 
-/* `digits` with a point before the last `decimals` of them, and commas if `grouped`. */
-static struct ksl_label format_decimal(bool negative, uint64_t digits, int decimals, bool grouped,
-				       const char *suffix)
-{
-	struct ksl_label label;
-	char reversed[32];
-	size_t count = 0, length = 0;
-
-	for (int place = -decimals; digits || place <= 0; place++, digits /= 10) {
-		if (place == 0 && decimals)
-			reversed[count++] = '.';
-		if (grouped && place > 0 && place % 3 == 0)
-			reversed[count++] = ',';
-		reversed[count++] = (char)('0' + digits % 10);
-	}
-	if (negative)
-		label.text[length++] = '-';
-	while (count)
-		label.text[length++] = reversed[--count];
-	memcpy(label.text + length, suffix, strlen(suffix) + 1);
-	return label;
-}
-
 struct ksl_label ksl_format_time(int64_t time, enum ksl_unit unit, enum ksl_precision precision)
 {
 	if (unit == KSL_UNIT_TICKS)
-		return format_decimal(time < 0, magnitude(time), 0, false, "");
+		return ksl_format_fixed(time, 0);
 	if (precision == KSL_MICROSECONDS)
-		return format_decimal(time < 0, (magnitude(time) + 500) / 1000, 6, false, "");
-	return format_decimal(time < 0, magnitude(time), 9, false, "");
+		return ksl_format_decimal(time < 0, (magnitude(time) + 500) / 1000, 6, false, "");
+	return ksl_format_fixed(time, 9);
 }
 
 struct ksl_label ksl_format_exact(int64_t duration, enum ksl_unit unit)
 {
 	const char *ticks = duration == 1 ? " tick" : " ticks";
 
-	return format_decimal(duration < 0, magnitude(duration), 0, true,
-			      unit == KSL_UNIT_TICKS ? ticks : " ns");
+	return ksl_format_decimal(duration < 0, magnitude(duration), 0, true,
+				  unit == KSL_UNIT_TICKS ? ticks : " ns");
 }
 
 struct ksl_label ksl_format_duration(double duration, enum ksl_unit unit)
@@ -66,63 +43,19 @@ struct ksl_label ksl_format_duration(double duration, enum ksl_unit unit)
 	for (size_t i = 0; i < KSL_LENGTH(units); i++) {
 		for (int decimals = 3; decimals > 0; decimals--, size /= 10) {
 			if (size < 9999.5)
-				return format_decimal(duration < 0, (uint64_t)llround(size),
-						      decimals, false, units[i]);
+				return ksl_format_decimal(duration < 0, (uint64_t)llround(size),
+							  decimals, false, units[i]);
 		}
 	}
-	return format_decimal(duration < 0, (uint64_t)llround(fmin(size, 9e18)), 0, true, " s");
-}
-
-struct decimal {
-	int64_t whole;
-	int64_t billionths;
-	const char *rest;
-};
-
-static const char *skip_spaces(const char *text)
-{
-	return text + strspn(text, " \t\r\n");
-}
-
-static bool read_decimal(const char *text, struct decimal *number)
-{
-	size_t digits = 0;
-
-	*number = (struct decimal){0};
-	for (text = skip_spaces(text); isdigit((uint8_t)*text); text++, digits++) {
-		if (__builtin_mul_overflow(number->whole, 10, &number->whole) ||
-		    __builtin_add_overflow(number->whole, *text - '0', &number->whole))
-			return false;
-	}
-	if (*text == '.') {
-		int64_t place = NS_PER_SECOND / 10;
-
-		for (text++; isdigit((uint8_t)*text); text++, digits++, place /= 10) {
-			if (!place && *text != '0')
-				return false;
-			number->billionths += place * (*text - '0');
-		}
-	}
-	number->rest = skip_spaces(text);
-	return digits > 0;
-}
-
-/* False if the result is not whole, or too large. */
-static bool scale_decimal(struct decimal number, int64_t factor, int64_t *result)
-{
-	int64_t fraction = number.billionths * factor;
-
-	return fraction % NS_PER_SECOND == 0 &&
-	       !__builtin_mul_overflow(number.whole, factor, result) &&
-	       !__builtin_add_overflow(*result, fraction / NS_PER_SECOND, result);
+	return ksl_format_decimal(duration < 0, (uint64_t)llround(fmin(size, 9e18)), 0, true, " s");
 }
 
 bool ksl_parse_time(const char *text, enum ksl_unit unit, int64_t *time, struct ksl_error *error)
 {
-	struct decimal number;
+	struct ksl_decimal number;
 
-	if (read_decimal(text, &number) && !*number.rest &&
-	    scale_decimal(number, unit == KSL_UNIT_NS ? NS_PER_SECOND : 1, time))
+	if (ksl_decimal_read(text, &number) && !*number.rest &&
+	    ksl_decimal_scale(number, unit == KSL_UNIT_NS ? NS_PER_SECOND : 1, time))
 		return true;
 	if (unit == KSL_UNIT_TICKS)
 		return KSL_FAIL(error, "'%s' is not a whole number of this trace's clock ticks",
@@ -144,17 +77,17 @@ bool ksl_parse_duration(const char *text, int64_t *duration, enum ksl_unit *unit
 		{"ms", 1000000, KSL_UNIT_NS},	{"s", NS_PER_SECOND, KSL_UNIT_NS},
 		{"ticks", 1, KSL_UNIT_TICKS},	{"tick", 1, KSL_UNIT_TICKS},
 	};
-	struct decimal number;
-	bool is_number = read_decimal(text, &number);
+	struct ksl_decimal number;
+	bool is_number = ksl_decimal_read(text, &number);
 
 	for (size_t i = 0; is_number && i < KSL_LENGTH(suffixes); i++) {
 		size_t length = strlen(suffixes[i].name);
 
 		if (strncasecmp(number.rest, suffixes[i].name, length) != 0 ||
-		    *skip_spaces(number.rest + length))
+		    *ksl_skip_spaces(number.rest + length))
 			continue;
 		*unit = suffixes[i].unit;
-		return scale_decimal(number, suffixes[i].factor, duration) ||
+		return ksl_decimal_scale(number, suffixes[i].factor, duration) ||
 		       KSL_FAIL(error, "'%s' is too large, or finer than one %s", text,
 				*unit == KSL_UNIT_NS ? "nanosecond" : "tick");
 	}

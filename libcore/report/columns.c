@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/report/columns.h"
 
+#include "libcore/format/decimal.h"
+
 #include <assert.h>
 #include <locale.h>
 #include <wchar.h>
@@ -39,10 +41,7 @@ size_t ksl_display_width(const char *text)
 
 struct ksl_label ksl_format_count(uint64_t count)
 {
-	struct ksl_label label = ksl_format_exact((int64_t)count, KSL_UNIT_NS);
-
-	label.text[strcspn(label.text, " ")] = '\0';
-	return label;
+	return ksl_format_decimal(false, count, 0, true, "");
 }
 
 const char *ksl_plural(uint64_t count)

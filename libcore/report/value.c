@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/report/value.h"
 
+#include "libcore/format/decimal.h"
+
 #include <assert.h>
 #include <math.h>
 
@@ -25,7 +27,7 @@ void ksl_values_digits(struct ksl_values *values, const char *key, struct ksl_la
 
 void ksl_values_number(struct ksl_values *values, const char *key, int64_t number)
 {
-	ksl_values_digits(values, key, ksl_format_time(number, KSL_UNIT_TICKS, KSL_NANOSECONDS));
+	ksl_values_digits(values, key, ksl_format_fixed(number, 0));
 }
 
 void ksl_values_optional(struct ksl_values *values, const char *key, int64_t number, int64_t none)
@@ -53,8 +55,7 @@ void ksl_values_decimal(struct ksl_values *values, const char *key, double numbe
 
 void ksl_values_share(struct ksl_values *values, const char *key, double share)
 {
-	ksl_values_digits(values, key,
-			  ksl_format_time(llround(share * 1e9), KSL_UNIT_NS, KSL_NANOSECONDS));
+	ksl_values_digits(values, key, ksl_format_fixed(llround(share * 1e9), 9));
 }
 
 void ksl_values_boolean(struct ksl_values *values, const char *key, bool truth)
