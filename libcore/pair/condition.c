@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/pair/condition.h"
+#include "libcore/base/glob.h"
 #include "libcore/event/describe.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #define LAST_MAJOR 4095
@@ -91,6 +91,17 @@ static bool bind_text(struct ksl_test *test, enum method method, struct ksl_erro
 			   test->operand.field.name);
 }
 
+/* Whether ksl_state_format() gives this text for some state of some kernel. */
+static bool is_task_state(const char *text)
+{
+	while (*text && strchr("RSDTtXZPIxKWNn?", *text)) {
+		if (*++text != '|')
+			return !*text || strcmp(text, "+") == 0 || strcmp(text, "+/I") == 0;
+		text++;
+	}
+	return false;
+}
+
 static bool bind_number(struct ksl_test *test, struct ksl_error *error)
 {
 	const struct ksl_field *field = &test->operand.field;
@@ -104,6 +115,11 @@ static bool bind_number(struct ksl_test *test, struct ksl_error *error)
 		return true;
 	if (field->display == KSL_SHOW_SYMBOL)
 		return bind_text(test, strchr(value.text, '+') ? AS_TEXT : AS_FUNCTION, error);
+	if (field->display == KSL_SHOW_TASK_STATE && !is_glob && !is_task_state(value.text))
+		return KSL_FAIL_AT(
+			error, value.at,
+			"%s is a task state such as R, R+, S, D or \"D|K\", which '%.80s' is not",
+			field->name, value.text);
 	if (field->display == KSL_SHOW_TASK_STATE || (is_device && is_glob))
 		return bind_text(test, AS_TEXT, error);
 	if (is_glob)
@@ -178,24 +194,19 @@ static bool number_passes(const struct ksl_test *test, const struct ksl_event *e
 	}
 }
 
-static bool text_passes(const struct ksl_test *test, const struct ksl_reading *reading)
+static bool text_passes(const struct ksl_test *test, const struct ksl_pair_input *input)
 {
-	struct ksl_text text = ksl_operand_text(&test->operand, reading);
-	struct ksl_buffer *copy = reading->scratch;
+	struct ksl_text text = ksl_operand_text(&test->operand, input);
 	const char *value = test->term->value.text;
 
 	if (test->method == AS_FUNCTION)
 		text.length = strcspn(text.bytes, "+");
 	if (test->term->op != KSL_MATCHES)
 		return ksl_text_equals(text, value) == (test->term->op == KSL_EQUAL);
-	if (text.bytes == copy->items)
-		copy->count = text.length;
-	else
-		ksl_buffer_add(copy, text.bytes, text.length);
 
 	bool negated = *value == '!';
 
-	return (fnmatch(value + negated, ksl_buffer_string(copy), 0) == 0) != negated;
+	return ksl_glob_matches(value + negated, text) != negated;
 }
 
 static bool list_passes(const struct ksl_test *test, const struct ksl_event *event)
@@ -208,26 +219,25 @@ static bool list_passes(const struct ksl_test *test, const struct ksl_event *eve
 	return equal == (test->term->op == KSL_EQUAL);
 }
 
-static bool passes(const struct ksl_test *tests, size_t index, const struct ksl_reading *reading)
+static bool passes(const struct ksl_test *tests, size_t index, const struct ksl_pair_input *input)
 {
 	const struct ksl_test *test = &tests[index];
 	const struct ksl_term *term = test->term;
 
 	if (term->op == KSL_AND)
-		return passes(tests, term->left, reading) && passes(tests, term->right, reading);
+		return passes(tests, term->left, input) && passes(tests, term->right, input);
 	if (term->op == KSL_OR)
-		return passes(tests, term->left, reading) || passes(tests, term->right, reading);
+		return passes(tests, term->left, input) || passes(tests, term->right, input);
 	if (term->op == KSL_NOT)
-		return !passes(tests, term->left, reading);
-	if (!ksl_operand_is_present(&test->operand, reading->event))
+		return !passes(tests, term->left, input);
+	if (!ksl_operand_is_present(&test->operand, input->event))
 		return false;
 	if (test->method == AS_NUMBER)
-		return number_passes(test, reading->event);
-	return test->method == AS_LIST ? list_passes(test, reading->event)
-				       : text_passes(test, reading);
+		return number_passes(test, input->event);
+	return test->method == AS_LIST ? list_passes(test, input->event) : text_passes(test, input);
 }
 
-bool ksl_condition_holds(const struct ksl_condition *condition, const struct ksl_reading *reading)
+bool ksl_condition_holds(const struct ksl_condition *condition, const struct ksl_pair_input *input)
 {
-	return !condition->count || passes(condition->tests, condition->count - 1, reading);
+	return !condition->count || passes(condition->tests, condition->count - 1, input);
 }

@@ -16,7 +16,7 @@ struct ksl_condition {
 /* Release the condition even after a failure. */
 bool ksl_condition_bind(struct ksl_condition *condition, const struct ksl_side *side,
 			const struct ksl_event_type *type, struct ksl_error *error);
-bool ksl_condition_holds(const struct ksl_condition *condition, const struct ksl_reading *reading);
+bool ksl_condition_holds(const struct ksl_condition *condition, const struct ksl_pair_input *input);
 void ksl_condition_release(struct ksl_condition *condition);
 
 #endif

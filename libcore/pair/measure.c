@@ -8,7 +8,6 @@
 
 #include <stdlib.h>
 
-#define MOST_OPEN_WAITS 20
 #define DROP_NO_FIELD "the event lacks a field"
 
 /* What events of one type are to the pair. */
@@ -90,19 +89,19 @@ static void add_array(struct ksl_packed_key *key, const struct ksl_event *event,
 }
 
 static inline bool build_key(struct ksl_packed_key *key, const struct ksl_bound_side *side,
-			     const struct ksl_reading *reading)
+			     const struct ksl_pair_input *input)
 {
 	ksl_key_begin(key);
 	for (const struct ksl_operand *part = side->keys; part < side->keys + side->key_count;
 	     part++) {
-		if (!ksl_operand_is_present(part, reading->event))
+		if (!ksl_operand_is_present(part, input->event))
 			return false;
 		if (part->field.kind == KSL_FIELD_NUMBER)
-			ksl_key_add_number(key, ksl_operand_number(part, reading->event));
+			ksl_key_add_number(key, ksl_operand_number(part, input->event));
 		else if (part->field.kind == KSL_FIELD_TEXT)
-			ksl_key_add_text(key, ksl_operand_text(part, reading));
+			ksl_key_add_text(key, ksl_operand_text(part, input));
 		else
-			add_array(key, reading->event, &part->field);
+			add_array(key, input->event, &part->field);
 	}
 	if (!side->key_count)
 		ksl_key_add_number(key, 0);
@@ -111,7 +110,7 @@ static inline bool build_key(struct ksl_packed_key *key, const struct ksl_bound_
 
 /* Counts the event. If it is a start or an end, as `side` asks, its key is then ready. */
 static inline bool admit(struct ksl_meter *meter, const struct role *role, size_t side,
-			 const struct ksl_reading *reading)
+			 const struct ksl_pair_input *input)
 {
 	struct state *state = meter->state;
 	const struct ksl_bound_side *bound = &role->sides[side];
@@ -119,9 +118,9 @@ static inline bool admit(struct ksl_meter *meter, const struct role *role, size_
 	if (!role->named[side])
 		return false;
 	meter->series->pair->seen[side].events++;
-	if (bound->condition.count && !ksl_condition_holds(&bound->condition, reading))
+	if (bound->condition.count && !ksl_condition_holds(&bound->condition, input))
 		return false;
-	if (!bound->type || !build_key(&state->starts.key, bound, reading)) {
+	if (!bound->type || !build_key(&state->starts.key, bound, input)) {
 		ksl_series_drop(meter->series, DROP_NO_FIELD);
 		return false;
 	}
@@ -130,12 +129,12 @@ static inline bool admit(struct ksl_meter *meter, const struct role *role, size_
 }
 
 static uint32_t row_of(struct ksl_series *series, const struct ksl_bound_side *side,
-		       const struct ksl_reading *reading)
+		       const struct ksl_pair_input *input)
 {
 	struct ksl_text name = {0};
 
-	if (side->has_row && ksl_operand_is_present(&side->row, reading->event))
-		name = ksl_operand_text(&side->row, reading);
+	if (side->has_row && ksl_operand_is_present(&side->row, input->event))
+		name = ksl_operand_text(&side->row, input);
 	return ksl_series_row(series, name.length ? name : ksl_text_of("(none)"));
 }
 
@@ -152,23 +151,23 @@ static struct ksl_subject subject_of(struct ksl_analysis *analysis, const struct
 }
 
 static void on_start(struct ksl_meter *meter, const struct ksl_bound_side *side,
-		     const struct ksl_reading *reading)
+		     const struct ksl_pair_input *input)
 {
 	static const enum ksl_repeat repeats[] = {[KSL_PAIR_REPLACE] = KSL_REPLACE,
 						  [KSL_PAIR_FIRST] = KSL_KEEP_FIRST,
 						  [KSL_PAIR_NESTED] = KSL_NEST};
 	struct state *state = meter->state;
 	const struct ksl_pair *pair = meter->series->pair->pair;
-	struct ksl_start start = {ksl_mark_at(reading->event),
-				  subject_of(meter->analysis, reading->event), side->has_row};
+	struct ksl_start start = {ksl_mark_at(input->event),
+				  subject_of(meter->analysis, input->event), side->has_row};
 
 	if (pair->by.word.text)
-		start.subject.row = row_of(meter->series, side, reading);
+		start.subject.row = row_of(meter->series, side, input);
 	ksl_starts_open(&state->starts, meter->series, repeats[pair->parts.mode], start);
 }
 
 static void on_end(struct ksl_meter *meter, const struct ksl_bound_side *side,
-		   const struct ksl_reading *reading)
+		   const struct ksl_pair_input *input)
 {
 	struct state *state = meter->state;
 	struct ksl_start start;
@@ -182,8 +181,8 @@ static void on_end(struct ksl_meter *meter, const struct ksl_bound_side *side,
 	bool start_has_row = start.value;
 
 	if (side->has_row && !start_has_row)
-		start.subject.row = row_of(meter->series, side, reading);
-	ksl_series_add(meter->series, start.mark, ksl_mark_at(reading->event), start.subject);
+		start.subject.row = row_of(meter->series, side, input);
+	ksl_series_add(meter->series, start.mark, ksl_mark_at(input->event), start.subject);
 }
 
 /* An event that is both ends the old interval before it starts the next. */
@@ -192,12 +191,12 @@ static void on_event(struct ksl_tap *tap, const struct ksl_event *event)
 	struct ksl_meter *meter = &tap->meter;
 	struct state *state = meter->state;
 	const struct role *role = &state->roles.items[tap->memo];
-	const struct ksl_reading reading = {meter->analysis, event, &state->scratch};
+	const struct ksl_pair_input input = {meter->analysis, event, &state->scratch};
 
-	if (admit(meter, role, KSL_END, &reading))
-		on_end(meter, &role->sides[KSL_END], &reading);
-	if (admit(meter, role, KSL_START, &reading))
-		on_start(meter, &role->sides[KSL_START], &reading);
+	if (admit(meter, role, KSL_END, &input))
+		on_end(meter, &role->sides[KSL_END], &input);
+	if (admit(meter, role, KSL_START, &input))
+		on_start(meter, &role->sides[KSL_START], &input);
 }
 
 /* ---- The end of the trace ---- */
@@ -237,32 +236,18 @@ static bool has_key(const struct state *state, bool (*is_such)(const struct ksl_
 	return false;
 }
 
-static int longest_first(const void *a, const void *b)
-{
-	const struct ksl_stored_sample *left = a, *right = b;
-
-	return KSL_COMPARE(right->duration, left->duration);
-}
-
-/* Keeps the open waits that already are worse than any sample, unless their thread is gone. */
-static void keep_worst_waits(struct ksl_series *series, bool of_threads)
+static void drop_waits_of_ended_threads(struct ksl_series *series)
 {
 	ksl_sample_list *waits = &series->open_waits;
-	int64_t longest = 0;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < series->samples.count; i++)
-		longest = KSL_MAX(longest, series->samples.items[i].duration);
-	ksl_sort(waits->items, waits->count, sizeof(*waits->items), longest_first);
 	for (size_t i = 0; i < waits->count && !series->out_of_memory; i++) {
-		struct ksl_stored_sample wait = waits->items[i];
-		uint32_t task = series->owners.items[wait.owner].subject.task;
+		uint32_t task = series->owners.items[waits->items[i].owner].subject.task;
 
-		if (kept < MOST_OPEN_WAITS && wait.duration > longest &&
-		    !(of_threads && series->analysis->tasks.all.items[task].ended))
-			waits->items[kept++] = wait;
-		else
+		if (series->analysis->tasks.all.items[task].ended)
 			ksl_series_drop(series, KSL_DROP_NO_END);
+		else
+			waits->items[kept++] = waits->items[i];
 	}
 	waits->count = kept;
 }
@@ -283,7 +268,8 @@ static void finish(struct ksl_meter *meter)
 		return;
 	if (ends_are_sure && (of_threads || has_key(state, is_device))) {
 		ksl_starts_list_as_open(&state->starts, series);
-		keep_worst_waits(series, of_threads);
+		if (of_threads)
+			drop_waits_of_ended_threads(series);
 	} else {
 		ksl_starts_drop_all(&state->starts, series, KSL_DROP_NO_END);
 	}

@@ -136,31 +136,31 @@ bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *
 }
 
 /* The name that the running task has at this point of the trace. */
-static struct ksl_text current_comm(const struct ksl_reading *reading)
+static struct ksl_text current_comm(const struct ksl_pair_input *input)
 {
-	const struct ksl_event *event = reading->event;
-	const struct ksl_tasks *tasks = &reading->analysis->tasks;
+	const struct ksl_event *event = input->event;
+	const struct ksl_tasks *tasks = &input->analysis->tasks;
 	const char *name = tasks->all.items[ksl_tasks_find(tasks, event->pid, event->time)].comm;
 
 	if (event->pid == 0) {
-		ksl_buffer_add_string(reading->scratch, "swapper/");
-		ksl_buffer_add_signed(reading->scratch, event->cpu);
-		return ksl_text_of(ksl_buffer_string(reading->scratch));
+		ksl_buffer_add_string(input->scratch, "swapper/");
+		ksl_buffer_add_signed(input->scratch, event->cpu);
+		return ksl_text_of(ksl_buffer_string(input->scratch));
 	}
 	if (!*name)
-		name = ksl_trace_task_name(reading->analysis->trace, event->pid);
+		name = ksl_trace_task_name(input->analysis->trace, event->pid);
 	return ksl_text_of(name ? name : "<...>");
 }
 
 struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
-				 const struct ksl_reading *reading)
+				 const struct ksl_pair_input *input)
 {
-	const struct ksl_event *event = reading->event;
+	const struct ksl_event *event = input->event;
 	struct ksl_field field = operand->field;
 
-	reading->scratch->count = 0;
+	input->scratch->count = 0;
 	if (operand->origin == KSL_FROM_COMM)
-		return current_comm(reading);
+		return current_comm(input);
 	if (field.kind == KSL_FIELD_TEXT)
 		return ksl_event_line(event, &field);
 	if (operand->origin == KSL_FROM_ELEMENT)
@@ -168,8 +168,8 @@ struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
 						   (const char *)event->data) +
 					  operand->element * field.size);
 	if (operand->origin == KSL_FROM_PID || operand->origin == KSL_FROM_CPU)
-		ksl_buffer_add_signed(reading->scratch, ksl_operand_number(operand, event));
+		ksl_buffer_add_signed(input->scratch, ksl_operand_number(operand, event));
 	else
-		ksl_describe_field(reading->analysis->trace, event, &field, reading->scratch);
-	return ksl_text_of(ksl_buffer_string(reading->scratch));
+		ksl_describe_field(input->analysis->trace, event, &field, input->scratch);
+	return ksl_text_of(ksl_buffer_string(input->scratch));
 }

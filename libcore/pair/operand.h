@@ -18,7 +18,7 @@ struct ksl_operand {
 };
 
 /* An event that is being read. */
-struct ksl_reading {
+struct ksl_pair_input {
 	struct ksl_analysis *analysis;
 	const struct ksl_event *event;
 	struct ksl_buffer *scratch; /* texts that are read may last only until the next one */
@@ -56,6 +56,6 @@ static inline int64_t ksl_operand_number(const struct ksl_operand *operand,
 
 /* A text as it is, and any other value as a list of events shows it. */
 struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
-				 const struct ksl_reading *reading);
+				 const struct ksl_pair_input *input);
 
 #endif

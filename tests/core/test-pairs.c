@@ -106,15 +106,15 @@ TEST(a_period_drops_nothing)
 	assert_int_equal(ksl_series_drops(series_of(analysis, "p"), &drops), 0);
 }
 
-TEST(only_a_wait_worse_than_every_sample_is_listed_as_open)
+TEST(a_thread_s_wait_is_open_however_long_other_samples_are)
 {
 	const char *script =
 		"0 in 7; 1 begin; 2 switch 7 S 8; 3 begin; 13 end; 14 switch 8 S 9; 45 begin; 50 other";
 	const struct ksl_analysis *analysis =
 		measure("p: begin(common_pid) -> end(common_pid)", script);
 
-	assert_string_equal(open_waits_of(analysis, "p"), "t7=49");
-	assert_int_equal(drops_of(analysis, "p", KSL_DROP_NO_END), 1);
+	assert_string_equal(open_waits_of(analysis, "p"), "t7=49 t9=5");
+	assert_int_equal(drops_of(analysis, "p", KSL_DROP_NO_END), 0);
 	analysis = measure("p: begin(comm) -> end(comm)", script);
 	assert_string_equal(open_waits_of(analysis, "p"), "");
 	assert_int_equal(drops_of(analysis, "p", KSL_DROP_NO_END), 2);
@@ -235,7 +235,7 @@ int main(void)
 		cmocka_unit_test(a_pasted_pair_has_the_same_parts_and_samples),
 		cmocka_unit_test(rows_come_from_the_start_or_else_from_the_end),
 		cmocka_unit_test(a_period_drops_nothing),
-		cmocka_unit_test(only_a_wait_worse_than_every_sample_is_listed_as_open),
+		cmocka_unit_test(a_thread_s_wait_is_open_however_long_other_samples_are),
 		cmocka_unit_test(a_gap_matters_wherever_an_event_could_have_been),
 		cmocka_unit_test(a_pair_that_the_trace_lacks_is_offered_with_a_note),
 		cmocka_unit_test(random_filters_and_modes_agree_with_a_plain_model),
