@@ -34,7 +34,11 @@ static bool add_typed(struct ksl_config *config, const char *text, struct ksl_er
 bool budgets_load(struct ksl_config *config, const struct request *request, struct ksl_error *error)
 {
 	for (size_t i = 0; i < config->budgets.count; i++) {
-		if (!check_metric(config, config->budgets.items[i], request->config, error))
+		struct ksl_error place;
+
+		ksl_error_set(&place, "%s, line %zu", request->config,
+			      config->budgets.items[i]->line);
+		if (!check_metric(config, config->budgets.items[i], place.message, error))
 			return false;
 	}
 	for (size_t i = 0; i < request->budgets.count; i++) {

@@ -211,7 +211,7 @@ static bool write_comparison(const struct job *job, const ksl_verdict_list *verd
 
 static bool compare(const struct job *job, struct ksl_error *error)
 {
-	return ksl_clocks_compare(job->baseline->summary, job->summary, error) &&
+	return ksl_clocks_are_comparable(job->baseline->summary, job->summary, error) &&
 	       budgets_judge(job, write_comparison, error);
 }
 

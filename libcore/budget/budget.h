@@ -19,6 +19,7 @@ struct ksl_budget {
 	enum ksl_limit_kind kind;
 	int64_t amount;
 	enum ksl_unit unit; /* of a duration */
+	size_t line;	    /* of the config file that it was loaded from, or 0 */
 };
 
 /* `baseline` counts only for a relative limit. */

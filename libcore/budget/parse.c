@@ -2,6 +2,7 @@
 
 /* METRIC[ROW].STAT < LIMIT */
 #include "libcore/budget/budget.h"
+#include "libcore/format/decimal.h"
 #include "libcore/pair/pair.h"
 
 #include <ctype.h>
@@ -134,15 +135,13 @@ static bool read_operator(struct parser *parser)
 static bool read_percentage(struct parser *parser)
 {
 	struct ksl_budget *budget = parser->budget;
-	char number[sizeof(parser->text) + sizeof("us")];
-	const char *start = rest(parser);
+	struct ksl_decimal number;
 
 	if (!budget->relative)
 		return refuse(parser, "a percentage needs its sign, as in +10%");
-	/* A thousandth is to a percent what a nanosecond is to a microsecond. */
-	snprintf(number, sizeof(number), "%.*sus", (int)strlen(start) - 1, start);
 	budget->kind = KSL_LIMIT_MILLIPERCENT;
-	return ksl_parse_duration(number, &budget->amount, &budget->unit, NULL) ||
+	return (ksl_decimal_read(rest(parser), &number) && strcmp(number.rest, "%") == 0 &&
+		ksl_decimal_scale(number, KSL_WHOLE_IN_MILLIPERCENT / 100, &budget->amount)) ||
 	       refuse(parser, "expected a percentage with at most three decimals, such as +2.5%");
 }
 
@@ -171,13 +170,8 @@ static bool read_amount(struct parser *parser)
 	if (budget->statistic == KSL_SORT_COUNT)
 		return read_count(parser);
 
-	char *printable = ksl_printable(ksl_text_of(start));
-	bool good = printable
-			    ? ksl_parse_duration(printable, &budget->amount, &budget->unit, &cause)
-			    : ksl_no_memory(&cause);
-
-	free(printable);
-	return good || refuse(parser, cause.message);
+	return ksl_parse_duration(start, &budget->amount, &budget->unit, &cause) ||
+	       refuse(parser, cause.message);
 }
 
 static bool read_limit(struct parser *parser)
@@ -205,9 +199,16 @@ static bool read_budget(struct parser *parser, const char *text)
 		end = i + 1;
 	}
 	parser->budget->text = ksl_printable(ksl_text_of(rest(parser)));
-	return (parser->budget->text || ksl_no_memory(parser->error)) && read_metric(parser) &&
-	       read_row(parser) && read_statistic(parser) && read_operator(parser) &&
-	       read_limit(parser);
+	if (!parser->budget->text)
+		return ksl_no_memory(parser->error);
+	/* It is this text that is saved and copied, so it must parse too. */
+	if (strlen(parser->budget->text) > KSL_MAX_BUDGET_LENGTH)
+		return KSL_FAIL(
+			parser->error,
+			"a budget has at most %d bytes, and an unprintable one counts as four",
+			KSL_MAX_BUDGET_LENGTH);
+	return read_metric(parser) && read_row(parser) && read_statistic(parser) &&
+	       read_operator(parser) && read_limit(parser);
 }
 
 struct ksl_budget *ksl_budget_parse(const char *text, struct ksl_error *error)

@@ -13,7 +13,7 @@ static bool add(struct ksl_readings *readings, struct ksl_reading reading)
 	size_t earlier = readings->rows.count;
 
 	key->count = 0;
-	ksl_buffer_printf(key, "%d %s",
+	ksl_buffer_printf(key, "%d %d %s", row->grouping,
 			  row->grouping == KSL_BY_CLASS ? ksl_prio_is_realtime(row->prio)
 							: row->pid,
 			  row->name);
@@ -40,24 +40,24 @@ static bool add_row(struct ksl_readings *readings, const struct ksl_series *seri
 			     });
 }
 
+static bool is_named(const struct ksl_readings *readings, const struct ksl_row *row)
+{
+	return readings->only_pids ? ksl_pid_matches(readings->budget->row, row->name, row->pid)
+				   : ksl_budget_names(readings->budget, row);
+}
+
 static bool add_named_rows(struct ksl_readings *readings, const struct ksl_series *series,
 			   const struct ksl_table *table)
 {
-	struct ksl_suggestion suggestion = {.typed = readings->budget->row};
-	const char *containing = NULL;
-
+	readings->nearest_row.typed = readings->budget->row;
 	for (size_t i = 0; i < table->rows.count; i++) {
 		const struct ksl_row *row = &table->rows.items[i];
 
-		if (!ksl_budget_names(readings->budget, row)) {
-			ksl_suggestion_consider(&suggestion, row->name);
-			if (!containing && strcasestr(row->name, suggestion.typed))
-				containing = row->name;
-		} else if (!add_row(readings, series, row)) {
+		if (!is_named(readings, row))
+			ksl_suggestion_consider_name(&readings->nearest_row, row->name);
+		else if (!add_row(readings, series, row))
 			return false;
-		}
 	}
-	readings->nearest_row = suggestion.best ? suggestion.best : containing;
 	return true;
 }
 
@@ -74,7 +74,7 @@ static bool add_open_wait(struct ksl_readings *readings, const struct ksl_table 
 		.grouping = grouping,
 	};
 
-	if (readings->budget->row && !ksl_budget_names(readings->budget, &row))
+	if (readings->budget->row && !is_named(readings, &row))
 		return true;
 	return add(readings, (struct ksl_reading){.row = readings->budget->row ? row : table->all,
 						  .value = (double)wait->at_least,
@@ -118,16 +118,37 @@ void ksl_readings_release(struct ksl_readings *readings)
 struct ksl_phrase ksl_describe_row(const struct ksl_row *row)
 {
 	struct ksl_phrase phrase = {"all samples"};
+	char after[2 * sizeof(struct ksl_label)];
 
 	if (row->key == KSL_ALL_ROWS)
 		return phrase;
 	if (row->pid == KSL_NO_PID)
-		snprintf(phrase.text, sizeof(phrase.text), "%s%s", row->name,
+		snprintf(after, sizeof(after), "%s",
 			 ksl_prio_is_realtime(row->prio) ? " (RT)" : "");
 	else if (row->prio == KSL_NO_PRIO)
-		snprintf(phrase.text, sizeof(phrase.text), "%s-%d", row->name, row->pid);
+		snprintf(after, sizeof(after), "-%d", row->pid);
 	else
-		snprintf(phrase.text, sizeof(phrase.text), "%s-%d (%s)", row->name, row->pid,
+		snprintf(after, sizeof(after), "-%d (%s)", row->pid,
 			 ksl_format_prio(row->prio).text);
+	ksl_copy_printable(phrase.text, sizeof(phrase.text) - strlen(after), row->name);
+	memcpy(phrase.text + strlen(phrase.text), after, strlen(after) + 1);
 	return phrase;
+}
+
+bool ksl_baseline_is_open(const struct ksl_budget *budget, const struct ksl_reading *reading,
+			  const struct ksl_analysis *before)
+{
+	const struct ksl_series *series =
+		before && budget->relative && budget->statistic == KSL_SORT_MAX
+			? ksl_analysis_find_series(before, budget->metric, NULL)
+			: NULL;
+
+	for (size_t i = 0; series && i < series->open_waits.count; i++) {
+		struct ksl_sample wait = ksl_series_expand(series, &series->open_waits.items[i]);
+
+		if ((double)wait.duration == reading->baseline &&
+		    (!budget->row || strcmp(wait.row, reading->row.name) == 0))
+			return true;
+	}
+	return false;
 }

@@ -11,8 +11,9 @@
 /* Start with only `budget` set. */
 struct ksl_readings {
 	const struct ksl_budget *budget;
-	struct ksl_map rows;	 /* of struct ksl_reading, by a key that suits any run */
-	const char *nearest_row; /* to the budget's, among those that it does not name */
+	struct ksl_map rows;		   /* of struct ksl_reading, by a key that suits any run */
+	bool only_pids;			   /* takes a row only where the budget gives its pid */
+	struct ksl_suggestion nearest_row; /* to the budget's, among those that it does not name */
 	struct ksl_buffer key;
 };
 
@@ -26,5 +27,9 @@ void ksl_readings_release(struct ksl_readings *readings);
 
 /* "cyclictest-171 (RT 80)", "cyclictest (RT)" for a pooled row, "all samples" */
 struct ksl_phrase ksl_describe_row(const struct ksl_row *row);
+
+/* Whether the reading's baseline is a wait that outlasts the run `before`, which may be NULL. */
+bool ksl_baseline_is_open(const struct ksl_budget *budget, const struct ksl_reading *reading,
+			  const struct ksl_analysis *before);
 
 #endif

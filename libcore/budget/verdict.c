@@ -6,6 +6,7 @@
 #include "libcore/query/table.h"
 #include "libcore/report/columns.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 struct trial {
@@ -17,9 +18,12 @@ struct trial {
 };
 
 /* The first doubt is the one that is told. */
-#define DOUBT(trial, ...)                                                                          \
-	ksl_error_set(ksl_verdict_has_doubt((trial)->verdict) ? NULL : &(trial)->verdict->doubt,   \
-		      __VA_ARGS__)
+static struct ksl_error *room_for_doubt(const struct trial *trial)
+{
+	return ksl_verdict_has_doubt(trial->verdict) ? NULL : &trial->verdict->doubt;
+}
+
+#define DOUBT(trial, ...) ksl_error_set(room_for_doubt(trial), __VA_ARGS__)
 
 static const struct ksl_analysis *analysis_of(const struct trial *trial, enum ksl_run run)
 {
@@ -33,23 +37,33 @@ static const char *title_of(const struct trial *trial, enum ksl_run run)
 	return trial->evidence->before ? "the run after" : "the trace";
 }
 
-static void check_wholeness(struct trial *trial, enum ksl_run run)
+static void check_damage(struct trial *trial, enum ksl_run run)
+{
+	if (analysis_of(trial, run)->summary.damaged)
+		DOUBT(trial, "the file of %s is damaged, so worse samples may be missing",
+		      title_of(trial, run));
+}
+
+static void check_gaps(struct trial *trial, enum ksl_run run)
 {
 	const struct ksl_summary *summary = &analysis_of(trial, run)->summary;
 	int64_t to = ksl_selection_or_all(trial->evidence->selection)->to;
+	struct ksl_phrase others = {""};
 	size_t gaps = 0;
 
 	/* An overwritten start only shortens a trace, and a later gap hides nothing selected. */
 	for (size_t i = 0; i < summary->gap_count; i++)
 		gaps += summary->gaps[i].start != INT64_MIN && summary->gaps[i].start <= to;
-	if (summary->damaged)
-		DOUBT(trial, "the file of %s is damaged, so worse samples may be missing",
-		      title_of(trial, run));
+	if (gaps < summary->gap_count)
+		snprintf(others.text, sizeof(others.text), " (besides %s at its start%s)",
+			 ksl_format_count(summary->gap_count - gaps).text,
+			 to < summary->end ? " or after --to" : "");
 	if (gaps && !trial->evidence->allow_gaps)
 		DOUBT(trial,
-		      "%s lost events in %s gap%s; record with a larger buffer (trace-cmd record "
+		      "%s lost events in %s gap%s%s; record with a larger buffer (trace-cmd record "
 		      "-b), or pass --allow-gaps",
-		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps));
+		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
+		      others.text);
 }
 
 static bool find_series(struct trial *trial, enum ksl_run run)
@@ -85,14 +99,15 @@ static bool can_be_judged(struct trial *trial)
 	return find_series(trial, KSL_AFTER) &&
 	       (!budget->relative ||
 		(find_series(trial, KSL_BEFORE) &&
-		 ksl_clocks_compare(&evidence->before->summary, &evidence->after->summary,
-				    &trial->verdict->doubt)));
+		 ksl_clocks_are_comparable(&evidence->before->summary, &evidence->after->summary,
+					   room_for_doubt(trial))));
 }
 
-static bool take_readings(struct trial *trial, enum ksl_grouping grouping)
+static bool take_readings(struct trial *trial, enum ksl_grouping grouping, bool only_pids)
 {
 	for (size_t run = 0; run < KSL_RUNS; run++) {
 		trial->readings[run].budget = trial->budget;
+		trial->readings[run].only_pids = only_pids;
 		if (trial->series[run] &&
 		    !ksl_readings_take(&trial->readings[run], trial->series[run],
 				       trial->evidence->selection, grouping))
@@ -101,7 +116,13 @@ static bool take_readings(struct trial *trial, enum ksl_grouping grouping)
 	return true;
 }
 
-/* Two runs are read by pooled rows, as is "NAME (RT)". A pid names none, so it is read by task. */
+static bool ends_in_digit(const char *row)
+{
+	return row && *row && isdigit((uint8_t)row[strlen(row) - 1]);
+}
+
+/* Two runs are read by pooled rows, as is "NAME (RT)". A pid names none, so it is read too, by
+ * task. */
 static bool read_runs(struct trial *trial)
 {
 	const struct ksl_series *series = trial->series[KSL_AFTER];
@@ -110,9 +131,9 @@ static bool read_runs(struct trial *trial)
 					  ? ksl_pooled_grouping(series)
 					  : own;
 
-	return take_readings(trial, first) &&
-	       (first == own || trial->readings[KSL_BEFORE].rows.count ||
-		trial->readings[KSL_AFTER].rows.count || take_readings(trial, own));
+	return take_readings(trial, first, false) &&
+	       (first == own || !ends_in_digit(trial->budget->row) ||
+		take_readings(trial, own, true));
 }
 
 static bool has_samples(const struct ksl_reading *reading)
@@ -150,7 +171,6 @@ static bool weigh(struct trial *trial, const struct ksl_reading *found)
 
 static void doubt_no_sample(struct trial *trial)
 {
-	const char *nearest = trial->readings[KSL_AFTER].nearest_row;
 	const char *note = ksl_series_note(trial->series[KSL_AFTER]);
 	struct ksl_error *doubt = &trial->verdict->doubt;
 
@@ -161,7 +181,7 @@ static void doubt_no_sample(struct trial *trial)
 		ksl_error_append(doubt, " for '%s'", trial->budget->row);
 	if (note)
 		ksl_error_append(doubt, ": %s", note);
-	ksl_suggestion_append(&(struct ksl_suggestion){.best = nearest}, doubt);
+	ksl_suggestion_append(&trial->readings[KSL_AFTER].nearest_row, doubt);
 }
 
 static int order_by_excess(const void *a, const void *b)
@@ -233,12 +253,17 @@ bool ksl_judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
 
 	*verdict = (struct ksl_verdict){.budget = budget, .unit = evidence->after->summary.unit};
 
+	enum ksl_run first = evidence->before ? KSL_BEFORE : KSL_AFTER;
+
+	/* Damage may be why a clock or a sample is missing. */
+	for (enum ksl_run run = first; run < KSL_RUNS; run++)
+		check_damage(&trial, run);
+
 	bool judged = !can_be_judged(&trial) ||
 		      (read_runs(&trial) && weigh_all(&trial) && find_cause(&trial));
 
-	for (enum ksl_run run = 0; run < KSL_RUNS; run++) {
-		if (analysis_of(&trial, run))
-			check_wholeness(&trial, run);
+	for (enum ksl_run run = first; run < KSL_RUNS; run++) {
+		check_gaps(&trial, run);
 		ksl_readings_release(&trial.readings[run]);
 	}
 	return judged;

@@ -149,7 +149,8 @@ struct ksl_comparison *ksl_compare(const struct ksl_series *before, const struct
 			      after->kind->metric.name);
 		return NULL;
 	}
-	if (!ksl_clocks_compare(&before->analysis->summary, &after->analysis->summary, error))
+	if (!ksl_clocks_are_comparable(&before->analysis->summary, &after->analysis->summary,
+				       error))
 		return NULL;
 
 	struct ksl_comparing *comparing = calloc(1, sizeof(*comparing));

@@ -22,8 +22,8 @@ struct ksl_comparing {
 	struct ksl_texts texts;
 };
 
-bool ksl_clocks_compare(const struct ksl_summary *before, const struct ksl_summary *after,
-			struct ksl_error *error);
+bool ksl_clocks_are_comparable(const struct ksl_summary *before, const struct ksl_summary *after,
+			       struct ksl_error *error);
 
 /* The steps of ksl_compare(). They are false when memory runs out. */
 bool ksl_compare_blame(struct ksl_comparing *comparing);

@@ -9,12 +9,17 @@ static const char *clock_of(const struct ksl_summary *summary)
 	return *summary->clock ? summary->clock : "unnamed";
 }
 
-bool ksl_clocks_compare(const struct ksl_summary *before, const struct ksl_summary *after,
-			struct ksl_error *error)
+bool ksl_clocks_are_comparable(const struct ksl_summary *before, const struct ksl_summary *after,
+			       struct ksl_error *error)
 {
 	if (before->unit == after->unit &&
 	    (before->unit == KSL_UNIT_NS || strcmp(before->clock, after->clock) == 0))
 		return true;
+	if (before->damaged || after->damaged)
+		return KSL_FAIL(
+			error,
+			"the clocks do not compare, and %s is damaged, which may have cost it its clock",
+			before->damaged ? before->file : after->file);
 	return KSL_FAIL(
 		error,
 		"the clocks do not compare: %s counts %s (clock %s) and %s counts %s "

@@ -8,23 +8,29 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r\n"
 
-bool ksl_document_fail(const struct ksl_document *document, size_t at, const char *format, ...)
+size_t ksl_document_line(const struct ksl_document *document, size_t at)
 {
 	const char *text = document->text.items;
-	struct ksl_error cause;
-	va_list arguments;
 	size_t line = 1;
 
 	for (size_t i = 0; i < at; i++)
 		line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
+	return line;
+}
+
+bool ksl_document_fail(const struct ksl_document *document, size_t at, const char *format, ...)
+{
+	struct ksl_error cause;
+	va_list arguments;
+
 	va_start(arguments, format);
-	vsnprintf(cause.message, sizeof(cause.message), format, arguments);
+	ksl_error_vset(&cause, format, arguments);
 	va_end(arguments);
 
 	char *printable = ksl_printable(ksl_text_of(cause.message));
 
-	ksl_error_set(document->error, "%s, line %zu: %s", document->path, line,
-		      printable ? printable : "");
+	ksl_error_set(document->error, "%s, line %zu: %s", document->path,
+		      ksl_document_line(document, at), printable ? printable : "");
 	free(printable);
 	return false;
 }
@@ -132,6 +138,9 @@ bool ksl_document_members(struct ksl_document *document, const struct ksl_node *
 			if (!read_value(document, &at, 0, &key))
 				return false;
 			member.key = json_object_get_string(key);
+			if (strlen(member.key) != (size_t)json_object_get_string_len(key))
+				return ksl_document_fail(document, member.key_at,
+							 "a key cannot hold \\u0000");
 			at = skip_blanks(document, at + 1);
 		}
 		member.at = at;

@@ -35,6 +35,8 @@ bool ksl_document_read(struct ksl_document *document, struct ksl_node *root);
 /* Adds the members of an object or array to the list, in the file's order. */
 bool ksl_document_members(struct ksl_document *document, const struct ksl_node *parent,
 			  ksl_node_list *members);
+/* The line that holds a byte of the file. */
+size_t ksl_document_line(const struct ksl_document *document, size_t at);
 /* Sets the error to "PATH, line N: ...". Always false. */
 KSL_PRINTF(3)
 bool ksl_document_fail(const struct ksl_document *document, size_t at, const char *format, ...);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/budget/budget.h"
 #include "libcore/config/config.h"
 #include "libcore/config/document.h"
 
@@ -59,6 +60,7 @@ static bool read_budget(struct ksl_config *config, const struct ksl_document *do
 		ksl_pair_show_place(text, cause.position, document->error);
 		return false;
 	}
+	budget->line = ksl_document_line(document, member->at);
 	if (KSL_PUSH(config->budgets, budget))
 		return true;
 	ksl_budget_free(budget);

@@ -109,7 +109,8 @@ TEST(only_gaps_in_mid_trace_need_allowing)
 	write_ticks("middle.dat", "mono", 30);
 	expect(0, "kslatency check start.dat" TICKS "-b 'beat.max < 1s'");
 	assert_unproven("kslatency check middle.dat" TICKS "-b 'beat.max < 1s'", "--allow-gaps");
-	assert_unproven("kslatency check $LOST -b 'wakeup.max < 9s'", "8 gaps");
+	assert_unproven("kslatency check $LOST -b 'wakeup.max < 9s'",
+			"8 gaps (besides 4 at its start)");
 	expect(0, "kslatency check $LOST -b 'wakeup.max < 9s' --allow-gaps");
 	expect(1, "kslatency check $LOST -b 'wakeup.max < 9us' --allow-gaps");
 }
@@ -190,6 +191,60 @@ TEST(compare_finds_the_regression_and_its_cause)
 	assert_refused("cp $MIX new.dat; kslatency compare $BEFORE new.dat -o new.dat", "new.dat");
 }
 
+/* Task `name`, of this pid, is woken at second `pid` and runs `us` microseconds later. */
+static void append_wakeup(const char *file, const char *name, int pid, int us)
+{
+	assert_int_equal(
+		shell("printf '<idle>-0 [000] %%s\\n' '%d.000000: sched_waking: comm=%s pid=%d prio=120 target_cpu=000' "
+		      "'%d.%06d: sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> "
+		      "next_comm=%s next_pid=%d next_prio=120' >>%s",
+		      pid, name, pid, pid, us, name, pid, file)
+			.status,
+		0);
+}
+
+TEST(a_row_is_never_hidden_by_another)
+{
+	append_wakeup("names.txt", "café", 100, 50000);
+	append_wakeup("names.txt", "cafe", 200, 10);
+	append_wakeup("names.txt", "100", 300, 10);
+	expect(1, "kslatency compare names.txt names.txt -b 'wakeup[100].max < 1ms'");
+	expect(1, "kslatency check names.txt -b 'wakeup[caf?].max < 1ms'");
+	output_of(
+		"printf '%s: x=1\\n' 'bulk-1 [000] 1.0: begin' 'bulk-1 [000] 11.0: end' 'db-2 [000] 12.0: begin' "
+		"'db-2 [000] 12.0001: end' 'db-2 [000] 13.0: begin' 'bulk-1 [000] 18.0: tick' >open.txt");
+	assert_contains(
+		expect(1, "kslatency check open.txt -p 'op: begin(common_pid) -> end(common_pid)' "
+			  "-b 'op[db].max < 1ms'")
+			.out,
+		"still waiting at the end, for 5.000 s");
+}
+
+TEST(damage_is_the_first_reason_given)
+{
+	assert_unproven("head -c 500000 $BEFORE >cut.dat; kslatency check cut.dat" GATE,
+			"the trace is damaged");
+	assert_unproven("head -c 1200000 $BEFORE >cut.dat; kslatency check cut.dat" GATE,
+			"the trace is damaged");
+}
+
+TEST(bad_text_in_a_rule_or_config_is_named)
+{
+	assert_refused(
+		"kslatency check $BEFORE -b \"wakeup[$(printf %0300d 0 | tr 0 '\\1')].max < 1s\"",
+		"counts as four");
+	assert_refused(
+		"printf '{\"schema\": \"kslatency-config/1\",\n\"budgets\": [\"wakup.max < 1s\"]}' >typo.json; "
+		"kslatency check $BEFORE --config typo.json",
+		"typo.json, line 2: there is no metric 'wakup'");
+	assert_refused(
+		"sed 's/budgets/&\\\\u0000x/' typo.json | kslatency check $BEFORE --config /dev/stdin",
+		"line 2: a key cannot hold");
+	assert_refused(
+		"kslatency report $BEFORE -p 'p: sched_switch if prev_state == d -> sched_waking'",
+		"is a task state such as");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -202,6 +257,9 @@ int main(void)
 		cmocka_unit_test(a_mistake_in_a_rule_is_shown_in_its_place),
 		cmocka_unit_test(budgets_come_from_a_config_file_and_survive_saving),
 		cmocka_unit_test(compare_finds_the_regression_and_its_cause),
+		cmocka_unit_test(a_row_is_never_hidden_by_another),
+		cmocka_unit_test(damage_is_the_first_reason_given),
+		cmocka_unit_test(bad_text_in_a_rule_or_config_is_named),
 	};
 
 	return RUN_IN_SHELL(tests);
