@@ -105,7 +105,7 @@ struct ksl_metric_kind {
 
 extern const struct ksl_metric_kind ksl_metric_kinds[];
 extern const struct ksl_analyser ksl_identity_analyser, ksl_cpu_history_analyser,
-	ksl_stack_analyser;
+	ksl_stack_analyser, ksl_timer_analyser;
 
 bool ksl_type_matches(const struct ksl_event_type *type, const char *events);
 

@@ -14,6 +14,12 @@ struct ksl_hindsight {
 	bool restart;
 };
 
+/* The pids on a CPU's events since its last gap. */
+struct ksl_pids_seen {
+	int32_t latest;
+	uint32_t changes;
+};
+
 struct ksl_analysis {
 	struct ksl_trace *trace;
 	struct ksl_summary summary;
@@ -29,7 +35,8 @@ struct ksl_analysis {
 	struct ksl_hindsight hindsight;
 	struct ksl_history *history;	      /* NULL unless it was asked for */
 	int64_t previous_times[KSL_MAX_CPUS]; /* of each CPU's event before the current one */
-	uint32_t arch;			      /* as in the options */
+	struct ksl_pids_seen pids_seen[KSL_MAX_CPUS];
+	uint32_t arch; /* as in the options */
 	bool out_of_memory;
 };
 
@@ -55,6 +62,12 @@ static inline struct ksl_subject ksl_subject_at(struct ksl_analysis *analysis,
 	uint32_t task = ksl_tasks_get(&analysis->tasks, event->pid, event->time);
 
 	return (struct ksl_subject){row, task, analysis->tasks.all.items[task].prio};
+}
+
+/* The one pid that all of a CPU's events have named since its last gap, or KSL_NO_PID. */
+static inline int32_t ksl_sole_pid(const struct ksl_analysis *analysis, int cpu)
+{
+	return analysis->pids_seen[cpu].changes == 1 ? analysis->pids_seen[cpu].latest : KSL_NO_PID;
 }
 
 static inline int ksl_sample_cpu(const struct ksl_series *series,

@@ -19,12 +19,20 @@ uint32_t ksl_series_look_up_owner(struct ksl_series *series, uint32_t row, uint3
 	return number;
 }
 
+void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
+			    struct ksl_subject subject)
+{
+	struct ksl_mark end = {series->analysis->summary.end, cpu, KSL_NO_TYPE, true};
+
+	/* That CPU exists, though it may have left no event. */
+	series->analysis->summary.cpus = KSL_MAX(series->analysis->summary.cpus, cpu + 1);
+	ksl_series_add_to(series, &series->open_waits, start, end, subject);
+}
+
 void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 			 struct ksl_subject subject)
 {
-	struct ksl_mark end = {series->analysis->summary.end, start.cpu, KSL_NO_TYPE, true};
-
-	ksl_series_add_to(series, &series->open_waits, start, end, subject);
+	ksl_series_add_open_on(series, start, start.cpu, subject);
 }
 
 void ksl_series_drop(struct ksl_series *series, const char *reason)

@@ -74,6 +74,9 @@ struct ksl_series {
 /* For an analyser's finish(). */
 void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 			 struct ksl_subject subject);
+/* The same, for a wait that would end on `cpu`. */
+void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
+			    struct ksl_subject subject);
 /* `reason` is a string constant. */
 void ksl_series_drop(struct ksl_series *series, const char *reason);
 uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name);

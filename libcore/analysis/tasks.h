@@ -19,6 +19,7 @@ struct ksl_task {
 	bool ended;	  /* its pid is free for another */
 	uint32_t earlier; /* the task that had this pid before */
 	uint32_t name;	  /* in `names`, once the trace is read */
+	int16_t queue;	  /* the CPU that it still waits for, once the trace is read */
 	int64_t first_seen;
 	int64_t prio_since, last_seen;
 	struct ksl_mark woken_by; /* the wake that it waits after, or that last got it a CPU */

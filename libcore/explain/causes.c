@@ -7,6 +7,8 @@ struct sum {
 	struct ksl_stretch longest;
 	int64_t duration;
 	uint64_t samples, last_sample;
+	int64_t at_prio; /* how much of it was at the priority that is shown */
+	int16_t prio;
 };
 
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
@@ -26,8 +28,26 @@ static uint32_t identity_of(const struct ksl_causes *causes, const struct ksl_st
 	if (stretch->kind == KSL_PART_RUNNING || stretch->who.kind < KSL_ACTOR_TASK)
 		return 0;
 	if (stretch->who.kind == KSL_ACTOR_REQUEST)
-		return causes->analysis->history->requests->samples.items[stretch->who.id].owner;
+		return ksl_history_request(causes->analysis->history, stretch->who.id)->owner;
 	return stretch->who.id;
+}
+
+/* A task is shown at the priority at which it took most of the time, the stronger one in a tie. */
+static void add_at_prio(struct ksl_causes *causes, uint64_t cause, int16_t prio, int64_t duration,
+			struct sum *sum)
+{
+	uint64_t key = (uint64_t)(uint16_t)prio << 48 | cause;
+	int64_t *time = ksl_map_put(&causes->times_at_prio, &key, sizeof(key));
+
+	if (!time) {
+		causes->failed = true;
+		return;
+	}
+	*time = add_up_to_limit(*time, duration);
+	if (*time > sum->at_prio || (*time == sum->at_prio && prio < sum->prio)) {
+		sum->at_prio = *time;
+		sum->prio = prio;
+	}
 }
 
 static void add_stretch(const struct ksl_stretch *stretch, void *context)
@@ -47,11 +67,14 @@ static void add_stretch(const struct ksl_stretch *stretch, void *context)
 	sum->duration = add_up_to_limit(sum->duration, duration);
 	sum->samples += sum->last_sample != causes->samples;
 	sum->last_sample = causes->samples;
+	if (stretch->who.kind == KSL_ACTOR_TASK && stretch->kind != KSL_PART_RUNNING)
+		add_at_prio(causes, key, stretch->who.prio, duration, sum);
 }
 
 void ksl_causes_add(struct ksl_causes *causes, const struct ksl_sample *sample)
 {
 	causes->sums.value_size = sizeof(struct sum);
+	causes->times_at_prio.value_size = sizeof(int64_t);
 	causes->samples++;
 	causes->total = add_up_to_limit(causes->total, sample->duration);
 	ksl_visit_sample(sample, add_stretch, causes);
@@ -80,6 +103,8 @@ void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts)
 			.cpu = sum->longest.cpu,
 		};
 
+		if (sum->at_prio)
+			part.actor.prio = sum->prio;
 		ksl_word_part(&texts->draft, &part);
 		part.label = ksl_texts_keep(texts);
 		causes->failed |= !KSL_PUSH(causes->ranked, part);
@@ -91,5 +116,6 @@ void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts)
 void ksl_causes_release(struct ksl_causes *causes)
 {
 	ksl_map_release(&causes->sums);
+	ksl_map_release(&causes->times_at_prio);
 	free(causes->ranked.items);
 }

@@ -9,7 +9,7 @@
 /* Start with only `analysis` set. */
 struct ksl_causes {
 	const struct ksl_analysis *analysis;
-	struct ksl_map sums;
+	struct ksl_map sums, times_at_prio;
 	uint64_t samples;
 	int64_t total;
 	KSL_ARRAY(struct ksl_part) ranked;

@@ -18,6 +18,7 @@ struct ksl_draft {
 	KSL_ARRAY(struct ksl_stack) stacks;
 	bool moved_unseen; /* it got another CPU than the one that it was last seen waiting for */
 	bool has_wake;
+	bool passed_over; /* its CPU chose to idle */
 };
 
 /* What the events prove, and which would have told more. */

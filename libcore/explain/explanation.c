@@ -23,21 +23,29 @@ void ksl_explanation_free(struct ksl_explanation *explanation)
 	free(draft);
 }
 
-/* The wake that the task was answering at `time`, or NULL. */
+static bool is_wake(const struct ksl_step *step)
+{
+	return step->phase == KSL_PHASE_WOKEN && !step->migrated;
+}
+
+/* The wake that the task was answering as it ran at `time`, or NULL. */
 static const struct ksl_step *wake_before(const struct ksl_history *history, uint32_t task,
 					  int64_t time)
 {
 	struct ksl_steps steps = ksl_steps_of(history, task);
+	size_t count = ksl_steps_until(steps, time);
 
-	for (size_t i = ksl_steps_until(steps, time); i; i--) {
-		const struct ksl_step *step = &steps.items[i - 1];
+	while (count && steps.items[count - 1].time == time &&
+	       steps.items[count - 1].phase != KSL_PHASE_RUNNING)
+		count--;
+	if (!count || steps.items[count - 1].phase > KSL_PHASE_RUNNING)
+		return NULL;
 
-		if (step->phase == KSL_PHASE_WOKEN && !step->migrated)
-			return step;
-		if (step->phase > KSL_PHASE_RUNNING && step->time < time)
-			break;
-	}
-	return NULL;
+	const struct ksl_step *step = &steps.items[count - 1];
+
+	if (is_wake(step))
+		return step;
+	return step->wake_plus_one ? &steps.items[step->wake_plus_one - 1] : NULL;
 }
 
 static bool is_listed(const struct ksl_draft *draft, int pid)
@@ -86,17 +94,44 @@ static const struct ksl_step *main_wake(const struct ksl_draft *draft)
 	const struct ksl_sample *sample = &draft->result.sample;
 	const struct ksl_part *sleep = largest_sleep(draft);
 
-	if (!sleep && !ksl_draft_is_wait_for_cpu(draft))
+	if (ksl_draft_is_wait_for_cpu(draft)) {
+		struct ksl_steps wait = ksl_steps_of_wait(sample);
+
+		return wait.count && is_wake(wait.items) ? wait.items : NULL;
+	}
+	if (!sleep)
 		return NULL;
 
-	int64_t latest = sleep ? sleep->end : sample->end;
-	const struct ksl_step *wake =
-		wake_before(draft->analysis->history, sample->task_key, latest);
+	struct ksl_steps steps = ksl_steps_of(draft->analysis->history, sample->task_key);
+	size_t next = ksl_steps_until(steps, sleep->end - 1);
 
-	return wake && wake->time >= (sleep ? sleep->end : sample->start) ? wake : NULL;
+	return next < steps.count && steps.items[next].time == sleep->end &&
+			       is_wake(&steps.items[next])
+		       ? &steps.items[next]
+		       : NULL;
 }
 
-static void follow_steps(struct ksl_draft *draft)
+static void add_migration(struct ksl_draft *draft, const struct ksl_step *step)
+{
+	if (step->migrated)
+		draft->texts.failed |=
+			!KSL_PUSH(draft->migrations,
+				  (struct ksl_migration){step->time, step[-1].cpu, step->cpu});
+}
+
+static void follow_wait(struct ksl_draft *draft)
+{
+	struct ksl_steps wait = ksl_steps_of_wait(&draft->result.sample);
+
+	if (!wait.count)
+		return;
+	draft->result.flags = wait.items->flags;
+	draft->moved_unseen = draft->result.sample.end_event && !wait.items[wait.count - 1].queued;
+	for (size_t i = 0; i < wait.count; i++)
+		add_migration(draft, &wait.items[i]);
+}
+
+static void follow_task(struct ksl_draft *draft)
 {
 	const struct ksl_sample *sample = &draft->result.sample;
 	struct ksl_steps steps = ksl_steps_of(draft->analysis->history, sample->task_key);
@@ -109,12 +144,7 @@ static void follow_steps(struct ksl_draft *draft)
 			continue;
 		draft->moved_unseen |=
 			!step->queued && i + 1 < end && step[1].phase == KSL_PHASE_RUNNING;
-		if (step->migrated)
-			draft->texts.failed |= !KSL_PUSH(
-				draft->migrations,
-				(struct ksl_migration){step->time, step[-1].cpu, step->cpu});
-		else if (ksl_draft_is_wait_for_cpu(draft) && !draft->result.flags.bits)
-			draft->result.flags = step->flags;
+		add_migration(draft, step);
 	}
 }
 
@@ -165,10 +195,12 @@ static void gather(struct ksl_draft *draft)
 			  result->part_count ? result->parts : NULL);
 	result->sentence = ksl_texts_keep(&draft->texts);
 
-	if (draft->view != KSL_VIEW_CPU && draft->view != KSL_VIEW_DEVICE) {
+	if (draft->view != KSL_VIEW_CPU && draft->view != KSL_VIEW_DEVICE)
 		add_wakers(draft, main_wake(draft));
-		follow_steps(draft);
-	}
+	if (ksl_draft_is_wait_for_cpu(draft))
+		follow_wait(draft);
+	else if (draft->view == KSL_VIEW_TASK)
+		follow_task(draft);
 	add_stacks(draft);
 	ksl_draft_add_findings(draft);
 	ksl_draft_add_missing(draft);

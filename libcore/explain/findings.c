@@ -1,23 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* What the events prove about a sample, and what they cannot. */
+/* What the events prove about a sample. */
 #include "libcore/explain/draft.h"
 
 /* Below these shares of a sample, a fact is true of almost every wait. */
 #define WEAKER_TASK_SHARE 0.1
 #define IDLE_ELSEWHERE_SHARE 0.25
 #define IDLE_HERE_SHARE 0.5
+#define BEHIND_OTHERS_SHARE 0.5
 
 struct idleness {
 	int64_t total;
-	struct ksl_stretch longest; /* in an idle state, if any was */
+	struct ksl_stretch longest;
 };
 
 struct evidence {
 	const struct ksl_draft *draft;
 	int64_t weaker_total;
 	struct ksl_stretch weaker_longest;
-	struct idleness idle;
+	struct idleness idle;	     /* of a CPU that had yet to notice the task or its timer */
+	struct idleness passed_over; /* of the CPU that the task had left runnable */
 	int64_t behind_others;
 	bool queued_on[KSL_MAX_CPUS];
 };
@@ -38,27 +40,54 @@ static void note_idleness(const struct ksl_stretch *stretch, void *context)
 		idle->longest = *stretch;
 }
 
+static bool waits_where_it_was_preempted(const struct ksl_draft *draft, int64_t time)
+{
+	struct ksl_steps steps =
+		ksl_steps_of(draft->analysis->history, draft->result.sample.task_key);
+	size_t count = ksl_steps_until(steps, time);
+	const struct ksl_step *step = count ? &steps.items[count - 1] : NULL;
+
+	return step && step->phase == KSL_PHASE_PREEMPTED && !step->migrated && step->queued;
+}
+
+/* A holder is weaker only from when the waiting task is known to have had its priority. */
+static void note_weaker_task(struct evidence *evidence, struct ksl_stretch stretch)
+{
+	const struct ksl_sample *sample = &evidence->draft->result.sample;
+	const struct ksl_moment *change =
+		ksl_prio_at(evidence->draft->analysis->history, sample->task_key, stretch.end - 1);
+	int prio = change ? KSL_MAX(change->who.prio, sample->prio) : sample->prio;
+
+	if (!ksl_prio_is_realtime(prio) || stretch.who.prio == KSL_NO_PRIO ||
+	    stretch.who.prio <= prio)
+		return;
+	if (change)
+		stretch.start = KSL_MAX(stretch.start, change->time);
+	evidence->weaker_total += length_of(&stretch);
+	if (length_of(&stretch) > length_of(&evidence->weaker_longest))
+		evidence->weaker_longest = stretch;
+}
+
 static void note_stretch(const struct ksl_stretch *stretch, void *context)
 {
 	struct evidence *evidence = context;
-	int prio = evidence->draft->result.sample.prio;
 	bool is_queued =
 		stretch->kind == KSL_PART_PREEMPTED || stretch->kind == KSL_PART_WOKEN ||
 		(stretch->kind == KSL_PART_HELD && ksl_draft_is_wait_for_cpu(evidence->draft));
 
-	if (is_queued || stretch->kind == KSL_PART_TIMER_LATE)
+	if (stretch->kind == KSL_PART_TIMER_LATE)
 		note_idleness(stretch, &evidence->idle);
 	if (!is_queued || stretch->cpu < 0)
 		return;
 	evidence->queued_on[stretch->cpu] = true;
+	if (stretch->who.kind == KSL_ACTOR_IDLE)
+		note_idleness(stretch, waits_where_it_was_preempted(evidence->draft, stretch->start)
+					       ? &evidence->passed_over
+					       : &evidence->idle);
 	if (stretch->who.kind > KSL_ACTOR_IDLE)
 		evidence->behind_others += length_of(stretch);
-	if (stretch->who.kind == KSL_ACTOR_TASK && ksl_prio_is_realtime(prio) &&
-	    stretch->who.prio != KSL_NO_PRIO && stretch->who.prio > prio) {
-		evidence->weaker_total += length_of(stretch);
-		if (length_of(stretch) > length_of(&evidence->weaker_longest))
-			evidence->weaker_longest = *stretch;
-	}
+	if (stretch->who.kind == KSL_ACTOR_TASK)
+		note_weaker_task(evidence, *stretch);
 }
 
 static bool reaches(const struct ksl_draft *draft, int64_t duration, double share)
@@ -107,13 +136,27 @@ static void find_slow_idle_exit(struct ksl_draft *draft, const struct evidence *
 	keep_finding(draft);
 }
 
+static void find_passed_over(struct ksl_draft *draft, const struct evidence *evidence)
+{
+	const struct idleness *idle = &evidence->passed_over;
+
+	draft->passed_over = reaches(draft, idle->total, IDLE_HERE_SHARE);
+	if (!draft->passed_over)
+		return;
+	ksl_buffer_printf(
+		&draft->texts.draft,
+		"CPU %d went idle for %s although the task was runnable; the task may have been throttled.",
+		idle->longest.cpu, duration_in(draft, idle->total).text);
+	keep_finding(draft);
+}
+
 static void find_idle_cpu(struct ksl_draft *draft, const struct evidence *evidence)
 {
 	const struct ksl_sample *sample = &draft->result.sample;
 	struct idleness most = {0};
 
 	if (!ksl_draft_is_wait_for_cpu(draft) ||
-	    !reaches(draft, evidence->behind_others, IDLE_HERE_SHARE))
+	    !reaches(draft, evidence->behind_others, BEHIND_OTHERS_SHARE))
 		return;
 	for (int cpu = 0; cpu < draft->analysis->summary.cpus; cpu++) {
 		struct idleness idle = {0};
@@ -156,24 +199,25 @@ static void find_other_requests(struct ksl_draft *draft)
 {
 	const struct ksl_sample *sample = &draft->result.sample;
 	const struct ksl_series *series = sample->series;
-	size_t device_length = strcspn(sample->row, " "), completed = 0, overtook = 0;
+	const struct ksl_history *history = draft->analysis->history;
+	size_t completed = 0, overtook = 0;
 
 	if (draft->view != KSL_VIEW_DEVICE)
 		return;
+
+	uint32_t device = ksl_history_device_of(history, sample);
+
 	for (size_t i = ksl_series_seek(series, sample->start);
 	     i < series->samples.count && series->samples.items[i].end <= sample->end; i++) {
 		const struct ksl_stored_sample *other = &series->samples.items[i];
-		const char *row =
-			series->rows.texts.items[series->owners.items[other->owner].subject.row];
 
-		if (i != sample->index &&
-		    (row == sample->row || strncmp(row, sample->row, device_length + 1) == 0)) {
+		if (i != sample->index && ksl_history_device(history, other) == device) {
 			completed++;
 			overtook += other->end - other->duration > sample->start;
 		}
 	}
-	ksl_buffer_printf(&draft->texts.draft, "Device %.*s completed ", (int)device_length,
-			  sample->row);
+	ksl_buffer_printf(&draft->texts.draft, "Device %.*s completed ",
+			  (int)strcspn(sample->row, " "), sample->row);
 	if (completed)
 		ksl_buffer_printf(&draft->texts.draft,
 				  "%zu more meanwhile, %zu of them issued later.", completed,
@@ -190,51 +234,8 @@ void ksl_draft_add_findings(struct ksl_draft *draft)
 	ksl_visit_sample(&draft->result.sample, note_stretch, &evidence);
 	find_weaker_task(draft, &evidence);
 	find_slow_idle_exit(draft, &evidence);
+	find_passed_over(draft, &evidence);
 	find_idle_cpu(draft, &evidence);
 	find_interrupted(draft);
 	find_other_requests(draft);
-}
-
-static bool has_part(const struct ksl_draft *draft, enum ksl_actor_kind kind, double share)
-{
-	for (size_t i = 0; i < draft->result.part_count; i++) {
-		if (draft->result.parts[i].actor.kind == kind &&
-		    draft->result.parts[i].share >= share)
-			return true;
-	}
-	return false;
-}
-
-void ksl_draft_add_missing(struct ksl_draft *draft)
-{
-	const struct ksl_analysis *analysis = draft->analysis;
-	bool about_cpus = draft->view != KSL_VIEW_DEVICE;
-	const struct ksl_recorded *has = &analysis->history->recorded;
-	bool is_x86 = strstr(analysis->summary.arch, "86") != NULL;
-	const struct {
-		bool matters, recorded;
-		const char *consequence;
-	} wishes[] = {
-		{about_cpus, has->switches,
-		 "No sched_switch events were recorded, so it is not known which task ran (-e sched)."},
-		{about_cpus, has->interrupts,
-		 "No interrupts were recorded, so their time counts for what they interrupted (-e irq -e irq_vectors)."},
-		{about_cpus && has->handlers && is_x86, has->vectors,
-		 "Timer interrupts and IPIs were not recorded, so their time counts for what they interrupted (-e irq_vectors)."},
-		{about_cpus && has->interrupts, has->softirqs,
-		 "No softirqs were recorded, so their time counts for what they interrupted (-e irq)."},
-		{draft->has_wake && !draft->wakers.count, has->wakers,
-		 "Only sched_waking would name the waker (-e sched:sched_waking)."},
-		{draft->view == KSL_VIEW_TASK && has_part(draft, KSL_ACTOR_UNKNOWN, 0), has->wakes,
-		 "No wakes were recorded, so sleep cannot be told from waiting for a CPU (-e sched)."},
-		{draft->moved_unseen, has->migrations,
-		 "The task changed CPUs at a time that was not recorded, so the parts are those of the CPU that it got (-e sched:sched_migrate_task)."},
-		{has_part(draft, KSL_ACTOR_IDLE, IDLE_HERE_SHARE), has->idle_states,
-		 "Idle states were not recorded (-e power:cpu_idle)."},
-	};
-
-	for (size_t i = 0; i < KSL_LENGTH(wishes); i++) {
-		if (wishes[i].matters && !wishes[i].recorded)
-			draft->texts.failed |= !KSL_PUSH(draft->missing, wishes[i].consequence);
-	}
 }

@@ -49,6 +49,49 @@ size_t ksl_steps_until(struct ksl_steps steps, int64_t time)
 	return count;
 }
 
+/* The steps of the wait that goes on in steps.items[last], if that is one. */
+static struct ksl_steps wait_until(struct ksl_steps steps, size_t last)
+{
+	size_t first = last;
+
+	if (steps.items[last].phase > KSL_PHASE_PREEMPTED)
+		return (struct ksl_steps){0};
+	while (steps.items[first].migrated)
+		first--;
+	return (struct ksl_steps){&steps.items[first], last - first + 1};
+}
+
+/* The task may wait and run again at the same instant, so the time alone does not tell. */
+struct ksl_steps ksl_steps_of_wait(const struct ksl_sample *sample)
+{
+	struct ksl_steps steps = ksl_steps_of(sample->series->analysis->history, sample->task_key);
+
+	if (!sample->end_event && steps.count)
+		return wait_until(steps, steps.count - 1);
+	for (size_t i = ksl_steps_until(steps, sample->end - 1);
+	     i < steps.count && steps.items[i].time == sample->end; i++) {
+		if (!i || steps.items[i].phase != KSL_PHASE_RUNNING)
+			continue;
+
+		struct ksl_steps wait = wait_until(steps, i - 1);
+
+		if (wait.count && wait.items->time >= sample->start)
+			return wait;
+	}
+	return (struct ksl_steps){0};
+}
+
+const struct ksl_moment *ksl_prio_at(const struct ksl_history *history, uint32_t task, int64_t time)
+{
+	if (task >= history->tasks.count)
+		return NULL;
+
+	const ksl_moment_list *prios = &history->tasks.items[task].prios;
+	size_t count = moments_until(prios, time);
+
+	return count ? &prios->items[count - 1] : NULL;
+}
+
 struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step)
 {
 	struct ksl_who waker = {
@@ -63,6 +106,14 @@ struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_
 	return waker;
 }
 
+static bool is_own_request(const struct walk *walk, uint32_t id)
+{
+	if (walk->sample->index != KSL_NO_SAMPLE)
+		return id == walk->sample->index;
+	return id >= walk->history->requests->samples.count &&
+	       ksl_history_request(walk->history, id)->duration == walk->sample->duration;
+}
+
 /* Whether the holder is the very thing that was measured. */
 static bool is_own(const struct walk *walk, struct ksl_who who)
 {
@@ -71,7 +122,7 @@ static bool is_own(const struct walk *walk, struct ksl_who who)
 	if (!sample)
 		return false;
 	if (who.kind == KSL_ACTOR_REQUEST)
-		return who.id == sample->index;
+		return is_own_request(walk, who.id);
 	if (who.kind == KSL_ACTOR_TASK)
 		return walk->view == KSL_VIEW_TASK && who.id == sample->task_key;
 	return who.kind > KSL_ACTOR_TASK && walk->view == KSL_VIEW_CPU &&
@@ -151,53 +202,58 @@ static void walk_task(const struct walk *walk, int64_t start, int64_t end)
 	}
 }
 
-/* When the wait that ends the sample began. */
-static int64_t time_of_wake(const struct walk *walk)
+/* Returns where the rest of the sample begins. */
+static int64_t walk_until_armed(const struct walk *walk)
 {
 	const struct ksl_sample *sample = walk->sample;
-	struct ksl_steps steps = ksl_steps_of(walk->history, sample->task_key);
+	const struct ksl_moment *arming = ksl_late_arming_of(sample);
 
-	for (size_t i = ksl_steps_until(steps, sample->end);
-	     i && steps.items[i - 1].time >= sample->start; i--) {
-		if (steps.items[i - 1].phase == KSL_PHASE_WOKEN && !steps.items[i - 1].migrated)
-			return steps.items[i - 1].time;
-	}
-	return sample->start;
+	if (!arming || !sample->duration)
+		return sample->start;
+
+	struct ksl_stretch stretch = {KSL_PART_TIMER_LATE, arming->who, sample->start,
+				      KSL_MIN(arming->time, sample->end), KSL_NO_CPU};
+
+	walk->visit(&stretch, walk->context);
+	return stretch.end;
 }
 
-static void walk_timer_and_queue(const struct walk *walk)
+static void walk_timer_and_queue(const struct walk *walk, int64_t start)
 {
 	const struct ksl_sample *sample = walk->sample;
 	const ksl_moment_list *moments = moments_of(walk->history, sample->start_cpu);
-	int64_t wake = time_of_wake(walk), expiry = wake;
+	struct ksl_steps wait = ksl_steps_of_wait(sample);
+	int64_t wake = wait.count ? KSL_MAX(wait.items->time, start) : start, expiry = wake;
 
-	for (size_t i = moments_until(moments, wake);
-	     i && moments->items[i - 1].time >= sample->start; i--) {
+	for (size_t i = moments_until(moments, wake); i && moments->items[i - 1].time >= start;
+	     i--) {
 		if (moments->items[i - 1].who.at_timer) {
 			expiry = moments->items[i - 1].time;
 			break;
 		}
 	}
-	walk_cpu(walk, KSL_PART_TIMER_LATE, sample->start_cpu, sample->start, expiry);
+	walk_cpu(walk, KSL_PART_TIMER_LATE, sample->start_cpu, start, expiry);
 	walk_cpu(walk, KSL_PART_TIMER_RUN, sample->start_cpu, expiry, wake);
 	walk_task(walk, wake, sample->end);
 }
 
 static void walk_device(const struct walk *walk)
 {
-	static const ksl_moment_list never_completed;
 	const struct ksl_sample *sample = walk->sample;
-	const ksl_moment_list *moments = &never_completed;
 
-	if (sample->index != KSL_NO_SAMPLE) {
-		uint32_t owner = sample->series->samples.items[sample->index].owner;
-		uint32_t row = sample->series->owners.items[owner].subject.row;
-
-		moments = &walk->history->devices.items[walk->history->device_of_row.items[row]];
-	}
-	walk_moments(walk, moments,
+	walk_moments(walk,
+		     &walk->history->devices.items[ksl_history_device_of(walk->history, sample)],
 		     (struct ksl_stretch){
 			     .start = sample->start, .end = sample->end, .cpu = KSL_NO_CPU});
+}
+
+const struct ksl_moment *ksl_late_arming_of(const struct ksl_sample *sample)
+{
+	struct ksl_timer_sample key = {sample->start, sample->end, sample->task_key};
+
+	if (sample->series->kind->analyser != &ksl_timer_analyser)
+		return NULL;
+	return ksl_map_get(&sample->series->analysis->history->armed_late, &key, sizeof(key));
 }
 
 enum ksl_view ksl_view_of(const struct ksl_sample *sample)
@@ -228,13 +284,14 @@ void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visi
 {
 	struct walk walk = {sample->series->analysis->history, sample, ksl_view_of(sample), visit,
 			    context};
+	int64_t start = walk_until_armed(&walk);
 
 	if (walk.view == KSL_VIEW_CPU)
-		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, sample->start, sample->end);
+		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
 	else if (walk.view == KSL_VIEW_DEVICE)
 		walk_device(&walk);
 	else if (walk.view == KSL_VIEW_TIMER_AND_QUEUE)
-		walk_timer_and_queue(&walk);
+		walk_timer_and_queue(&walk, start);
 	else
-		walk_task(&walk, sample->start, sample->end);
+		walk_task(&walk, start, sample->end);
 }

@@ -13,6 +13,12 @@ struct ksl_stretch {
 	int cpu;
 };
 
+/* The time from a timer's deadline until it was armed. No timer ever holds a CPU. */
+static inline bool ksl_is_before_arming(enum ksl_part_kind kind, enum ksl_actor_kind actor)
+{
+	return kind == KSL_PART_TIMER_LATE && actor == KSL_ACTOR_TIMER;
+}
+
 typedef void ksl_stretch_visitor(const struct ksl_stretch *stretch, void *context);
 
 void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context);
@@ -23,6 +29,9 @@ void ksl_visit_cpu(const struct ksl_history *history, int cpu, int64_t start, in
 /* What ksl_visit_sample() divides for this sample. Never KSL_VIEW_THREAD. */
 enum ksl_view ksl_view_of(const struct ksl_sample *sample);
 
+/* NULL unless the sample's timer was armed after its deadline. */
+const struct ksl_moment *ksl_late_arming_of(const struct ksl_sample *sample);
+
 struct ksl_steps {
 	const struct ksl_step *items;
 	size_t count;
@@ -31,6 +40,11 @@ struct ksl_steps {
 struct ksl_steps ksl_steps_of(const struct ksl_history *history, uint32_t task);
 /* How many of the steps are at or before `time`. */
 size_t ksl_steps_until(struct ksl_steps steps, int64_t time);
+/* Those of the wait for a CPU that ends the sample, without the switch-in. There may be none. */
+struct ksl_steps ksl_steps_of_wait(const struct ksl_sample *sample);
+/* The task's latest change of priority at or before `time`, or NULL. */
+const struct ksl_moment *ksl_prio_at(const struct ksl_history *history, uint32_t task,
+				     int64_t time);
 struct ksl_who ksl_holder_at(const struct ksl_history *history, int cpu, int64_t time);
 struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step);
 

@@ -60,7 +60,8 @@ struct ksl_actor ksl_actor_of(const struct ksl_analysis *analysis, struct ksl_wh
 		actor.pid = analysis->tasks.all.items[who.id].pid;
 		actor.prio = who.prio;
 	} else if (who.kind == KSL_ACTOR_REQUEST) {
-		struct ksl_sample request = ksl_series_sample(history->requests, who.id);
+		struct ksl_sample request =
+			ksl_series_expand(history->requests, ksl_history_request(history, who.id));
 
 		actor.name = request.row;
 		actor.pid = request.pid;
@@ -108,6 +109,10 @@ void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part)
 		ksl_buffer_add_string(text, "woken, CPU still idle");
 		return;
 	}
+	if (ksl_is_before_arming(part->kind, part->actor.kind)) {
+		word_with_actor(text, "deadline past, % not yet armed", part->actor);
+		return;
+	}
 	word_with_actor(text,
 			is_request ? "the device's oldest request" : part_words[part->kind].label,
 			part->actor);
@@ -116,8 +121,10 @@ void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part)
 struct ksl_label ksl_format_share(double share)
 {
 	struct ksl_label label = {"<1%"};
-	int percent = (int)(share * 100);
+	int percent = (int)(share * 100 + 0.5);
 
+	/* The product may fall just short of a whole number, but equal quotients round alike. */
+	percent -= percent / 100.0 > share;
 	if (percent || share <= 0)
 		snprintf(label.text, sizeof(label.text), "%d%%", percent);
 	return label;
@@ -170,20 +177,33 @@ static const char *clause_of(const struct ksl_part *part)
 	return part_words[part->kind].clause;
 }
 
+static void word_share(struct ksl_buffer *text, const char *link, double share)
+{
+	ksl_buffer_printf(text, "%s %s of it", link,
+			  share < 1 ? ksl_format_share(share).text : "all");
+}
+
 void ksl_word_sentence(struct ksl_buffer *text, const struct ksl_sample *sample,
 		       const struct ksl_part *largest)
 {
+	const struct ksl_moment *arming = ksl_late_arming_of(sample);
+
 	word_subject(text, sample);
-	if (largest && largest->share >= 1 &&
-	    (largest->kind == KSL_PART_BLOCKED || largest->kind == KSL_PART_ASLEEP)) {
+	if (arming)
+		ksl_buffer_printf(text, "; the timer was armed %s after its deadline",
+				  ksl_format_duration((double)arming->time - (double)sample->start,
+						      sample->series->analysis->summary.unit)
+					  .text);
+	if (largest && ksl_is_before_arming(largest->kind, largest->actor.kind)) {
+		word_share(text, ", which is", largest->share);
+	} else if (largest && largest->share >= 1 &&
+		   (largest->kind == KSL_PART_BLOCKED || largest->kind == KSL_PART_ASLEEP)) {
 		if (largest->actor.kind != KSL_ACTOR_UNKNOWN)
 			word_with_actor(text, "; % woke it", largest->actor);
 	} else if (largest) {
 		ksl_buffer_add_string(text, "; ");
 		word_with_actor(text, clause_of(largest), largest->actor);
-		ksl_buffer_printf(text, " for %s of it",
-				  largest->share < 1 ? ksl_format_share(largest->share).text
-						     : "all");
+		word_share(text, " for", largest->share);
 	}
 	ksl_buffer_add_string(text, ".");
 }

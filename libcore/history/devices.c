@@ -27,15 +27,16 @@ static bool number_devices(struct ksl_history *history)
  * Requests come by their ends. One that began before the latest moments' requests did was in flight
  * all through them, so it takes their place.
  */
-static bool add_request(ksl_moment_list *moments, const struct ksl_stored_sample *samples,
-			uint32_t index)
+static bool add_request(struct ksl_history *history, uint32_t id)
 {
-	int64_t start = samples[index].end - samples[index].duration;
-	struct ksl_moment moment = {start, {.id = index, .kind = KSL_ACTOR_REQUEST}};
+	const struct ksl_stored_sample *request = ksl_history_request(history, id);
+	ksl_moment_list *moments = &history->devices.items[ksl_history_device(history, request)];
+	int64_t start = request->end - request->duration;
+	struct ksl_moment moment = {start, {.id = id, .kind = KSL_ACTOR_REQUEST}};
 
 	for (; moments->count; moments->count--) {
 		const struct ksl_stored_sample *other =
-			&samples[moments->items[moments->count - 1].who.id];
+			ksl_history_request(history, moments->items[moments->count - 1].who.id);
 
 		if (other->end - other->duration <= start) {
 			moment.time = KSL_MAX(start, other->end);
@@ -55,12 +56,21 @@ bool ksl_history_add_devices(struct ksl_analysis *analysis)
 		return true;
 	if (!number_devices(history))
 		return false;
-	for (uint32_t i = 0; i < requests->samples.count; i++) {
-		uint32_t row = requests->owners.items[requests->samples.items[i].owner].subject.row;
-
-		if (!add_request(&history->devices.items[history->device_of_row.items[row]],
-				 requests->samples.items, i))
+	for (uint32_t id = 0; id < requests->samples.count + requests->open_waits.count; id++) {
+		if (!add_request(history, id))
 			return false;
 	}
 	return true;
+}
+
+uint32_t ksl_history_device_of(const struct ksl_history *history, const struct ksl_sample *sample)
+{
+	size_t row = 0;
+
+	if (sample->index != KSL_NO_SAMPLE)
+		return ksl_history_device(history,
+					  &history->requests->samples.items[sample->index]);
+	while (strcmp(history->requests->rows.texts.items[row], sample->row) != 0)
+		row++;
+	return history->device_of_row.items[row];
 }

@@ -13,8 +13,10 @@ void ksl_history_free(struct ksl_history *history)
 		free(history->cpus.items[i].moments.items);
 		free(history->cpus.items[i].stacks.items);
 	}
-	for (size_t i = 0; i < history->tasks.count; i++)
+	for (size_t i = 0; i < history->tasks.count; i++) {
 		free(history->tasks.items[i].steps.items);
+		free(history->tasks.items[i].prios.items);
+	}
 	for (size_t i = 0; i < history->devices.count; i++)
 		free(history->devices.items[i].items);
 	for (uint32_t i = 0; i < history->stacks.count; i++)
@@ -25,7 +27,24 @@ void ksl_history_free(struct ksl_history *history)
 	free(history->device_of_row.items);
 	ksl_names_release(&history->names);
 	ksl_map_release(&history->stacks);
+	ksl_map_release(&history->armed_late);
+	free(history->gap_starts.items);
 	free(history);
+}
+
+void ksl_history_armed_late(struct ksl_analysis *analysis, struct ksl_timer_sample sample,
+			    int64_t time, const char *callback)
+{
+	struct ksl_history *history = analysis->history;
+	uint32_t name = ksl_names_add(&history->names, ksl_text_of(callback));
+
+	history->armed_late.value_size = sizeof(struct ksl_moment);
+
+	struct ksl_moment *arming = ksl_map_put(&history->armed_late, &sample, sizeof(sample));
+
+	if (ksl_have_memory(analysis, arming && name != KSL_MAP_NONE))
+		*arming = (struct ksl_moment){
+			time, {.id = name, .prio = KSL_NO_PRIO, .kind = KSL_ACTOR_TIMER}};
 }
 
 bool ksl_history_finish(struct ksl_analysis *analysis)

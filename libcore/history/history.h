@@ -10,7 +10,7 @@
 /* A struct ksl_actor, as it is stored. */
 struct ksl_who {
 	/*
-	 * A task's number; a name in the history's `names`; a request's sample; or for idle, the
+	 * A task's number; a name in the history's `names`; a request's number; or for idle, the
 	 * idle state plus one.
 	 */
 	uint32_t id;
@@ -34,18 +34,27 @@ struct ksl_stack_note {
 
 #define KSL_MAX_NESTED_IRQS 4
 
+/* An interrupt whose exit has not come yet. */
+struct ksl_open_irq {
+	struct ksl_who who;
+	int64_t number; /* or -1 for any vector or IPI: those do not nest in each other */
+	size_t start;	/* its first moment */
+};
+
 struct ksl_cpu_history {
 	ksl_moment_list moments;
 	KSL_ARRAY(struct ksl_stack_note) stacks;
 
 	/* The layers of the present. One that is absent is KSL_ACTOR_UNKNOWN. */
-	struct ksl_who task, softirq, irqs[KSL_MAX_NESTED_IRQS], timer;
+	struct ksl_who task, softirq, timer;
+	struct ksl_open_irq irqs[KSL_MAX_NESTED_IRQS];
 	size_t irq_depth;
-	size_t irq_start; /* the moment of the outermost one */
-	size_t run_start; /* the first moment since the last switch or gap */
+	size_t timer_depth;   /* `irq_depth` as the timer expired */
+	bool timer_is_soft;   /* its flags showed no hard interrupt */
+	size_t softirq_start; /* its first moment in this run */
+	size_t run_start;     /* the first moment since the last switch or gap */
 };
 
-/* Up to KSL_PHASE_UNKNOWN, in the order of the scheduler's metrics in metrics/table.c. */
 enum ksl_phase {
 	KSL_PHASE_WOKEN,
 	KSL_PHASE_PREEMPTED,
@@ -63,7 +72,11 @@ struct ksl_step {
 	int16_t cpu;   /* on which it runs, is queued, or last ran */
 	uint8_t phase; /* enum ksl_phase */
 	bool migrated; /* the phase goes on from the step before, on another CPU */
-	uint32_t waker_id;
+	union {
+		uint32_t waker_id;	/* in the first step after a wake */
+		uint32_t wake_plus_one; /* in any other, the step of the wake that the task is
+					   answering, or 0 */
+	};
 	int16_t waker_cpu;
 	uint8_t waker_kind;
 	bool queued; /* a sched_wakeup has confirmed `cpu` */
@@ -71,8 +84,14 @@ struct ksl_step {
 
 struct ksl_task_history {
 	KSL_ARRAY(struct ksl_step) steps;
+	ksl_moment_list prios;	/* each change of its priority */
 	struct ksl_step wake;	/* the latest, whose wait may begin later */
 	struct ksl_who softirq; /* in which it was switched out */
+};
+
+/* What tells a timer's sample from the others. */
+struct ksl_timer_sample {
+	int64_t start, end, task;
 };
 
 /* Which of the events that explanations rest on the trace has. */
@@ -86,7 +105,10 @@ struct ksl_history {
 	KSL_ARRAY(struct ksl_cpu_history) cpus;
 	KSL_ARRAY(struct ksl_task_history) tasks;
 	struct ksl_names names;
-	struct ksl_map stacks; /* from a stack as recorded to its text */
+	struct ksl_map stacks;	   /* from a stack as recorded to its text */
+	struct ksl_map armed_late; /* from a struct ksl_timer_sample to the moment of its arming */
+	KSL_ARRAY(int64_t)
+		gap_starts; /* for each gap that has ended, the earliest start from it on */
 
 	/* The oldest request in flight, for each device. */
 	const struct ksl_series *requests;
@@ -115,6 +137,27 @@ static inline struct ksl_task_history *ksl_history_task(struct ksl_analysis *ana
 		       : NULL;
 }
 
+/* Requests are numbered through the samples, and on through those that never completed. */
+static inline const struct ksl_stored_sample *ksl_history_request(const struct ksl_history *history,
+								  uint32_t id)
+{
+	const struct ksl_series *requests = history->requests;
+
+	return id < requests->samples.count
+		       ? &requests->samples.items[id]
+		       : &requests->open_waits.items[id - requests->samples.count];
+}
+
+static inline uint32_t ksl_history_device(const struct ksl_history *history,
+					  const struct ksl_stored_sample *request)
+{
+	return history->device_of_row
+		.items[history->requests->owners.items[request->owner].subject.row];
+}
+
+/* The device of a sample of `requests`, or of one of its open waits. */
+uint32_t ksl_history_device_of(const struct ksl_history *history, const struct ksl_sample *sample);
+
 /* The interrupt, softirq or task that has the CPU now. */
 struct ksl_who ksl_cpu_history_holder(const struct ksl_cpu_history *cpu);
 
@@ -122,7 +165,7 @@ struct ksl_who ksl_cpu_history_holder(const struct ksl_cpu_history *cpu);
 
 struct ksl_wake {
 	const struct ksl_event *event;
-	int64_t target_cpu;
+	int16_t target_cpu;
 	bool counts;   /* the task waits after this wake, or will if it goes to sleep */
 	bool queues;   /* `target_cpu` is where it waits, not where it last ran */
 	bool in_waker; /* this kind of event always runs in the waker's context */
@@ -135,10 +178,22 @@ void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct k
 /* The task's present phase has turned out not to be true. */
 void ksl_history_doubt(struct ksl_history *history, uint32_t task);
 
+/* Gaps have ended since the task's last step, at which there had been `gaps_seen`. */
+void ksl_history_miss_gaps(struct ksl_analysis *analysis, uint32_t id, uint32_t gaps_seen);
+void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int16_t cpu);
+void ksl_history_prio(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t prio);
+
+/* ---- What the timers' analyser reports ---- */
+
+/* The sample's timer was armed at `time`, after its deadline. */
+void ksl_history_armed_late(struct ksl_analysis *analysis, struct ksl_timer_sample sample,
+			    int64_t time, const char *callback);
+
 /* ---- What the CPUs' analyser reports ---- */
 
-void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int64_t cpu);
-/* A switch shows that a task of which nothing was known has been running. */
+/* A gap has ended that began at `start`, on a CPU that `task` had, if any did. */
+void ksl_history_gap(struct ksl_analysis *analysis, int64_t start, int cpu, uint32_t task);
+/* A task of which nothing was known turns out to have been running. */
 void ksl_history_ran_since(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t cpu);
 
 /* Once the series are finished. It adds the devices. */

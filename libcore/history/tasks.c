@@ -11,6 +11,16 @@ static struct ksl_step *last_step(const struct ksl_history *history, uint32_t ta
 	return steps && steps->steps.count ? &steps->steps.items[steps->steps.count - 1] : NULL;
 }
 
+/* Saves explanations from searching a busy task's whole past. */
+static uint32_t wake_answered(const struct ksl_task_history *task)
+{
+	const struct ksl_step *last = &task->steps.items[task->steps.count - 1];
+
+	if (last->phase == KSL_PHASE_WOKEN && !last->migrated)
+		return (uint32_t)task->steps.count;
+	return last->phase <= KSL_PHASE_RUNNING ? last->wake_plus_one : 0;
+}
+
 static void add_step(struct ksl_analysis *analysis, struct ksl_task_history *task,
 		     struct ksl_step step)
 {
@@ -20,17 +30,14 @@ static void add_step(struct ksl_analysis *analysis, struct ksl_task_history *tas
 		return;
 	if (count)
 		step.time = KSL_MAX(step.time, task->steps.items[count - 1].time);
+	if (count && (step.phase != KSL_PHASE_WOKEN || step.migrated))
+		step.wake_plus_one = wake_answered(task);
 	task->steps.items[task->steps.count++] = step;
 }
 
 static bool waits(const struct ksl_step *step)
 {
 	return step && (step->phase == KSL_PHASE_WOKEN || step->phase == KSL_PHASE_PREEMPTED);
-}
-
-static int16_t cpu_number(int64_t cpu)
-{
-	return (int16_t)(cpu >= 0 && cpu < KSL_MAX_CPUS ? cpu : KSL_NO_CPU);
 }
 
 void ksl_history_step(struct ksl_analysis *analysis, uint32_t id, enum ksl_phase phase,
@@ -56,41 +63,59 @@ void ksl_history_step(struct ksl_analysis *analysis, uint32_t id, enum ksl_phase
 	add_step(analysis, task, step);
 }
 
+/* The kind of the innermost thing that an event ran in. Its flags count for more than the history.
+ */
+static enum ksl_actor_kind context_of(const struct ksl_cpu_history *cpu, uint16_t flags)
+{
+	bool in_timer = cpu->timer.kind && cpu->irq_depth <= cpu->timer_depth;
+
+	if (!(flags & KSL_FLAGS_KNOWN))
+		return in_timer ? KSL_ACTOR_TIMER : ksl_cpu_history_holder(cpu).kind;
+	if (flags & (KSL_FLAG_HARDIRQ | KSL_FLAG_NMI))
+		return in_timer && !cpu->timer_is_soft ? KSL_ACTOR_TIMER : KSL_ACTOR_IRQ;
+	if (flags & KSL_FLAG_SOFTIRQ)
+		return in_timer && cpu->timer_is_soft ? KSL_ACTOR_TIMER : KSL_ACTOR_SOFTIRQ;
+	return KSL_ACTOR_TASK;
+}
+
 /* sched_wakeup may run on the target CPU, in an IPI or in idle, under a task that has no part in
  * it. */
-static bool runs_in_waker(const struct ksl_wake *wake, const struct ksl_cpu_history *cpu)
+static bool runs_in_waker(const struct ksl_wake *wake, enum ksl_actor_kind context)
 {
 	const struct ksl_event *event = wake->event;
 
-	return wake->in_waker || cpu->timer.kind ||
-	       (wake->target_cpu >= 0 && wake->target_cpu != event->cpu) ||
-	       ((event->flags.bits & KSL_FLAGS_KNOWN) && !(event->flags.bits & KSL_FLAG_HARDIRQ) &&
+	return wake->in_waker || context == KSL_ACTOR_TIMER ||
+	       (wake->target_cpu != KSL_NO_CPU && wake->target_cpu != event->cpu) ||
+	       ((event->flags.bits & KSL_FLAGS_KNOWN) && context != KSL_ACTOR_IRQ &&
 		event->pid > 0);
 }
 
 static struct ksl_who waker_of(struct ksl_analysis *analysis, const struct ksl_wake *wake)
 {
 	const struct ksl_cpu_history *cpu = ksl_history_cpu(analysis, wake->event->cpu);
-	uint16_t flags = wake->event->flags.bits;
 
-	if (!cpu || !runs_in_waker(wake, cpu))
+	if (!cpu)
 		return (struct ksl_who){0};
 
-	struct ksl_who holder = ksl_cpu_history_holder(cpu);
-	bool in_interrupt = flags & (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_NMI);
+	enum ksl_actor_kind context = context_of(cpu, wake->event->flags.bits);
+	struct ksl_who unnamed = {.id = KSL_MAP_NONE, .kind = (uint8_t)context};
 
-	if (cpu->timer.kind && (in_interrupt || !(flags & KSL_FLAGS_KNOWN)))
+	if (!runs_in_waker(wake, context))
+		return (struct ksl_who){0};
+	switch (context) {
+	case KSL_ACTOR_TIMER:
 		return cpu->timer;
-	if ((flags & (KSL_FLAG_HARDIRQ | KSL_FLAG_NMI)) && holder.kind != KSL_ACTOR_IRQ)
-		return (struct ksl_who){.id = KSL_MAP_NONE, .kind = KSL_ACTOR_IRQ};
-	if (holder.kind > KSL_ACTOR_TASK && (in_interrupt || !(flags & KSL_FLAGS_KNOWN)))
-		return holder;
-	if (in_interrupt)
-		return (struct ksl_who){.id = KSL_MAP_NONE, .kind = KSL_ACTOR_SOFTIRQ};
+	case KSL_ACTOR_IRQ:
+		return cpu->irq_depth ? ksl_cpu_history_holder(cpu) : unnamed;
+	case KSL_ACTOR_SOFTIRQ:
+		return cpu->softirq.kind ? cpu->softirq : unnamed;
+	default: {
+		uint32_t task = ksl_subject_at(analysis, wake->event, 0).task;
 
-	uint32_t task = ksl_subject_at(analysis, wake->event, 0).task;
-
-	return (struct ksl_who){.id = task, .kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN};
+		return (struct ksl_who){.id = task,
+					.kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN};
+	}
+	}
 }
 
 /* Moves between the wake and the queueing only chose the queue. */
@@ -114,7 +139,7 @@ void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct k
 		task->wake = (struct ksl_step){
 			.time = last ? last->time : 0,
 			.flags = wake->event->flags,
-			.cpu = cpu_number(wake->target_cpu),
+			.cpu = wake->target_cpu,
 			.phase = KSL_PHASE_WOKEN,
 			.waker_id = waker.id,
 			.waker_cpu = wake->event->cpu,
@@ -123,9 +148,8 @@ void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct k
 		if (is_woken && !last->migrated)
 			*last = task->wake;
 	}
-	if (task && is_woken && wake->queues && !last->queued &&
-	    cpu_number(wake->target_cpu) != KSL_NO_CPU)
-		settle_queue(task, cpu_number(wake->target_cpu));
+	if (task && is_woken && wake->queues && !last->queued && wake->target_cpu != KSL_NO_CPU)
+		settle_queue(task, wake->target_cpu);
 }
 
 void ksl_history_doubt(struct ksl_history *history, uint32_t task)
@@ -136,17 +160,68 @@ void ksl_history_doubt(struct ksl_history *history, uint32_t task)
 		step->phase = KSL_PHASE_UNKNOWN;
 }
 
-void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int64_t cpu)
+static void lose_track(struct ksl_analysis *analysis, uint32_t id, int64_t time)
+{
+	struct ksl_task_history *task = &analysis->history->tasks.items[id];
+
+	for (const struct ksl_step *last = last_step(analysis->history, id);
+	     last->migrated && last->time > time; last--)
+		task->steps.count--;
+	add_step(analysis, task,
+		 (struct ksl_step){.time = time, .cpu = KSL_NO_CPU, .phase = KSL_PHASE_UNKNOWN});
+}
+
+void ksl_history_gap(struct ksl_analysis *analysis, int64_t start, int cpu, uint32_t task)
+{
+	struct ksl_history *history = analysis->history;
+	const struct ksl_step *last = last_step(history, task);
+
+	for (size_t i = history->gap_starts.count; i && history->gap_starts.items[i - 1] > start;
+	     i--)
+		history->gap_starts.items[i - 1] = start;
+	ksl_have_memory(analysis, KSL_PUSH(history->gap_starts, start));
+	if (last && last->phase == KSL_PHASE_RUNNING && last->cpu == cpu)
+		lose_track(analysis, task, start);
+}
+
+/* The phase was true until a gap began. Only one on its own CPU can hide the end of a run. */
+void ksl_history_miss_gaps(struct ksl_analysis *analysis, uint32_t id, uint32_t gaps_seen)
+{
+	const struct ksl_history *history = analysis->history;
+	const struct ksl_step *last = last_step(history, id);
+
+	if (last && last->phase != KSL_PHASE_RUNNING && gaps_seen < history->gap_starts.count)
+		lose_track(analysis, id, history->gap_starts.items[gaps_seen]);
+}
+
+void ksl_history_prio(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t prio)
+{
+	struct ksl_task_history *task = ksl_history_task(analysis, id);
+	struct ksl_moment change = {time, {.id = id, .prio = prio, .kind = KSL_ACTOR_TASK}};
+
+	if (!task || prio == KSL_NO_PRIO)
+		return;
+	if (task->prios.count) {
+		const struct ksl_moment *last = &task->prios.items[task->prios.count - 1];
+
+		if (last->who.prio == prio)
+			return;
+		change.time = KSL_MAX(time, last->time);
+	}
+	ksl_have_memory(analysis, KSL_PUSH(task->prios, change));
+}
+
+void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int16_t cpu)
 {
 	const struct ksl_step *last = last_step(analysis->history, task);
 
-	if (!waits(last) || last->cpu == cpu_number(cpu))
+	if (!waits(last) || last->cpu == cpu)
 		return;
 
 	struct ksl_step step = *last;
 
 	step.time = time;
-	step.cpu = cpu_number(cpu);
+	step.cpu = cpu;
 	step.migrated = true;
 	add_step(analysis, &analysis->history->tasks.items[task], step);
 }

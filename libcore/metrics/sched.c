@@ -3,6 +3,7 @@
 /*
  * The six scheduler metrics, from one state machine for each task. docs/metrics.md has the rules.
  */
+#include "libcore/metrics/sched.h"
 #include "libcore/history/history.h"
 
 #include <stdlib.h>
@@ -13,18 +14,17 @@
 /* Each correction costs a restart, and a damaged trace could contradict itself for ever. */
 #define MAX_STATE_CORRECTIONS 2
 
-/* The series stand in the order of the phases, so a task adds to the one whose phase it is in. */
-enum { CPU_BUSY = KSL_PHASE_UNKNOWN };
 enum wake { WAKING, WOKEN, WOKEN_NEW };
 
 struct task {
 	struct ksl_mark since; /* not set while the phase is unknown */
 	enum ksl_phase phase;
 	uint32_t gaps_seen;
-	int16_t prio;	      /* when the phase began */
-	struct ksl_mark wake; /* that it waits after; or a sched_waking that met it on the CPU,
-				 unanswered */
-	bool maybe_preempted; /* see KSL_STATE_RUNNABLE_OR_ASLEEP */
+	int16_t prio;		    /* when the phase began */
+	int16_t queue;		    /* the CPU that it waits for */
+	bool maybe_preempted;	    /* see KSL_STATE_RUNNABLE_OR_ASLEEP */
+	struct ksl_mark woken_by;   /* while it waits after a wake */
+	struct ksl_mark unanswered; /* a sched_waking that met it on the CPU */
 };
 
 struct cpu {
@@ -51,20 +51,40 @@ struct actor {
 	int16_t prio;
 };
 
+/* Not for a phase that is unknown. */
+static inline struct ksl_series *series_of(const struct ksl_meter *meter, enum ksl_phase phase)
+{
+	static const uint8_t series[] = {
+		[KSL_PHASE_WOKEN] = KSL_SCHED_WAKEUP,
+		[KSL_PHASE_PREEMPTED] = KSL_SCHED_PREEMPTED,
+		[KSL_PHASE_RUNNING] = KSL_SCHED_RUNNING,
+		[KSL_PHASE_BLOCKED] = KSL_SCHED_BLOCKED,
+		[KSL_PHASE_ASLEEP] = KSL_SCHED_SLEEP,
+	};
+
+	return &meter->series[series[phase]];
+}
+
 static void count_drop(struct ksl_meter *meter, const struct task *task, const char *reason)
 {
 	if (task->since.set && task->phase < KSL_PHASE_UNKNOWN)
-		ksl_series_drop(&meter->series[task->phase], reason);
+		ksl_series_drop(series_of(meter, task->phase), reason);
 }
 
+static void forget(struct ksl_meter *meter, struct task *task, const char *reason)
+{
+	count_drop(meter, task, reason);
+	*task = (struct task){.phase = KSL_PHASE_UNKNOWN, .gaps_seen = task->gaps_seen};
+}
+
+/* For a phase that an event contradicts. */
 static void abandon(struct ksl_meter *meter, struct task *task, const char *reason)
 {
 	const struct sched *sched = meter->state;
 
-	count_drop(meter, task, reason);
 	if (task->since.set && meter->analysis->history)
 		ksl_history_doubt(meter->analysis->history, (uint32_t)(task - sched->tasks.items));
-	*task = (struct task){.phase = KSL_PHASE_UNKNOWN, .gaps_seen = task->gaps_seen};
+	forget(meter, task, reason);
 }
 
 /* A gap makes us forget every task; each one learns of that when it is next looked at. */
@@ -77,8 +97,11 @@ static inline struct task *task_state(struct ksl_meter *meter, uint32_t id)
 
 	struct task *task = &sched->tasks.items[id];
 
-	if (task->gaps_seen != sched->gaps || !task->since.set)
-		abandon(meter, task, KSL_DROP_GAP);
+	if (task->gaps_seen != sched->gaps || !task->since.set) {
+		if (task->since.set && meter->analysis->history)
+			ksl_history_miss_gaps(meter->analysis, id, task->gaps_seen);
+		forget(meter, task, KSL_DROP_GAP);
+	}
 	task->gaps_seen = sched->gaps;
 	return task;
 }
@@ -111,15 +134,19 @@ KSL_PER_EVENT void enter(const struct actor *actor, enum ksl_phase phase, struct
 		.phase = phase,
 		.gaps_seen = actor->task->gaps_seen,
 		.prio = actor->prio,
+		.queue = actor->now.cpu,
 	};
-	if (actor->meter->analysis->history)
-		ksl_history_step(actor->meter->analysis, actor->id, phase,
-				 since.set ? since.time : actor->event->time, actor->event);
+	if (actor->meter->analysis->history) {
+		int64_t time = since.set ? since.time : actor->event->time;
+
+		ksl_history_step(actor->meter->analysis, actor->id, phase, time, actor->event);
+		ksl_history_prio(actor->meter->analysis, actor->id, time, actor->prio);
+	}
 }
 
 KSL_PER_EVENT void measure(const struct actor *actor, struct ksl_mark end, int16_t prio)
 {
-	ksl_series_add(&actor->meter->series[actor->task->phase], actor->task->since, end,
+	ksl_series_add(series_of(actor->meter, actor->task->phase), actor->task->since, end,
 		       (struct ksl_subject){.task = actor->id, .prio = prio});
 }
 
@@ -132,7 +159,7 @@ KSL_PER_EVENT void begin_wait(const struct actor *actor, struct ksl_mark since,
 			      struct ksl_mark wake)
 {
 	enter(actor, KSL_PHASE_WOKEN, since);
-	actor->task->wake = wake;
+	actor->task->woken_by = wake;
 }
 
 KSL_PER_EVENT void end_sleep(const struct actor *actor, struct ksl_mark end, struct ksl_mark wake)
@@ -143,20 +170,19 @@ KSL_PER_EVENT void end_sleep(const struct actor *actor, struct ksl_mark end, str
 
 KSL_PER_EVENT void publish_wake(struct ksl_meter *meter, uint32_t id, const struct task *task)
 {
-	meter->analysis->tasks.all.items[id].woken_by =
-		task->phase == KSL_PHASE_WOKEN ? task->wake : (struct ksl_mark){0};
+	meter->analysis->tasks.all.items[id].woken_by = task->woken_by;
 }
 
 KSL_PER_EVENT void switch_out(const struct actor *actor, enum ksl_task_state state)
 {
 	struct task *task = actor->task;
-	struct ksl_mark pending =
-		task->phase == KSL_PHASE_RUNNING ? task->wake : (struct ksl_mark){0};
+	struct ksl_mark unanswered =
+		task->phase == KSL_PHASE_RUNNING ? task->unanswered : (struct ksl_mark){0};
 
 	if (task->phase == KSL_PHASE_RUNNING && task->since.cpu == actor->now.cpu)
 		measure(actor, actor->now, task->prio);
 	else if (task->phase == KSL_PHASE_UNKNOWN && !task->gaps_seen)
-		ksl_series_drop(&actor->meter->series[KSL_PHASE_RUNNING], KSL_DROP_NO_START);
+		ksl_series_drop(&actor->meter->series[KSL_SCHED_RUNNING], KSL_DROP_NO_START);
 	else
 		abandon(actor->meter, task, DROP_RAN_UNSEEN);
 
@@ -168,7 +194,7 @@ KSL_PER_EVENT void switch_out(const struct actor *actor, enum ksl_task_state sta
 	} else {
 		enter(actor, state == KSL_STATE_BLOCKED ? KSL_PHASE_BLOCKED : KSL_PHASE_ASLEEP,
 		      actor->now);
-		task->wake = pending;
+		task->unanswered = unanswered;
 		task->maybe_preempted = state == KSL_STATE_RUNNABLE_OR_ASLEEP;
 	}
 }
@@ -180,15 +206,15 @@ KSL_PER_EVENT void switch_in(const struct actor *actor)
 
 	if (task->maybe_preempted && sched->saw_wake)
 		task->phase = KSL_PHASE_PREEMPTED;
-	else if (sleeps(task) && task->wake.set)
-		end_sleep(actor, task->since, task->wake);
+	else if (sleeps(task) && task->unanswered.set)
+		end_sleep(actor, task->since, task->unanswered);
 	publish_wake(actor->meter, actor->id, task);
 
 	if (task->phase == KSL_PHASE_WOKEN || task->phase == KSL_PHASE_PREEMPTED) {
 		measure(actor, actor->now, actor->prio);
 	} else if (sleeps(task)) {
-		ksl_series_drop(&actor->meter->series[task->maybe_preempted ? KSL_PHASE_PREEMPTED
-									    : KSL_PHASE_WOKEN],
+		ksl_series_drop(&actor->meter->series[task->maybe_preempted ? KSL_SCHED_PREEMPTED
+									    : KSL_SCHED_WAKEUP],
 				DROP_NO_WAKE);
 		abandon(actor->meter, task, DROP_NO_WAKE);
 	} else {
@@ -205,7 +231,7 @@ KSL_PER_EVENT void check_cpu(struct ksl_meter *meter, struct cpu *cpu, const str
 	if (!cpu->known || cpu->task == prev->id)
 		return;
 	if (cpu->busy_since.set)
-		ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_NO_END);
+		ksl_series_drop(&meter->series[KSL_SCHED_CPU_BUSY], KSL_DROP_NO_END);
 	cpu->busy_since.set = false;
 	if (cpu->task >= sched->tasks.count)
 		return;
@@ -223,10 +249,10 @@ KSL_PER_EVENT void switch_cpu(struct ksl_meter *meter, struct cpu *cpu, const st
 		cpu->busy_since = prev->now;
 	} else if (prev->id && !next) {
 		if (cpu->busy_since.set)
-			ksl_series_add(&meter->series[CPU_BUSY], cpu->busy_since, prev->now,
-				       (struct ksl_subject){.prio = KSL_NO_PRIO});
+			ksl_series_add(&meter->series[KSL_SCHED_CPU_BUSY], cpu->busy_since,
+				       prev->now, (struct ksl_subject){.prio = KSL_NO_PRIO});
 		else
-			ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_NO_START);
+			ksl_series_drop(&meter->series[KSL_SCHED_CPU_BUSY], KSL_DROP_NO_START);
 		cpu->busy_since.set = false;
 	}
 	cpu->known = true;
@@ -280,12 +306,20 @@ KSL_PER_EVENT void wake_unknown(const struct actor *actor, enum wake kind)
 	bool follows_gap = kind == WOKEN && sched->gaps;
 
 	if (follows_gap && actor->meter->analysis->hindsight.has_sched_waking) {
-		ksl_series_drop(&actor->meter->series[KSL_PHASE_WOKEN], KSL_DROP_GAP);
+		ksl_series_drop(&actor->meter->series[KSL_SCHED_WAKEUP], KSL_DROP_GAP);
 		enter(actor, KSL_PHASE_WOKEN_IN_GAP, actor->now);
 	} else {
 		sched->assumed_no_sched_waking |= follows_gap;
 		begin_wait(actor, actor->now, actor->now);
 	}
+}
+
+static inline int16_t cpu_in(const struct ksl_tap *tap, const struct ksl_event *event, size_t field)
+{
+	int64_t cpu = ksl_tap_number(tap, event, field);
+
+	return (int16_t)(ksl_tap_has(tap, field) && cpu >= 0 && cpu < KSL_MAX_CPUS ? cpu
+										   : KSL_NO_CPU);
 }
 
 enum { WOKEN_TASK = 0, SUCCESS = 3, TARGET_CPU };
@@ -302,26 +336,30 @@ KSL_PER_EVENT void on_wake(struct ksl_tap *tap, const struct ksl_event *event, e
 	sched->saw_wake = true;
 	if (!task)
 		return;
-	if (sleeps(task) && task->wake.set && kind == WOKEN) {
-		end_sleep(&actor, task->since, task->wake);
+	if (sleeps(task) && task->unanswered.set && kind == WOKEN) {
+		end_sleep(&actor, task->since, task->unanswered);
 	} else if (sleeps(task)) {
 		end_sleep(&actor, actor.now, actor.now);
 	} else if (task->phase == KSL_PHASE_RUNNING) {
-		task->wake = kind == WAKING ? actor.now : (struct ksl_mark){0};
+		task->unanswered = kind == WAKING ? actor.now : (struct ksl_mark){0};
 	} else if (task->phase == KSL_PHASE_UNKNOWN) {
 		wake_unknown(&actor, kind);
 	} else if (task->phase != KSL_PHASE_PREEMPTED && kind == WAKING) {
 		abandon(&tap->meter, task, DROP_RAN_UNSEEN);
 		begin_wait(&actor, actor.now, actor.now);
 	}
+
+	int16_t target = cpu_in(tap, event, TARGET_CPU);
+
+	if (target != KSL_NO_CPU)
+		task->queue = target;
 	if (tap->meter.analysis->history) {
+		struct ksl_mark held = task->woken_by.set ? task->woken_by : task->unanswered;
 		struct ksl_wake wake = {
 			.event = event,
-			.target_cpu = ksl_tap_has(tap, TARGET_CPU)
-					      ? ksl_tap_number(tap, event, TARGET_CPU)
-					      : KSL_NO_CPU,
-			.counts = task->wake.set && task->wake.time == event->time &&
-				  task->wake.type == event->type->index,
+			.target_cpu = target,
+			.counts = held.set && held.time == event->time &&
+				  held.type == event->type->index,
 			.queues = kind != WAKING,
 			.in_waker = kind != WOKEN,
 		};
@@ -350,6 +388,20 @@ static void on_wakeup_new(struct ksl_tap *tap, const struct ksl_event *event)
 	on_wake(tap, event, WOKEN_NEW);
 }
 
+static void on_migrate(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct ksl_analysis *analysis = tap->meter.analysis;
+	uint32_t id = ksl_tasks_find(&analysis->tasks, ksl_tap_number(tap, event, 0), INT64_MAX);
+	struct task *task = id ? task_state(&tap->meter, id) : NULL;
+	int16_t cpu = cpu_in(tap, event, 1);
+
+	if (!task || cpu == KSL_NO_CPU)
+		return;
+	task->queue = cpu;
+	if (analysis->history)
+		ksl_history_migrate(analysis, id, event->time, cpu);
+}
+
 static void gap_ended(struct ksl_meter *meter, int cpu)
 {
 	struct sched *sched = meter->state;
@@ -358,29 +410,48 @@ static void gap_ended(struct ksl_meter *meter, int cpu)
 	if ((size_t)cpu >= sched->cpus.count)
 		return;
 	if (sched->cpus.items[cpu].busy_since.set)
-		ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_GAP);
+		ksl_series_drop(&meter->series[KSL_SCHED_CPU_BUSY], KSL_DROP_GAP);
 	sched->cpus.items[cpu] = (struct cpu){0};
+}
+
+/* A wake of a task whose state was not known may have met it on the CPU. */
+static bool holds_its_cpu(const struct ksl_meter *meter, uint32_t id, const struct task *task)
+{
+	const struct sched *sched = meter->state;
+
+	if ((size_t)task->queue < sched->cpus.count && sched->cpus.items[task->queue].known)
+		return sched->cpus.items[task->queue].task == id;
+	return ksl_sole_pid(meter->analysis, task->queue) ==
+	       meter->analysis->tasks.all.items[id].pid;
+}
+
+static void finish_task(struct ksl_meter *meter, uint32_t id)
+{
+	struct ksl_task *shared = &meter->analysis->tasks.all.items[id];
+	struct task *task = task_state(meter, id);
+
+	if (task->phase == KSL_PHASE_WOKEN && holds_its_cpu(meter, id, task))
+		abandon(meter, task, DROP_RAN_UNSEEN);
+	publish_wake(meter, id, task);
+	shared->queue = task->queue;
+	if (!shared->ended &&
+	    (task->phase == KSL_PHASE_WOKEN || task->phase == KSL_PHASE_PREEMPTED ||
+	     task->phase == KSL_PHASE_BLOCKED))
+		ksl_series_add_open_on(series_of(meter, task->phase), task->since, task->queue,
+				       (struct ksl_subject){.task = id, .prio = task->prio});
+	else
+		count_drop(meter, task, KSL_DROP_NO_END);
 }
 
 static void finish(struct ksl_meter *meter)
 {
 	struct sched *sched = meter->state;
 
-	for (uint32_t id = 1; id < sched->tasks.count; id++) {
-		struct task *task = task_state(meter, id);
-		bool waits = task->phase == KSL_PHASE_WOKEN || task->phase == KSL_PHASE_PREEMPTED ||
-			     task->phase == KSL_PHASE_BLOCKED;
-
-		publish_wake(meter, id, task);
-		if (waits && !meter->analysis->tasks.all.items[id].ended)
-			ksl_series_add_open(&meter->series[task->phase], task->since,
-					    (struct ksl_subject){.task = id, .prio = task->prio});
-		else
-			count_drop(meter, task, KSL_DROP_NO_END);
-	}
+	for (uint32_t id = 1; id < sched->tasks.count; id++)
+		finish_task(meter, id);
 	for (size_t cpu = 0; cpu < sched->cpus.count; cpu++) {
 		if (sched->cpus.items[cpu].busy_since.set)
-			ksl_series_drop(&meter->series[CPU_BUSY], KSL_DROP_NO_END);
+			ksl_series_drop(&meter->series[KSL_SCHED_CPU_BUSY], KSL_DROP_NO_END);
 	}
 }
 
@@ -400,6 +471,7 @@ static const struct ksl_hook hooks[] = {
 	{"sched_waking", on_waking, {"pid", "?prio", "?$comm", "?success", "?target_cpu"}},
 	{"sched_wakeup", on_wakeup, {"pid", "?prio", "?$comm", "?success", "?target_cpu"}},
 	{"sched_wakeup_new", on_wakeup_new, {"pid", "?prio", "?$comm", "?success", "?target_cpu"}},
+	{"sched_migrate_task", on_migrate, {"pid", "dest_cpu"}},
 	{0},
 };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/interrupts.h"
+#include "libcore/metrics/sched.h"
 
 #define WAKES "sched_waking sched_wakeup sched_wakeup_new"
 #define RECORD "trace-cmd record "
@@ -8,65 +9,74 @@
 
 extern const struct ksl_analyser ksl_sched_analyser, ksl_irq_analyser, ksl_softirq_analyser,
 	ksl_softirq_delay_analyser, ksl_syscall_analyser, ksl_block_analyser,
-	ksl_workqueue_delay_analyser, ksl_workqueue_analyser, ksl_timer_analyser,
-	ksl_irqs_off_analyser, ksl_preempt_off_analyser, ksl_timerlat_analyser,
-	ksl_function_analyser, ksl_marker_analyser, ksl_etm_exception_analyser,
-	ksl_etm_gap_analyser;
+	ksl_workqueue_delay_analyser, ksl_workqueue_analyser, ksl_irqs_off_analyser,
+	ksl_preempt_off_analyser, ksl_timerlat_analyser, ksl_function_analyser, ksl_marker_analyser,
+	ksl_etm_exception_analyser, ksl_etm_gap_analyser;
 
+/*
+ * Analysers get each event, and finish, in this order. The timers' must follow the scheduler's,
+ * since it reads the `woken_by` and `queue` which that one has just given the task.
+ */
 const struct ksl_metric_kind ksl_metric_kinds[] = {
-	{
-		{"wakeup", "from a task's wake until it runs", "task", RECORD_SCHED},
-		&ksl_sched_analyser,
-		{"sched_switch", WAKES},
-		.rows = KSL_BY_TASK,
-		.view = KSL_VIEW_QUEUE,
-		.phrase = "TASK waited TIME for CPU",
-	},
-	{
-		{"preempted", "from losing the CPU while runnable until it runs again", "task",
-		 RECORD_SCHED},
-		&ksl_sched_analyser,
-		{"sched_switch"},
-		.rows = KSL_BY_TASK,
-		.view = KSL_VIEW_QUEUE,
-		.phrase = "TASK was preempted and waited TIME for CPU",
-	},
-	{
-		{"running", "one stretch on a CPU", "task", RECORD_SCHED},
-		&ksl_sched_analyser,
-		{"sched_switch"},
-		.rows = KSL_BY_TASK,
-		.gaps = KSL_GAP_ON_OWN_CPU,
-		.view = KSL_VIEW_TASK,
-		.phrase = "TASK held CPU for TIME",
-	},
-	{
-		{"blocked", "uninterruptible sleep, until the wake", "task", RECORD_SCHED},
-		&ksl_sched_analyser,
-		{"sched_switch", WAKES},
-		.rows = KSL_BY_TASK,
-		.counts_for_start_cpu = true,
-		.view = KSL_VIEW_TASK,
-		.phrase = "TASK was blocked for TIME",
-	},
-	{
-		{"sleep", "any other sleep, until the wake", "task", RECORD_SCHED},
-		&ksl_sched_analyser,
-		{"sched_switch", WAKES},
-		.rows = KSL_BY_TASK,
-		.counts_for_start_cpu = true,
-		.view = KSL_VIEW_TASK,
-		.phrase = "TASK slept for TIME",
-	},
-	{
-		{"cpu-busy", "from leaving idle until idle again", "CPU", RECORD_SCHED},
-		&ksl_sched_analyser,
-		{"sched_switch"},
-		.rows = KSL_BY_CPU,
-		.gaps = KSL_GAP_ON_OWN_CPU,
-		.view = KSL_VIEW_CPU,
-		.phrase = "CPU was busy for TIME",
-	},
+	[KSL_SCHED_WAKEUP] =
+		{
+			{"wakeup", "from a task's wake until it runs", "task", RECORD_SCHED},
+			&ksl_sched_analyser,
+			{"sched_switch", WAKES},
+			.rows = KSL_BY_TASK,
+			.view = KSL_VIEW_QUEUE,
+			.phrase = "TASK waited TIME for CPU",
+		},
+	[KSL_SCHED_PREEMPTED] =
+		{
+			{"preempted", "from losing the CPU while runnable until it runs again",
+			 "task", RECORD_SCHED},
+			&ksl_sched_analyser,
+			{"sched_switch"},
+			.rows = KSL_BY_TASK,
+			.view = KSL_VIEW_QUEUE,
+			.phrase = "TASK was preempted and waited TIME for CPU",
+		},
+	[KSL_SCHED_RUNNING] =
+		{
+			{"running", "one stretch on a CPU", "task", RECORD_SCHED},
+			&ksl_sched_analyser,
+			{"sched_switch"},
+			.rows = KSL_BY_TASK,
+			.gaps = KSL_GAP_ON_OWN_CPU,
+			.view = KSL_VIEW_TASK,
+			.phrase = "TASK held CPU for TIME",
+		},
+	[KSL_SCHED_BLOCKED] =
+		{
+			{"blocked", "uninterruptible sleep, until the wake", "task", RECORD_SCHED},
+			&ksl_sched_analyser,
+			{"sched_switch", WAKES},
+			.rows = KSL_BY_TASK,
+			.counts_for_start_cpu = true,
+			.view = KSL_VIEW_TASK,
+			.phrase = "TASK was blocked for TIME",
+		},
+	[KSL_SCHED_SLEEP] =
+		{
+			{"sleep", "any other sleep, until the wake", "task", RECORD_SCHED},
+			&ksl_sched_analyser,
+			{"sched_switch", WAKES},
+			.rows = KSL_BY_TASK,
+			.counts_for_start_cpu = true,
+			.view = KSL_VIEW_TASK,
+			.phrase = "TASK slept for TIME",
+		},
+	[KSL_SCHED_CPU_BUSY] =
+		{
+			{"cpu-busy", "from leaving idle until idle again", "CPU", RECORD_SCHED},
+			&ksl_sched_analyser,
+			{"sched_switch"},
+			.rows = KSL_BY_CPU,
+			.gaps = KSL_GAP_ON_OWN_CPU,
+			.view = KSL_VIEW_CPU,
+			.phrase = "CPU was busy for TIME",
+		},
 	{
 		{"irq", "in a hard interrupt's handler", "interrupt",
 		 RECORD "-e irq -e irq_vectors"},

@@ -3,8 +3,10 @@
 
 #include "libcore/base/text.h"
 #include "libcore/explain/blame.h"
+#include "libcore/explain/wording.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static struct ksl_explanation *last;
 
@@ -223,6 +225,245 @@ TEST(stacks_belong_to_the_event_before_them)
 	assert_string_equal(e->stacks[0].frames, "try_to_wake_up\npipe_write");
 }
 
+static struct ksl_sample open_wait_of(const char *metric, const char *script)
+{
+	struct ksl_table *table = ksl_table_new(
+		series_of(with_history(script_trace(script)), metric), NULL, KSL_BY_ROW);
+	const struct ksl_open_wait *waits;
+
+	assert_int_equal(ksl_table_open_waits(table, &waits), 1);
+
+	struct ksl_sample sample = waits->sample;
+
+	ksl_table_free(table);
+	return sample;
+}
+
+TEST(an_open_wait_counts_for_the_cpu_that_it_is_queued_on)
+{
+	const char *scripts[][2] = {
+		{"wakeup", "0 in 2; 0 c2 in 3; 10 c1 waking 1 2; 90 other"},
+		{"wakeup", "0 in 2; 0 c2 in 3; 10 c1 waking 1 0; 11 c1 wakeup 1 2; 90 other"},
+		{"preempted",
+		 "0 switch 1 R 2; 0 c2 in 3; 10 sched_migrate_task pid=1 dest_cpu=2; 90 other"},
+		{"timer-wakeup",
+		 "0 in 1; 0 c2 in 3; 1 hrtimer_start hrtimer=1 function=hrtimer_wakeup expires=9; 2 out 1 S;"
+		 "10 hrtimer_expire_entry hrtimer=1 now=10; 11 waking 1 0; 12 wakeup 1 2; 90 other"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(scripts); i++) {
+		struct ksl_sample wait = open_wait_of(scripts[i][0], scripts[i][1]);
+
+		assert_int_equal(wait.cpu, 2);
+		assert_contains(explain(wait)->parts[0].label, "t3-3");
+	}
+}
+
+TEST(a_task_that_evidently_runs_has_no_open_wait)
+{
+	const char *scripts[] = {
+		"0 in 1; 1 c1 in 2; 2 c1 lost; 5 c1 out 2 S; 10 c1 waking 1 0; 90 c1 other",
+		"0 c1 in 2; 10 c1 waking 1 0; 90 (1) other",
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(scripts); i++) {
+		const struct ksl_analysis *a = analyse_script(scripts[i]);
+
+		assert_string_equal(open_waits_of(a, "wakeup"), "");
+		assert_int_equal(drops_of(a, "wakeup", "the task ran unseen"), 1);
+	}
+}
+
+TEST(nobody_is_blamed_for_the_time_before_a_timer_was_armed)
+{
+	const char *script =
+		"0 in 1; 90 hrtimer_start hrtimer=1 function=hrtimer_wakeup expires=10; 92 out 1 S;"
+		"95 hrtimer_expire_entry hrtimer=1 now=95; 96 waking 1; 110 in 1";
+	const struct ksl_explanation *e = explain_script("timer", script);
+
+	assert_parts(
+		e, "80 deadline past, timer hrtimer_wakeup not yet armed; 3 idle; 2 t1-1 (nice 0)");
+	assert_contains(e->sentence,
+			"; the timer was armed 80 ns after its deadline, which is 94% of it.");
+	assert_parts(
+		explain_script("timer-wakeup", script),
+		"80 deadline past, timer hrtimer_wakeup not yet armed; 14 idle; 3 timer late, CPU in idle; "
+		"2 timer late, CPU in t1-1 (nice 0); 1 timer firing, in idle");
+}
+
+#define EXPIRY(callback)                                                                           \
+	"0 in 1; 1 hrtimer_start hrtimer=1 function=" callback                                     \
+	" expires=100; 2 switch 1 S 2; 105 hrtimer_expire_entry hrtimer=1 now=105;"
+
+TEST(a_timers_wake_may_be_queued_on_another_cpu)
+{
+	assert_samples(analyse_script(EXPIRY("hrtimer_wakeup") "110 c1 wakeup 1 1; 150 c1 in 1"),
+		       "timer-wakeup", "t1=50");
+	assert_samples(analyse_script(EXPIRY(
+			       "hrtimer_wakeup") "110 c1 waking 1; 110 c1 wakeup 1 1; 150 c1 in 1"),
+		       "timer-wakeup", "");
+	assert_int_equal(drops_of(analyse_script(EXPIRY("0x10") "110 c1 wakeup 1 1; 150 c1 in 1"),
+				  "timer-wakeup", "the waker is not known"),
+			 1);
+	assert_int_equal(drops_of(analyse_script(EXPIRY(
+					  "hrtimer_wakeup") "106 waking 1; 107 lost; 150 in 1"),
+				  "timer-wakeup", "events were lost"),
+			 1);
+}
+
+TEST(a_holder_is_weaker_only_after_the_waiter_was_boosted)
+{
+	assert_false(FOUND(
+		explain_script(
+			"preempted",
+			"0 switch 1 R 2:49; 99 sched_pi_setprio pid=1 newprio=19; 100 switch 2:49 S 1:19"),
+		"lower-priority"));
+	assert_false(FOUND(explain_script("preempted", "0 switch 1 R 2:49; 100 switch 2:49 S 1:19"),
+			   "lower-priority"));
+	assert_true(FOUND(
+		explain_script(
+			"preempted",
+			"0 switch 1 R 2:49; 60 c1 sched_pi_setprio pid=1 newprio=19; 100 switch 2:49 S 1:19"),
+		"t2-2 (RT 50) ran for 40 ns"));
+}
+
+TEST(a_cpu_that_idles_beside_a_runnable_task_is_not_slow_to_wake)
+{
+	const struct ksl_explanation *e =
+		explain_script("preempted", "0 in 1; 10 out 1 R; 60 in 1");
+
+	assert_int_equal(e->finding_count, 1);
+	assert_true(FOUND(e, "CPU 0 went idle for 50 ns although the task was runnable"));
+	e = explain_script(
+		"preempted",
+		"0 c1 out 3 S; 10 switch 1 R 2; 11 sched_migrate_task pid=1 dest_cpu=1; 60 c1 in 1");
+	assert_true(FOUND(e, "Leaving idle was slow: CPU 1"));
+}
+
+TEST(a_gap_hides_only_what_could_have_happened_in_it)
+{
+	assert_parts(
+		explain_script(
+			"syscall",
+			"0 in 1; 10 sys_enter id=0; 20 sys_exit; 30 c1 other; 31 c1 lost; 40 c1 other; 50 out 1 S"),
+		"10 running");
+	assert_parts(
+		explain_script(
+			"syscall",
+			"0 in 1; 3 c1 other; 4 c1 lost; 5 c1 other; 10 sys_enter id=0; 20 sys_exit; 50 out 1 S"),
+		"10 running");
+	assert_parts(
+		explain_script(
+			"function",
+			"0 in 1; 10 other; 11 lost; 40 other; 45 funcgraph_exit func=f calltime=0 rettime=45; 50 out 1 S"),
+		"30 unknown; 15 running");
+	assert_parts(
+		explain_script(
+			"function",
+			"0 in 1; 5 out 1 S; 30 c1 other; 31 c1 lost; 40 c1 other; 44 in 1; 45 funcgraph_exit func=f calltime=0 rettime=45"),
+		"25 asleep; 14 unknown; 6 running");
+}
+
+TEST(a_handler_without_an_exit_loses_only_its_own_time)
+{
+	assert_parts(
+		explain_script(
+			"wakeup",
+			"0 in 2; 0 waking 1; 10 irq_handler_entry irq=30 name=eth0; 20 irq_handler_entry irq=31 name=disk;"
+			"90 irq_handler_exit irq=31; 100 switch 2 R 1"),
+		"70 interrupt disk; 30 t2-2 (nice 0)");
+	assert_parts(
+		explain_script(
+			"wakeup",
+			"0 in 2; 0 waking 1; 10 irq_handler_entry irq=30 name=eth0; 20 irq_handler_entry irq=30 name=eth0;"
+			"25 local_timer_entry; 90 irq_handler_exit irq=30; 100 switch 2 R 1"),
+		"70 interrupt eth0; 30 t2-2 (nice 0)");
+}
+
+TEST(a_softirq_leaves_with_its_task_only_if_the_flags_agree)
+{
+	assert_parts(
+		explain_script(
+			"wakeup",
+			"0 in 2; 0 waking 1; 10 <..s.> softirq_entry vec=3; 20 <d...> switch 2 R 3; 30 <d...> switch 3 S 2; 100 <d...> switch 2 R 1"),
+		"90 t2-2 (nice 0); 10 t3-3 (nice 0)");
+	assert_parts(
+		explain_script(
+			"wakeup",
+			"0 in 2; 0 waking 1; 10 <..s.> softirq_entry vec=3; 20 <d.s.> switch 2 R 3; 30 <d...> switch 3 S 2;"
+			"95 <..s.> softirq_exit vec=3; 100 <d...> switch 2 R 1"),
+		"75 softirq NET_RX; 15 t2-2 (nice 0); 10 t3-3 (nice 0)");
+}
+
+#define IN_SOFT_TIMER                                                                              \
+	"0 in 2; 10 <..s.> softirq_entry vec=8; 11 <..s.> hrtimer_expire_entry hrtimer=1 now=0 function=f;"
+#define NESTED(wake)                                                                               \
+	"12 <d.H.> irq_handler_entry irq=30 name=eth0;" wake "14 <d.H.> irq_handler_exit irq=30;"
+
+TEST(an_interrupt_within_a_timer_is_a_waker_of_its_own)
+{
+	const char *scripts[][2] = {
+		{IN_SOFT_TIMER NESTED("13 <d.H.> waking 1;") "30 c1 in 1", "interrupt eth0"},
+		{IN_SOFT_TIMER NESTED("13 waking 1;") "30 c1 in 1", "interrupt eth0"},
+		{IN_SOFT_TIMER "13 <d.H.> waking 1; 30 c1 in 1", "interrupt (unnamed)"},
+		{IN_SOFT_TIMER NESTED("") "15 <d.s.> waking 1; 30 c1 in 1", "timer f"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(scripts); i++)
+		assert_string_equal(explain_script("wakeup", scripts[i][0])->wakers[0].label,
+				    scripts[i][1]);
+}
+
+TEST(shares_are_rounded_down_exactly)
+{
+	for (int whole = 1; whole <= 200; whole++) {
+		for (int part = (whole + 99) / 100; part <= whole; part++)
+			assert_int_equal(
+				strtol(ksl_format_share((double)part / whole).text, NULL, 10),
+				part * 100 / whole);
+	}
+}
+
+TEST(a_wait_keeps_its_own_waker_when_times_tie)
+{
+	const struct ksl_explanation *e = explain_script(
+		"wakeup",
+		"0 in 2; 10 waking 1; 50 switch 2 R 1; 50 switch 1 S 3; 50 waking 1; 55 switch 3 R 1");
+
+	assert_int_equal(e->wakers[0].actor.pid, 2);
+	e = explain_script(
+		"preempted",
+		"0 switch 1 R 2; 50 switch 2 S 1; 50 switch 1 S 3; 50 waking 1; 55 switch 3 S 1");
+	assert_int_equal(e->waker_count, 0);
+}
+
+TEST(a_request_that_never_completed_was_in_flight)
+{
+	const char *script = RQ(0, 2, issue, 1) RQ(10, 1, issue, 2) RQ(50, 0, complete, 2);
+
+	assert_parts(explain_script("block", script), "40 an earlier 8:0 write of pid 2");
+	assert_parts(explain(open_wait_of("block", script)), "50 the device's oldest request");
+}
+
+TEST(a_cpu_that_never_switches_belongs_to_the_one_task_on_its_events)
+{
+	assert_parts(explain(open_wait_of(
+			     "wakeup", "0 c1 in 2; 5 (3) other; 10 c1 waking 1 0; 90 (3) other")),
+		     "80 <...>-3");
+	assert_parts(explain(open_wait_of(
+			     "wakeup", "0 c1 in 2; 5 (4) other; 10 c1 waking 1 0; 90 (3) other")),
+		     "80 unknown");
+}
+
+TEST(a_cause_has_the_priority_of_most_of_its_time)
+{
+	assert_parts(
+		explain_script(
+			"wakeup",
+			"0 in 2; 0 waking 1; 30 switch 2 R 3; 31 switch 3 R 2:39; 51 switch 2:39 R 3; 52 switch 3 S 2:39; 72 switch 2:39 S 1"),
+		"70 t2-2 (RT 60); 2 t3-3 (nice 0)");
+}
+
 static void assert_everything_adds_up(const struct ksl_analysis *analysis)
 {
 	for (size_t metric = 0; metric < ksl_analysis_series_count(analysis); metric++) {
@@ -387,6 +628,21 @@ int main(void)
 		cmocka_unit_test(timer_wakeup_begins_with_the_timers_lateness),
 		cmocka_unit_test(a_request_shows_what_its_device_was_doing),
 		cmocka_unit_test(stacks_belong_to_the_event_before_them),
+		cmocka_unit_test(an_open_wait_counts_for_the_cpu_that_it_is_queued_on),
+		cmocka_unit_test(a_task_that_evidently_runs_has_no_open_wait),
+		cmocka_unit_test(nobody_is_blamed_for_the_time_before_a_timer_was_armed),
+		cmocka_unit_test(a_timers_wake_may_be_queued_on_another_cpu),
+		cmocka_unit_test(a_holder_is_weaker_only_after_the_waiter_was_boosted),
+		cmocka_unit_test(a_cpu_that_idles_beside_a_runnable_task_is_not_slow_to_wake),
+		cmocka_unit_test(a_gap_hides_only_what_could_have_happened_in_it),
+		cmocka_unit_test(a_handler_without_an_exit_loses_only_its_own_time),
+		cmocka_unit_test(a_softirq_leaves_with_its_task_only_if_the_flags_agree),
+		cmocka_unit_test(an_interrupt_within_a_timer_is_a_waker_of_its_own),
+		cmocka_unit_test(shares_are_rounded_down_exactly),
+		cmocka_unit_test(a_wait_keeps_its_own_waker_when_times_tie),
+		cmocka_unit_test(a_request_that_never_completed_was_in_flight),
+		cmocka_unit_test(a_cpu_that_never_switches_belongs_to_the_one_task_on_its_events),
+		cmocka_unit_test(a_cause_has_the_priority_of_most_of_its_time),
 		cmocka_unit_test(parts_add_up_for_every_recorded_sample),
 		cmocka_unit_test(parts_add_up_for_every_generated_sample),
 		cmocka_unit_test(planted_causes_are_named),
