@@ -141,10 +141,14 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 	struct ksl_input input = {.fd = fd, .head.bytes = blocks};
 	struct stat status;
 
-	input.is_folder = fstat(fd, &status) == 0 && S_ISDIR(status.st_mode);
+	if (fstat(fd, &status) != 0) {
+		ksl_error_set(error, "%s", strerror(errno));
+		return NULL;
+	}
+	input.is_folder = S_ISDIR(status.st_mode);
 
-	bool in_place = lseek(fd, 0, SEEK_CUR) == 0 && fstat(fd, &status) == 0 &&
-			S_ISREG(status.st_mode) && status.st_size > 0;
+	bool in_place =
+		lseek(fd, 0, SEEK_CUR) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 
 	if (!input.is_folder && !read_block(fd, blocks, &input.head.length, error))
 		return NULL;

@@ -121,3 +121,10 @@ struct ksl_text ksl_scan_block(struct ksl_scan *scan, uint32_t size)
 {
 	return ksl_scan_bytes(scan, ksl_scan_number(scan, size));
 }
+
+bool ksl_check_part(const char *problem, const char *part, struct ksl_error *error)
+{
+	return !problem ||
+	       KSL_FAIL(error, "the file is cut short or damaged: cannot read its %s: %s", part,
+			problem);
+}

@@ -43,6 +43,8 @@ static inline uint64_t ksl_scan_left(const struct ksl_scan *scan)
 	return scan->end - scan->position;
 }
 
+/* False, with an error that names the part of the file, if there is a problem. */
+bool ksl_check_part(const char *problem, const char *part, struct ksl_error *error);
 /* Reads exactly `length` bytes. Returns NULL, or why it could not. */
 const char *ksl_read_at(int fd, void *bytes, size_t length, uint64_t offset);
 

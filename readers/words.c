@@ -27,22 +27,14 @@ struct ksl_text ksl_take_word(struct ksl_text *text)
 	return ksl_take(text, length);
 }
 
-static void take_blanks(struct ksl_text *text)
-{
-	while (text->length && ksl_is_blank(text->bytes[0]))
-		ksl_take(text, 1);
-}
-
 bool ksl_take_number(struct ksl_text *text, unsigned int base, uint64_t *number)
 {
-	take_blanks(text);
+	ksl_skip_blanks(text);
 	return base == 16 ? ksl_take_digits(text, 16, number) : ksl_take_digits(text, 10, number);
 }
 
 struct ksl_text ksl_trim(struct ksl_text text)
 {
-	take_blanks(&text);
-	while (text.length && ksl_is_blank(text.bytes[text.length - 1]))
-		text.length--;
-	return text;
+	ksl_skip_blanks(&text);
+	return ksl_trim_end(text);
 }

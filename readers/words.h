@@ -6,6 +6,8 @@
 
 #include "libcore/base/text.h"
 
+#include <endian.h>
+
 static inline bool ksl_is_blank(char c)
 {
 	return c == ' ' || c == '\t' || c == '\n' || c == '\r';
@@ -24,6 +26,46 @@ static inline struct ksl_text ksl_take(struct ksl_text *text, size_t length)
 	text->bytes += taken.length;
 	text->length -= taken.length;
 	return taken;
+}
+
+/* The first byte, or NUL. */
+static inline char ksl_peek(struct ksl_text text)
+{
+	return (char)(text.length ? text.bytes[0] : '\0');
+}
+
+/* For a length that is known to be there. */
+static inline void ksl_skip(struct ksl_text *text, size_t length)
+{
+	text->bytes += length;
+	text->length -= length;
+}
+
+/* Returns how many there were. Padding is much of a line, so spaces go eight at a time. */
+static inline size_t ksl_skip_blanks(struct ksl_text *text)
+{
+	struct ksl_text rest = *text;
+	uint64_t others = 0;
+
+	while (!others && rest.length >= sizeof(others)) {
+		memcpy(&others, rest.bytes, sizeof(others));
+		others = le64toh(others) ^ UINT64_C(0x2020202020202020);
+		ksl_skip(&rest, others ? (size_t)__builtin_ctzll(others) / 8 : sizeof(others));
+	}
+	while (ksl_is_blank(ksl_peek(rest)))
+		ksl_skip(&rest, 1);
+
+	size_t length = text->length - rest.length;
+
+	*text = rest;
+	return length;
+}
+
+static inline struct ksl_text ksl_trim_end(struct ksl_text text)
+{
+	while (text.length && ksl_is_blank(text.bytes[text.length - 1]))
+		text.length--;
+	return text;
 }
 
 /* What precedes the separator, which is consumed too. Everything, if there is none. */

@@ -103,6 +103,13 @@ void ksl_trace_warn(struct ksl_trace *trace, enum ksl_severity severity, const c
 
 /* ---- For sources, on the cursor's own thread ---- */
 
+/* Adds to a count of lost events. Either may be KSL_LOST_UNCOUNTED. */
+static inline void ksl_add_loss(int64_t *sum, int64_t lost)
+{
+	if (lost < 0 || *sum < 0 || __builtin_add_overflow(*sum, lost, sum))
+		*sum = KSL_LOST_UNCOUNTED;
+}
+
 /* The lane stays the source's. */
 bool ksl_cursor_add_lane(struct ksl_cursor *cursor, struct ksl_lane *lane);
 /* For what a walk finds. */

@@ -218,6 +218,18 @@ static void decode_blocks(struct ksl_etm *etm, int fd)
 
 #endif
 
+static void leave_out_all(struct ksl_etm *etm)
+{
+	for (size_t i = 0; i < etm->unit_count; i++) {
+		free(etm->units[i].timeline.events.items);
+		etm->units[i].timeline = (struct ksl_timeline){0};
+	}
+	etm->decoded = false;
+	ksl_trace_warn(
+		etm->trace, KSL_DAMAGE,
+		"the CoreSight trace is left out: it has more than 16 million events, which is the limit; record a shorter one");
+}
+
 static void decode(struct ksl_etm *etm, int fd)
 {
 	for (size_t i = 0; i < etm->unit_count; i++) {
@@ -226,6 +238,10 @@ static void decode(struct ksl_etm *etm, int fd)
 		ksl_timeline_begin_piece(&etm->units[i].timeline, KSL_NO_PID);
 	}
 	decode_blocks(etm, fd);
+	if (etm->clock.events > KSL_MAX_ETM_EVENTS) {
+		leave_out_all(etm);
+		return;
+	}
 	for (size_t i = 0; i < etm->unit_count; i++) {
 		struct ksl_etm_unit *unit = &etm->units[i];
 

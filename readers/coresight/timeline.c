@@ -14,7 +14,9 @@ static bool push(struct ksl_timeline *timeline, enum ksl_etm_kind kind, struct k
 	struct ksl_etm_event event = {
 		.place = place, .branches = timeline->branches, .kind = (uint8_t)kind};
 
-	if (timeline->events.count < UINT32_MAX && KSL_PUSH(timeline->events, event))
+	if (++timeline->clock->events > KSL_MAX_ETM_EVENTS)
+		return false;
+	if (KSL_PUSH(timeline->events, event))
 		return true;
 	timeline->out_of_memory = true;
 	return false;

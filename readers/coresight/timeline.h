@@ -13,6 +13,7 @@
 
 #define KSL_UNKNOWN_LEVEL (-1)
 #define KSL_REMEMBERED_RETURNS 8
+#define KSL_MAX_ETM_EVENTS 16000000 /* of all timelines, which are held in memory */
 
 enum ksl_etm_kind {
 	KSL_ETM_EXCEPTION,
@@ -53,6 +54,7 @@ struct ksl_etm_clock {
 
 	uint64_t stamps;
 	int64_t first, last;
+	uint64_t events; /* with those past the limit */
 };
 
 struct ksl_timeline {

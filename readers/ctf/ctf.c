@@ -3,6 +3,7 @@
 /* The Common Trace Format, as LTTng and `perf data convert` write it. */
 #include "libcore/event/record.h"
 #include "readers/ctf/walk.h"
+#include "readers/facts.h"
 #include "readers/reader.h"
 #include "readers/words.h"
 
@@ -61,6 +62,7 @@ static bool take_in(struct ksl_trace *trace, const struct ksl_ctf_item *item, st
 		ksl_trace_set_fact(trace->clock, first);
 		ksl_trace_set_fact(trace->kernel, ksl_take_until(&rest, '\0'));
 		ksl_trace_set_fact(trace->arch, ksl_take_until(&rest, '\0'));
+		ksl_infer_arch(trace);
 		trace->states.preempted = item->preempted_state;
 		return true;
 	case KSL_CTF_BUFFER:
@@ -94,6 +96,18 @@ static bool read_description(struct ksl_trace *trace, struct ksl_text frame,
 	return true;
 }
 
+static void warn_of_missing_parts(struct ksl_trace *trace, const struct ksl_ctf_folders *folders)
+{
+	for (size_t i = 0; i < folders->without_metadata.count; i++)
+		ksl_trace_warn(trace, KSL_DAMAGE,
+			       "the streams in %s are left out: their metadata file is missing",
+			       folders->without_metadata.items[i]);
+	for (size_t i = 0; i < folders->empty_files.count; i++)
+		ksl_trace_warn(trace, KSL_NOTICE,
+			       "stream %s is empty: it was cut, or its CPU recorded nothing",
+			       folders->empty_files.items[i]);
+}
+
 static bool open_ctf(struct ksl_trace *trace, const struct ksl_input *input,
 		     struct ksl_error *error)
 {
@@ -107,6 +121,7 @@ static bool open_ctf(struct ksl_trace *trace, const struct ksl_input *input,
 		return KSL_FAIL(
 			error,
 			"this is a CTF trace, and kslatency was built without libbabeltrace2, which reads them");
+	warn_of_missing_parts(trace, &ctf->folders);
 	trace->unit = KSL_UNIT_NS;
 	trace->implicit_pids = true;
 	ctf->unused = ksl_ctf_start(&ctf->folders, &ctf->description, error);

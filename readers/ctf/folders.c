@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/folders.h"
 
+#include "readers/ctf/protocol.h"
+
 #include <errno.h>
 #include <fts.h>
 #include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -32,11 +36,37 @@ static bool find_root(struct ksl_ctf_folders *folders, const char *path, bool is
 	return folders->root || KSL_FAIL(error, "%s", strerror(errno));
 }
 
+static bool has_beside(const FTSENT *file, const char *before, const char *name, const char *after)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%.*s%s%s%s", file->fts_pathlen - file->fts_namelen,
+		 file->fts_path, before, name, after);
+	return access(path, F_OK) == 0;
+}
+
+/* libbabeltrace2 passes over empty files, and is never shown a folder without metadata. */
+static bool note_missing_parts(struct ksl_ctf_folders *folders, const FTSENT *file)
+{
+	const char *name = file->fts_path + strlen(folders->root);
+
+	name += *name == '/';
+	if (file->fts_name[0] == '.')
+		return true;
+	if (has_beside(file, "", "metadata", ""))
+		return file->fts_statp->st_size ||
+		       has_beside(file, "index/", file->fts_name, ".idx") ||
+		       ksl_strings_adopt(&folders->empty_files, strdup(name));
+	return file->fts_level < 2 || !ksl_ctf_is_stream(AT_FDCWD, file->fts_path) ||
+	       ksl_strings_adopt(&folders->without_metadata,
+				 strndup(name, strlen(name) - file->fts_namelen));
+}
+
 static bool note_file(struct ksl_ctf_folders *folders, const FTSENT *file)
 {
 	if (!is_metadata(file->fts_name)) {
 		file->fts_parent->fts_number += file->fts_statp->st_size;
-		return true;
+		return note_missing_parts(folders, file);
 	}
 
 	char *folder = ksl_strings_adopt(&folders->traces, strdup(file->fts_path));
@@ -112,5 +142,7 @@ bool ksl_ctf_folders_find(struct ksl_ctf_folders *folders, const char *path, boo
 void ksl_ctf_folders_release(struct ksl_ctf_folders *folders)
 {
 	ksl_strings_release(&folders->traces);
+	ksl_strings_release(&folders->without_metadata);
+	ksl_strings_release(&folders->empty_files);
 	free(folders->root);
 }

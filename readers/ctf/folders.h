@@ -11,6 +11,8 @@ struct ksl_ctf_folders {
 	char *root;		   /* absolute */
 	struct ksl_strings traces; /* the root, or folders below it, by name */
 	uint64_t bytes;		   /* of the files beside their metadata */
+	/* Named from the root on. Empty streams that an index accounts for are not listed. */
+	struct ksl_strings without_metadata, empty_files;
 };
 
 /* `path` is a folder or a metadata file. Release the folders after a failure too. */

@@ -11,9 +11,30 @@
 #ifndef KSL_CTF_PROTOCOL_H
 #define KSL_CTF_PROTOCOL_H
 
+#include "libcore/base/bytes.h"
 #include "libcore/event/source.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #define KSL_CTF_MAX_FRAME (256U << 20)
+#define KSL_CTF_PACKET_MAGIC 0xc1fc1fc1
+
+/* Whether the file begins with a packet's magic number, which nearly every tracer writes. */
+static inline bool ksl_ctf_is_stream(int folder, const char *path)
+{
+	int file = openat(folder, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char magic[4];
+
+	if (file < 0)
+		return false;
+
+	bool whole = read(file, magic, sizeof(magic)) == sizeof(magic);
+
+	close(file);
+	return whole && (ksl_load32(magic, false) == KSL_CTF_PACKET_MAGIC ||
+			 ksl_load32(magic, true) == KSL_CTF_PACKET_MAGIC);
+}
 
 struct ksl_ctf_request {
 	enum {

@@ -90,8 +90,7 @@ static void note_loss(struct lane *lane, int64_t start, int64_t end, int64_t cou
 			.start = lane->has_event ? KSL_MIN(lane->lane.event.time, start) : start};
 	lane->in_gap = true;
 	gap->end = KSL_MAX(KSL_MAX(gap->end, gap->start), end);
-	if (count <= 0 || gap->lost < 0 || __builtin_add_overflow(gap->lost, count, &gap->lost))
-		gap->lost = KSL_LOST_UNCOUNTED;
+	ksl_add_loss(&gap->lost, count ? count : KSL_LOST_UNCOUNTED);
 }
 
 static void close_gap(struct lane *lane)

@@ -43,6 +43,7 @@ static uint32_t place(uint32_t *next, uint64_t asked)
 
 static void lay_out_sample(struct ksl_perf_attr *attr, uint64_t parts)
 {
+	const uint64_t up_to_fields = (2 * PERF_SAMPLE_RAW - 1) | PERF_SAMPLE_IDENTIFIER;
 	uint32_t next = KSL_PERF_HEADER_SIZE;
 	uint32_t identifier = place(&next, parts & PERF_SAMPLE_IDENTIFIER);
 
@@ -55,6 +56,7 @@ static void lay_out_sample(struct ksl_perf_attr *attr, uint64_t parts)
 	attr->cpu_at = place(&next, parts & PERF_SAMPLE_CPU);
 	place(&next, parts & PERF_SAMPLE_PERIOD);
 	attr->fixed_size = next;
+	attr->longest_tail = parts & ~up_to_fields ? UINT16_MAX : 7; /* or only padding */
 	if (identifier)
 		attr->id_at = identifier;
 }

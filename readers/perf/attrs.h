@@ -21,6 +21,7 @@ struct ksl_perf_attr {
 	/* Places in a sample, from the start of its header. 0 if it has no such part. */
 	uint32_t id_at, time_at, cpu_at;
 	uint32_t fixed_size;
+	uint32_t longest_tail; /* after the tracepoint's fields */
 	/* Places in any other of the kernel's records, back from its end. 0 likewise. */
 	uint32_t id_from_end, time_from_end, cpu_from_end;
 };
@@ -35,6 +36,7 @@ struct ksl_perf_attrs {
 	bool swap;
 	KSL_ARRAY(struct ksl_perf_attr) list;
 	struct ksl_map ids;
+	int cpus; /* of the machine, or 0 */
 };
 
 /* Where and when the kernel wrote a record that is no sample. */

@@ -127,13 +127,6 @@ static const char *read_attrs(struct ksl_perf_file *file, struct section section
 	return scan.problem;
 }
 
-static bool check(const char *problem, const char *part, struct ksl_error *error)
-{
-	return !problem ||
-	       KSL_FAIL(error, "the file is cut short or damaged: cannot read its %s: %s", part,
-			problem);
-}
-
 static bool read_file_header(struct ksl_perf_file *file, struct ksl_scan *scan,
 			     struct ksl_error *error)
 {
@@ -144,8 +137,8 @@ static bool read_file_header(struct ksl_perf_file *file, struct ksl_scan *scan,
 
 	uint32_t features = read_feature_bits(scan);
 
-	if (!check(scan->problem, "header", error) ||
-	    !check(read_attrs(file, attrs, attr_size), "list of events", error))
+	if (!ksl_check_part(scan->problem, "header", error) ||
+	    !ksl_check_part(read_attrs(file, attrs, attr_size), "list of events", error))
 		return false;
 	file->has_other_files = features >> FOLDER & 1;
 	/* perf writes the size and the features when it stops. */

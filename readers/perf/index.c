@@ -6,12 +6,6 @@
 /* Passing over this many bytes of other records is quicker than another read. */
 #define LARGEST_HOLE 2048
 
-void ksl_perf_add_loss(int64_t *sum, int64_t lost)
-{
-	if (lost < 0 || *sum < 0 || __builtin_add_overflow(*sum, lost, sum))
-		*sum = KSL_LOST_UNCOUNTED;
-}
-
 static struct ksl_perf_cpu *cpu_of(struct ksl_perf_index *index, int cpu)
 {
 	if (KSL_COVER(index->cpus, cpu))
@@ -23,7 +17,7 @@ static struct ksl_perf_cpu *cpu_of(struct ksl_perf_index *index, int cpu)
 void ksl_perf_index_lose(struct ksl_perf_index *index, int cpu, int64_t lost)
 {
 	if (cpu == KSL_NO_CPU) {
-		ksl_perf_add_loss(&index->lost_on_next_cpu, lost);
+		ksl_add_loss(&index->lost_on_next_cpu, lost);
 		return;
 	}
 
@@ -31,7 +25,7 @@ void ksl_perf_index_lose(struct ksl_perf_index *index, int cpu, int64_t lost)
 
 	if (!own)
 		return;
-	ksl_perf_add_loss(&own->lost, lost);
+	ksl_add_loss(&own->lost, lost);
 	own->placed_losses += (uint64_t)KSL_MAX(lost, 0);
 }
 
@@ -79,6 +73,34 @@ void ksl_perf_index_end_round(struct ksl_perf_index *index)
 	index->latest_of_last_round = index->latest;
 }
 
+/* A sample whose time is far from both its neighbours' is a piece of its own. */
+static bool drop_stray_times(struct ksl_perf_cpu *cpu)
+{
+	struct ksl_perf_piece *pieces = cpu->pieces.items;
+	size_t count = cpu->pieces.count, kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (i + 1 < count && pieces[i].first_time == pieces[i].last_time &&
+		    ksl_is_out_of_line(kept ? (uint64_t)pieces[kept - 1].last_time : 0,
+				       (uint64_t)pieces[i].first_time,
+				       (uint64_t)pieces[i + 1].first_time))
+			pieces[i + 1].lost = KSL_LOST_UNCOUNTED;
+		else
+			pieces[kept++] = pieces[i];
+	}
+	cpu->pieces.count = kept;
+	return kept < count;
+}
+
+bool ksl_perf_index_drop_stray_times(struct ksl_perf_index *index)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < index->cpus.count; i++)
+		any |= drop_stray_times(&index->cpus.items[i]);
+	return any;
+}
+
 static int compare_pieces(const void *left, const void *right)
 {
 	const struct ksl_perf_piece *a = left, *b = right;
@@ -97,8 +119,7 @@ void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwrit
 
 		/* The kernel reports a loss with the next record, so the last one has none. */
 		if (cpu->all_losses > cpu->placed_losses)
-			ksl_perf_add_loss(&cpu->lost,
-					  (int64_t)(cpu->all_losses - cpu->placed_losses));
+			ksl_add_loss(&cpu->lost, (int64_t)(cpu->all_losses - cpu->placed_losses));
 		ksl_sort(cpu->pieces.items, cpu->pieces.count, sizeof(*cpu->pieces.items),
 			 compare_pieces);
 		if (overwritten && cpu->pieces.count)

@@ -8,6 +8,7 @@
 #define KSL_PERF_INDEX_H
 
 #include "libcore/event/source.h"
+#include "readers/facts.h"
 
 #define KSL_PERF_PIECE_SIZE UINT16_MAX
 #define KSL_PERF_WORTH_A_THREAD (8 << 20) /* bytes */
@@ -49,16 +50,13 @@ static inline bool ksl_perf_extend(struct ksl_perf_piece *piece, const struct ks
 	uint64_t size = next->offset + next->size - piece->offset;
 
 	if (next->cpu != piece->cpu || next->unpacked != piece->unpacked ||
-	    next->first_time < piece->last_time || size > KSL_PERF_PIECE_SIZE ||
-	    next->offset - piece->offset - piece->size > largest_hole)
+	    (uint64_t)(next->first_time - piece->last_time) > KSL_MAX_STUMBLE ||
+	    size > KSL_PERF_PIECE_SIZE || next->offset - piece->offset - piece->size > largest_hole)
 		return false;
 	piece->size = (uint32_t)size;
 	piece->last_time = next->last_time;
 	return true;
 }
-
-/* Adds to a count of lost events. Either may be KSL_LOST_UNCOUNTED. */
-void ksl_perf_add_loss(int64_t *sum, int64_t lost);
 
 /* These are called in the order of the file. */
 void ksl_perf_index_add(struct ksl_perf_index *index, const struct ksl_perf_piece *samples);
@@ -68,6 +66,8 @@ void ksl_perf_index_lose(struct ksl_perf_index *index, int cpu, int64_t lost);
 void ksl_perf_index_count_losses(struct ksl_perf_index *index, int cpu, uint64_t lost);
 void ksl_perf_index_end_round(struct ksl_perf_index *index);
 
+/* For a file with one buffer for each CPU, written forwards. Returns whether there were any. */
+bool ksl_perf_index_drop_stray_times(struct ksl_perf_index *index);
 void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwritten);
 void ksl_perf_index_release(struct ksl_perf_index *index);
 

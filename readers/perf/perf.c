@@ -28,9 +28,7 @@ static bool require_formats(const struct ksl_perf_file *file, struct ksl_error *
 	if (file->is_unfinished && !file->format_problem)
 		return KSL_FAIL(error, "the recording was never finished, so it lacks the event "
 				       "formats that perf writes when it stops");
-	return KSL_FAIL(error,
-			"the file is cut short or damaged: cannot read its event formats: %s",
-			problem ? problem : "they are missing");
+	return ksl_check_part(problem ? problem : "they are missing", "event formats", error);
 }
 
 static bool settle_tracepoint(struct ksl_perf_file *file, const struct ksl_perf_attr *attr,
@@ -49,6 +47,18 @@ static bool settle_tracepoint(struct ksl_perf_file *file, const struct ksl_perf_
 	       (!attr->has_chain ||
 		ksl_perf_chains_declare(&file->chains, &file->points, attr->config) ||
 		ksl_no_memory(error));
+}
+
+/* Buffers that follow threads mix their times on every CPU. */
+static bool has_cpu_buffers(const struct ksl_perf_attrs *attrs)
+{
+	for (uint32_t i = 0; i < attrs->ids.count; i++) {
+		const struct ksl_perf_id *id = ksl_map_value(&attrs->ids, i);
+
+		if (id->cpu == KSL_NO_CPU && attrs->list.items[id->attr].is_readable)
+			return false;
+	}
+	return attrs->ids.count > 0;
 }
 
 static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
@@ -70,6 +80,9 @@ static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
 	if (file->data_problem)
 		ksl_trace_warn(trace, KSL_DAMAGE, "the later events cannot be read: %s",
 			       file->data_problem);
+	if (!overwritten && has_cpu_buffers(&file->attrs) &&
+	    ksl_perf_index_drop_stray_times(&file->index))
+		ksl_trace_warn(trace, KSL_DAMAGE, "the times of some samples are damaged");
 	file->index.ends_early = file->data_problem != NULL;
 	ksl_perf_index_finish(&file->index, trace->cpus, overwritten);
 	trace->cpus = (int)file->index.cpus.count;

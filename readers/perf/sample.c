@@ -12,7 +12,12 @@ bool ksl_perf_learn_id(const struct ksl_perf_attrs *attrs, uint64_t id,
 
 	if (!ksl_perf_find_id(attrs, id, &found))
 		return false;
-	*slot = (struct ksl_perf_known_id){id, &attrs->list.items[found.attr], found.cpu};
+
+	/* Old versions of perf count too few CPUs where their numbers have holes. */
+	bool trusts_count = found.cpu != KSL_NO_CPU && found.cpu < attrs->cpus;
+
+	*slot = (struct ksl_perf_known_id){id, &attrs->list.items[found.attr], found.cpu,
+					   trusts_count ? (uint32_t)attrs->cpus : KSL_MAX_CPUS};
 	return true;
 }
 

@@ -16,6 +16,7 @@ struct ksl_perf_parser {
 		uint64_t id;
 		const struct ksl_perf_attr *attr; /* NULL in an empty slot */
 		int cpu;
+		uint32_t cpu_limit;
 	} cache[1 << KSL_PERF_CACHE_BITS];
 };
 
@@ -27,7 +28,12 @@ struct ksl_perf_sample {
 	struct ksl_text fields; /* the tracepoint's own record */
 };
 
-enum ksl_perf_sample_kind { KSL_PERF_TRACEPOINT, KSL_PERF_OTHER_EVENT, KSL_PERF_BAD_SAMPLE };
+enum ksl_perf_sample_kind {
+	KSL_PERF_TRACEPOINT,
+	KSL_PERF_OTHER_EVENT,
+	KSL_PERF_BAD_SAMPLE,
+	KSL_PERF_OVERLONG_SAMPLE, /* so it may hide other records */
+};
 
 bool ksl_perf_learn_id(const struct ksl_perf_attrs *attrs, uint64_t id,
 		       struct ksl_perf_known_id *slot);
@@ -80,8 +86,10 @@ ksl_perf_parse_sample(struct ksl_perf_parser *parser, const struct ksl_perf_reco
 	uint32_t cpu = attr->cpu_at ? ksl_load32(record->bytes + attr->cpu_at, swap)
 				    : (uint32_t)KSL_MAX(known->cpu, 0);
 
-	if (size > record->size - at - 4 || time >= INT64_MAX || cpu >= KSL_MAX_CPUS)
+	if (size > record->size - at - 4 || time >= INT64_MAX || cpu >= known->cpu_limit)
 		return KSL_PERF_BAD_SAMPLE;
+	if (record->size - at - 4 - size > attr->longest_tail)
+		return KSL_PERF_OVERLONG_SAMPLE;
 	sample->time = (int64_t)time;
 	sample->cpu = (int)cpu;
 	sample->has_cpu = attr->cpu_at || known->cpu != KSL_NO_CPU;

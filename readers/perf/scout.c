@@ -52,7 +52,7 @@ static size_t search_window(struct ksl_perf_scout *scout, uint64_t offset, size_
 				run = next;
 			}
 		}
-		at += kind == KSL_PERF_BAD_SAMPLE ? RECORD_ALIGNMENT : record.size;
+		at += kind >= KSL_PERF_BAD_SAMPLE ? RECORD_ALIGNMENT : record.size;
 	}
 	keep(scout, &run);
 	return at;

@@ -70,6 +70,8 @@ static inline __attribute__((always_inline)) void take_sample(struct survey *sur
 		ksl_perf_index_lose(&file->index, file->index.last_cpu, KSL_LOST_UNCOUNTED);
 		ksl_perf_index_lose(&file->index, KSL_NO_CPU, KSL_LOST_UNCOUNTED);
 	}
+	if (kind == KSL_PERF_OVERLONG_SAMPLE)
+		fail(survey, "the size of a sample is damaged");
 	if (kind != KSL_PERF_TRACEPOINT)
 		return;
 
@@ -116,6 +118,7 @@ static void change_attrs(struct survey *survey, uint32_t type, struct ksl_scan *
 	survey->scout = NULL;
 	survey->parser = (struct ksl_perf_parser){.attrs = attrs};
 	if (type == KSL_PERF_ID_INDEX) {
+		attrs->cpus = survey->file->trace->cpus;
 		ksl_perf_read_id_cpus(attrs, body);
 	} else if (type == KSL_SIMPLEPERF_EVENT_IDS) {
 		ksl_perf_read_simpleperf_ids(attrs, body);

@@ -7,6 +7,8 @@
 
 /* Another core may have loaded the samples. */
 #define PREFETCH_DISTANCE 512
+/* For the pieces whose times overlap, beyond the two that any CPU may have. */
+#define MEMORY_LIMIT ((size_t)256 << 20)
 
 struct open_piece {
 	const struct ksl_perf_entry *entry, *end; /* the lane has passed those before `entry` */
@@ -33,6 +35,7 @@ struct walk {
 	struct ksl_perf_loader *loader;
 	struct ksl_etm_walk *etm;
 	uint64_t bytes_read;
+	size_t bytes_held; /* by the pieces of all lanes */
 	struct lane lanes[];
 };
 
@@ -80,19 +83,33 @@ static void close_first_piece(struct lane *lane)
 	heap[lane->open] = done;
 }
 
+static const char *make_room(struct lane *lane)
+{
+	const struct walk *walk = lane->walk;
+
+	if (lane->open && walk->bytes_held > MEMORY_LIMIT + walk->file->index.cpus.count * 2 *
+								    KSL_PERF_PIECE_SIZE)
+		return "they are so far out of order that sorting them passes the limit of 256 MiB";
+	return KSL_COVER(lane->pieces, lane->open) ? NULL : "out of memory";
+}
+
 static __attribute__((noinline)) void open_next_piece(struct lane *lane)
 {
 	const struct ksl_perf_piece *place = &lane->cpu->pieces.items[lane->next_piece++];
+	const char *problem = make_room(lane);
 
-	if (!KSL_COVER(lane->pieces, lane->open)) {
-		add_damage(lane, "out of memory");
+	if (problem) {
+		add_damage(lane, problem);
 		lane->next_piece = lane->cpu->pieces.count;
+		lane->open = 0;
 		return;
 	}
 
 	struct open_piece *piece = &lane->pieces.items[lane->open];
 
+	lane->walk->bytes_held -= piece->load.bytes.capacity;
 	ksl_perf_loader_next(lane->walk->loader, (size_t)place->cpu, &piece->load);
+	lane->walk->bytes_held += piece->load.bytes.capacity;
 	lane->walk->bytes_read += place->size;
 	if (piece->load.problem) {
 		add_damage(lane, piece->load.problem);
@@ -162,7 +179,7 @@ static void end_lane(struct lane *lane)
 	const struct ksl_perf_index *index = &lane->walk->file->index;
 	int64_t start = lane->base.event.time;
 
-	ksl_perf_add_loss(&lane->lost, lane->cpu->lost);
+	ksl_add_loss(&lane->lost, lane->cpu->lost);
 	if (index->ends_early) {
 		/* A CPU that was merely quiet is known to have been so for a while. */
 		if (!lane->lost && index->complete_until)
@@ -180,7 +197,7 @@ static bool advance(struct ksl_lane *base)
 		struct open_piece *piece = lane->pieces.items;
 
 		if (piece->lost)
-			ksl_perf_add_loss(&lane->lost, piece->lost);
+			ksl_add_loss(&lane->lost, piece->lost);
 		piece->lost = 0;
 		if (!decode(lane, piece))
 			continue;

@@ -54,25 +54,28 @@ static void skip_delay_mark(struct ksl_text *text)
 /* "19.250208", "68734us!", "12 us", or ticks. */
 static inline bool take_time(struct ksl_text *text, struct ksl_columns *columns)
 {
-	ksl_skip_blanks(text);
+	struct ksl_text rest = *text;
 
-	struct ksl_text unit = *text;
-
-	if (!ksl_take_count(&unit, INT64_MAX - 1, &columns->time))
+	ksl_skip_blanks(&rest);
+	if (!ksl_take_count(&rest, INT64_MAX - 1, &columns->time))
 		return false;
 	columns->clock = KSL_TEXT_TIME;
-	if (ksl_peek(unit) == '.') {
-		*text = unit;
-		return ksl_take_fraction(text, SECOND_PLACES, &columns->time);
+	if (ksl_peek(rest) == '.') {
+		if (!ksl_take_fraction(&rest, SECOND_PLACES, &columns->time))
+			return false;
+	} else {
+		ksl_skip_blanks(&rest);
+		if (!ksl_starts_with(rest, "us")) {
+			columns->clock = KSL_TEXT_TICKS;
+		} else if (ksl_take_fraction(&rest, MICROSECOND_PLACES, &columns->time)) {
+			ksl_skip(&rest, strlen("us"));
+			skip_delay_mark(&rest);
+		} else {
+			return false;
+		}
 	}
-	ksl_skip_blanks(&unit);
-	*text = unit;
-	if (!ksl_take_prefix(text, "us")) {
-		columns->clock = KSL_TEXT_TICKS;
-		return true;
-	}
-	skip_delay_mark(text);
-	return ksl_take_fraction(&unit, MICROSECOND_PLACES, &columns->time);
+	*text = rest;
+	return true;
 }
 
 /* The process's id, or trace-cmd's time since the line before. */
@@ -169,8 +172,13 @@ static bool read_event_columns(struct ksl_text line, struct ksl_columns *columns
 
 static bool take_bar(struct ksl_text *text)
 {
-	ksl_skip_blanks(text);
-	return ksl_take_char(text, '|');
+	struct ksl_text rest = *text;
+
+	ksl_skip_blanks(&rest);
+	if (!ksl_take_char(&rest, '|'))
+		return false;
+	*text = rest;
+	return true;
 }
 
 bool ksl_take_duration_column(struct ksl_text *text, int64_t *duration)

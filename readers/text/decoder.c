@@ -10,6 +10,8 @@
 #define MAX_NAME 128
 #define MAX_SHAPES 32 /* of one event. Free text would otherwise make a type of every line */
 #define MAX_FORMS 8
+#define MAX_LOOKS_AHEAD 64
+#define LINES_AHEAD 10000
 
 struct shape {
 	const struct ksl_event_type *type;
@@ -20,7 +22,7 @@ struct known_name {
 	const struct ksl_form *forms[MAX_FORMS]; /* up to a NULL, the latest to match first */
 	struct shape latest;			 /* of forms[0], once it has matched */
 	KSL_ARRAY(const struct ksl_event_type *) types;
-	bool overflowed;
+	bool overflowed, looked_ahead, has_form_ahead;
 };
 
 void ksl_decoder_release(struct ksl_decoder *decoder)
@@ -28,6 +30,7 @@ void ksl_decoder_release(struct ksl_decoder *decoder)
 	for (uint32_t i = 0; i < decoder->names.count; i++)
 		free(((struct known_name *)ksl_map_value(&decoder->names, i))->types.items);
 	ksl_map_release(&decoder->names);
+	ksl_map_release(&decoder->kinds);
 	ksl_buffer_release(&decoder->name);
 	ksl_buffer_release(&decoder->signature);
 	ksl_buffer_release(&decoder->record);
@@ -107,22 +110,26 @@ static const struct ksl_event_type *add_type(struct ksl_decoder *decoder, struct
 	return type;
 }
 
-static void warn_of_mixed_kinds(struct ksl_decoder *decoder, const struct known_name *known,
-				const struct ksl_event_type *type)
+static void warn_of_mixed_kinds(struct ksl_decoder *decoder, const struct ksl_event_type *type)
 {
-	for (size_t i = 0; i < known->types.count; i++) {
-		const struct ksl_event_type *other = known->types.items[i];
+	decoder->kinds.value_size = sizeof(unsigned int);
+	for (size_t i = 0; i < type->fields.count; i++) {
+		const struct ksl_field *field = &type->fields.items[i];
+		char key[4 * MAX_NAME];
 
-		for (size_t j = 0; j < type->fields.count; j++) {
-			const struct ksl_field *own = &type->fields.items[j];
-			const struct ksl_field *earlier = ksl_type_find_field(other, own->name);
+		snprintf(key, sizeof(key), "%s %s", type->name, field->name);
 
-			if (earlier && earlier->kind != own->kind)
-				ksl_cursor_warn(
-					decoder->cursor, KSL_NOTICE,
-					"%s of %s is a number on some lines and text on others; a filter sees only the kind that it compares with",
-					own->name, type->name);
-		}
+		unsigned int *kinds = ksl_map_put(&decoder->kinds, key, strlen(key));
+		unsigned int own = 1U << field->kind;
+
+		if (!have_room(decoder, kinds != NULL))
+			return;
+		if (*kinds && !(*kinds & own))
+			ksl_cursor_warn(
+				decoder->cursor, KSL_NOTICE,
+				"%s of %s is a number on some lines and text on others; a filter sees only the kind that it compares with",
+				field->name, type->name);
+		*kinds |= own;
 	}
 }
 
@@ -162,7 +169,7 @@ static struct shape shape_of(struct ksl_decoder *decoder, struct known_name *kno
 	struct shape shape = {*saved, ksl_cursor_wants(decoder->cursor, *saved)};
 
 	if (shape.wanted)
-		warn_of_mixed_kinds(decoder, known, shape.type);
+		warn_of_mixed_kinds(decoder, shape.type);
 	return shape;
 }
 
@@ -224,6 +231,45 @@ static bool decode_by_form(struct ksl_decoder *decoder, struct known_name *known
 	return false;
 }
 
+static bool has_form(const struct known_name *known, struct ksl_text name, struct ksl_text line)
+{
+	struct ksl_columns columns;
+	struct ksl_values values;
+
+	if (!memmem(line.bytes, line.length, name.bytes, name.length) ||
+	    !ksl_read_columns(line, &columns))
+		return false;
+
+	struct ksl_text label = ksl_take_until(&columns.body, ':');
+
+	if (label.length != name.length || memcmp(label.bytes, name.bytes, name.length) != 0)
+		return false;
+	ksl_skip_blanks(&columns.body);
+	values.modern_states = false;
+	for (size_t i = 0; known->forms[i]; i++) {
+		if (ksl_form_match(known->forms[i], columns.body, &values))
+			return true;
+	}
+	return false;
+}
+
+/* If an event's first line fits no form, later ones tell whether that is the kernel's way. */
+static __attribute__((noinline)) void look_ahead(struct ksl_decoder *decoder,
+						 struct known_name *known, struct ksl_text name)
+{
+	struct ksl_lines *lines = ksl_lines_copy(decoder->lines);
+	struct ksl_text line;
+
+	known->looked_ahead = true;
+	decoder->looks_ahead++;
+	if (!have_room(decoder, lines != NULL))
+		return;
+	for (int i = 0; i < LINES_AHEAD && !known->has_form_ahead && ksl_lines_next(lines, &line);
+	     i++)
+		known->has_form_ahead = has_form(known, name, line);
+	ksl_lines_close(lines);
+}
+
 static bool decode_event(struct ksl_decoder *decoder, struct known_name *known,
 			 struct ksl_text name, struct ksl_text text)
 {
@@ -231,6 +277,10 @@ static bool decode_event(struct ksl_decoder *decoder, struct known_name *known,
 		return true;
 	/* A kernel does not change how it prints an event, so this line is broken. */
 	if (!known || known->latest.type)
+		return false;
+	if (known->forms[0] && !known->looked_ahead && decoder->looks_ahead < MAX_LOOKS_AHEAD)
+		look_ahead(decoder, known, name);
+	if (known->has_form_ahead)
 		return false;
 	ksl_read_labelled(text, false, &decoder->values);
 	return finish(decoder, shape_of(decoder, known, name), text);

@@ -7,15 +7,19 @@
 #ifndef KSL_TEXT_DECODER_H
 #define KSL_TEXT_DECODER_H
 
+#include "readers/text/lines.h"
 #include "readers/text/values.h"
 
 struct ksl_decoder {
 	struct ksl_trace *trace;
 	struct ksl_cursor *cursor;
+	struct ksl_lines *lines;
 	struct ksl_event *event; /* gets the type and the data */
 	const char *problem;	 /* why the walk cannot go on, or NULL */
 
 	struct ksl_map names; /* what this walk has learnt about each event */
+	struct ksl_map kinds; /* a bit for each kind that an event's field has had */
+	int looks_ahead;
 	struct ksl_values values;
 	struct ksl_buffer name, signature, record;
 };

@@ -19,17 +19,34 @@ static bool has_zlib_header(struct ksl_text text)
 
 static bool is_systrace_page(struct ksl_text head)
 {
-	head = ksl_trim(head);
-	return (ksl_starts_with(head, "<!") || ksl_starts_with(head, "<html")) &&
-	       (ksl_contains(head, "Android System Trace") || ksl_contains(head, "# tracer: "));
+	head = ksl_before_nul(head);
+	for (ksl_skip_blanks(&head);
+	     !ksl_starts_with(head, "<!") && !ksl_starts_with(head, "<html");
+	     ksl_skip_blanks(&head)) {
+		if (!head.length || ksl_starts_with(head, "# tracer: "))
+			return false;
+		ksl_take_until(&head, '\n'); /* a title */
+	}
+	return ksl_contains(head, "Android System Trace") || ksl_contains(head, "# tracer: ");
+}
+
+/* That of most lines, since a title may have another. */
+static char line_end_of(struct ksl_text head)
+{
+	size_t feeds = 0, returns = 0;
+
+	for (size_t i = 0; i + 1 < head.length; i++) {
+		feeds += head.bytes[i + 1] == '\n';
+		returns += head.bytes[i] == '\r' && head.bytes[i + 1] != '\r' &&
+			   head.bytes[i + 1] != '\n';
+	}
+	return returns > feeds ? '\r' : '\n';
 }
 
 struct ksl_text_input ksl_text_input_of(struct ksl_text *head)
 {
 	const char *first = head->bytes;
-	struct ksl_text_input input = {
-		.line_end = memchr(first, '\n', head->length) ? '\n' : '\r',
-	};
+	struct ksl_text_input input = {.line_end = line_end_of(*head)};
 
 	ksl_take_prefix(head, "\xef\xbb\xbf");
 	input.start = (uint64_t)(head->bytes - first);
@@ -48,9 +65,29 @@ struct ksl_text_input ksl_text_input_of(struct ksl_text *head)
 		if (ksl_take_char(&rest, '\n') && has_zlib_header(rest)) {
 			input.wrapping = has_return ? KSL_DEFLATED_WITH_RETURNS : KSL_DEFLATED;
 			input.start = (uint64_t)(rest.bytes - first);
+			input.line_end = '\n';
 		}
 	}
 	return input;
+}
+
+void ksl_text_drop_padding(struct ksl_text_input *input)
+{
+	char block[4096];
+
+	for (uint64_t at = input->end; input->wrapping != KSL_DEFLATED && at > input->start;) {
+		size_t length = (size_t)KSL_MIN(sizeof(block), at - input->start);
+
+		at -= length;
+		if (ksl_read_at(input->fd, block, length, at))
+			return;
+		while (length-- > 0) {
+			if (!block[length])
+				input->end = at + length;
+			else if (!ksl_is_blank(block[length]))
+				return;
+		}
+	}
 }
 
 struct ksl_lines *ksl_lines_open(struct ksl_text_input input)
@@ -64,6 +101,21 @@ struct ksl_lines *ksl_lines_open(struct ksl_text_input input)
 	lines->input = input;
 	lines->ready.bytes = lines->window;
 	return lines;
+}
+
+struct ksl_lines *ksl_lines_copy(struct ksl_lines *lines)
+{
+	struct ksl_lines *copy = malloc(sizeof(*copy));
+
+	if (!copy)
+		return NULL;
+	/* What it has yet to take may stay in the original's memory, which it only reads. */
+	*copy = *lines;
+	if (lines->input.wrapping != KSL_DEFLATED ||
+	    inflateCopy(&copy->inflater, &lines->inflater) == Z_OK)
+		return copy;
+	free(copy);
+	return NULL;
 }
 
 void ksl_lines_close(struct ksl_lines *lines)
@@ -119,15 +171,20 @@ static void refill(struct ksl_lines *lines)
 
 	lines->ready = (struct ksl_text){lines->window, kept + got};
 	lines->drained = got < room;
+	lines->has_nuls = memchr(lines->window, '\0', kept + got) != NULL;
+	for (size_t i = kept; lines->input.line_end == '\r' && i < kept + got; i++) {
+		if (lines->window[i] == '\r')
+			lines->window[i] = '\n';
+	}
 }
 
 static inline bool read_line(struct ksl_lines *lines)
 {
-	const char *end = memchr(lines->ready.bytes, lines->input.line_end, lines->ready.length);
+	const char *end = memchr(lines->ready.bytes, '\n', lines->ready.length);
 
 	if (!end && !lines->drained) {
 		refill(lines);
-		end = memchr(lines->ready.bytes, lines->input.line_end, lines->ready.length);
+		end = memchr(lines->ready.bytes, '\n', lines->ready.length);
 	}
 	if (!lines->ready.length)
 		return false;
@@ -135,6 +192,8 @@ static inline bool read_line(struct ksl_lines *lines)
 	lines->unended = !end;
 	lines->latest = ksl_trim_end(
 		ksl_take(&lines->ready, end ? (size_t)(end - lines->ready.bytes) + 1 : SIZE_MAX));
+	if (lines->has_nuls && memchr(lines->latest.bytes, '\0', lines->latest.length))
+		lines->latest = (struct ksl_text){"", 1};
 	return true;
 }
 
@@ -155,8 +214,11 @@ static bool unwrap_html(struct ksl_lines *lines)
 bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line)
 {
 	while (!lines->repeat) {
-		if (!read_line(lines))
+		if (!read_line(lines)) {
+			if (lines->in_trace && !lines->problem)
+				lines->problem = "the page is cut short";
 			return false;
+		}
 		if (lines->input.wrapping != KSL_IN_HTML || unwrap_html(lines))
 			break;
 	}

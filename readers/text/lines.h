@@ -31,7 +31,7 @@ struct ksl_lines {
 	const char *problem;	     /* why the input ended early, or NULL */
 
 	struct ksl_text latest, ready;
-	bool repeat, in_trace, drained;
+	bool repeat, in_trace, drained, has_nuls;
 	z_stream inflater;
 	char window[KSL_MAX_LINE];
 	unsigned char packed[16 * 1024];
@@ -39,10 +39,17 @@ struct ksl_lines {
 
 /* From a file's first bytes, which it moves past any byte order mark. Leaves `fd` and `end` 0. */
 struct ksl_text_input ksl_text_input_of(struct ksl_text *head);
+/* Moves the end before any zeros that pad the file. */
+void ksl_text_drop_padding(struct ksl_text_input *input);
 
 struct ksl_lines *ksl_lines_open(struct ksl_text_input input);
+/* To look ahead with. NULL when memory runs out. */
+struct ksl_lines *ksl_lines_copy(struct ksl_lines *lines);
 void ksl_lines_close(struct ksl_lines *lines);
-/* The next line without trailing blanks, valid until the next call. Overlong ones come in parts. */
+/*
+ * The next line without trailing blanks, valid until the next call. Overlong ones come in parts.
+ * Zeros may stand for any number of lines, so a line with a NUL comes as that byte alone.
+ */
 bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line);
 
 /* Makes the next call give the latest line again. */

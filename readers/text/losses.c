@@ -8,11 +8,6 @@
 
 #define SHOWN_BYTES 120
 
-static int64_t add_lost(int64_t lost, int64_t more)
-{
-	return lost < 0 || more <= 0 || lost > INT64_MAX - more ? KSL_LOST_UNCOUNTED : lost + more;
-}
-
 /* The kernel's "CPU:1 [LOST 9 EVENTS]" and trace-cmd's "CPU:1 [9 EVENTS DROPPED]". */
 static bool read_lost(struct ksl_text line, int64_t *cpu, int64_t *count)
 {
@@ -36,14 +31,15 @@ bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line)
 
 	if (!read_lost(line, &cpu, &count) && !read_started(line, &cpu))
 		return false;
-	losses->cpus[cpu].lost = add_lost(losses->cpus[cpu].lost, count);
+	ksl_add_loss(&losses->cpus[cpu].lost, count ? count : KSL_LOST_UNCOUNTED);
 	return true;
 }
 
-/* A CPU's number in brackets, a time, or a pid. */
+/* A CPU's number in brackets, a time, a pid, or zeros in their place. */
 bool ksl_resembles_event(struct ksl_text line)
 {
-	if (ksl_contains(line, "pid=") || ksl_contains(line, " us "))
+	if ((line.length && !line.bytes[0]) || ksl_contains(line, "pid=") ||
+	    ksl_contains(line, " us "))
 		return true;
 	while (line.length) {
 		char before = ksl_take(&line, 1).bytes[0];
@@ -146,7 +142,7 @@ void ksl_losses_finish(struct ksl_losses *losses)
 	if (losses->after_broken_line)
 		end_broken_lines(losses, losses->latest_cpu, INT64_MAX);
 	report(losses, &losses->broken, KSL_DAMAGE, "event line");
-	report(losses, &losses->stray, KSL_NOTICE, "line");
+	report(losses, &losses->stray, losses->any_event ? KSL_NOTICE : KSL_DAMAGE, "line");
 }
 
 void ksl_losses_release(struct ksl_losses *losses)

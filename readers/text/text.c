@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* ftrace text: recognises it, and reads what its header tells. */
+#include "readers/facts.h"
 #include "readers/reader.h"
 #include "readers/text/file.h"
 #include "readers/text/tokens.h"
@@ -12,6 +13,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define ENOUGH_VOTES 16
+
 static bool is_utf16(struct ksl_text head)
 {
 	return ksl_starts_with(head, "\xff\xfe") || ksl_starts_with(head, "\xfe\xff");
@@ -22,6 +25,13 @@ static bool read_cpu_count(struct ksl_text line, int64_t *cpus)
 {
 	return ksl_take_prefix(&line, "cpus=") && ksl_take_count(&line, KSL_MAX_CPUS, cpus) &&
 	       !line.length;
+}
+
+bool ksl_text_begins_header(struct ksl_text line)
+{
+	int64_t cpus;
+
+	return ksl_starts_with(line, "# tracer: ") || read_cpu_count(line, &cpus);
 }
 
 static bool recognises(const struct ksl_input *input)
@@ -48,33 +58,18 @@ static bool recognises(const struct ksl_input *input)
 	return false;
 }
 
-/* Distributions put the architecture in the release's name, and syscall names depend on it. */
-static void set_kernel(struct ksl_trace *trace, struct ksl_text release)
-{
-	static const char *const machines[][2] = {
-		{"x86_64", "x86_64"}, {"amd64", "x86_64"},    {"aarch64", "aarch64"},
-		{"arm64", "aarch64"}, {"riscv64", "riscv64"}, {"ppc64le", "ppc64le"},
-		{"s390x", "s390x"},
-	};
-
-	ksl_trace_set_fact(trace->kernel, release);
-	for (size_t i = 0; i < KSL_LENGTH(machines); i++) {
-		if (ksl_contains(release, machines[i][0]))
-			ksl_trace_set_fact(trace->arch, ksl_text_of(machines[i][1]));
-	}
-}
-
 /* "11984/20000" */
 static void check_entries(struct ksl_trace *trace, struct ksl_text counts)
 {
-	int64_t kept, written;
+	struct ksl_text_file *file = trace->source_data;
+	int64_t written;
 
-	if (ksl_take_count(&counts, INT64_MAX, &kept) && ksl_take_char(&counts, '/') &&
-	    ksl_take_count(&counts, INT64_MAX, &written) && written > kept)
+	if (ksl_take_count(&counts, INT64_MAX, &file->entries) && ksl_take_char(&counts, '/') &&
+	    ksl_take_count(&counts, INT64_MAX, &written) && written > file->entries)
 		ksl_trace_warn(trace, KSL_NOTICE,
 			       "the buffer kept %" PRId64 " of the %" PRId64
 			       " events written to it; a larger buffer_size_kb keeps more",
-			       kept, written);
+			       file->entries, written);
 }
 
 static void read_header_line(struct ksl_trace *trace, struct ksl_text line)
@@ -85,7 +80,7 @@ static void read_header_line(struct ksl_trace *trace, struct ksl_text line)
 	if (ksl_take_prefix(&line, "# tracer: "))
 		file->has_tracer = !ksl_text_equals(line, "nop");
 	if (ksl_take_through(&line, " latency trace v") && ksl_take_through(&line, " on "))
-		set_kernel(trace, line);
+		ksl_trace_set_fact(trace->kernel, line);
 	if (ksl_take_through(&line, "entries-written: ") || ksl_take_through(&line, " us, #"))
 		check_entries(trace, line);
 	if (read_cpu_count(line, &cpus) ||
@@ -103,22 +98,51 @@ static void set_clock(struct ksl_trace *trace, enum ksl_text_clock clock)
 			"the lines have no times, so calls are laid end to end: their durations are true, their times are not. Set the option funcgraph-abstime");
 }
 
-/* Reads up to the first event. */
+/* Reads up to the first few events, since a title may look like one, but for its kind of time. */
 static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct ksl_error *error)
 {
+	struct ksl_text_file *file = trace->source_data;
+	int votes[KSL_TEXT_UNTIMED + 1] = {0};
+	bool above_header[KSL_TEXT_UNTIMED + 1] = {false}, past_header = false;
+	enum ksl_text_clock clock = KSL_TEXT_TIME;
+	uint64_t header = 0;
 	struct ksl_columns columns;
 
-	for (struct ksl_text line; ksl_lines_next(lines, &line);) {
+	for (struct ksl_text line; votes[clock] < ENOUGH_VOTES && ksl_lines_next(lines, &line);) {
 		if (ksl_read_columns(line, &columns)) {
-			set_clock(trace, columns.clock);
-			return true;
+			past_header = header != 0;
+			above_header[columns.clock] |= !past_header;
+			votes[columns.clock] += past_header ? 2 : 1;
+			if (votes[columns.clock] > votes[clock])
+				clock = columns.clock;
+		} else if (!past_header) {
+			if (!header && ksl_text_begins_header(line))
+				header = lines->number;
+			read_header_line(trace, line);
 		}
-		read_header_line(trace, line);
 	}
-	return KSL_FAIL(error, "%s",
+	if (!votes[clock])
+		return KSL_FAIL(
+			error, "%s",
 			lines->problem
 				? lines->problem
 				: "this ftrace text has no line with a task, a CPU and a time");
+	if (header && !above_header[clock])
+		file->title_lines = header - 1;
+	set_clock(trace, clock);
+	ksl_infer_arch(trace);
+	return true;
+}
+
+static bool require_an_event(struct ksl_trace *trace, struct ksl_error *error)
+{
+	struct ksl_cursor *cursor = ksl_cursor_open(trace, error);
+	bool good = cursor &&
+		    (ksl_cursor_next(cursor) || !ksl_cursor_damage(cursor) ||
+		     KSL_FAIL(error, "it has no readable event: %s", ksl_cursor_damage(cursor)));
+
+	ksl_cursor_close(cursor);
+	return good;
 }
 
 static bool open_text(struct ksl_trace *trace, const struct ksl_input *input,
@@ -147,13 +171,15 @@ static bool open_text(struct ksl_trace *trace, const struct ksl_input *input,
 			error,
 			"a terminal has changed the line ends in this compressed text. Record it with adb exec-out, not adb shell");
 
+	ksl_text_drop_padding(&file->input);
+
 	struct ksl_lines *lines = ksl_lines_open(file->input);
 	bool opened = lines && ksl_trace_add_buffer(trace, ksl_text_of(""))
 			      ? read_header(trace, lines, error)
 			      : ksl_no_memory(error);
 
 	ksl_lines_close(lines);
-	return opened;
+	return opened && require_an_event(trace, error);
 }
 
 static void close_text(void *source_data)

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* The small parts of a line. A call that returns false has consumed nothing. */
+/* The small parts of a line. A call from here that returns false has consumed nothing. */
 #ifndef KSL_TEXT_TOKENS_H
 #define KSL_TEXT_TOKENS_H
 
 #include "libcore/event/describe.h"
 #include "readers/words.h"
-
-#include <endian.h>
 
 /* Inlines all that a function calls, so that its text stays in registers. */
 #define KSL_ONCE_PER_LINE __attribute__((flatten))
@@ -15,12 +13,6 @@
 static inline bool ksl_is_digit(char c)
 {
 	return c >= '0' && c <= '9';
-}
-
-/* The first byte, or NUL. */
-static inline char ksl_peek(struct ksl_text text)
-{
-	return (char)(text.length ? text.bytes[0] : '\0');
 }
 
 static inline bool ksl_take_char(struct ksl_text *text, char c)
@@ -32,33 +24,6 @@ static inline bool ksl_take_char(struct ksl_text *text, char c)
 	return true;
 }
 
-/* For a length that is known to be there. */
-static inline void ksl_skip(struct ksl_text *text, size_t length)
-{
-	text->bytes += length;
-	text->length -= length;
-}
-
-/* Returns how many there were. Padding is much of a line, so spaces go eight at a time. */
-static inline size_t ksl_skip_blanks(struct ksl_text *text)
-{
-	struct ksl_text rest = *text;
-	uint64_t others = 0;
-
-	while (!others && rest.length >= sizeof(others)) {
-		memcpy(&others, rest.bytes, sizeof(others));
-		others = le64toh(others) ^ UINT64_C(0x2020202020202020);
-		ksl_skip(&rest, others ? (size_t)__builtin_ctzll(others) / 8 : sizeof(others));
-	}
-	while (ksl_is_blank(ksl_peek(rest)))
-		ksl_skip(&rest, 1);
-
-	size_t length = text->length - rest.length;
-
-	*text = rest;
-	return length;
-}
-
 /* Everything up to the next blank. */
 static inline struct ksl_text ksl_take_token(struct ksl_text *text)
 {
@@ -67,13 +32,6 @@ static inline struct ksl_text ksl_take_token(struct ksl_text *text)
 	while (length < text->length && !ksl_is_blank(text->bytes[length]))
 		length++;
 	return ksl_take(text, length);
-}
-
-static inline struct ksl_text ksl_trim_end(struct ksl_text text)
-{
-	while (text.length && ksl_is_blank(text.bytes[text.length - 1]))
-		text.length--;
-	return text;
 }
 
 static inline bool ksl_take_suffix(struct ksl_text *text, const char *suffix)

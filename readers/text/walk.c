@@ -16,7 +16,10 @@ struct walk {
 	struct ksl_decoder decoder;
 	struct ksl_graph graph;
 	struct ksl_buffer gathered; /* the text of an event of several lines */
-	uint64_t untimed_events;
+	uint64_t events, untimed_events;
+	int64_t first_time, line_time; /* of the first line with an event, and of the latest */
+	int first_cpu;
+	bool after_header; /* one stood between that line and the next */
 	struct ksl_losses losses;
 	uint32_t pids_plus_one[KSL_MAX_CPUS]; /* of the task that each CPU's latest line named */
 };
@@ -131,7 +134,12 @@ static enum outcome read_printk(struct walk *walk, struct ksl_text body)
 
 static bool take_name(struct ksl_text *body, const char *name)
 {
-	return ksl_take_prefix(body, name) && ksl_skip_blanks(body);
+	struct ksl_text rest = *body;
+
+	if (!ksl_take_prefix(&rest, name) || !ksl_skip_blanks(&rest))
+		return false;
+	*body = rest;
+	return true;
 }
 
 static enum outcome read_call(struct walk *walk, const struct ksl_columns *columns)
@@ -183,10 +191,22 @@ static enum outcome read_graph_body(struct walk *walk, struct ksl_columns *colum
 	return outcome_of(ksl_decode_text(&walk->decoder, "print", "buf", comment));
 }
 
+/* A prompt has no line end either, but it is not indented. */
+static bool is_cut(const struct walk *walk, struct ksl_text line)
+{
+	return walk->lines->unended && walk->lines->drained && ksl_peek(line) == ' ';
+}
+
 static void read_other_line(struct walk *walk, struct ksl_text line)
 {
 	struct ksl_columns columns;
 
+	/* The parts of a page are one recording. */
+	if (walk->events && walk->file->input.wrapping != KSL_IN_HTML &&
+	    ksl_text_begins_header(line)) {
+		walk->after_header = true;
+		return;
+	}
 	if (ksl_losses_read_line(&walk->losses, line) || is_decoration(line))
 		return;
 	if (ksl_read_graph_switch(line, &columns)) {
@@ -194,11 +214,32 @@ static void read_other_line(struct walk *walk, struct ksl_text line)
 		return;
 	}
 
-	bool broken = ksl_resembles_event(line);
+	bool broken = ksl_resembles_event(line) || is_cut(walk, line);
 
 	/* Above the events stand headers, titles and prompts. */
 	if (broken || walk->losses.any_event)
 		ksl_losses_skip_line(&walk->losses, walk->lines, broken);
+}
+
+/* For a line that steps back or follows a header. False if it would repeat what has been read. */
+static bool may_follow(struct walk *walk, const struct ksl_columns *columns)
+{
+	bool repeats_first = columns->time == walk->first_time && columns->cpu == walk->first_cpu;
+
+	if (columns->time < walk->line_time && (walk->after_header || repeats_first)) {
+		walk->decoder.problem =
+			"time starts over there, as when one trace is appended to another; give each a file of its own";
+		return false;
+	}
+	if (walk->after_header) {
+		ksl_cursor_warn(walk->decoder.cursor, KSL_NOTICE,
+				"another trace follows from line %" PRIu64
+				"; the time between them is a gap",
+				walk->lines->number);
+		walk->losses.after_broken_line = true;
+	}
+	walk->after_header = false;
+	return true;
 }
 
 static inline bool read_line(struct walk *walk, struct ksl_text line)
@@ -211,6 +252,14 @@ static inline bool read_line(struct walk *walk, struct ksl_text line)
 		return false;
 	}
 	if (columns.clock == walk->file->clock) {
+		if (!walk->events) {
+			walk->first_time = columns.time;
+			walk->first_cpu = columns.cpu;
+		} else if ((columns.time < walk->line_time || walk->after_header) &&
+			   !may_follow(walk, &columns)) {
+			return false;
+		}
+		walk->line_time = columns.time;
 		place_event(walk, &columns);
 		outcome = columns.is_graph ? read_graph_body(walk, &columns)
 					   : read_body(walk, &columns);
@@ -224,12 +273,18 @@ static void finish(struct walk *walk)
 {
 	struct ksl_cursor *cursor = walk->decoder.cursor;
 	const char *problem = walk->decoder.problem ? walk->decoder.problem : walk->lines->problem;
+	uint64_t events = walk->events + walk->untimed_events;
 
 	if (problem) {
 		ksl_cursor_warn(cursor, KSL_DAMAGE,
 				"the trace is read only up to line %" PRIu64 ": %s",
 				walk->lines->number, problem);
 		walk->losses.after_broken_line = walk->losses.any_event;
+	} else if (events + walk->losses.broken.count < (uint64_t)walk->file->entries) {
+		ksl_cursor_warn(cursor, KSL_NOTICE,
+				"the header counts %" PRId64 " events, but the text has %" PRIu64
+				"; it was cut or filtered",
+				walk->file->entries, events);
 	}
 	if (walk->untimed_events)
 		ksl_cursor_warn(
@@ -255,8 +310,17 @@ KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
 		ksl_cursor_warn(walk->decoder.cursor, KSL_NOTICE,
 				"line %" PRIu64 " has no line end, so its last value may be cut",
 				walk->lines->number);
+	walk->events++;
 	ksl_losses_note_event(&walk->losses, &lane->event);
 	return true;
+}
+
+static void skip_title(struct ksl_lines *lines, uint64_t count)
+{
+	struct ksl_text line;
+
+	while (lines->number < count && ksl_lines_next(lines, &line))
+		continue;
 }
 
 void *ksl_text_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct ksl_error *error)
@@ -269,10 +333,12 @@ void *ksl_text_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct 
 	}
 	walk->lane.advance = advance;
 	walk->file = trace->source_data;
-	walk->lines = ksl_lines_open(walk->file->input);
+	walk->decoder.lines = walk->lines = ksl_lines_open(walk->file->input);
 	walk->decoder.trace = trace;
 	walk->decoder.cursor = walk->losses.cursor = cursor;
 	walk->decoder.event = &walk->lane.event;
+	if (walk->lines)
+		skip_title(walk->lines, walk->file->title_lines);
 	if (walk->lines && ksl_cursor_add_lane(cursor, &walk->lane))
 		return walk;
 	ksl_text_end(walk);

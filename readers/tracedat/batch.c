@@ -12,6 +12,7 @@ struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
 		stream->size + (stream->size && stream->buffer->compressed ? COUNT_SIZE : 0);
 
 	return (struct ksl_batch_reader){.stream = stream,
+					 .allowance = KSL_UNPACK_ALLOWANCE / file->readable.count,
 					 .scan = ksl_scan_file(file->fd, start,
 							       KSL_MIN(start + size, file->size),
 							       file->points.swap)};
@@ -45,7 +46,7 @@ static void read_blocks(struct ksl_batch_reader *reader, struct ksl_unpacker *un
 	while (reader->blocks_left > 0 && !batch->problem) {
 		size_t before = pages->count;
 
-		batch->problem = ksl_unpack(unpacker, scan, sizes.limit, pages);
+		batch->problem = ksl_unpack(unpacker, scan, sizes.limit, &reader->allowance, pages);
 		reader->blocks_left--;
 		if (pages->count + (pages->count - before) > sizes.usual ||
 		    pages->count % reader->stream->buffer->page_size != 0)

@@ -122,8 +122,6 @@ static bool add_streams(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer
 					"the page size, %" PRIu32
 					" bytes, is impossible or above the limit of 16 MiB",
 					buffer->page_size);
-		stream->buffer = buffer;
-		stream->cpu = (int)cpu;
 		file->trace->cpus = KSL_MAX(file->trace->cpus, stream->cpu + 1);
 		if (!KSL_PUSH(file->readable, stream))
 			return ksl_no_memory(error);
@@ -190,10 +188,21 @@ static void warn_of_dropped_events(struct ksl_dat_file *file)
 			       dropped);
 }
 
+static void place_streams(struct ksl_dat_buffer *buffer)
+{
+	for (size_t cpu = 0; cpu < buffer->streams.count; cpu++) {
+		buffer->streams.items[cpu].buffer = buffer;
+		buffer->streams.items[cpu].cpu = (int)cpu;
+	}
+}
+
 bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
 {
 	const char *clock = settle_clock(file);
 
+	for (size_t i = 0; i < file->buffers.count; i++)
+		place_streams(&file->buffers.items[i]);
+	ksl_dat_find_unlisted(file);
 	for (size_t i = 0; i < file->buffers.count; i++) {
 		struct ksl_dat_buffer *buffer = &file->buffers.items[i];
 

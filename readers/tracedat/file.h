@@ -39,8 +39,9 @@ struct ksl_dat_stream {
 	bool incomplete; /* more should follow; a warning has said why it does not */
 
 	/* From the kernel's statistics, if the file has them. */
-	bool known_empty;
+	bool known_empty, counts_events;
 	uint64_t overwritten, dropped;
+	uint64_t oldest_time, stats_time; /* as pages have them; no page is later than the second */
 
 	/* Set once the whole header has been read. */
 	const struct ksl_dat_buffer *buffer;
@@ -53,6 +54,7 @@ struct ksl_dat_buffer {
 	uint64_t offset; /* of its section or CPU table; 0 if only statistics name it */
 	uint32_t page_size;
 	bool compressed;
+	bool split_off;				  /* the file says that it has none of its events */
 	uint16_t index;				  /* in the trace */
 	KSL_ARRAY(struct ksl_dat_stream) streams; /* by CPU */
 };
@@ -64,6 +66,7 @@ struct ksl_dat_file {
 	uint64_t version;
 	struct ksl_tracepoints points;
 	struct ksl_unpacker unpacker;
+	uint64_t allowance; /* of all sections; see ksl_unpack() */
 	struct ksl_dat_clock clock;
 	char clock_name[KSL_FACT_SIZE]; /* of buffers that name none */
 	bool options_lost;
@@ -101,6 +104,11 @@ bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error);
 void ksl_dat_release_buffers(struct ksl_dat_file *file);
 /* "CPU 1", or "CPU 1 of buffer 'io'" */
 struct ksl_phrase ksl_dat_stream_name(const struct ksl_dat_stream *stream);
+
+/* ---- unlisted.c ---- */
+
+/* Warns of events that the lists of buffers and CPUs leave out, and marks their streams. */
+void ksl_dat_find_unlisted(struct ksl_dat_file *file);
 
 /* ---- options.c ---- */
 

@@ -30,13 +30,6 @@ static const struct part {
 	{KSL_DAT_TASK_NAMES, false, "task names", ksl_tracepoints_read_task_names},
 };
 
-static bool check(const char *problem, const char *part, struct ksl_error *error)
-{
-	return !problem ||
-	       KSL_FAIL(error, "the file is cut short or damaged: cannot read its %s: %s", part,
-			problem);
-}
-
 static struct ksl_text read_tag(struct ksl_scan *scan)
 {
 	return ksl_trim(ksl_before_nul(ksl_scan_bytes(scan, TAG_SIZE)));
@@ -90,21 +83,21 @@ static bool read_version_6(struct ksl_dat_file *file, struct ksl_scan *scan,
 	for (const struct part *part = parts; part < parts + KSL_LENGTH(parts); part++) {
 		file->parts[part->id] = scan->position;
 		part->read(&file->points, scan);
-		if (!check(scan->problem, part->name, error))
+		if (!ksl_check_part(scan->problem, part->name, error))
 			return false;
 	}
 
 	uint64_t cpus = ksl_scan_number(scan, 4);
 
 	if (cpus > KSL_MAX_CPUS)
-		return check("there are more than 8,192 CPUs", "CPU table", error);
+		return ksl_check_part("there are more than 8,192 CPUs", "CPU table", error);
 	file->trace->cpus = (int)cpus;
 
 	struct ksl_text tag = read_tag(scan);
 
 	if (ksl_text_equals(tag, "options")) {
 		ksl_dat_read_options(file, scan);
-		if (!check(scan->problem, "options", error))
+		if (!ksl_check_part(scan->problem, "options", error))
 			return false;
 		tag = read_tag(scan);
 	}
@@ -118,7 +111,7 @@ static bool read_version_6(struct ksl_dat_file *file, struct ksl_scan *scan,
 		if (file->buffers.items[i].offset)
 			read_instance_table(file, &file->buffers.items[i], scan);
 	}
-	return check(scan->problem, "CPU table", error);
+	return ksl_check_part(scan->problem, "CPU table", error);
 }
 
 static bool read_compression(struct ksl_dat_file *file, struct ksl_scan *scan,
@@ -144,7 +137,7 @@ static bool read_section(struct ksl_dat_file *file, const struct part *part,
 			 struct ksl_error *error)
 {
 	if (!file->parts[part->id])
-		return !part->needed || check("that part is missing", part->name, error);
+		return !part->needed || ksl_check_part("that part is missing", part->name, error);
 
 	struct ksl_scan scan = ksl_dat_open_section(file, file->parts[part->id], part->id);
 
@@ -153,7 +146,7 @@ static bool read_section(struct ksl_dat_file *file, const struct part *part,
 	if (scan.problem && !part->needed)
 		ksl_trace_warn(file->trace, KSL_NOTICE, "cannot read the file's %s: %s", part->name,
 			       scan.problem);
-	return !part->needed || check(scan.problem, part->name, error);
+	return !part->needed || ksl_check_part(scan.problem, part->name, error);
 }
 
 static bool read_version_7(struct ksl_dat_file *file, struct ksl_scan *scan,
@@ -162,7 +155,7 @@ static bool read_version_7(struct ksl_dat_file *file, struct ksl_scan *scan,
 	if (!read_compression(file, scan, error))
 		return false;
 	ksl_dat_find_sections(file, scan);
-	if (!check(scan->problem, "header", error))
+	if (!ksl_check_part(scan->problem, "header", error))
 		return false;
 	for (const struct part *part = parts; part < parts + KSL_LENGTH(parts); part++) {
 		if (part->id != KSL_DAT_SYMBOLS && !read_section(file, part, error))
@@ -176,7 +169,7 @@ static bool read_any_version(struct ksl_dat_file *file, struct ksl_scan *scan,
 {
 	file->version = ksl_tracepoints_read_start(&file->points, scan);
 	if (!ksl_dat_buffer(file, ksl_text_of(""), scan))
-		return check(scan->problem, "header", error);
+		return ksl_check_part(scan->problem, "header", error);
 	if (file->version == 6)
 		return read_version_6(file, scan, error);
 	if (file->version == 7)

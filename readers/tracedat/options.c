@@ -31,8 +31,14 @@ static void read_uname(struct ksl_trace *trace, struct ksl_text text)
 	}
 }
 
+/* "53.285380" is in seconds, and is rounded up here. A whole number is in ticks. */
+static uint64_t time_of(uint64_t whole, struct ksl_text rest)
+{
+	return ksl_starts_with(rest, ".") ? (whole + 1) * 1000000000 : whole;
+}
+
 static void read_statistic(struct ksl_dat_file *file, struct ksl_text label, uint64_t value,
-			   struct ksl_scan *scan)
+			   struct ksl_text rest, struct ksl_scan *scan)
 {
 	if (ksl_text_equals(label, "CPU"))
 		file->stats_cpu = (size_t)KSL_MIN(value, KSL_MAX_CPUS);
@@ -42,6 +48,8 @@ static void read_statistic(struct ksl_dat_file *file, struct ksl_text label, uin
 
 	if (!stream)
 		return;
+	if (ksl_text_equals(label, "entries") || ksl_text_equals(label, "read events"))
+		stream->counts_events |= value > 0;
 	if (ksl_text_equals(label, "entries"))
 		stream->known_empty = value == 0;
 	else if (ksl_text_equals(label, "read events"))
@@ -50,6 +58,11 @@ static void read_statistic(struct ksl_dat_file *file, struct ksl_text label, uin
 		stream->overwritten = value;
 	else if (ksl_text_equals(label, "dropped events"))
 		stream->dropped = value;
+	else if (ksl_text_equals(label, "oldest event ts"))
+		stream->oldest_time = time_of(value, rest);
+	/* A buffer that has survived a reboot has the times of another clock. */
+	else if (ksl_text_equals(label, "now ts") && time_of(value, rest) >= stream->oldest_time)
+		stream->stats_time = time_of(value, rest);
 }
 
 /* Each option is one CPU's "stats" file, or a heading for those of another buffer. */
@@ -66,7 +79,7 @@ static void read_statistics(struct ksl_dat_file *file, struct ksl_scan *scan)
 			if (buffer)
 				file->stats_buffer = (size_t)(buffer - file->buffers.items);
 		} else if (ksl_take_number(&line, 10, &value)) {
-			read_statistic(file, label, value, scan);
+			read_statistic(file, label, value, line, scan);
 		}
 	}
 }
@@ -96,6 +109,7 @@ static void read_buffer(struct ksl_dat_file *file, struct ksl_scan *scan)
 		return;
 	/* trace-cmd split keeps the names of the instances that it leaves out. */
 	if (offset == 0) {
+		buffer->split_off = true;
 		ksl_trace_warn(file->trace, KSL_NOTICE,
 			       "the file names buffer '%s', but holds none of its events",
 			       buffer->name);

@@ -56,6 +56,9 @@ static inline enum ksl_page_step ksl_page_next(struct ksl_page *page,
 
 			if (kind == KSL_ENTRY_PADDING && delta == 0)
 				return KSL_PAGE_END;
+			/* Erased flash, which would pass for a time stamp. */
+			if ((word & second) == UINT32_MAX)
+				return KSL_PAGE_BROKEN;
 			length = kind <= KSL_ENTRY_PADDING ? (second + 3) & ~(uint64_t)3 : 4;
 			if (kind >= KSL_ENTRY_TIME_EXTEND)
 				delta += second << KSL_ENTRY_TIME_BITS;

@@ -27,7 +27,8 @@ struct ksl_scan ksl_dat_open_section(struct ksl_dat_file *file, uint64_t offset,
 	if (scan.problem || !section.compressed)
 		return scan;
 
-	const char *problem = ksl_unpack(&file->unpacker, &scan, KSL_MAX_BLOCK, &bytes);
+	const char *problem =
+		ksl_unpack(&file->unpacker, &scan, KSL_MAX_BLOCK, &file->allowance, &bytes);
 
 	ksl_scan_release(&scan);
 	scan = ksl_scan_memory((struct ksl_text){problem ? "" : bytes.items, bytes.count},

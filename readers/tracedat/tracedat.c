@@ -26,6 +26,7 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	trace->source_data = file;
 	file->trace = file->points.trace = trace;
 	file->size = input->size;
+	file->allowance = KSL_UNPACK_ALLOWANCE;
 	file->fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
 	if (file->fd < 0)
 		return KSL_FAIL(error, "%s", strerror(errno));

@@ -3,8 +3,8 @@
 
 #include <zlib.h>
 
-/* zstd needs four bytes for a block of 128 KiB, and zlib more. */
-#define MAX_EXPANSION (32 * 1024)
+/* Real traces unpack to 5 to 30 times their size; zstd can reach 32,768. */
+#define MAX_EXPANSION 1000
 
 static bool decompress(struct ksl_unpacker *unpacker, struct ksl_text packed, char *bytes,
 		       size_t size)
@@ -21,7 +21,7 @@ static bool decompress(struct ksl_unpacker *unpacker, struct ksl_text packed, ch
 }
 
 const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, size_t limit,
-		       struct ksl_buffer *bytes)
+		       uint64_t *allowance, struct ksl_buffer *bytes)
 {
 	static const char too_large[] = "a compressed block is larger than the limit";
 	static const char damaged[] = "a compressed block is damaged";
@@ -37,8 +37,12 @@ const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, siz
 		return scan->problem;
 	if (size > limit)
 		return too_large;
-	if (size == 0 || size / MAX_EXPANSION > packed.length)
+	if (size == 0)
 		return damaged;
+	*allowance += (uint64_t)packed.length * MAX_EXPANSION;
+	if (size > *allowance)
+		return "a block unpacks to over 1,000 times its size, which is the limit";
+	*allowance -= size;
 	if (unpacker->method == KSL_ZSTD && !unpacker->zstd)
 		unpacker->zstd = ZSTD_createDCtx();
 	if ((unpacker->method == KSL_ZSTD && !unpacker->zstd) ||

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/tracedat/walk.h"
 
+#include "readers/facts.h"
 #include "readers/tracedat/feed.h"
 #include "readers/tracedat/page.h"
 #include "readers/words.h"
@@ -9,8 +10,6 @@
 
 /* The pages were written by another core, or are too many for this one's cache. */
 #define PREFETCH_DISTANCE 512
-/* A CPU's clock may stumble, but not by a second and back again. */
-#define MAX_STUMBLE 1000000000
 
 struct lane {
 	struct ksl_lane base; /* its event's time is INT64_MIN before the first event */
@@ -22,6 +21,7 @@ struct lane {
 	const struct ksl_dat_stream *stream;
 	const struct ksl_batch *batch;
 	struct ksl_text unread; /* of the batch */
+	struct ksl_buffer kept; /* a page that outlives its batch */
 	bool page_is_sound;
 	int64_t lost; /* since the last event */
 };
@@ -29,6 +29,7 @@ struct lane {
 struct walk {
 	struct ksl_cursor *cursor;
 	struct ksl_feed *feed;
+	size_t lane_count;
 	struct lane lanes[];
 };
 
@@ -57,15 +58,9 @@ static inline __attribute__((always_inline)) enum outcome read_event(struct lane
 	return GOT_EVENT;
 }
 
-static void add_loss(struct lane *lane, int64_t lost)
-{
-	if (lost < 0 || lane->lost < 0 || __builtin_add_overflow(lane->lost, lost, &lane->lost))
-		lane->lost = KSL_LOST_UNCOUNTED;
-}
-
 static void add_damage(struct lane *lane, const char *problem)
 {
-	add_loss(lane, KSL_LOST_UNCOUNTED);
+	ksl_add_loss(&lane->lost, KSL_LOST_UNCOUNTED);
 	ksl_cursor_warn(lane->walk->cursor, KSL_DAMAGE, "some events of %s cannot be read: %s",
 			ksl_dat_stream_name(lane->stream).text, problem);
 }
@@ -76,7 +71,7 @@ static bool next_batch(struct lane *lane)
 	const struct ksl_batch *done = lane->batch;
 
 	if (done && done->is_last && lane->stream->incomplete)
-		add_loss(lane, KSL_LOST_UNCOUNTED);
+		ksl_add_loss(&lane->lost, KSL_LOST_UNCOUNTED);
 	else if (done && done->problem)
 		add_damage(lane, done->problem);
 	if (done && done->is_last)
@@ -86,16 +81,29 @@ static bool next_batch(struct lane *lane)
 	return true;
 }
 
-/* Whether the page's time lies far outside those of its neighbours, while theirs are in order. */
-static bool is_out_of_line(const struct lane *lane, uint64_t before)
+static uint64_t time_of(const struct lane *lane, struct ksl_text page)
 {
-	if (lane->unread.length < sizeof(uint64_t))
-		return false;
+	return page.length < sizeof(uint64_t) ? 0 : ksl_load64(page.bytes, lane->points->swap);
+}
 
-	uint64_t time = lane->page.time, after = ksl_load64(lane->unread.bytes, lane->points->swap);
+/* The page after a batch's last is needed only if time leaps, so only then is that one copied. */
+static struct ksl_text take_page(struct lane *lane)
+{
+	struct ksl_text page = ksl_take(&lane->unread, lane->stream->buffer->page_size);
 
-	return before < after && ((time < before && before - time > MAX_STUMBLE) ||
-				  (time > after && time - after > MAX_STUMBLE));
+	if (lane->unread.length || lane->batch->is_last || lane->batch->problem ||
+	    time_of(lane, page) - lane->page.time <= KSL_MAX_STUMBLE ||
+	    !KSL_RESERVE(lane->kept, page.length))
+		return page;
+	page.bytes = memcpy(lane->kept.items, page.bytes, page.length);
+	next_batch(lane);
+	return page;
+}
+
+/* The time of the next page, or else when the recording was over. 0 if neither is known. */
+static uint64_t time_after_page(const struct lane *lane)
+{
+	return lane->unread.length ? time_of(lane, lane->unread) : lane->stream->stats_time;
 }
 
 /* A page that cannot be read is left empty. False at the end of the stream. */
@@ -106,7 +114,7 @@ static bool next_page(struct lane *lane)
 			return false;
 	}
 
-	struct ksl_text bytes = ksl_take(&lane->unread, lane->stream->buffer->page_size);
+	struct ksl_text bytes = take_page(lane);
 	uint64_t before = lane->page.time;
 	int64_t lost;
 
@@ -115,11 +123,11 @@ static bool next_page(struct lane *lane)
 		if (bytes.length == lane->stream->buffer->page_size || !lane->stream->incomplete)
 			add_damage(lane, "the header of a page is damaged");
 		lost = KSL_LOST_UNCOUNTED;
-	} else if (is_out_of_line(lane, before)) {
+	} else if (ksl_is_out_of_line(before, lane->page.time, time_after_page(lane))) {
 		add_damage(lane, "the time of a page is damaged");
 		lane->page = (struct ksl_page){lane->page.end, lane->page.end, before};
 	}
-	add_loss(lane, lost);
+	ksl_add_loss(&lane->lost, lost);
 	return true;
 }
 
@@ -232,13 +240,14 @@ void *ksl_dat_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			 struct ksl_error *error)
 {
 	struct ksl_dat_file *file = trace->source_data;
-	struct walk *walk = malloc(sizeof(*walk) + file->readable.count * sizeof(struct lane));
+	struct walk *walk = calloc(1, sizeof(*walk) + file->readable.count * sizeof(struct lane));
 
 	if (!walk) {
 		ksl_no_memory(error);
 		return NULL;
 	}
 	walk->cursor = cursor;
+	walk->lane_count = file->readable.count;
 	walk->feed = ksl_feed_new(file, error);
 	if (walk->feed && (add_lanes(walk, file) || ksl_no_memory(error)))
 		return walk;
@@ -251,8 +260,12 @@ double ksl_dat_walk_progress(const void *walk)
 	return ksl_feed_progress(((const struct walk *)walk)->feed);
 }
 
-void ksl_dat_walk_end(void *walk)
+void ksl_dat_walk_end(void *state)
 {
-	ksl_feed_free(((struct walk *)walk)->feed);
+	struct walk *walk = state;
+
+	for (size_t i = 0; i < walk->lane_count; i++)
+		ksl_buffer_release(&walk->lanes[i].kept);
+	ksl_feed_free(walk->feed);
 	free(walk);
 }

@@ -10,6 +10,6 @@
 void *ksl_dat_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			 struct ksl_error *error);
 double ksl_dat_walk_progress(const void *walk);
-void ksl_dat_walk_end(void *walk);
+void ksl_dat_walk_end(void *state);
 
 #endif

@@ -361,6 +361,142 @@ TEST(scribbles_give_an_error_or_events_within_bounds)
 	assert_true(refused > 100 && damaged > 100);
 }
 
+/* One CPU, with enough pages for several batches. */
+static struct ksl_buffer make_long_trace(struct dat_machine machine, const char *statistics)
+{
+	struct dat_writer *writer = new_writer(machine);
+
+	dat_add_text_option(writer, KSL_DAT_CPU_STATS, statistics);
+	add_notes(writer, (struct dat_event){.time = 10 * SECOND}, 1600, 1000);
+	return dat_finish_bytes(writer);
+}
+
+TEST(a_damaged_time_is_found_in_any_page)
+{
+	struct ksl_buffer bytes = make_long_trace(
+		containers[0], "CPU: 0\noldest event ts: 10.001600\nnow ts: 10.500000\n");
+	struct reading whole = read_bytes(bytes.items, bytes.count);
+
+	assert_true(bytes.count > 34 * PAGE);
+	for (size_t at = PAGE + 5; at < bytes.count; at += PAGE) {
+		bytes.items[at] ^= 1;
+
+		struct reading part = read_bytes(bytes.items, bytes.count);
+
+		assert_contains(ksl_buffer_string(&part.warnings), "the time of a page is damaged");
+		assert_accounted_for(&whole, &part);
+		release_reading(&part);
+		bytes.items[at] ^= 1;
+	}
+	release_reading(&whole);
+	ksl_buffer_release(&bytes);
+}
+
+TEST(long_pauses_and_a_reboot_are_no_damage)
+{
+	static const char *const statistics[] = {
+		"CPU: 0\noldest event ts: 9000.000000\nnow ts: 16000.500000\n",
+		"CPU: 0\noldest event ts: 16000.000000\nnow ts: 15990.000000\n"};
+
+	for (size_t i = 0; i < KSL_LENGTH(statistics); i++) {
+		struct dat_writer *writer = new_writer(containers[0]);
+
+		dat_add_text_option(writer, KSL_DAT_CPU_STATS, statistics[i]);
+		add_notes(writer, (struct dat_event){.time = 10 * SECOND}, 1599, 10 * SECOND);
+		add_note(writer, (struct dat_event){.time = 16000 * SECOND, .lost = 1}, 0);
+
+		struct reading reading = read_written(writer);
+
+		assert_int_equal(reading.events.count, 1600);
+		assert_false(reading.damaged);
+		release_reading(&reading);
+	}
+}
+
+TEST(erased_flash_is_no_time_stamp)
+{
+	char erased[PAGE - 16];
+
+	memset(erased, 0xff, sizeof(erased));
+	check_damage(containers[0], 3 * PAGE + 16, erased, sizeof(erased), "a page is damaged");
+}
+
+static char *find(struct ksl_buffer bytes, const char *part, size_t length)
+{
+	char *found = memmem(bytes.items, bytes.count, part, length);
+
+	assert_non_null(found);
+	return found;
+}
+
+TEST(events_that_the_lists_leave_out_are_damage)
+{
+	for (int fault = 0; fault < 3; fault++) {
+		struct dat_writer *writer =
+			new_writer((struct dat_machine){.version = 6, .cpus = 2});
+		int instance = dat_add_buffer(writer, "other", NULL, 0);
+
+		dat_add_text_option(writer, KSL_DAT_CPU_STATS,
+				    "CPU: 1\nentries: 0\nread events: 99\n");
+		dat_add_text_option(writer, KSL_DAT_CPU_STATS,
+				    "\nBuffer: other\n\nCPU: 0\nentries: 99\n");
+		add_notes(writer, (struct dat_event){.time = 10}, 99, 1);
+		add_notes(writer, (struct dat_event){.time = 10, .cpu = 1}, 99, 1);
+		add_notes(writer, (struct dat_event){.time = 10, .buffer = instance}, 99, 1);
+
+		struct ksl_buffer bytes = dat_finish_bytes(writer);
+		struct reading whole = read_bytes(bytes.items, bytes.count);
+		char *sizes = find(bytes, "flyrecord", 10) + 10 + 8;
+
+		assert_string_equal(ksl_buffer_string(&whole.warnings), "");
+		if (fault == 0)
+			sizes[1] = PAGE >> 8;
+		else if (fault == 1)
+			sizes[16 + 1] = 0;
+		else
+			find(bytes, "other", 6)[-14] = 99; /* the id of its option */
+
+		struct reading part = read_bytes(bytes.items, bytes.count);
+
+		assert_contains(ksl_buffer_string(&part.warnings), "leaves out");
+		assert_accounted_for(&whole, &part);
+		release_reading(&whole);
+		release_reading(&part);
+		ksl_buffer_release(&bytes);
+	}
+}
+
+TEST(statistics_of_events_that_were_not_saved_are_no_damage)
+{
+	for (size_t i = 0; i < KSL_LENGTH(containers); i++) {
+		struct ksl_buffer bytes = make_long_trace(
+			containers[i], "CPU: 1\nentries: 5\nBuffer: gone\nCPU: 0\nentries: 5\n");
+		struct reading reading = read_bytes(bytes.items, bytes.count);
+
+		assert_contains(ksl_buffer_string(&reading.warnings),
+				"on CPU 1, but the file holds none");
+		assert_contains(ksl_buffer_string(&reading.warnings), "of buffer 'gone', but");
+		assert_false(reading.damaged);
+		assert_int_equal(reading.gaps.count, 0);
+		release_reading(&reading);
+		ksl_buffer_release(&bytes);
+	}
+}
+
+TEST(a_file_unpacks_only_so_far)
+{
+	struct dat_machine machine = containers[2];
+	char *names = calloc(2 * KSL_UNPACK_ALLOWANCE + 1, 1);
+
+	machine.task_names = memset(names, '\n', 2 * KSL_UNPACK_ALLOWANCE);
+
+	struct reading reading = read_written(new_writer(machine));
+
+	assert_contains(ksl_buffer_string(&reading.warnings), "over 1,000 times its size");
+	release_reading(&reading);
+	free(names);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -376,6 +512,12 @@ int main(void)
 		cmocka_unit_test(a_time_out_of_range_is_damage),
 		cmocka_unit_test(a_file_that_shrinks_while_it_is_open_is_damaged),
 		cmocka_unit_test(scribbles_give_an_error_or_events_within_bounds),
+		cmocka_unit_test(a_damaged_time_is_found_in_any_page),
+		cmocka_unit_test(long_pauses_and_a_reboot_are_no_damage),
+		cmocka_unit_test(erased_flash_is_no_time_stamp),
+		cmocka_unit_test(events_that_the_lists_leave_out_are_damage),
+		cmocka_unit_test(statistics_of_events_that_were_not_saved_are_no_damage),
+		cmocka_unit_test(a_file_unpacks_only_so_far),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -307,6 +307,65 @@ TEST(a_file_that_shrinks_while_open_is_reported)
 	ksl_buffer_release(&bytes);
 }
 
+TEST(a_time_far_from_its_neighbours_is_damage)
+{
+	const int64_t second = 1000000000;
+	struct perf_writer writer = begin(styles[0]);
+
+	note(&writer, 1, (uint64_t)second, 1);
+	note(&writer, 1, 1000 * (uint64_t)second, 2);
+	note(&writer, 1, 5 * (uint64_t)second, 3);
+	note(&writer, 1, 2000 * (uint64_t)second, 4);
+
+	struct ksl_buffer bytes = perf_finish(&writer);
+	struct reading reading = read_bytes(bytes.items, bytes.count);
+
+	assert_int_equal(reading.events.count, 3);
+	assert_true(reading.damaged);
+	assert_gap(&reading, (struct ksl_gap){1, second, 5 * second, KSL_LOST_UNCOUNTED});
+	release_reading(&reading);
+	ksl_buffer_release(&bytes);
+}
+
+TEST(a_sample_cannot_swallow_others)
+{
+	struct perf_writer writer = begin(styles[0]);
+
+	note(&writer, 0, 10, 1);
+
+	size_t size = writer.data.count;
+
+	note(&writer, 0, 20, 2);
+	note(&writer, 1, 30, 3);
+	writer.data.items[size + 6] = (char)(2 * size);
+
+	struct ksl_buffer bytes = perf_finish(&writer);
+	struct reading reading = read_bytes(bytes.items, bytes.count);
+
+	assert_contains(ksl_buffer_string(&reading.warnings), "the size of a sample is damaged");
+	assert_gap(&reading, (struct ksl_gap){1, INT64_MIN, INT64_MAX, KSL_LOST_UNCOUNTED});
+	release_reading(&reading);
+	ksl_buffer_release(&bytes);
+}
+
+TEST(a_sample_is_on_one_of_the_machines_cpus)
+{
+	enum { DATA_AT = 40, CPU_AT = 40 };
+	struct ksl_buffer bytes = load_file(TEST_TRACES "/perf-sched.data");
+	char *record = bytes.items + ksl_load64(bytes.items + DATA_AT, KSL_HOST_IS_BIG_ENDIAN);
+
+	while (ksl_perf_record_at(record, KSL_HOST_IS_BIG_ENDIAN).type != KSL_PERF_SAMPLE)
+		record += ksl_perf_record_at(record, KSL_HOST_IS_BIG_ENDIAN).size;
+	record[CPU_AT + 1] = 16;
+
+	struct reading reading = read_bytes(bytes.items, bytes.count);
+
+	assert_int_equal(reading.trace->cpus, 4);
+	assert_true(reading.damaged);
+	release_reading(&reading);
+	ksl_buffer_release(&bytes);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -320,6 +379,9 @@ int main(void)
 		cmocka_unit_test(a_cut_stream_ends_in_a_gap_on_every_cpu),
 		cmocka_unit_test(an_unfinished_recording_is_read_if_it_has_its_formats),
 		cmocka_unit_test(a_file_that_shrinks_while_open_is_reported),
+		cmocka_unit_test(a_time_far_from_its_neighbours_is_damage),
+		cmocka_unit_test(a_sample_cannot_swallow_others),
+		cmocka_unit_test(a_sample_is_on_one_of_the_machines_cpus),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -296,6 +296,87 @@ TEST(mutations_never_crash)
 	assert_true(damaged > 0);
 }
 
+#define HEADER(entries)                                                                            \
+	"# tracer: nop\n# entries-in-buffer/entries-written: " entries "/" entries "\n"
+#define TWO_TICKS TICK("1.0") TICK("2.0")
+
+static void assert_reading(struct reading reading, size_t events, size_t gaps, const char *warning)
+{
+	if (!reading.trace)
+		fail_msg("%s", reading.error.message);
+	assert_int_equal(reading.events.count, events);
+	assert_int_equal(reading.gaps.count, gaps);
+	if (*warning)
+		assert_contains(ksl_buffer_string(&reading.warnings), warning);
+	else
+		assert_string_equal(ksl_buffer_string(&reading.warnings), "");
+	release_reading(&reading);
+}
+
+TEST(a_cut_is_told)
+{
+	assert_reading(read_text(HEADER("5") TWO_TICKS), 2, 0,
+		       "the header counts 5 events, but the text has 2");
+	assert_warns(HEADER("5") TWO_TICKS "root@box:~# ", "1 line could not be read", false);
+	assert_warns(TWO_TICKS "     <idl", "1 event line could not be read", true);
+	assert_warns("<html>\n<script>\n# tracer: nop\n" TWO_TICKS, "the page is cut short", true);
+}
+
+TEST(zeros_are_damage_except_at_the_end)
+{
+	static const char hole[] = TICK("0.5") AT("0.7") "e: v=1\0\0\0\0 w=2\n" TWO_TICKS;
+	static const char padded[] = TWO_TICKS "\0\0\n\0\0";
+
+	assert_reading(read_bytes(hole, sizeof(hole) - 1), 3, 1,
+		       "1 event line could not be read, line 2");
+	assert_reading(read_bytes(padded, sizeof(padded)), 2, 0, "");
+}
+
+TEST(no_title_makes_a_difference)
+{
+	static const char *const titles[] = {"1) test-1 | before\n2) test-2 | after",
+					     "run-1 [2] 10:30 before the fix",
+					     "run-2 1 d... 5: x",
+					     "cyclictest --pid=3",
+					     "max 35 us on rt",
+					     "see CPU:1 [LOST 9 EVENTS]"};
+	static const char *const traces[] = {
+		HEADER("2") TWO_TICKS, "cpus=2\n" TWO_TICKS,
+		"<html>\n<script>\n" HEADER("2") TWO_TICKS "</script>\n",
+		"# tracer: nop\r#\r#\r" AT("1.0") "e:\r" AT("2.0") "e:\r"};
+
+	for (size_t i = 0; i < KSL_LENGTH(titles) * KSL_LENGTH(traces); i++) {
+		char text[512];
+
+		snprintf(text, sizeof(text), "%s\n%s", titles[i / KSL_LENGTH(traces)],
+			 traces[i % KSL_LENGTH(traces)]);
+		assert_reading(read_text(text), 2, 0, "");
+	}
+	assert_reading(read_text("1) test-1 | before\n" TWO_TICKS), 2, 0, "line 1: 1) test-1");
+	assert_refused("run-1 [2] 10:30 before the fix\n", "no readable event");
+}
+
+TEST(joined_traces_count_nothing_twice)
+{
+	assert_reading(read_text(HEADER("2") TWO_TICKS HEADER("2") TICK("1.5")), 2, 1,
+		       "time starts over");
+	assert_reading(read_text(TWO_TICKS TWO_TICKS), 2, 1, "up to line 3: time starts over");
+	assert_reading(read_text(TWO_TICKS HEADER("1") TICK("3.0")), 3, 1, "another trace follows");
+	assert_reading(read_text(TWO_TICKS TICK("1.5")), 3, 0, "");
+}
+
+TEST(the_first_line_of_an_event_can_be_broken_too)
+{
+	const char *text = AT("0.1") "e:\n" AT("0.5") "softirq_raise: ve\n" TWO_TICKS;
+	struct ksl_buffer file = atrace_of("TRACE:\n", text, Z_DEFAULT_COMPRESSION);
+
+	assert_reading(read_text(text), 3, 1, "1 event line could not be read, line 2");
+	assert_reading(read_bytes(file.items, file.count), 3, 1, "1 event line could not be read");
+	assert_reading(read_text(AT("1.0") "softirq_raise: n=1\n" AT("2.0") "softirq_raise: n=2\n"),
+		       2, 0, "");
+	ksl_buffer_release(&file);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -311,6 +392,11 @@ int main(void)
 		cmocka_unit_test(packed_files_and_perfetto_are_named),
 		cmocka_unit_test(other_text_is_refused),
 		cmocka_unit_test(mutations_never_crash),
+		cmocka_unit_test(a_cut_is_told),
+		cmocka_unit_test(zeros_are_damage_except_at_the_end),
+		cmocka_unit_test(no_title_makes_a_difference),
+		cmocka_unit_test(joined_traces_count_nothing_twice),
+		cmocka_unit_test(the_first_line_of_an_event_can_be_broken_too),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

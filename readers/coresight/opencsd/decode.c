@@ -182,7 +182,8 @@ static void decode_piece(struct decoder *decoder, int fd)
 	struct ksl_scan scan =
 		ksl_scan_file(fd, piece->position, piece->position + piece->size, false);
 
-	while (ksl_scan_left(&scan) && !scan.problem) {
+	while (ksl_scan_left(&scan) && !scan.problem &&
+	       decoder->etm->clock.events <= KSL_MAX_ETM_EVENTS) {
 		uint64_t index = scan.position - piece->position;
 
 		feed(decoder, ksl_scan_bytes(&scan, KSL_MIN(ksl_scan_left(&scan), READ_SIZE)),

@@ -93,6 +93,34 @@ static void check_streams(int folder, const char *name)
 		closedir(list);
 }
 
+/* libbabeltrace2 takes every file in the folder for a stream, unless it is hidden or empty. */
+static void refuse_strays(const char *folder, const char *name)
+{
+	DIR *list = opendir(folder);
+	char stray[sizeof(((struct dirent *)NULL)->d_name)] = "";
+	bool has_magic = false;
+
+	for (struct dirent *entry; list && (entry = readdir(list));) {
+		struct stat status;
+
+		if (entry->d_name[0] == '.' || strcmp(entry->d_name, "metadata") == 0 ||
+		    fstatat(dirfd(list), entry->d_name, &status, 0) != 0 ||
+		    !S_ISREG(status.st_mode) || !status.st_size ||
+		    faccessat(dirfd(list), entry->d_name, R_OK, 0) != 0)
+			continue;
+		if (ksl_ctf_is_stream(dirfd(list), entry->d_name))
+			has_magic = true;
+		else
+			snprintf(stray, sizeof(stray), "%s", entry->d_name);
+	}
+	if (has_magic && *stray)
+		fail_in(name,
+			"%s does not begin as a stream does; unless it is a damaged one, move it out of the trace's folder",
+			stray);
+	if (list)
+		closedir(list);
+}
+
 void refuse_cut_files(const char *folder, const char *name)
 {
 	int directory = open(folder, O_RDONLY | O_DIRECTORY);
@@ -103,6 +131,7 @@ void refuse_cut_files(const char *folder, const char *name)
 	if (!has_whole_packets(metadata, size_of(directory, "metadata")))
 		fail_in(name, "the metadata is cut or damaged");
 	check_streams(directory, name);
+	refuse_strays(folder, name);
 	close(metadata);
 	close(directory);
 }

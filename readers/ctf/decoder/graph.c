@@ -21,7 +21,7 @@ static int sentence_length(const char *message)
 	return (int)(length - (length && message[length - 1] == '.'));
 }
 
-static void append_stream_file(struct ksl_error *text, const bt_error *error)
+static bool name_stream_file(struct ksl_error *text, const bt_error *error)
 {
 	static const char clue[] = "stream file `";
 
@@ -38,27 +38,35 @@ static void append_stream_file(struct ksl_error *text, const bt_error *error)
 
 			ksl_error_set(text, "stream %.*s is cut, damaged or unreadable: ",
 				      (int)(path + length - name), name);
-			return;
+			return true;
 		}
 	}
+	return false;
 }
 
-struct ksl_error take_cause(void)
+/* `preface` stands before a cause that names no stream. */
+static struct ksl_error take_cause_after(const char *preface)
 {
 	const bt_error *error = bt_current_thread_take_error();
 	struct ksl_error text = {0};
 
 	if (!error || !bt_error_get_cause_count(error)) {
-		ksl_error_set(&text, "libbabeltrace2 gives no reason");
+		ksl_error_set(&text, "%slibbabeltrace2 gives no reason", preface);
 		return text;
 	}
 
 	const char *first = bt_error_cause_get_message(bt_error_borrow_cause_by_index(error, 0));
 
-	append_stream_file(&text, error);
+	if (!name_stream_file(&text, error))
+		ksl_error_set(&text, "%s", preface);
 	ksl_error_append(&text, "libbabeltrace2 says \"%.*s\"", sentence_length(first), first);
 	bt_error_release(error);
 	return text;
+}
+
+struct ksl_error take_cause(void)
+{
+	return take_cause_after("");
 }
 
 static void check(int status)
@@ -158,15 +166,10 @@ static void add_source(bt_graph *pipeline, const bt_component_class_source *clas
 	need_memory(parameters);
 	check(bt_value_map_insert_entry(parameters, "inputs", recording->folders));
 	if (bt_graph_add_source_component(pipeline, class, "source", parameters,
-					  BT_LOGGING_LEVEL_NONE, &source) != 0) {
-		struct ksl_error cause = take_cause();
-
-		fail_in(recording->name, "%s%s",
-			strncmp(cause.message, "stream", 6)
-				? "the metadata or a stream's header cannot be read: "
-				: "",
-			cause.message);
-	}
+					  BT_LOGGING_LEVEL_NONE, &source) != 0)
+		fail_in(recording->name, "%s",
+			take_cause_after("the metadata or a stream's header cannot be read: ")
+				.message);
 	for (uint64_t i = 0; i < bt_component_source_get_output_port_count(source); i++) {
 		struct port port = {
 			.output = bt_component_source_borrow_output_port_by_index_const(source, i)};

@@ -103,23 +103,6 @@ static const struct part *main_part(const struct part *parts, size_t count)
 	return kernel ? kernel : first;
 }
 
-/* LTTng names no architecture, but many a release does. */
-static const char *arch_of(const struct part *part)
-{
-	static const char *const known[][2] = {
-		{"x86_64", "x86_64"}, {"amd64", "x86_64"},    {"aarch64", "aarch64"},
-		{"arm64", "aarch64"}, {"ppc64le", "ppc64le"}, {"riscv64", "riscv64"},
-		{"s390x", "s390x"},
-	};
-	const char *machine = text_in(part->trace, "machine");
-
-	for (size_t i = 0; !*machine && i < KSL_LENGTH(known); i++) {
-		if (strstr(part->dialect.release, known[i][0]))
-			machine = known[i][1];
-	}
-	return machine;
-}
-
 static void describe_machine(const struct part *part, struct ksl_buffer *description)
 {
 	const char *clock = bt_clock_class_get_name(part->clock);
@@ -127,8 +110,9 @@ static void describe_machine(const struct part *part, struct ksl_buffer *descrip
 
 	begin_item(&item, KSL_CTF_MACHINE);
 	item.preempted_state = part->dialect.preempted;
-	add_texts(description, &item,
-		  TEXTS(clock ? clock : "", part->dialect.release, arch_of(part)));
+	add_texts(
+		description, &item,
+		TEXTS(clock ? clock : "", part->dialect.release, text_in(part->trace, "machine")));
 }
 
 static void add_types(struct session *session, const struct part *part,
