@@ -3,6 +3,7 @@
 /* The text goes to a file without a name, which vanishes however the program ends. */
 #include "libcore/report/output.h"
 
+#include "libcore/base/array.h"
 #include "libcore/base/error.h"
 
 #include <errno.h>
@@ -41,13 +42,49 @@ bool ksl_stream_flush(FILE *stream, const char *name, struct ksl_error *error)
 	return (fflush(stream) == 0 && !ferror(stream)) || cannot_write(name, error);
 }
 
+static bool is_same(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 static bool is_input(const struct stat *file, const char *const *inputs)
 {
 	struct stat input;
 
 	for (; inputs && *inputs; inputs++) {
-		if (stat(*inputs, &input) == 0 && input.st_dev == file->st_dev &&
-		    input.st_ino == file->st_ino)
+		if (stat(*inputs, &input) == 0 && is_same(&input, file))
+			return true;
+		if (strcmp(*inputs, "-") == 0 && fstat(STDIN_FILENO, &input) == 0 &&
+		    S_ISREG(input.st_mode) && is_same(&input, file))
+			return true;
+	}
+	return false;
+}
+
+/* For trace-cmd and perf, -o names the trace. This also covers the files of a CTF folder. */
+static bool is_trace(const char *path)
+{
+	static const char *const beginnings[] = {
+		"\x17\x08\x44tracing",
+		"PERFILE2",
+		"2ELIFREP",
+		/* CTF: metadata as text; packets of metadata, and of events, in either byte order;
+		   an index */
+		"/* CTF 1.",
+		"\x57\x1d\xd1\x75",
+		"\x75\xd1\x1d\x57",
+		"\xc1\x1f\xfc\xc1",
+		"\xc1\xfc\x1f\xc1",
+		"\xc1\xf1\xdc\xc1",
+	};
+	char head[16] = "";
+	int file = open(path, O_RDONLY | O_CLOEXEC);
+	bool has_head = file >= 0 && read(file, head, sizeof(head) - 1) > 0;
+
+	if (file >= 0)
+		close(file);
+	for (size_t i = 0; has_head && i < KSL_LENGTH(beginnings); i++) {
+		if (strncmp(head, beginnings[i], strlen(beginnings[i])) == 0)
 			return true;
 	}
 	return false;
@@ -167,6 +204,9 @@ struct ksl_output *ksl_output_open(const char *path, const char *const *inputs,
 		ksl_no_memory(error);
 	else if (output->replaces && is_input(&output->old, inputs))
 		ksl_error_set(error, "will not overwrite %s: it is being read as input", path);
+	else if (output->replaces && S_ISREG(output->old.st_mode) && is_trace(path))
+		ksl_error_set(error, "will not overwrite %s: it is a trace, or a part of one",
+			      path);
 	else if (!open_stream(output))
 		cannot_write(path, error);
 	else
