@@ -1,7 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/deltas.h"
 
+#include "libcore/analysis/analysis.h"
+
 #include <stdlib.h>
+
+/* The field in which an event that ends a scheduler's sample names that sample's task. */
+static const struct {
+	const char *metric, *field;
+} task_fields[] = {
+	{"wakeup", "next_pid"},	  {"preempted", "next_pid"}, {"timer-wakeup", "next_pid"},
+	{"cpu-busy", "next_pid"}, /* idle, which is no task */
+	{"running", "prev_pid"},  {"blocked", "pid"},	     {"sleep", "pid"},
+};
 
 struct due {
 	struct ksl_sample sample;
@@ -10,6 +21,7 @@ struct due {
 
 struct delta_track {
 	const struct ksl_series *series;
+	const char *task_field; /* or NULL */
 	size_t count, next;
 	struct ksl_sample upcoming; /* sample `next`, if that is below `count` */
 	/* Those that end at the finder's time. A coarse clock gives many events the same one. */
@@ -55,6 +67,31 @@ static bool collect_due(struct delta_track *track, int64_t time, bool stepped_ba
 	return true;
 }
 
+static bool is_about_another_task(const struct delta_track *track, const struct ksl_event *event,
+				  const struct ksl_sample *sample)
+{
+	const struct ksl_field *field =
+		track->task_field ? ksl_type_find_field(event->type, track->task_field) : NULL;
+
+	if (!field || ksl_field_kind(field) != KSL_FIELD_NUMBER)
+		return false;
+
+	int64_t pid = ksl_event_number(event, field);
+
+	if (pid == sample->pid)
+		return false;
+	if (!pid || !sample->task)
+		return pid || sample->task;
+
+	const struct ksl_tasks *tasks = &track->series->analysis->tasks;
+	const struct ksl_task *named = &tasks->all.items[ksl_tasks_find(tasks, pid, event->time)];
+
+	/* A thread that execs takes its leader's pid, and then no task is known under its old one.
+	 */
+	return named->pid == pid && named->first_seen <= event->time &&
+	       event->time <= named->last_seen;
+}
+
 /* An event ends at most one sample of a metric: the first that is due and fits it. */
 static bool take(struct delta_track *track, const struct ksl_event *event, struct ksl_sample *taken)
 {
@@ -67,11 +104,21 @@ static bool take(struct delta_track *track, const struct ksl_event *event, struc
 
 	if (next >= track->due.count ||
 	    compare_ending(&due[first].sample, event->cpu, event->type) ||
-	    compare_ending(&due[next].sample, event->cpu, event->type))
+	    compare_ending(&due[next].sample, event->cpu, event->type) ||
+	    is_about_another_task(track, event, &due[next].sample))
 		return false;
 	*taken = due[next].sample;
 	due[first].given++;
 	return true;
+}
+
+static const char *task_field_of(const struct ksl_series *series)
+{
+	for (size_t i = 0; i < KSL_LENGTH(task_fields); i++) {
+		if (strcmp(task_fields[i].metric, ksl_series_metric(series)->name) == 0)
+			return task_fields[i].field;
+	}
+	return NULL;
 }
 
 bool delta_finder_init(struct delta_finder *finder, const struct job *job)
@@ -86,6 +133,7 @@ bool delta_finder_init(struct delta_finder *finder, const struct job *job)
 	finder->track_count = job->series.count;
 	for (size_t i = 0; i < finder->track_count; i++) {
 		finder->tracks[i].series = job->series.items[i];
+		finder->tracks[i].task_field = task_field_of(job->series.items[i]);
 		finder->tracks[i].count = ksl_series_count(job->series.items[i]);
 	}
 	return true;

@@ -136,7 +136,7 @@ static void add_values(struct ksl_values *values, struct event_writer *writer,
 	ksl_values_text(values, "buffer", line->buffer);
 	ksl_values_text(values, "system", ksl_type_system(event->type));
 	ksl_values_text(values, "event", ksl_type_name(event->type));
-	ksl_values_optional(values, "lost", event->lost, KSL_LOST_UNCOUNTED);
+	ksl_values_optional(values, "lost", line->lost, KSL_LOST_UNCOUNTED);
 	ksl_values_text(values, "info", texts + info_at);
 	if (is_csv)
 		ksl_values_text(values, "deltas", texts + deltas_at);

@@ -12,6 +12,7 @@ struct event_line {
 	const struct ksl_event *event;
 	const char *task; /* NULL if its name is not known */
 	const char *buffer;
+	int64_t lost; /* on its CPU since the last line, or KSL_LOST_UNCOUNTED */
 	struct ksl_text fields;
 	const struct ksl_sample *deltas; /* the selected samples that end here */
 	size_t delta_count;

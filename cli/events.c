@@ -5,6 +5,8 @@
 #include "cli/terminal.h"
 #include "libcore/query/selection.h"
 
+#include <stdlib.h>
+
 #define PROGRESS_EVERY 4096 /* events */
 
 struct listing {
@@ -12,6 +14,7 @@ struct listing {
 	struct ksl_cursor *cursor;
 	struct delta_finder deltas;
 	struct event_writer writer;
+	int64_t *lost; /* for each CPU, what its next line must tell of */
 	bool listed_any;
 };
 
@@ -36,6 +39,28 @@ static void keep_selected(struct delta_finder *deltas, const struct ksl_selectio
 	deltas->found_count = kept;
 }
 
+static void add_loss(struct listing *listing, const struct ksl_event *event)
+{
+	int64_t *lost = &listing->lost[event->cpu];
+
+	event_writer_add_loss(&listing->writer, event);
+	if (*lost == KSL_LOST_UNCOUNTED || event->lost == KSL_LOST_UNCOUNTED ||
+	    __builtin_add_overflow(*lost, event->lost, lost))
+		*lost = KSL_LOST_UNCOUNTED;
+}
+
+static void warn_of_unlisted_losses(const struct listing *listing)
+{
+	const struct job *job = listing->job;
+
+	for (int cpu = 0; job->request->format != KSL_FORMAT_TEXT && cpu < job->summary->cpus;
+	     cpu++) {
+		if (listing->lost[cpu])
+			warning("CPU %d lost events, but has no selected event after that to show it",
+				cpu);
+	}
+}
+
 static void list_event(struct listing *listing, const struct ksl_event *event)
 {
 	const struct job *job = listing->job;
@@ -45,7 +70,7 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 	    !ksl_selection_has_cpu(selection, event->cpu))
 		return;
 	if (event->lost)
-		event_writer_add_loss(&listing->writer, event);
+		add_loss(listing, event);
 	const char *task = task_of(job, event);
 
 	/* A task's wakes and switch-ins are other tasks' events, but they end its samples. */
@@ -57,12 +82,14 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 		.event = event,
 		.task = task,
 		.buffer = ksl_trace_buffer_name(job->trace, event->buffer),
+		.lost = listing->lost[event->cpu],
 		.fields = ksl_cursor_describe(listing->cursor),
 		.deltas = listing->deltas.found,
 		.delta_count = listing->deltas.found_count,
 	};
 
 	event_writer_add(&listing->writer, &line);
+	listing->lost[event->cpu] = 0;
 	listing->listed_any = true;
 }
 
@@ -92,8 +119,13 @@ static bool write_events(const struct job *job, struct ksl_error *error)
 
 	if (!listing.cursor)
 		return false;
-	bool listed = list_events(&listing) || ksl_no_memory(error);
+	listing.lost = ksl_array_new((size_t)job->summary->cpus, sizeof(*listing.lost));
 
+	bool listed = (listing.lost && list_events(&listing)) || ksl_no_memory(error);
+
+	if (listed)
+		warn_of_unlisted_losses(&listing);
+	free(listing.lost);
 	ksl_cursor_close(listing.cursor);
 	warn_of_empty_pairs(job);
 	if (listed && !listing.listed_any)

@@ -91,6 +91,29 @@ TEST(a_closed_pipe_ends_it_quietly)
 	assert_string_equal(outcome.err, "");
 }
 
+#define WAKE(time, task)                                                                           \
+	"'z-9 [000] " time ": sched_waking: comm=t" task " pid=" task " prio=120 target_cpu=000' "
+#define SLEEP_OF_7                                                                                 \
+	"'t7-7 [000] 1.0: sched_switch: prev_comm=t7 prev_pid=7 prev_prio=120 prev_state=S ==> next_comm=z next_pid=9 next_prio=120' "
+
+TEST(a_sample_goes_to_the_event_about_its_task)
+{
+	assert_contains(output_of("printf '%s\\n' " SLEEP_OF_7 WAKE("2.0", "8") WAKE(
+				"2.0", "7") "| kslatency events - -m sleep | grep ' pid=7'"),
+			"[sleep t7-7 1.000 s]");
+}
+
+TEST(a_selection_hides_no_loss)
+{
+	output_of("printf '%s\\n' " SLEEP_OF_7 "'CPU:0 [LOST 5000 EVENTS]' " WAKE(
+		"2.0", "8") "'t7-7 [000] 3.0: tick: x=1' >lost.txt");
+	assert_int_equal(
+		number_at(json_of("kslatency events lost.txt -t 7 -f json"), "/events/1/lost"),
+		5000);
+	assert_contains(shell("kslatency events lost.txt -t 7 --to 2.5 -f csv").err,
+			"CPU 0 lost events, but");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -103,6 +126,8 @@ int main(void)
 		cmocka_unit_test(a_task_keeps_all_its_samples),
 		cmocka_unit_test(lost_events_have_their_lines),
 		cmocka_unit_test(a_closed_pipe_ends_it_quietly),
+		cmocka_unit_test(a_sample_goes_to_the_event_about_its_task),
+		cmocka_unit_test(a_selection_hides_no_loss),
 	};
 
 	return RUN_IN_SHELL(tests);
