@@ -14,11 +14,29 @@ _kslatency() {
 	# Bash splits --format=json into three words.
 	[[ $option != = ]] || option=${COMP_WORDS[COMP_CWORD - 2]}
 
+	# These take no file. compopt fails unless bash itself is completing.
+	case $option in
+	-[mtcpbnf] | --metric | --task | --row | --cpu | --from | --to | --arch | --tick-rate | --pair | \
+		--budget | --by | --sort | --top | --above | --format)
+		compopt +o default 2>/dev/null || true
+		;;
+	esac
+
 	if [[ $option == -m || $option == --metric ]]; then
 		before=${word%"${word##*,}"}
 		words=$(_kslatency_names "$program" Metrics)
 	elif [[ $option == -f || $option == --format ]]; then
 		words='text json csv'
+	elif [[ $option == --by ]]; then
+		words='row task name class cpu prio'
+	elif [[ $option == --sort ]]; then
+		words='max count min mean total stddev p50 p90 p99 p999 name prio'
+	elif [[ $option == --arch ]]; then
+		words='x86_64 i686 aarch64 arm riscv64 ppc64le s390x'
+	elif [[ $option == --above ]]; then
+		words=p99
+	elif [[ $option == -n || $option == --top ]]; then
+		words=all
 	elif ((COMP_CWORD == 1)) && [[ $word == -* ]]; then
 		words='--help --version'
 	elif ((COMP_CWORD == 1)) || [[ $command == help ]]; then
