@@ -67,7 +67,7 @@ static bool judge(const struct job *job, ksl_verdict_list *verdicts)
 {
 	const struct ksl_config *config = job->pairs.config;
 	struct ksl_evidence evidence = {
-		.before = job->baseline ? job->baseline->analysis : NULL,
+		.before = verdicts->before,
 		.after = job->analysis,
 		.selection = job->selection,
 		.allow_gaps = job->request->allow_gaps,
@@ -85,7 +85,7 @@ static bool judge(const struct job *job, ksl_verdict_list *verdicts)
 bool budgets_judge(const struct job *job, verdict_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	ksl_verdict_list verdicts = {0};
+	ksl_verdict_list verdicts = {.before = job->baseline ? job->baseline->analysis : NULL};
 	bool written =
 		(judge(job, &verdicts) || ksl_no_memory(error)) && write(job, &verdicts, error);
 

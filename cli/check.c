@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/budgets.h"
+#include "cli/misses.h"
 #include "libcore/report/summary.h"
 
 static bool write_verdicts(const struct job *job, const ksl_verdict_list *verdicts,
@@ -25,6 +26,9 @@ static bool write_verdicts(const struct job *job, const ksl_verdict_list *verdic
 
 static bool check(const struct job *job, struct ksl_error *error)
 {
+	/* Without any metric, each verdict says what to record. */
+	if (job->series.count)
+		warn_of_missing_samples(job);
 	return budgets_judge(job, write_verdicts, error);
 }
 
@@ -32,7 +36,6 @@ static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct request completed = *request;
 
-	completed.keep_history = true;
 	completed.budget_use = BUDGETS_ALONE;
 	return job_run(&completed, check, error);
 }

@@ -219,7 +219,7 @@ static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct request completed = *request;
 
-	completed.keep_history = true;
+	completed.keep_history = request->format != KSL_FORMAT_CSV; /* which has no blame */
 	completed.budget_use = BUDGETS_TOO;
 	return job_run(&completed, compare, error);
 }

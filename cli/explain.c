@@ -107,20 +107,6 @@ static bool find_blame(struct explaining *explaining, struct ksl_error *error)
 	return explaining->blame != NULL;
 }
 
-static struct ksl_values csv_values(const struct ksl_sample *sample, const struct ksl_part *part)
-{
-	static const char *const keys[] = {"part_kind",	 "part_name",	  "part_pid",
-					   "part_prio",	 "part_duration", "part_share",
-					   "part_actor", "part_label"};
-	struct ksl_values values = {0};
-
-	ksl_values_sample(&values, sample);
-	ksl_values_part(&values, part);
-	for (size_t i = 0; i < KSL_LENGTH(keys); i++)
-		values.items[values.count - KSL_LENGTH(keys) + i].key = keys[i];
-	return values;
-}
-
 static bool write_sample(struct explaining *explaining, const struct ksl_sample *sample,
 			 size_t rank)
 {
@@ -132,7 +118,8 @@ static bool write_sample(struct explaining *explaining, const struct ksl_sample 
 		ksl_json_write_explanation(&explaining->json, NULL, explanation);
 	} else if (written && job->request->format == KSL_FORMAT_CSV) {
 		for (size_t i = 0; i < explanation->part_count; i++) {
-			struct ksl_values values = csv_values(sample, &explanation->parts[i]);
+			struct ksl_values values =
+				ksl_values_of_sample_part(sample, &explanation->parts[i]);
 
 			ksl_csv_line(job->stream, &values);
 		}
@@ -184,8 +171,14 @@ static bool write_text(struct explaining *explaining)
 static bool write_csv(struct explaining *explaining)
 {
 	struct ksl_sample blank = {.series = explaining->job->series.items[0]};
-	struct ksl_values header = csv_values(&blank, &(struct ksl_part){0});
+	struct ksl_values header = ksl_values_of_sample_part(&blank, &(struct ksl_part){0});
 
+	if (explaining->open.count)
+		warning("CSV leaves out %zu wait%s that had not ended with the trace, the longest of at least %s; see text or JSON",
+			explaining->open.count, ksl_plural(explaining->open.count),
+			ksl_format_duration((double)explaining->open.items->duration,
+					    explaining->job->summary->unit)
+				.text);
 	ksl_csv_header(explaining->job->stream, &header);
 	return write_samples(explaining, &explaining->worst);
 }

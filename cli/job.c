@@ -25,7 +25,7 @@ void job_warning(const struct job *job, const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(text.message, sizeof(text.message), format, arguments);
+	ksl_error_vset(&text, format, arguments);
 	va_end(arguments);
 	name_trace(job, &text);
 	warning("%s", text.message);
@@ -85,6 +85,15 @@ static bool add_budget_metrics(const struct job *job)
 	return added;
 }
 
+/* A broken budget names its cause in any format, if only in the log. */
+static bool needs_history(const struct job *job)
+{
+	bool is_judged = job->outcome && job->request->budget_use != BUDGETS_IGNORED &&
+			 ksl_config_budget(job->pairs.config, 0);
+
+	return job->request->keep_history || is_judged;
+}
+
 static bool make_options(struct job *job, struct ksl_error *error)
 {
 	const struct request *request = job->request;
@@ -94,7 +103,7 @@ static bool make_options(struct job *job, struct ksl_error *error)
 	job->options = ksl_options_new();
 	if (!job->options || !add_metrics(job->options, request) || !add_budget_metrics(job))
 		return ksl_no_memory(error);
-	ksl_options_keep_history(job->options, request->keep_history);
+	ksl_options_keep_history(job->options, needs_history(job));
 	if (request->arch && !ksl_options_set_arch(job->options, request->arch, &cause))
 		return KSL_FAIL(error, "--arch: %s", cause.message);
 	for (size_t i = 0; (pair = ksl_config_pair(job->pairs.config, i)); i++) {
@@ -157,7 +166,8 @@ static bool choose_series(struct job *job, struct ksl_error *error)
 	for (size_t i = 0; i < ksl_analysis_series_count(job->analysis); i++) {
 		const struct ksl_series *series = ksl_analysis_series(job->analysis, i);
 
-		if (request_wants(request, ksl_series_metric(series)->name) &&
+		if ((request->budget_use == BUDGETS_ALONE ||
+		     request_wants(request, ksl_series_metric(series)->name)) &&
 		    !KSL_PUSH(job->series, series))
 			return ksl_no_memory(error);
 	}

@@ -14,8 +14,8 @@ struct outcome {
 
 struct job {
 	const char *path;
-	struct job *baseline; /* of two traces, the first; else NULL */
-	struct outcome *outcome;
+	struct job *baseline;	 /* of two traces, the first; else NULL */
+	struct outcome *outcome; /* NULL in a baseline */
 	const struct request *request;
 	struct pairs pairs;
 	struct ksl_options *options;

@@ -36,6 +36,15 @@ static enum status bad_usage(const struct command *command, struct ksl_error *er
 	return STATUS_BAD_INPUT;
 }
 
+static bool reads_input_once(const struct request *request, struct ksl_error *error)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < request->trace_count; i++)
+		count += strcmp(request->traces[i], "-") == 0;
+	return count < 2 || KSL_FAIL(error, "only one trace can be '-', the standard input");
+}
+
 static bool check_operands(const struct command *command, const struct request *request,
 			   struct ksl_error *error)
 {
@@ -50,7 +59,7 @@ static bool check_operands(const struct command *command, const struct request *
 		return KSL_FAIL(error, "'%s' is one argument too many: kslatency %s %s",
 				request->traces[command->max_traces], command->name,
 				command->operands);
-	return true;
+	return reads_input_once(request, error);
 }
 
 static enum status run(const struct command *command, const struct request *request,

@@ -40,46 +40,49 @@ static bool finds_nothing(const struct job *job, const struct ksl_selection *sel
 	return true;
 }
 
-static void warn_of_task(const struct job *job, const char *task)
+/* --task or --row */
+struct name_option {
+	const char *noun;
+	enum ksl_grouping grouping;
+	bool (*add)(struct ksl_selection *selection, const char *name);
+};
+
+static void warn_of_name(const struct job *job, const struct name_option *option, const char *typed)
 {
-	struct ksl_suggestion suggestion = {.typed = task};
-	const char *containing = NULL;
+	struct ksl_suggestion suggestion = {.typed = typed};
 	struct ksl_error message;
 
 	for (size_t i = 0; i < job->series.count; i++) {
-		const struct ksl_series *series = job->series.items[i];
-		struct ksl_table *names = ksl_table_new(series, NULL, KSL_BY_NAME);
+		struct ksl_table *names =
+			ksl_table_new(job->series.items[i], NULL, option->grouping);
 
+		/* A row's name belongs to the analysis, so it outlives the table. */
 		for (size_t row = 0; names && row < ksl_table_row_count(names); row++) {
-			/* The sample's name, unlike the row's, outlives the table. */
-			const char *name =
-				ksl_series_sample(series, ksl_table_row(names, row)->worst).task;
+			const struct ksl_row *named = ksl_table_row(names, row);
 
-			if (!name)
-				continue;
-			ksl_suggestion_consider(&suggestion, name);
-			if (!containing && (strcasestr(name, task) || strcasestr(task, name)))
-				containing = name;
+			if (option->grouping == KSL_BY_ROW || named->pid != KSL_NO_PID)
+				ksl_suggestion_consider_name(&suggestion, named->name);
 		}
 		ksl_table_free(names);
 	}
-	if (!suggestion.best)
-		suggestion.best = containing;
-	ksl_error_set(&message, "no task that matches '%s' has samples", task);
-	ksl_suggestion_append(&suggestion, &message);
+	ksl_error_set(&message, "no %s that matches '%s' has samples", option->noun, typed);
+	if (strchr(typed, ','))
+		ksl_error_append(&message, "; for several, repeat --%s", option->noun);
+	else
+		ksl_suggestion_append(&suggestion, &message);
 	job_warning(job, "%s", message.message);
 }
 
-static bool warn_of_tasks(const struct job *job)
+static bool warn_of_names(const struct job *job, const struct name_option *option,
+			  const struct ksl_strings *names)
 {
 	bool warned = false;
 
-	for (size_t i = 0; i < job->selection->tasks.count; i++) {
-		const char *task = job->selection->tasks.items[i];
+	for (size_t i = 0; i < names->count; i++) {
 		struct ksl_selection *alone = ksl_selection_new();
 
-		if (alone && ksl_selection_add_task(alone, task) && finds_nothing(job, alone)) {
-			warn_of_task(job, task);
+		if (alone && option->add(alone, names->items[i]) && finds_nothing(job, alone)) {
+			warn_of_name(job, option, names->items[i]);
 			warned = true;
 		}
 		ksl_selection_free(alone);
@@ -101,6 +104,9 @@ void warn_of_empty_pairs(const struct job *job)
 
 void warn_of_missing_samples(const struct job *job)
 {
+	static const struct name_option tasks = {"task", KSL_BY_TASK, ksl_selection_add_task};
+	static const struct name_option rows = {"row", KSL_BY_ROW, ksl_selection_add_row};
+
 	if (!job->series.count) {
 		struct ksl_error missing;
 
@@ -110,7 +116,9 @@ void warn_of_missing_samples(const struct job *job)
 	}
 	bool explained = warn_if_outside_trace(job);
 
-	if (!warn_of_tasks(job) && !explained && ksl_selection_narrows(job->selection) &&
+	explained |= warn_of_names(job, &tasks, &job->selection->tasks);
+	explained |= warn_of_names(job, &rows, &job->selection->rows);
+	if (!explained && ksl_selection_narrows(job->selection) &&
 	    finds_nothing(job, job->selection))
 		job_warning(job, "no sample meets all the conditions of the selection%s",
 			    job->selection->realtime ? "; without --rt, normal tasks count too"

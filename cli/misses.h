@@ -6,7 +6,7 @@
 
 #include "cli/job.h"
 
-/* Warns of times or CPUs outside the trace, of tasks without samples, and of an empty result. */
+/* Warns of times or CPUs outside the trace, of names without samples, and of an empty result. */
 void warn_of_missing_samples(const struct job *job);
 /* For output that has no place for a pair's note. */
 void warn_of_empty_pairs(const struct job *job);

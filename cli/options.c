@@ -222,7 +222,7 @@ const struct option_spec option_specs[] = {
 	{"histogram", NULL, 0, OPTIONS_TABLE, "add a histogram of each metric's selected samples",
 	 set_histogram},
 	{"top", "N|all", 'n', OPTIONS_TOP,
-	 "the first N rows of each metric, or the N worst samples", set_top},
+	 "the first N rows of each metric, or the N worst samples;\n0 means all", set_top},
 	{"above", "LIMIT", 0, OPTIONS_BLAME,
 	 "blame the samples from p99 (default) or a duration on", set_above},
 

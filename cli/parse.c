@@ -38,6 +38,19 @@ static void describe_options(struct option *names, struct ksl_buffer *letters)
 	}
 }
 
+static bool is_ambiguous(const char *typed, struct ksl_error *error)
+{
+	size_t count = 0;
+
+	ksl_error_set(error, "--%s is ambiguous; it may be", typed);
+	for (size_t i = 0; *typed && i < option_spec_count; i++) {
+		if (strncmp(option_specs[i].name, typed, strlen(typed)) == 0)
+			ksl_error_append(error, "%s --%s", count++ ? "," : "",
+					 option_specs[i].name);
+	}
+	return count > 1;
+}
+
 static bool unknown_option(const char *word, struct ksl_error *error)
 {
 	char typed[64];
@@ -45,6 +58,8 @@ static bool unknown_option(const char *word, struct ksl_error *error)
 
 	word += strspn(word, "-");
 	snprintf(typed, sizeof(typed), "%.*s", (int)strcspn(word, "="), word);
+	if (is_ambiguous(typed, error))
+		return false;
 	for (size_t i = 0; i < option_spec_count; i++)
 		ksl_suggestion_consider(&suggestion, option_specs[i].name);
 	ksl_error_set(error, "there is no option --%s", typed);
@@ -65,6 +80,21 @@ static bool refuse(const char *word, struct ksl_error *error)
 	if (optopt)
 		return KSL_FAIL(error, "there is no option -%c", optopt);
 	return unknown_option(word, error);
+}
+
+/* getopt_long() would read -top as --task op, and -output as --output utput. */
+static bool check_dashes(char *const *words, struct ksl_error *error)
+{
+	while (*words && ((*words)[0] != '-' || !(*words)[1]))
+		words++;
+	for (size_t i = 0; *words && i < option_spec_count; i++) {
+		const char *name = option_specs[i].name;
+
+		if (ksl_text_equals((struct ksl_text){*words + 1, strcspn(*words + 1, "=")}, name))
+			return KSL_FAIL(error, "there is no option -%s; did you mean --%s?", name,
+					name);
+	}
+	return true;
 }
 
 static bool apply(struct request *request, const struct command *command,
@@ -101,7 +131,8 @@ bool request_parse(struct request *request, const struct command *command, int a
 	const char *short_options = ksl_buffer_string(&letters);
 	bool good = (names && request->selection && !letters.failed) || ksl_no_memory(error);
 
-	while (good && (code = getopt_long(argc, argv, short_options, names, NULL)) != -1) {
+	while (good && (good = check_dashes(argv + optind, error)) &&
+	       (code = getopt_long(argc, argv, short_options, names, NULL)) != -1) {
 		const struct option_spec *spec = spec_of(code);
 
 		good = spec ? apply(request, command, spec, error)

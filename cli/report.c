@@ -3,9 +3,25 @@
 #include "cli/screen.h"
 #include "cli/terminal.h"
 #include "libcore/query/selection.h"
+#include "libcore/report/output.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+static const char *title_of(const struct job *job, size_t series)
+{
+	return ksl_series_metric(job->series.items[series])->row_title;
+}
+
+/* The first of the job's series whose rows have this title, or their count. */
+static size_t find_title(const struct job *job, const char *title)
+{
+	size_t series = 0;
+
+	while (series < job->series.count && strcasecmp(title_of(job, series), title) != 0)
+		series++;
+	return series;
+}
 
 /* --by may name the rows that one of the metrics has anyway. */
 static bool check_row_title(const struct job *job, struct ksl_error *error)
@@ -14,14 +30,13 @@ static bool check_row_title(const struct job *job, struct ksl_error *error)
 	enum ksl_grouping grouping;
 	struct ksl_error choices;
 
-	if (!typed || ksl_parse_grouping(typed, &grouping, &choices))
+	if (!typed || ksl_parse_grouping(typed, &grouping, &choices) ||
+	    find_title(job, typed) < job->series.count)
 		return true;
 	for (size_t i = 0; i < job->series.count; i++) {
-		const char *title = ksl_series_metric(job->series.items[i])->row_title;
+		const char *title = title_of(job, i);
 
-		if (strcasecmp(title, typed) == 0)
-			return true;
-		if (!strcasestr(strchr(choices.message, ';'), title))
+		if (find_title(job, title) == i && !ksl_parse_grouping(title, &grouping, NULL))
 			ksl_error_append(&choices, ", %s", title);
 	}
 	return KSL_FAIL(error, "--by: %s", choices.message);
@@ -57,7 +72,36 @@ static bool write_time_split(const struct job *job)
 			fprintf(job->stream, " (%.1f%%)", 100 * split.shares[activity]);
 		putc(activity + 1 < KSL_ACTIVITIES ? ',' : '\n', job->stream);
 	}
+	fprintf(job->stream,
+		"That is the %s in their samples and open waits; a run or sleep that the trace cuts off is left out.\n",
+		ksl_format_duration(whole, job->summary->unit).text);
 	return true;
+}
+
+static bool is_typed_pair(const struct job *job, const struct ksl_series *series)
+{
+	const struct ksl_pair *pair;
+
+	for (size_t i = job->pairs.first_typed; (pair = ksl_config_pair(job->pairs.config, i));
+	     i++) {
+		if (strcmp(ksl_pair_get_parts(pair)->name, ksl_series_metric(series)->name) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* A pair that was just typed is what the user looks for. `shown` may be the report's own series. */
+static void put_typed_pairs_first(struct ksl_report *report, const struct ksl_series **shown,
+				  const struct job *job)
+{
+	for (size_t i = 0, pairs = 0; i < report->series_count; i++) {
+		const struct ksl_series *series = report->series[i];
+		size_t place = is_typed_pair(job, series) ? pairs++ : i;
+
+		memmove(shown + place + 1, shown + place, (i - place) * sizeof(*shown));
+		shown[place] = series;
+	}
+	report->series = shown;
 }
 
 static bool write_tables(const struct job *job, struct ksl_error *error)
@@ -81,11 +125,15 @@ static bool write_tables(const struct job *job, struct ksl_error *error)
 	if (screen_lines && report.series_count && report.format == KSL_FORMAT_TEXT &&
 	    !request->top_given)
 		screen_fit(&report, shown, job, screen_lines);
+	if (report.format == KSL_FORMAT_TEXT)
+		put_typed_pairs_first(&report, shown, job);
 
 	bool written = ksl_report_write(job->analysis, &report, job->stream, error);
 
 	if (written)
 		screen_name_metrics_left_out(&report, job);
+	else if (ferror(job->stream))
+		ksl_stream_flush(job->stream, job->stream_name, error); /* to name the file */
 	free(shown);
 	return written;
 }

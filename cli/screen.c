@@ -54,6 +54,15 @@ static void add_to_note(FILE *stream, int *column, const char *word, const char 
 	*column += fprintf(stream, " %s%s", word, ending);
 }
 
+static bool is_shown(const struct ksl_report *report, const struct ksl_series *series)
+{
+	for (size_t i = 0; i < report->series_count; i++) {
+		if (report->series[i] == series)
+			return true;
+	}
+	return false;
+}
+
 void screen_name_metrics_left_out(const struct ksl_report *report, const struct job *job)
 {
 	size_t left_out = job->series.count - report->series_count;
@@ -63,10 +72,8 @@ void screen_name_metrics_left_out(const struct ksl_report *report, const struct 
 
 	int column = fprintf(job->stream, "\nMetrics left out:") - 1;
 
-	for (size_t i = 0, shown = 0; i < job->series.count; i++) {
-		if (shown < report->series_count && report->series[shown] == job->series.items[i])
-			shown++;
-		else
+	for (size_t i = 0; i < job->series.count; i++) {
+		if (!is_shown(report, job->series.items[i]))
 			add_to_note(job->stream, &column,
 				    ksl_series_metric(job->series.items[i])->name,
 				    --left_out ? "," : "");

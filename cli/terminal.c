@@ -15,13 +15,13 @@
 
 void warning(const char *format, ...)
 {
+	struct ksl_error text;
 	va_list arguments;
 
-	fputs("kslatency: warning: ", stderr);
 	va_start(arguments, format);
-	vfprintf(stderr, format, arguments);
+	ksl_error_vset(&text, format, arguments);
 	va_end(arguments);
-	putc('\n', stderr);
+	fprintf(stderr, "kslatency: warning: %s\n", text.message);
 }
 
 static int64_t now_ms(void)

@@ -136,3 +136,10 @@ void ksl_write_left_out(FILE *stream, size_t count, const char *noun)
 		fprintf(stream, "  ... %s more %s%s left out (--top all shows everything)\n",
 			ksl_format_count(count).text, noun, ksl_plural(count));
 }
+
+void ksl_write_drops(FILE *stream, const struct ksl_drop *drops, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		fprintf(stream, " %s (%s)%c", ksl_format_count(drops[i].count).text,
+			drops[i].reason, i + 1 < count ? ',' : '\n');
+}

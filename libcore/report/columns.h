@@ -28,6 +28,8 @@ bool ksl_columns_write(struct ksl_columns *columns, FILE *stream);
 
 /* The line below a table that --top cut. Nothing for a count of 0. */
 void ksl_write_left_out(FILE *stream, size_t count, const char *noun);
+/* " 2 (no start seen), 1 (no end seen)" and the line's end. Nothing for a count of 0. */
+void ksl_write_drops(FILE *stream, const struct ksl_drop *drops, size_t count);
 
 /* The terminal cells that printable UTF-8 takes, whatever the program's locale is. */
 size_t ksl_display_width(const char *text);

@@ -15,16 +15,22 @@ static const struct {
 	{"max_before", "max_after", "max_change_percent", NULL, NULL},
 };
 
+static void add_if(struct ksl_values *values, bool exists, const char *key, int64_t number)
+{
+	if (exists)
+		ksl_values_number(values, key, number);
+	else
+		ksl_values_text(values, key, NULL);
+}
+
 static void add_differences(struct ksl_values *values, const struct ksl_change *change)
 {
 	for (size_t i = 0; i < KSL_COMPARED_STATISTICS; i++) {
 		const struct ksl_difference *difference = &change->differences[i];
 		bool is_count = i == KSL_COMPARED_COUNT;
 
-		ksl_values_optional(values, keys[i].before, difference->before,
-				    change->before || is_count ? -1 : 0);
-		ksl_values_optional(values, keys[i].after, difference->after,
-				    change->after || is_count ? -1 : 0);
+		add_if(values, change->before || is_count, keys[i].before, difference->before);
+		add_if(values, change->after || is_count, keys[i].after, difference->after);
 		if (isnan(difference->change))
 			ksl_values_text(values, keys[i].change, NULL);
 		else

@@ -3,7 +3,7 @@
 
 #include "libcore/analysis/analysis.h"
 
-void ksl_values_sample(struct ksl_values *values, const struct ksl_sample *sample)
+static void add_sample(struct ksl_values *values, const struct ksl_sample *sample)
 {
 	enum ksl_unit unit = sample->series->analysis->summary.unit;
 
@@ -18,21 +18,48 @@ void ksl_values_sample(struct ksl_values *values, const struct ksl_sample *sampl
 	ksl_values_number(values, "duration", sample->duration);
 }
 
-static void add_actor(struct ksl_values *values, struct ksl_actor actor)
+struct part_keys {
+	const char *kind, *name, *pid, *prio, *duration, *share, *actor, *label;
+};
+
+static const struct part_keys own_keys = {"kind",     "name",  "pid",	"prio",
+					  "duration", "share", "actor", "label"};
+static const struct part_keys keys_beside_sample = {"part_kind",  "part_name",	   "part_pid",
+						    "part_prio",  "part_duration", "part_share",
+						    "part_actor", "part_label"};
+
+static void add_actor(struct ksl_values *values, const struct part_keys *keys,
+		      struct ksl_actor actor)
 {
-	ksl_values_text(values, "name", actor.name);
-	ksl_values_optional(values, "pid", actor.pid, KSL_NO_PID);
-	ksl_values_optional(values, "prio", actor.prio, KSL_NO_PRIO);
+	ksl_values_text(values, keys->name, actor.name);
+	ksl_values_optional(values, keys->pid, actor.pid, KSL_NO_PID);
+	ksl_values_optional(values, keys->prio, actor.prio, KSL_NO_PRIO);
+}
+
+static void add_part(struct ksl_values *values, const struct part_keys *keys,
+		     const struct ksl_part *part)
+{
+	ksl_values_text(values, keys->kind, ksl_part_kind_name(part));
+	add_actor(values, keys, part->actor);
+	ksl_values_number(values, keys->duration, part->duration);
+	ksl_values_share(values, keys->share, part->share);
+	ksl_values_text(values, keys->actor, ksl_actor_kind_name(part->actor.kind));
+	ksl_values_text(values, keys->label, part->label);
 }
 
 void ksl_values_part(struct ksl_values *values, const struct ksl_part *part)
 {
-	ksl_values_text(values, "kind", ksl_part_kind_name(part));
-	add_actor(values, part->actor);
-	ksl_values_number(values, "duration", part->duration);
-	ksl_values_share(values, "share", part->share);
-	ksl_values_text(values, "actor", ksl_actor_kind_name(part->actor.kind));
-	ksl_values_text(values, "label", part->label);
+	add_part(values, &own_keys, part);
+}
+
+struct ksl_values ksl_values_of_sample_part(const struct ksl_sample *sample,
+					    const struct ksl_part *part)
+{
+	struct ksl_values values = {0};
+
+	add_sample(&values, sample);
+	add_part(&values, &keys_beside_sample, part);
+	return values;
 }
 
 static struct ksl_values waker_values(const struct ksl_waker *waker, enum ksl_unit unit)
@@ -40,7 +67,7 @@ static struct ksl_values waker_values(const struct ksl_waker *waker, enum ksl_un
 	struct ksl_values values = {0};
 
 	ksl_values_text(&values, "kind", ksl_actor_kind_name(waker->actor.kind));
-	add_actor(&values, waker->actor);
+	add_actor(&values, &own_keys, waker->actor);
 	ksl_values_number(&values, "cpu", waker->cpu);
 	ksl_values_time(&values, "time", waker->time, unit);
 	return values;
@@ -99,11 +126,10 @@ static void write_stacks(struct ksl_json *json, const struct ksl_explanation *ex
 		ksl_values_text(&values, "title", stack->title);
 		ksl_values_number(&values, "cpu", stack->cpu);
 		ksl_values_time(&values, "time", stack->time, unit);
-
-		json_object *object = ksl_json_object(json, &values);
-
-		ksl_json_add(json, object, "frames", frames);
-		ksl_json_write(json, NULL, object);
+		ksl_json_open_line(json, NULL);
+		ksl_json_write_members(json, &values);
+		ksl_json_write(json, "frames", frames);
+		ksl_json_close_object(json);
 	}
 	ksl_json_close_array(json);
 }
@@ -118,7 +144,7 @@ void ksl_json_write_explanation(struct ksl_json *json, const char *key,
 	struct ksl_values values = {0};
 
 	ksl_json_open_object(json, key);
-	ksl_values_sample(&values, &explanation->sample);
+	add_sample(&values, &explanation->sample);
 	ksl_values_text(&values, "sentence", explanation->sentence);
 	ksl_values_text(&values, "flags", has_flags ? letters.text : NULL);
 	ksl_values_text(&values, "flags_in_words", has_flags ? words.text : NULL);

@@ -108,30 +108,6 @@ void ksl_json_add(struct ksl_json *json, json_object *parent, const char *key, j
 	json->failed = true;
 }
 
-static json_object *new_scalar(const struct ksl_value *value)
-{
-	/* json-c writes these digits as they are, even those of a total beyond 64 bits. */
-	if (value->kind == KSL_VALUE_NUMBER)
-		return json_object_new_double_s(0, value->digits.text);
-	return json_object_new_string(value->kind == KSL_VALUE_TEXT ? value->text
-								    : value->digits.text);
-}
-
-json_object *ksl_json_object(struct ksl_json *json, const struct ksl_values *values)
-{
-	json_object *object = json_object_new_object();
-
-	for (size_t i = 0; object && i < values->count; i++) {
-		const struct ksl_value *value = &values->items[i];
-
-		if (value->kind != KSL_VALUE_NONE)
-			ksl_json_add(json, object, value->key, new_scalar(value));
-		else if (json_object_object_add(object, value->key, NULL) != 0)
-			json->failed = true;
-	}
-	return object;
-}
-
 void ksl_json_write_object(struct ksl_json *json, const char *key, const struct ksl_values *values)
 {
 	ksl_json_open_line(json, key);
@@ -198,13 +174,13 @@ void ksl_json_write_trace(struct ksl_json *json, const char *key,
 			summary->unit);
 	ksl_values_time(&values, "end", summary->events ? summary->end : INT64_MAX, summary->unit);
 	ksl_values_number(&values, "gaps", (int64_t)summary->gap_count);
-	json_object *trace = ksl_json_object(json, &values);
-
-	ksl_json_add(json, trace, "wake_events", ksl_json_strings(json, wakes.names, wakes.count));
-	ksl_json_add(json, trace, "damaged", json_object_new_boolean(summary->damaged));
-	ksl_json_add(json, trace, "warnings",
-		     ksl_json_strings(json, summary->warnings, summary->warning_count));
-	ksl_json_write(json, key, trace);
+	ksl_json_open_line(json, key);
+	ksl_json_write_members(json, &values);
+	ksl_json_write(json, "wake_events", ksl_json_strings(json, wakes.names, wakes.count));
+	ksl_json_write(json, "damaged", json_object_new_boolean(summary->damaged));
+	ksl_json_write(json, "warnings",
+		       ksl_json_strings(json, summary->warnings, summary->warning_count));
+	ksl_json_close_object(json);
 }
 
 void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection *selection,
@@ -226,13 +202,13 @@ void ksl_json_write_selection(struct ksl_json *json, const struct ksl_selection 
 		ksl_json_add(json, cpus, NULL, json_object_new_int(selection->cpus.items[i]));
 	ksl_values_time(&range, "from", selection->from, unit);
 	ksl_values_time(&range, "to", selection->to, unit);
-	json_object *object = ksl_json_object(json, &range);
-
-	ksl_json_add(json, object, "tasks", tasks);
-	ksl_json_add(json, object, "rows", rows);
-	ksl_json_add(json, object, "cpus", cpus);
-	ksl_json_add(json, object, "rt", json_object_new_boolean(selection->realtime));
-	ksl_json_write(json, "selection", object);
+	ksl_json_open_line(json, "selection");
+	ksl_json_write_members(json, &range);
+	ksl_json_write(json, "tasks", tasks);
+	ksl_json_write(json, "rows", rows);
+	ksl_json_write(json, "cpus", cpus);
+	ksl_json_write(json, "rt", json_object_new_boolean(selection->realtime));
+	ksl_json_close_object(json);
 }
 
 json_object *ksl_json_printable(struct ksl_text text)

@@ -40,8 +40,6 @@ void ksl_json_add(struct ksl_json *json, json_object *parent, const char *key, j
 
 /* A new string, from bytes that may be anything. */
 json_object *ksl_json_printable(struct ksl_text text);
-/* A new object that holds the values. */
-json_object *ksl_json_object(struct ksl_json *json, const struct ksl_values *values);
 void ksl_json_write_object(struct ksl_json *json, const char *key, const struct ksl_values *values);
 /* Writes the values as members of the open object. */
 void ksl_json_write_members(struct ksl_json *json, const struct ksl_values *values);

@@ -133,9 +133,7 @@ static void write_drops(const struct ksl_writing *writing, const struct ksl_seri
 	fputs(ksl_selection_narrows(writing->report->selection) ? "  dropped in the whole trace:"
 								: "  dropped:",
 	      writing->stream);
-	for (size_t i = 0; i < count; i++)
-		fprintf(writing->stream, " %s (%s)%c", ksl_format_count(drops[i].count).text,
-			drops[i].reason, i + 1 < count ? ',' : '\n');
+	ksl_write_drops(writing->stream, drops, count);
 }
 
 /* As wide as its share of `largest`, and never invisible: the rare samples matter most. */

@@ -17,7 +17,7 @@ static struct ksl_label format_value(const struct ksl_verdict *verdict, double v
 }
 
 static void write_reading(const struct ksl_verdict *verdict, const struct ksl_reading *reading,
-			  FILE *stream)
+			  const struct ksl_analysis *before, FILE *stream)
 {
 	enum ksl_order statistic = verdict->budget->statistic;
 	uint64_t count = reading->row.stats.count;
@@ -30,7 +30,11 @@ static void write_reading(const struct ksl_verdict *verdict, const struct ksl_re
 			ksl_plural(count),
 			count < ksl_samples_needed(statistic) ? " (too few to rely on)" : "");
 	if (verdict->budget->relative)
-		fprintf(stream, "; before %s", format_value(verdict, reading->baseline).text);
+		fprintf(stream, "; before %s%s",
+			ksl_baseline_is_open(verdict->budget, reading, before)
+				? "still waiting at the end, for "
+				: "",
+			format_value(verdict, reading->baseline).text);
 	if (reading->baseline > 0)
 		fprintf(stream, " (%s)",
 			ksl_format_change(reading->value / reading->baseline - 1).text);
@@ -62,7 +66,21 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 		ksl_format_share(blame->causes->share).text);
 }
 
-static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
+/* A dropped interval may have been the one that breaks the limit. */
+static void write_drops(const struct ksl_verdict *verdict, FILE *stream)
+{
+	const struct ksl_series *series = verdict->readings.items->worst.series;
+	const struct ksl_drop *drops;
+	size_t count = ksl_series_drops(series, &drops);
+
+	if (count)
+		fprintf(stream,
+			INDENT "%s dropped in the whole trace:", ksl_series_metric(series)->name);
+	ksl_write_drops(stream, drops, count);
+}
+
+static void write_verdict(const struct ksl_verdict *verdict, const struct ksl_analysis *before,
+			  FILE *stream)
 {
 	const char *word = ksl_verdict_has_doubt(verdict) ? "UNPROVEN" : "holds";
 	size_t shown = KSL_MIN(verdict->readings.count, 1);
@@ -72,7 +90,7 @@ static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 	fprintf(stream, "%-*s%s\n", (int)strlen(INDENT), verdict->broken ? "BROKEN" : word,
 		verdict->budget->text);
 	for (size_t i = 0; i < shown; i++) {
-		write_reading(verdict, &verdict->readings.items[i], stream);
+		write_reading(verdict, &verdict->readings.items[i], before, stream);
 		if (!i && verdict->explanation)
 			write_cause(verdict, stream);
 	}
@@ -82,6 +100,8 @@ static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 			ksl_plural(verdict->broken - shown));
 	if (ksl_verdict_has_doubt(verdict))
 		fprintf(stream, INDENT "Missing evidence: %s\n", verdict->doubt.message);
+	else if (!verdict->broken && shown)
+		write_drops(verdict, stream);
 }
 
 void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
@@ -91,7 +111,7 @@ void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
 	for (size_t i = 0; i < verdicts->count; i++) {
 		const struct ksl_verdict *verdict = &verdicts->items[i];
 
-		write_verdict(verdict, stream);
+		write_verdict(verdict, verdicts->before, stream);
 		broken += verdict->broken > 0;
 		unproven += !verdict->broken && ksl_verdict_has_doubt(verdict);
 	}

@@ -7,7 +7,11 @@
 #include "libcore/budget/verdict.h"
 #include "libcore/report/json.h"
 
-typedef KSL_ARRAY(struct ksl_verdict) ksl_verdict_list;
+typedef struct {
+	struct ksl_verdict *items;
+	size_t count, capacity;
+	const struct ksl_analysis *before; /* NULL without a baseline */
+} ksl_verdict_list;
 
 void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream);
 /* Writes the member "budgets". */

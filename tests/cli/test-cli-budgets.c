@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* `check` and `compare`, as a CI job uses them. */
+#include "libcore/budget/readings.h"
 #include "tests/cli/shell.h"
 #include "tests/support/dat-writer.h"
 
@@ -245,6 +246,33 @@ TEST(bad_text_in_a_rule_or_config_is_named)
 		"is a task state such as");
 }
 
+TEST(a_verdict_tells_what_it_rests_on)
+{
+	append_wakeup("quick.txt", "a", 1, 10);
+	output_of(
+		"sed '2s/next_pid=1/next_pid=2/; 2s/next_comm=a/next_comm=b/' quick.txt >stuck.txt");
+	assert_contains(
+		output_of("kslatency compare stuck.txt quick.txt -b 'wakeup[a].max < +10%'"),
+		"before still waiting at the end, for 10.00 us");
+	assert_contains(shell("kslatency explain stuck.txt -f csv").err, "CSV leaves out 1 wait ");
+	assert_contains(output_of("kslatency check $LOST -b 'wakeup.max < 9s' --allow-gaps"),
+			"wakeup dropped in the whole trace: ");
+	assert_contains(expect(1, "kslatency compare $BEFORE $BEFORE -m irq -f csv" GATE).err,
+			"sensor-poll-167");
+}
+
+TEST(a_long_name_is_cut_between_characters)
+{
+	struct ksl_row row = {
+		.name = output_of("printf 'é%.0s' {1..200}"), .pid = 17, .prio = KSL_NO_PRIO};
+
+	assert_contains(ksl_describe_row(&row).text, "é-17");
+	assert_contains(
+		ksl_describe_row(&(struct ksl_row){.name = row.name, .pid = 7, .prio = KSL_NO_PRIO})
+			.text,
+		"é-7");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -260,6 +288,8 @@ int main(void)
 		cmocka_unit_test(a_row_is_never_hidden_by_another),
 		cmocka_unit_test(damage_is_the_first_reason_given),
 		cmocka_unit_test(bad_text_in_a_rule_or_config_is_named),
+		cmocka_unit_test(a_verdict_tells_what_it_rests_on),
+		cmocka_unit_test(a_long_name_is_cut_between_characters),
 	};
 
 	return RUN_IN_SHELL(tests);

@@ -74,9 +74,23 @@ TEST(an_interrupt_keeps_the_old_file_and_leaves_nothing)
 TEST(a_full_disk_is_an_error)
 {
 	assert_refused(REPORT ">/dev/full", "No space left");
+	assert_refused(REPORT "-o /dev/full", "cannot write /dev/full: No space left");
 	assert_refused("kslatency events $BEFORE >/dev/full", "No space left");
 	assert_refused("kslatency info $BEFORE -f json >/dev/full", "No space left");
 	assert_refused("kslatency --help >/dev/full", "No space left");
+}
+
+TEST(no_trace_is_overwritten)
+{
+	output_of("cp $BEFORE other.dat; cp -r " TEST_TRACES
+		  "/{lttng-scsi,perf-sched.data,sched.txt} .; "
+		  "chmod -R u+w other.dat lttng-scsi perf-sched.data sched.txt");
+	assert_refused("kslatency report - -o sched.txt <sched.txt", "being read as input");
+	assert_refused(REPORT "-o other.dat", "it is a trace");
+	assert_refused(REPORT "-o perf-sched.data", "it is a trace");
+	assert_refused(REPORT "-o lttng-scsi/metadata", "it is a trace");
+	assert_refused(REPORT "-o lttng-scsi/k_0", "it is a trace");
+	assert_refused(REPORT "-o lttng-scsi/index/k_0.idx", "it is a trace");
 }
 
 int main(void)
@@ -90,6 +104,7 @@ int main(void)
 		cmocka_unit_test(a_failure_keeps_the_old_file_and_leaves_nothing),
 		cmocka_unit_test(an_interrupt_keeps_the_old_file_and_leaves_nothing),
 		cmocka_unit_test(a_full_disk_is_an_error),
+		cmocka_unit_test(no_trace_is_overwritten),
 	};
 
 	return RUN_IN_SHELL(tests);

@@ -175,11 +175,21 @@ TEST(rows_go_by_their_title_and_architecture)
 
 TEST(a_task_s_report_ends_with_its_time)
 {
-	const char *line = output_of("kslatency report $BEFORE -t 171 | tail -n 1");
+	const char *line = output_of("kslatency report $BEFORE -t 171 | tail -n 2");
 
 	assert_contains(line, "Time of the selected tasks: running ");
-	assert_string_equal(output_of("kslatency report $BEFORE -t 171 -m irq | tail -n 1"), line);
+	assert_contains(line, "That is the 3.013 s in their samples and open waits");
+	assert_string_equal(output_of("kslatency report $BEFORE -t 171 -m irq | tail -n 2"), line);
 	assert_null(strstr(output_of("kslatency report $BEFORE -t 171 -m irq"), "wakeup:"));
+}
+
+TEST(a_typed_pair_comes_first_in_text)
+{
+	assert_string_equal(
+		output_of(
+			"kslatency report $BEFORE -p 'a: sched_waking(pid) -> sched_wakeup(pid)' "
+			"-p 'b: sched_waking -> sched_wakeup' | grep -oE '^[a-z]+:' | sed -n 1,4p"),
+		"a:\nb:\nwakeup:\npreempted:\n");
 }
 
 int main(void)
@@ -196,6 +206,7 @@ int main(void)
 		cmocka_unit_test(a_typed_pair_is_on_the_screen),
 		cmocka_unit_test(rows_go_by_their_title_and_architecture),
 		cmocka_unit_test(a_task_s_report_ends_with_its_time),
+		cmocka_unit_test(a_typed_pair_comes_first_in_text),
 	};
 
 	return RUN_IN_SHELL(tests);

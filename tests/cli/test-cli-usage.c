@@ -37,6 +37,15 @@ TEST(typos_get_a_suggestion)
 	assert_refused("kslatency report $BEFORE --format jsno", "did you mean json?");
 	assert_refused("kslatency report $BEFORE --sort totl", "total");
 	assert_refused("kslatency report $BEFORE --by cpus", "--by: ");
+	assert_refused("kslatency report $BEFORE --by $(printf %01100d 0)", "the choices are");
+	assert_refused("kslatency report $BEFORE -top 2", "did you mean --top?");
+	assert_refused("kslatency report -rt $BEFORE", "did you mean --rt?");
+	assert_refused("kslatency report $BEFORE --t 1", "ambiguous; it may be --task, ");
+	assert_contains(shell("kslatency report $MIX --row wrte").err, "did you mean write?");
+	assert_contains(shell("kslatency report $BEFORE -t 170,171").err, "repeat --task");
+	assert_contains(
+		shell("kslatency check $BEFORE -t 171 -t cyclictst -b 'wakeup.max < 1s'").err,
+		"did you mean cyclictest?");
 }
 
 TEST(bad_usage_names_its_cause)
@@ -54,6 +63,7 @@ TEST(bad_usage_names_its_cause)
 	assert_refused("kslatency report $BEFORE --metric ,", "names no metric");
 	assert_refused("kslatency report $BEFORE --from soon", "--from: 'soon'");
 	assert_refused("kslatency report $BEFORE --from 15 --to 14", "later than");
+	assert_refused("kslatency compare - - <$BEFORE", "only one trace can be '-'");
 }
 
 TEST(bad_files_are_named)
@@ -61,6 +71,12 @@ TEST(bad_files_are_named)
 	assert_refused("kslatency report absent.dat", "absent.dat");
 	assert_refused("echo hello >notes.dat; kslatency info notes.dat", "notes.dat");
 	assert_refused(": >empty.dat; kslatency events empty.dat", "empty.dat");
+}
+
+TEST(no_escape_sequence_reaches_the_terminal)
+{
+	assert_refused("kslatency report $BEFORE --cpu $'\\e[31m'", "'\\x1b[31m'");
+	assert_contains(shell("kslatency report $BEFORE -t $'\\e[31m'").err, "'\\x1b[31m'");
 }
 
 int main(void)
@@ -71,6 +87,7 @@ int main(void)
 		cmocka_unit_test(typos_get_a_suggestion),
 		cmocka_unit_test(bad_usage_names_its_cause),
 		cmocka_unit_test(bad_files_are_named),
+		cmocka_unit_test(no_escape_sequence_reaches_the_terminal),
 	};
 
 	return RUN_IN_SHELL(tests);

@@ -46,13 +46,13 @@ TEST(json_keeps_every_digit_of_a_huge_total)
 {
 	struct ksl_row row = {.stats = {.count = 3, .total = {.high = 1, .low = 1}}};
 	struct ksl_values values = {0};
-	struct ksl_json json = {0};
+	char text[1024] = "";
+	struct ksl_json json = {.stream = fmemopen(text, sizeof(text), "w")};
 
 	ksl_values_statistics(&values, &row, KSL_UNIT_NS);
-	json_object *object = ksl_json_object(&json, &values);
-
-	assert_contains(json_object_to_json_string(object), "\"total\": 18446744073709551617,");
-	json_object_put(object);
+	ksl_json_write_object(&json, NULL, &values);
+	fclose(json.stream);
+	assert_contains(text, "\"total\": 18446744073709551617,");
 }
 
 /* The plugin calls the library under the user's locale, and must get the command's output. */
