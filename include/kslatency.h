@@ -775,6 +775,24 @@ bool ksl_budget_is_relative(const struct ksl_budget *budget);
 bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,
 			  const struct ksl_row *row);
 
+struct ksl_check {
+	const struct ksl_budget *const *budgets;
+	size_t budget_count;
+	const struct ksl_selection *selection;
+	bool allow_gaps;
+};
+
+struct ksl_budget_counts {
+	size_t broken, unproven, held;
+};
+
+/*
+ * Tests budgets as `kslatency check` does, and writes its verdicts unless `stream` is NULL. They
+ * name causes if the analysis kept its history. False when memory runs out.
+ */
+bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_check *check,
+		       struct ksl_budget_counts *counts, FILE *stream);
+
 bool ksl_config_add_budget(struct ksl_config *config, const struct ksl_budget *budget);
 /* NULL past the last. */
 const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size_t index);
