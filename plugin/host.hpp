@@ -49,8 +49,8 @@ public:
 
 	// In the order in which they were loaded.
 	virtual std::vector<RecordingPtr> recordings() const = 0;
-	// Whether a file is loaded, even one whose analysis was cancelled or has failed.
-	virtual bool hasFile() const = 0;
+	// The paths of all that is loaded, even where the analysis was cancelled or has failed.
+	virtual QStringList files() const = 0;
 	virtual void askForFile() = 0;
 	virtual void cancelAnalysis() = 0;
 	virtual void analyseAgain() = 0;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/matching.hpp"
 
-#include <QStringList>
-
 #include <algorithm>
 
 namespace ksl {
@@ -105,41 +103,6 @@ std::vector<ksl_sample> samplesEndingAt(const ksl_series *series, const kshark_d
 			samples.push_back(sample);
 	}
 	return samples;
-}
-
-QString describe(const ksl_sample &sample, ksl_unit unit)
-{
-	QString who = QString::fromUtf8(sample.row);
-	if (sample.task) {
-		const QString task = QString::fromUtf8(sample.task);
-		const QString named = task + QLatin1Char('-') + QString::number(sample.pid);
-		const bool rowsAreTasks =
-			qstrcmp(ksl_series_metric(sample.series)->row_title, "task") == 0;
-		who = rowsAreTasks && who == task ? named : named + QStringLiteral(", ") + who;
-	}
-	return QStringLiteral("%1: %2 %3 (%4)")
-		.arg(who, QString::fromUtf8(ksl_series_metric(sample.series)->name),
-		     QString::fromUtf8(
-			     ksl_format_duration(static_cast<double>(sample.duration), unit).text),
-		     QString::fromUtf8(ksl_format_exact(sample.duration, unit).text));
-}
-
-QString describe(const kshark_entry *entry, const ksl_analysis *analysis)
-{
-	kshark_data_stream *stream = streamById(entry->stream_id);
-	QStringList lines;
-
-	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++)
-		for (const ksl_sample &sample :
-		     samplesEndingAt(ksl_analysis_series(analysis, i), stream, entry))
-			lines << describe(sample, ksl_analysis_summary(analysis)->unit);
-
-	const ksl_flags flags = ksl_entry_flags(stream, entry);
-	if (flags.bits & KSL_FLAGS_KNOWN)
-		lines << QStringLiteral("%1: %2").arg(
-			QString::fromUtf8(ksl_format_flags(entry->cpu, flags).text),
-			QString::fromUtf8(ksl_describe_flags(flags).text));
-	return lines.join(QLatin1Char('\n'));
 }
 
 } // namespace ksl

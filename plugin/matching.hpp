@@ -5,8 +5,6 @@
 
 #include "plugin/rows.hpp"
 
-#include <QString>
-
 #include <optional>
 #include <vector>
 
@@ -23,10 +21,5 @@ std::optional<int> taskOnCpu(Rows rows, int streamId, int cpu, int64_t shownTime
 
 std::vector<ksl_sample> samplesEndingAt(const ksl_series *series, const kshark_data_stream *stream,
 					const kshark_entry *entry);
-
-// "cyclictest-171: wakeup 12.10 ms (12,097,043 ns)"
-QString describe(const ksl_sample &sample, ksl_unit unit);
-// The samples of every metric that end at the entry, then its latency flags, a line each.
-QString describe(const kshark_entry *entry, const ksl_analysis *analysis);
 
 } // namespace ksl

@@ -2,6 +2,7 @@
 #include "plugin/shark-host.hpp"
 
 #include "plugin/matching.hpp"
+#include "plugin/tips.hpp"
 
 #include <QMainWindow>
 
@@ -77,9 +78,9 @@ std::vector<RecordingPtr> SharkHost::recordings() const
 	return all;
 }
 
-bool SharkHost::hasFile() const
+QStringList SharkHost::files() const
 {
-	return library_.status().files > 0;
+	return library_.status().files;
 }
 
 void SharkHost::cancelAnalysis()
@@ -153,7 +154,7 @@ QString SharkHost::noticeFor(const Library::Status &status, bool loading) const
 {
 	QStringList lines = status.problems;
 
-	if (!loading && !status.files && streamById(0))
+	if (!loading && status.files.isEmpty() && streamById(0))
 		lines << QStringLiteral(
 			"kslatency is switched off. Turn it on in Tools > Manage Plotting plugins.");
 	if (const QStringList missing = window_.missing(); !missing.isEmpty())

@@ -18,7 +18,7 @@ public:
 	~SharkHost() override;
 
 	std::vector<RecordingPtr> recordings() const override;
-	bool hasFile() const override;
+	QStringList files() const override;
 	void askForFile() override { openMenu_.askForFile(); }
 	void cancelAnalysis() override;
 	void analyseAgain() override;
@@ -65,7 +65,7 @@ private:
 
 	// As last reported.
 	std::vector<Loaded> loaded_;
-	size_t files_ = 0;
+	QStringList files_;
 	double progress_ = -1;
 	QString notice_;
 	RangeState visible_, marked_;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/analysis/job.hpp"
 
+#include "plugin/panel/pairs/pair-text.hpp"
+
 namespace ksl {
 
 namespace {
@@ -8,10 +10,8 @@ namespace {
 bool addPairs(ksl_options *options, const QStringList &texts, ksl_error *error)
 {
 	for (const QString &text : texts) {
-		ksl_pair *pair = ksl_pair_parse(text.toUtf8().constData(), error);
-		const bool added = pair && ksl_options_add_pair(options, pair, error);
-		ksl_pair_free(pair);
-		if (!added)
+		const PairPtr pair = parsePair(text, error);
+		if (!pair || !ksl_options_add_pair(options, pair.get(), error))
 			return false;
 	}
 	return true;
@@ -31,7 +31,7 @@ Job::Job(const QStringList &pairs, const Open &open, std::function<void()> relea
 
 Job::~Job()
 {
-	cancelled_ = true;
+	cancel();
 	if (release_)
 		release_();
 	thread_.join();

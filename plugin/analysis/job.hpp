@@ -32,6 +32,7 @@ public:
 	Job(const QStringList &pairs, const Open &open, std::function<void()> release = {});
 	~Job();
 
+	void cancel() { cancelled_ = true; }
 	double progress() const { return progress_; }
 	// Null until it has finished.
 	const Result *result() const { return finished_ ? &result_ : nullptr; }

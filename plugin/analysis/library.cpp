@@ -107,10 +107,10 @@ Library::Status Library::status() const
 	const std::lock_guard lock(mutex_);
 	Status status;
 
-	status.files = files_.size();
 	if (!refusal_.isEmpty())
 		status.problems << refusal_;
 	for (const auto &[top, file] : files_) {
+		status.files << file->path();
 		if (file->recording())
 			status.loaded.push_back({file->recording(), file->streamIds()});
 		if (const std::optional<double> done = file->progress())

@@ -22,8 +22,7 @@ public:
 	struct Status {
 		std::vector<Loaded> loaded;
 		std::optional<double> progress;
-		QStringList problems;
-		size_t files = 0;
+		QStringList files, problems;
 	};
 
 	void open(kshark_data_stream *stream);
@@ -47,7 +46,7 @@ public:
 private:
 	LoadedFile *fileOf(int id) const;
 
-	mutable std::recursive_mutex mutex_;
+	mutable std::recursive_mutex mutex_; // adoptAppendedStreams() comes back through open()
 	std::map<int, std::unique_ptr<LoadedFile>> files_; // by top stream
 	QStringList pairs_;
 	QString refusal_;

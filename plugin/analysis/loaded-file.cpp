@@ -28,12 +28,27 @@ LoadedFile::LoadedFile(const char *path, QStringList pairs) : path_(path), pairs
 	restart();
 }
 
+QString LoadedFile::path() const
+{
+	return QFile::decodeName(path_);
+}
+
+// Our reader borrows nothing from KernelShark, so the window need not wait for it to stop.
+void LoadedFile::dropJob()
+{
+	if (job_ && stage_ == Stage::Reading && !job_->result()) {
+		job_->cancel();
+		cancelled_.push_back(std::move(job_));
+	}
+	job_.reset();
+}
+
 void LoadedFile::restart()
 {
+	dropJob();
 	stage_ = Stage::Reading;
 	scan_ = {};
 	problem_.clear();
-	job_.reset();
 	job_ = std::make_unique<Job>(pairs_, [path = path_](ksl_error *error) {
 		return own(ksl_trace_open(path.constData(), error));
 	});
@@ -47,19 +62,23 @@ void LoadedFile::setPairs(const QStringList &pairs)
 
 void LoadedFile::cancel()
 {
-	if (stage_ != Stage::Done)
-		finish(QStringLiteral("the analysis was cancelled"));
+	if (stage_ == Stage::Done)
+		return;
+	finish(QStringLiteral("the analysis was cancelled"));
+	// Its numbers would pass for those of the pair's new text.
+	for (const QString &pair : recordedPairs_)
+		if (!pairs_.contains(pair))
+			recording_.reset();
 }
 
 void LoadedFile::finish(const QString &problem)
 {
+	dropJob();
 	stage_ = Stage::Done;
-	job_.reset();
 	scan_ = {};
 	header_.reset();
 	if (!problem.isEmpty())
-		problem_ = QStringLiteral("%1: %2.").arg(
-			QFileInfo(QFile::decodeName(path_)).fileName(), problem);
+		problem_ = QStringLiteral("%1: %2.").arg(QFileInfo(path()).fileName(), problem);
 }
 
 // Ends all use of the streams and their rows, which are about to change.
@@ -186,9 +205,9 @@ void LoadedFile::takeResult(const Job::Result &result, ksl_tally loaded)
 		return;
 	}
 	if (result.analysis) {
-		recording_ = std::make_shared<const Recording>(
-			Recording{QFile::decodeName(path_), result.analysis});
+		recording_ = std::make_shared<const Recording>(Recording{path(), result.analysis});
 		recorded_ = loaded;
+		recordedPairs_ = pairs_;
 	}
 	finish(QString(result.error));
 }
@@ -197,6 +216,7 @@ void LoadedFile::advance(Rows rows)
 {
 	const std::optional<ksl_tally> loaded = tally();
 
+	cancelled_.remove_if([](const auto &job) { return job->result() != nullptr; });
 	if (!loaded) {
 		if (rows.count)
 			tallyRows(rows);

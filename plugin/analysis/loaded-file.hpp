@@ -5,6 +5,7 @@
 #include "plugin/host.hpp"
 #include "plugin/rows.hpp"
 
+#include <list>
 #include <map>
 
 namespace ksl {
@@ -26,6 +27,7 @@ public:
 	void cancel();
 	void setPairs(const QStringList &pairs);
 
+	QString path() const;
 	bool has(int id) const { return streams_.count(id) != 0; }
 	std::vector<int> streamIds() const;
 	int64_t offset(int id) const { return ksl_stream_offset(streams_.at(id).host); }
@@ -50,6 +52,7 @@ private:
 		TracePtr copy;
 	};
 
+	void dropJob();
 	void releaseStreams();
 	std::optional<ksl_tally> tally() const;
 	Rows nextSlice(Rows rows);
@@ -66,8 +69,10 @@ private:
 	TracePtr header_;
 	RecordingPtr recording_;
 	ksl_tally recorded_{}; // what was loaded when recording_ was taken
+	QStringList recordedPairs_;
 	QString problem_;
 	std::unique_ptr<Job> job_;
+	std::list<std::unique_ptr<Job>> cancelled_; // until they have ended
 };
 
 } // namespace ksl

@@ -59,9 +59,15 @@ Panel::Panel(Host *host, QWidget *parent)
 
 	const auto showPage = [this, empty] {
 		const bool measured = controller->subject().series != nullptr;
-		empty->setVisible(!measured);
-		results->setVisible(measured && !setup->compare->isChecked());
-		comparison->setVisible(measured && setup->compare->isChecked());
+		QWidget *shown =
+			setup->compare->isChecked() ? static_cast<QWidget *>(comparison) : results;
+		if (!measured)
+			shown = empty;
+		// Two pages at once, even for a moment, would make the window grow.
+		for (QWidget *page : std::initializer_list<QWidget *>{empty, results, comparison})
+			if (page != shown)
+				page->hide();
+		shown->show();
 	};
 	showPage();
 	connect(setup->compare, &QAction::toggled, this, showPage);

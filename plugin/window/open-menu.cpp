@@ -76,14 +76,16 @@ void OpenMenu::check(const QString &path, bool append)
 		return;
 	folder_ = QFileInfo(path).absolutePath();
 	QGuiApplication::setOverrideCursor(Qt::BusyCursor);
-	checker_.run([path] { return checkTrace(path); },
-		     [this, append](const Checked &checked) {
-			     QGuiApplication::restoreOverrideCursor();
-			     if (checked.opens)
-				     window_.load(checked.text, append);
-			     else
-				     refuse(checked.text);
-		     });
+	checker_.run(
+		[path] { return checkTrace(path); },
+		[this, append](const Checked &checked) {
+			QGuiApplication::restoreOverrideCursor();
+			if (!checked.opens)
+				refuse(checked.text);
+			else if (!window_.load(checked.text, append))
+				refuse(tr(
+					"KernelShark is searching or loading. Try again once it has finished."));
+		});
 }
 
 void OpenMenu::refuse(const QString &why)

@@ -2,6 +2,7 @@
 #include "plugin/window/window.hpp"
 
 #include "plugin/markers/shape.hpp"
+#include "plugin/panel/model/text.hpp"
 
 #include <KsPlugins.hpp>
 
@@ -10,13 +11,14 @@
 #include <QApplication>
 #include <QHeaderView>
 #include <QHelpEvent>
+#include <QLabel>
+#include <QLineEdit>
 #include <QMainWindow>
 #include <QMenu>
 #include <QOpenGLWidget>
 #include <QScrollArea>
 #include <QSplitter>
 #include <QTableView>
-#include <QTextDocument>
 #include <QToolTip>
 
 #include <algorithm>
@@ -94,10 +96,7 @@ bool showTip(QWidget *widget, const QHelpEvent *event, const QString &text)
 	if (text.isEmpty())
 		QToolTip::hideText();
 	else
-		QToolTip::showText(event->globalPos(),
-				   QStringLiteral("<p style='white-space:pre'>%1</p>")
-					   .arg(text.toHtmlEscaped()),
-				   widget);
+		QToolTip::showText(event->globalPos(), plainTooltip(text), widget);
 	return !text.isEmpty();
 }
 
@@ -127,6 +126,10 @@ Window::Window(QMainWindow *main) : main_(main)
 	findSymbol(loadFile_, "_ZN12KsMainWindow12loadDataFileERK7QString");
 	findSymbol(appendFile_, "_ZN12KsMainWindow14appendDataFileERK7QString");
 
+	// KernelShark puts task names into the labels of its Pointer line, which would guess
+	// markup.
+	for (QLabel *label : graphArea_ ? graphArea_->findChildren<QLabel *>() : QList<QLabel *>())
+		label->setTextFormat(Qt::PlainText);
 	if (graphs_)
 		graphs_->installEventFilter(this);
 	if (const QAbstractProxyModel *proxy = proxyOf(list_)) {
@@ -176,10 +179,15 @@ void Window::addToFileMenu(QAction *action)
 		file_->insertAction(sessions ? sessions->menuAction() : nullptr, action);
 }
 
-void Window::load(const QString &path, bool append)
+bool Window::load(const QString &path, bool append)
 {
-	if (!isLoading())
-		(append && streamById(0) ? appendFile_ : loadFile_)(main_, path);
+	// A search handles events while it reads the rows. It locks its field meanwhile.
+	const bool isSearching = findPart<QLineEdit>(
+		listArea_, [](const QLineEdit *edit) { return edit->isReadOnly(); });
+	if (isLoading() || isSearching)
+		return false;
+	(append && streamById(0) ? appendFile_ : loadFile_)(main_, path);
+	return true;
 }
 
 bool Window::isLoading() const

@@ -37,7 +37,8 @@ public:
 	void addToToolsMenu(QAction *action);
 	void addToFileMenu(QAction *action);
 	// Returns once the file is loaded. With nothing to append to, it is opened.
-	void load(const QString &path, bool append);
+	// False, with nothing done, while KernelShark is loading or searching.
+	bool load(const QString &path, bool append);
 
 	// KernelShark handles events while another thread frees and builds its streams.
 	bool isLoading() const;

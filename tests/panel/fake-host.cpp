@@ -63,6 +63,14 @@ ksl::RecordingPtr FakeHost::analyse(const Source &source) const
 	return std::make_shared<ksl::Recording>(ksl::Recording{source.path, {analysis, release}});
 }
 
+QStringList FakeHost::files() const
+{
+	QStringList paths = unanalysed;
+	for (const Source &source : sources)
+		paths << source.path;
+	return paths;
+}
+
 void FakeHost::closeAll()
 {
 	loaded.clear();
@@ -85,6 +93,8 @@ void FakeHost::mark(Range range)
 // KernelShark tells of the new view only when it next paints.
 void FakeHost::showSample(const ksl::RecordingPtr &, const ksl_sample &sample)
 {
+	if (duringJump)
+		std::exchange(duringJump, nullptr)();
 	shown.push_back(sample);
 	visible = {sample.start - sample.duration, sample.end + sample.duration};
 	marked = {sample.start, sample.end};
@@ -99,7 +109,8 @@ void FakeHost::showPlace(const ksl::RecordingPtr &, const ksl::Place &place)
 	QMetaObject::invokeMethod(this, &Host::visibleRangeChanged, Qt::QueuedConnection);
 }
 
-void FakeHost::setMarking(const ksl::RecordingPtr &, const ksl::Marking &wanted)
+void FakeHost::setMarking(const ksl::RecordingPtr &recording, const ksl::Marking &wanted)
 {
+	isMarked[recording->path] = wanted.series != nullptr;
 	marking = wanted;
 }

@@ -4,6 +4,10 @@
 
 #include "plugin/host.hpp"
 
+#include <QMap>
+
+#include <functional>
+
 // Stands in for KernelShark's window. The analyses are real.
 class FakeHost : public ksl::Host {
 public:
@@ -17,7 +21,7 @@ public:
 	void mark(Range range);
 
 	std::vector<ksl::RecordingPtr> recordings() const override { return loaded; }
-	bool hasFile() const override { return isFileLoaded || !loaded.empty(); }
+	QStringList files() const override;
 	void askForFile() override { timesAsked++; }
 	void cancelAnalysis() override { emit progressChanged(-1); }
 	void analyseAgain() override { emit progressChanged(0); }
@@ -28,10 +32,13 @@ public:
 	int64_t timeOffset(const ksl::RecordingPtr &) const override { return offset; }
 	void showSample(const ksl::RecordingPtr &, const ksl_sample &sample) override;
 	void showPlace(const ksl::RecordingPtr &, const ksl::Place &place) override;
-	void setMarking(const ksl::RecordingPtr &, const ksl::Marking &wanted) override;
+	void setMarking(const ksl::RecordingPtr &recording, const ksl::Marking &wanted) override;
 
 	std::vector<ksl::RecordingPtr> loaded;
-	bool isFileLoaded = false; // even without a recording
+	QStringList unanalysed;
+	std::function<void()> duringJump; // once, as when KernelShark handles events
+
+	QMap<QString, bool> isMarked; // by path
 	int timesAsked = 0;
 	Range visible, marked;
 	int64_t offset = 0;

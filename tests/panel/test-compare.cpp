@@ -141,8 +141,8 @@ private slots:
 			applyRules(bench, QString("\n") + limit + " \n");
 			QCOMPARE(markedRows(bench),
 				 (QStringList{"cyclictest-171", "cyclictest-166"}));
-			QVERIFY(bench.find<QToolButton>("notes")->text().startsWith(
-				"2 rows over budget"));
+			QTRY_VERIFY(bench.find<QToolButton>("notes")->text().startsWith(
+				"1 budget broken"));
 		}
 		const QTemporaryDir folder;
 		const QString path = folder.filePath("limits.json");
@@ -163,6 +163,32 @@ private slots:
 		QVERIFY(!contents(path).contains("1ms"));
 		bench.choose("metric", "sleep");
 		QVERIFY(markedRows(bench).isEmpty());
+	}
+
+	void givesTheVerdictsOfCheck()
+	{
+		const Workbench bench;
+		const auto *notes = bench.find<QToolButton>("notes");
+		const auto *details = bench.find<QPlainTextEdit>("notes-text");
+		bench.type("filter", "no such row");
+		bench.trigger("edit-budgets");
+		applyRules(
+			bench,
+			"wakeup.p99 < 100us\nwakeup[cyclictset].max < 5ms\nirq.max < 1s\nwakeup.max < +10%");
+		QTRY_VERIFY(notes->text().startsWith("1 budget broken · 1 budget unproven"));
+		QVERIFY(details->toPlainText().contains("p99 308.5 us"));
+		QVERIFY(details->toPlainText().contains("did you mean cyclictest?"));
+		QVERIFY(details->toPlainText().contains("3 budgets: 1 broken, 1 unproven, 1 held"));
+	}
+
+	void leavesTheWindowsHeightAlone()
+	{
+		Workbench bench;
+		bench.host.append(ioMix);
+		bench.trigger("compare");
+		bench.panel.resize(bench.panel.width(), 1);
+		bench.trigger("compare");
+		QCOMPARE(bench.panel.height(), bench.panel.minimumSizeHint().height());
 	}
 };
 

@@ -130,7 +130,8 @@ private slots:
 		bench.trigger("jump-worst");
 		bench.host.scrollTo({13000000000, 16000000000});
 		bench.settle();
-		QCOMPARE(bench.text("scope-note"), "Samples that end from 13.000000 to 16.000000");
+		QCOMPARE(bench.text("scope-note"),
+			 "Samples that end from 13.000000000 to 16.000000000");
 	}
 
 	void choosesTheWorstSampleInEitherPlot()
@@ -198,6 +199,35 @@ private slots:
 		bench.host.scrollTo(secondOfWorst);
 		bench.settle();
 		QCOMPARE(bench.column("worst", "Ended at").first(), "16.211838");
+	}
+
+	void endsOnTheLastOfOverlappingJumps()
+	{
+		Workbench bench;
+		bench.host.duringJump = [&] { bench.find<QAction>("next-worst")->trigger(); };
+		bench.trigger("jump-worst");
+		QCOMPARE(bench.host.shown.size(), 2U);
+		QCOMPARE(bench.host.shown.back().index, bench.host.marking.chosenSample);
+		QVERIFY(bench.host.shown.back().duration < bench.host.shown.front().duration);
+	}
+
+	void takesAThresholdOfZero()
+	{
+		const Workbench bench;
+		bench.type("threshold", "0");
+		QCOMPARE(bench.find<QLineEdit>("threshold")->text(), "0 ns");
+		QCOMPARE(bench.host.marking.threshold, 1);
+	}
+
+	void clearsAnotherTracesOutdatedMarkers()
+	{
+		Workbench bench;
+		bench.host.append(ioMix);
+		bench.choose("recording", "Trace 2: io-mix.dat");
+		QVERIFY(bench.host.isMarked[rtBefore]);
+		bench.choose("metric", "sleep");
+		QVERIFY(!bench.host.isMarked[rtBefore]);
+		QVERIFY(bench.host.isMarked[ioMix]);
 	}
 };
 

@@ -55,6 +55,17 @@ private slots:
 				 "name"}));
 	}
 
+	void followsTheGroupingThatIsShown()
+	{
+		const QTemporaryDir folder;
+		const Workbench bench;
+		bench.choose("metric", "irq");
+		bench.choose("grouping", "By task");
+		bench.choose("metric", "wakeup");
+		exportTo(bench, "csv", folder.filePath("rows.csv"));
+		QCOMPARE(contents(folder.filePath("rows.csv")), report({"--format", "csv"}));
+	}
+
 	void neverWritesOverALoadedTrace()
 	{
 		const QTemporaryDir folder;

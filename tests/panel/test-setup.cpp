@@ -141,7 +141,8 @@ private slots:
 	{
 		const QString trace = folder.filePath("trace.dat");
 		QVERIFY(QFile::copy(rtBefore, trace));
-		const Workbench bench(trace);
+		Workbench bench;
+		bench.host.unanalysed << trace;
 		useConfig(bench, "save-config", trace);
 		QVERIFY(bench.text("config-status").startsWith("Nothing was saved"));
 		QVERIFY(contents(trace) == contents(rtBefore));
@@ -162,6 +163,33 @@ private slots:
 		QCOMPARE(bench.find<QComboBox>("metric")->currentText(), "tick");
 		bench.choose("metric", "wakeup");
 		QCOMPARE(bench.host.marking.threshold, 123456);
+	}
+
+	void keepsTheCommandLinesSetupForOneRun()
+	{
+		Workbench().host.setPairs({tickPair});
+		const QByteArray own = "TICK: sched_waking(pid) -> sched_waking(pid)";
+		{
+			qputenv("KSLATENCY_PAIRS", own);
+			Workbench bench(rtBefore, Workbench::NextRun);
+			qunsetenv("KSLATENCY_PAIRS");
+			QCOMPARE(bench.host.pairs(), QStringList{own});
+			bench.host.setPairs({own, jobPair});
+		}
+		QCOMPARE(Workbench(rtBefore, Workbench::NextRun).host.pairs(),
+			 (QStringList{tickPair, jobPair}));
+	}
+
+	void remembersWhatEachWindowAdded()
+	{
+		Workbench first, second(rtBefore, Workbench::NextRun);
+		first.host.setPairs({tickPair});
+		second.host.setPairs({jobPair});
+		QCOMPARE(Workbench(rtBefore, Workbench::NextRun).host.pairs(),
+			 (QStringList{tickPair, jobPair}));
+		first.host.setPairs({});
+		QCOMPARE(Workbench(rtBefore, Workbench::NextRun).host.pairs(),
+			 QStringList{jobPair});
 	}
 
 	void remembersChoicesButNoScopeOrFilter()

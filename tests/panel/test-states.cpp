@@ -46,7 +46,7 @@ private slots:
 	void showsProgressAndCancels()
 	{
 		Workbench bench("");
-		bench.host.isFileLoaded = true;
+		bench.host.unanalysed << rtBefore;
 		emit bench.host.progressChanged(0.4);
 		QCOMPARE(bench.text("message"), "Measuring latency…");
 		QCOMPARE(bench.find<QProgressBar>("progress")->value(), 40);

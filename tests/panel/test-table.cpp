@@ -145,7 +145,8 @@ private slots:
 		QVERIFY(bench.text("scope-note").startsWith("Set both markers"));
 		bench.host.mark({{worstEnd, worstEnd}});
 		bench.settle();
-		QCOMPARE(bench.text("scope-note"), "Samples that end from 14.211838 to 14.211838");
+		QCOMPARE(bench.text("scope-note"),
+			 "Samples that end from 14.211838347 to 14.211838347");
 		QCOMPARE(bench.column("table", "Count"), QStringList{"1"});
 	}
 

@@ -18,9 +18,9 @@ BudgetsDialog::BudgetsDialog(Setup *setup, QWidget *parent) : QDialog(parent)
 	setWindowTitle(tr("Budgets"));
 	QLabel *help = plainLabel(this);
 	help->setWordWrap(true);
-	help->setText(tr("One rule on each line, such as wakeup[cyclictest].max < 5ms. The table "
-			 "marks the rows that are over a limit. A relative limit marks none: it is "
-			 "for kslatency compare."));
+	help->setText(tr(
+		"One rule on each line, such as wakeup[cyclictest].max < 5ms. The table "
+		"marks the rows that are over a limit, and the line below it gives the verdicts. A relative limit is left to kslatency compare."));
 	auto *rules = new QPlainTextEdit(setup->budgets().rules().join(QLatin1Char('\n')), this);
 	rules->setObjectName(QStringLiteral("budget-rules"));
 	rules->setAccessibleName(windowTitle());

@@ -2,7 +2,10 @@
 
 #include "budgets.hpp"
 
+#include "plugin/panel/model/text.hpp"
+
 #include <QObject>
+#include <QRegularExpression>
 #include <QSet>
 
 namespace ksl {
@@ -17,9 +20,13 @@ QStringList rulesOf(const ksl_config *config)
 	return texts;
 }
 
-QString withoutLimit(const QString &rule)
+// All but the limit, of which only a sign is kept.
+QString subjectOf(const QString &rule)
 {
-	return rule.section(QLatin1Char('<'), 0, -2).trimmed();
+	static const QRegularExpression sign(QStringLiteral("^=?\\s*[-+]"));
+	const bool isRelative = rule.section(QLatin1Char('<'), -1).contains(sign);
+	return rule.section(QLatin1Char('<'), 0, -2).trimmed() +
+	       QLatin1Char(isRelative ? '+' : '<');
 }
 
 } // namespace
@@ -52,10 +59,10 @@ Budgets Budgets::updatedFrom(const ksl_config *config) const
 	const QStringList added = rulesOf(config);
 	QSet<QString> replaced;
 	for (const QString &rule : added)
-		replaced.insert(withoutLimit(rule));
+		replaced.insert(subjectOf(rule));
 	QStringList kept, problems; // none, since the library has read these rules
 	for (const QString &rule : rules())
-		if (!replaced.contains(withoutLimit(rule)))
+		if (!replaced.contains(subjectOf(rule)))
 			kept.append(rule);
 	return {kept + added, problems};
 }
@@ -69,6 +76,29 @@ QStringList Budgets::brokenBy(const ksl_series *series, const ksl_row &row) cons
 		if (ksl_budget_broken_by(budget, series, &row))
 			broken.append(QString::fromUtf8(ksl_budget_text(budget)));
 	return broken;
+}
+
+Verdicts Budgets::check(const Subject &subject) const
+{
+	std::vector<const ksl_budget *> absolute;
+	for (size_t i = 0;
+	     const ksl_budget *budget = held ? ksl_config_budget(held.get(), i) : nullptr; i++)
+		if (!ksl_budget_is_relative(budget))
+			absolute.push_back(budget);
+	if (absolute.empty())
+		return {};
+
+	const SelectionPtr selection = subject.selection();
+	// The panel tells of gaps by itself.
+	const ksl_check check{absolute.data(), absolute.size(), selection.get(), true};
+	ksl_budget_counts counts{};
+	const std::optional<QString> text = textFrom([&](FILE *stream) {
+		return selection && ksl_budgets_check(subject.recording->analysis.get(), &check,
+						      &counts, stream);
+	});
+	if (!text)
+		return {{0, absolute.size(), 0}, QObject::tr("out of memory")};
+	return {counts, text->trimmed()};
 }
 
 std::shared_ptr<ksl_config> Budgets::newConfig() const

@@ -2,13 +2,19 @@
 
 #pragma once
 
-#include <kslatency.h>
+#include "plugin/panel/model/queries.hpp"
 
 #include <QStringList>
 
 #include <memory>
 
 namespace ksl {
+
+// What `kslatency check` would say.
+struct Verdicts {
+	ksl_budget_counts counts{};
+	QString text;
+};
 
 // A list of budgets. It never changes, so any thread may use a copy.
 class Budgets {
@@ -19,9 +25,12 @@ public:
 
 	QStringList rules() const;
 	// With the config's rules, which replace those for the same metric, rows and statistic.
+	// A relative limit and an absolute one do not replace each other.
 	Budgets updatedFrom(const ksl_config *config) const;
 	// The rules that this row breaks.
 	QStringList brokenBy(const ksl_series *series, const ksl_row &row) const;
+	// Of the absolute limits. It may take long.
+	Verdicts check(const Subject &subject) const;
 	// One that holds only these budgets. Empty if memory ran out.
 	std::shared_ptr<ksl_config> newConfig() const;
 

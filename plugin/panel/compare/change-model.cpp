@@ -202,8 +202,7 @@ QVariant BlameChangeModel::data(const QModelIndex &index, int role) const
 		return {};
 	if (index.column() == 0)
 		return QString::fromUtf8(cause.label);
-	return QString::asprintf(
-		"%.1f%%", 100 * (index.column() == 1 ? cause.share_before : cause.share_after));
+	return percentText(index.column() == 1 ? cause.share_before : cause.share_after);
 }
 
 QVariant BlameChangeModel::headerData(int section, Qt::Orientation orientation, int role) const

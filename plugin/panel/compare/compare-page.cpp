@@ -288,11 +288,7 @@ void ComparePage::jumpToWorst(const QModelIndex &index)
 	// On the way to the other recording, the controller may pass through another metric.
 	const QScopedValueRollback guard(jumping, true);
 	const Subject &run = comparison->runs[side];
-	const ksl_sample worst = ksl_series_sample(run.series, row->worst);
-	controller->setRecording(run.recording);
-	controller->setSeries(run.series);
-	controller->setFocus(worst.pid > 0 ? Focus{worst.task, worst.pid, {}} : Focus{});
-	controller->chooseSample(worst);
+	controller->showSample(run.recording, ksl_series_sample(run.series, row->worst));
 }
 
 } // namespace ksl

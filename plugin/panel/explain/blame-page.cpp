@@ -57,8 +57,8 @@ void BlamePage::write()
 				 : tr("%1 took %2 or more, %3 in all.")
 					   .arg(countText(blame.samples, "sample"), threshold,
 						units.duration(blame.total)),
-	      askedThreshold ? tr("From your threshold on")
-			     : tr("From the p99 of these samples on"),
+	      askedThreshold ? tr("Samples at or above your threshold")
+			     : tr("Samples at or above their p99"),
 	      answer.text);
 	addCauses(blame.causes, blame.cause_count, blame.samples);
 	end();

@@ -6,9 +6,6 @@
 
 #include <QFileInfo>
 
-#include <cstdio>
-#include <cstdlib>
-
 namespace ksl {
 
 namespace {
@@ -19,17 +16,11 @@ Answer<Result> answer(const RecordingPtr &recording, Result *found, void (*relea
 {
 	const std::shared_ptr<Result> result(found,
 					     [recording, release](Result *done) { release(done); });
-	char *bytes = nullptr;
-	size_t size = 0;
-	FILE *stream = open_memstream(&bytes, &size);
-	const bool written = stream && write(stream);
-	const bool closed = stream && fclose(stream) == 0;
-	const QString text = QString::fromUtf8(closed ? bytes : "");
-	free(bytes);
-	if (!written || !closed)
+	const std::optional<QString> text = textFrom(write);
+	if (!text)
 		return {{}, QObject::tr("out of memory")};
 	return {result, QObject::tr("Trace: %1\n%2%3")
-				.arg(QFileInfo(recording->path).fileName(), heading, text)};
+				.arg(QFileInfo(recording->path).fileName(), heading, *text)};
 }
 
 QString selectionText(const Details &details, ksl_unit unit)

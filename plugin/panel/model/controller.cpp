@@ -2,8 +2,6 @@
 
 #include "controller.hpp"
 
-#include "row-model.hpp"
-
 #include <QScopedValueRollback>
 
 #include <algorithm>
@@ -35,9 +33,9 @@ Units Controller::units() const
 
 int64_t Controller::threshold() const
 {
-	// With a threshold of 0, every sample would be an outlier.
+	// Markers grow with a sample's ratio to it, so it is never 0.
 	const int64_t automatic = currentListing ? currentListing->automaticThreshold.value : 0;
-	return userThreshold().value_or(std::max<int64_t>(automatic, 1));
+	return std::max<int64_t>(userThreshold().value_or(automatic), 1);
 }
 
 std::optional<int64_t> Controller::userThreshold() const
@@ -114,6 +112,8 @@ void Controller::setThreshold(const QString &text)
 	QString problem;
 	if (typed.isEmpty())
 		setup.setThreshold(metricName(current.series), {});
+	else if (typed == "0")
+		setup.setThreshold(metricName(current.series), {{0, units().unit}});
 	else if (!ksl_parse_duration(typed.constData(), &duration, &unit, &error))
 		problem = QString::fromUtf8(error.message);
 	else if (unit != units().unit)
@@ -178,8 +178,8 @@ void Controller::showTask(const RecordingPtr &recording, int pid, int64_t time)
 		emit focusChanged(); // keeps the user's place among its worst samples
 	else
 		setFocus(focus);
-	const bool rowsAreTasks = current.series && rowTitle(current.series, current.grouping) ==
-							    rowTitle(current.series, KSL_BY_TASK);
+	const bool rowsAreTasks =
+		current.series && rowsAre(current.series, current.grouping, KSL_BY_TASK);
 	if (rowsAreTasks && !taskLabel(focus.name.constData(), pid)
 				     .contains(currentArrangement.filter, Qt::CaseInsensitive))
 		setFilter({});
@@ -307,9 +307,16 @@ void Controller::takeDetails(const DetailsPtr &details)
 
 void Controller::updateMarking()
 {
-	if (current.series && automaticThreshold)
-		host->setMarking(current.recording, {current.series, markedSelection, threshold(),
-						     chosen ? chosen->index : KSL_NO_SAMPLE});
+	if (!current.series || !automaticThreshold)
+		return;
+	// Another trace keeps its markers only while they mean the same.
+	const MarkerChoices choices{metricName(current.series), current.realtime, userThreshold()};
+	if (std::exchange(markerChoices, choices) != choices)
+		for (const RecordingPtr &other : loaded)
+			if (other != current.recording)
+				host->setMarking(other, {});
+	host->setMarking(current.recording, {current.series, markedSelection, threshold(),
+					     chosen ? chosen->index : KSL_NO_SAMPLE});
 }
 
 void Controller::chooseSample(const ksl_sample &sample)
@@ -318,19 +325,26 @@ void Controller::chooseSample(const ksl_sample &sample)
 		return; // from results that are about to be replaced
 	chosen = sample;
 	updateMarking();
-	jump([&] { host->showSample(current.recording, sample); });
+	jump([this, recording = current.recording, sample] {
+		host->showSample(recording, sample);
+	});
 	emit chosenSampleChanged();
 }
 
 void Controller::showPlace(const Place &place)
 {
-	jump([&] { host->showPlace(current.recording, place); });
+	jump([this, recording = current.recording, place] { host->showPlace(recording, place); });
 }
 
-void Controller::jump(const std::function<void()> &move)
+// KernelShark handles events during a move, so a further one may come. The latest follows it.
+void Controller::jump(std::function<void()> move)
 {
+	nextMove = std::move(move);
+	if (jumping)
+		return;
 	const QScopedValueRollback guard(jumping, true);
-	move();
+	while (nextMove)
+		std::exchange(nextMove, nullptr)();
 	landing = {host->visibleRange(current.recording), host->markedRange(current.recording)};
 }
 
@@ -374,15 +388,16 @@ void Controller::exportReport(ksl_format format, const QString &path)
 		return;
 	}
 	emit statusChanged(tr("Writing %1…").arg(path), false);
-	exportWorker.run([subject = current, format, path,
-			  inputs = loaded] { return writeReport(subject, format, path, inputs); },
-			 [this, path](const QString &error) {
-				 if (error.isEmpty())
-					 emit statusChanged(tr("Exported to %1").arg(path), false);
-				 else
-					 emit statusChanged(
-						 tr("Nothing was exported: %1").arg(error), true);
-			 });
+	exportWorker.run(
+		[subject = current, format, path, inputs = host->files()] {
+			return writeReport(subject, format, path, inputs);
+		},
+		[this, path](const QString &error) {
+			if (error.isEmpty())
+				emit statusChanged(tr("Exported to %1").arg(path), false);
+			else
+				emit statusChanged(tr("Nothing was exported: %1").arg(error), true);
+		});
 }
 
 } // namespace ksl

@@ -7,6 +7,7 @@
 #include "text.hpp"
 
 #include <functional>
+#include <tuple>
 
 namespace ksl {
 
@@ -57,6 +58,8 @@ public:
 	void setFocus(const Focus &focus);
 	void focusRow(const Listing &listing, const ksl_row &row);
 
+	// Turns to its recording, metric and task, and chooses it.
+	void showSample(const RecordingPtr &recording, const ksl_sample &sample);
 	void chooseSample(const ksl_sample &sample);
 	void chooseRank(int rank);
 	void jumpToWorst();
@@ -81,6 +84,9 @@ private:
 		std::optional<TimeRange> visible, marked;
 	};
 
+	// The metric, the RT switch and the user's threshold.
+	using MarkerChoices = std::tuple<QString, bool, std::optional<int64_t>>;
+
 	void takeRecordings();
 	void replaceRecording(const RecordingPtr &recording);
 	void open(const RecordingPtr &recording, const QString &metric, const Focus &focus);
@@ -88,11 +94,10 @@ private:
 	void findRowAgain();
 	void showThreshold();
 	void showTask(const RecordingPtr &recording, int pid, int64_t time);
-	void showSample(const RecordingPtr &recording, const ksl_sample &sample);
 	void followRange();
 	std::optional<TimeRange> hostRange() const;
 	bool isLanding(const std::optional<TimeRange> &range) const;
-	void jump(const std::function<void()> &move);
+	void jump(std::function<void()> move);
 	void forgetRow();
 	void forgetSample();
 	void requestSubject();
@@ -116,10 +121,12 @@ private:
 	DetailsPtr currentDetails;
 	std::optional<AutomaticThreshold> automaticThreshold;
 	SelectionPtr markedSelection;
+	MarkerChoices markerChoices;
 
 	std::optional<ksl_sample> chosen;
 	Landing landing;
 	bool jumping = false; // the host's signals are echoes of our own move
+	std::function<void()> nextMove;
 
 	// Results come in the order listing, details. These wishes wait for them.
 	bool jumpWhenReady = false; // granted by the details; a new subject or focus withdraws it

@@ -3,6 +3,7 @@
 #include "memory.hpp"
 
 #include <QCoreApplication>
+#include <QSet>
 #include <QSettings>
 
 namespace ksl {
@@ -48,6 +49,27 @@ void Memory::keep(const char *key, const QVariant &value)
 	values.insert(QString::fromUtf8(key), value);
 	unwritten.insert(QString::fromUtf8(key), value);
 	delay.start();
+}
+
+void Memory::amend(const char *key, const QStringList &before, const QStringList &after,
+		   QString (*nameOf)(const QString &))
+{
+	QSet<QString> outdated;
+	QStringList added, kept;
+	for (const QString &item : before + after)
+		if (before.contains(item) != after.contains(item))
+			outdated.insert(nameOf(item));
+	if (outdated.isEmpty())
+		return;
+
+	PanelSettings settings;
+	for (const QString &item : settings.value(QString::fromUtf8(key)).toStringList())
+		if (!outdated.contains(nameOf(item)))
+			kept.append(item);
+	for (const QString &item : after)
+		if (outdated.contains(nameOf(item)))
+			added.append(item);
+	settings.setValue(QString::fromUtf8(key), kept + added);
 }
 
 void Memory::write()

@@ -18,6 +18,10 @@ public:
 	// The file may have been edited: any number outside 0 to `last` gives the fallback.
 	int recallChoice(const char *key, int last, int fallback = 0) const;
 	void keep(const char *key, const QVariant &value);
+	// Applies the difference between two lists to the one that is stored now, at once. A new
+	// item replaces those with its name.
+	static void amend(const char *key, const QStringList &before, const QStringList &after,
+			  QString (*nameOf)(const QString &));
 
 private:
 	void write();

@@ -21,22 +21,21 @@ void listSome(Notes &notes, const QString &heading, size_t count, Describe descr
 			QObject::tr("  and %1 more").arg(countText(count - mostNotesOfAKind)));
 }
 
-void noteBudgets(Notes &notes, const Listing &listing, const Budgets &budgets)
+void noteBudgets(Notes &notes, const Verdicts &verdicts)
 {
-	std::vector<const ksl_row *> over;
-	for (const ksl_row &row : listing.rows)
-		if (!budgets.brokenBy(listing.subject.series, row).isEmpty())
-			over.push_back(&row);
-	if (over.empty())
-		return;
-	notes.serious = true;
-	notes.headlines.append(QObject::tr("%1 over budget").arg(countText(over.size(), "row")));
-	listSome(notes, QObject::tr("Over budget:"), over.size(), [&](size_t i) {
-		return QStringLiteral("%1: %2").arg(
-			taskLabel(over[i]->name, over[i]->pid),
-			budgets.brokenBy(listing.subject.series, *over[i])
-				.join(QStringLiteral("; ")));
-	});
+	const ksl_budget_counts &counts = verdicts.counts;
+	if (counts.broken > 0)
+		notes.headlines.append(
+			QObject::tr("%1 broken").arg(countText(counts.broken, "budget")));
+	if (counts.unproven > 0)
+		notes.headlines.append(
+			QObject::tr("%1 unproven").arg(countText(counts.unproven, "budget")));
+	notes.serious = !notes.headlines.isEmpty();
+	if (!notes.serious && counts.held > 0)
+		notes.headlines.append(
+			QObject::tr("%1 held").arg(countText(counts.held, "budget")));
+	if (!verdicts.text.isEmpty())
+		notes.lines.append(verdicts.text);
 }
 
 void noteWarnings(Notes &notes, const ksl_summary &trace)
@@ -136,11 +135,11 @@ void noteDrops(Notes &notes, const ksl_series *series)
 
 } // namespace
 
-Notes notesOn(const Listing &listing, const Units &units, const Budgets &budgets)
+Notes notesOn(const Listing &listing, const Units &units, const Verdicts &verdicts)
 {
 	Notes notes;
 	const ksl_summary &trace = *ksl_analysis_summary(listing.subject.recording->analysis.get());
-	noteBudgets(notes, listing, budgets);
+	noteBudgets(notes, verdicts);
 	noteWarnings(notes, trace);
 	noteOpenWaits(notes, listing, units);
 	noteDrops(notes, listing.subject.series);

@@ -10,15 +10,16 @@
 
 namespace ksl {
 
-// Broken budgets, and what a listing's numbers leave out: warnings, open waits, dropped samples and
-// gaps.
+// How the budgets fare, and what a listing's numbers leave out: warnings, open waits, dropped
+// samples and gaps.
 struct Notes {
 	QStringList headlines; // "2 still waiting"
 	QStringList lines;
-	bool serious = false; // a budget is broken, or the worst case may be missing from the table
+	bool serious =
+		false; // a budget may be broken, or the worst case may be missing from the table
 };
 
-Notes notesOn(const Listing &listing, const Units &units, const Budgets &budgets);
+Notes notesOn(const Listing &listing, const Units &units, const Verdicts &verdicts);
 // Those that need no metric: the file's warnings, and how its CoreSight units were set up.
 Notes notesOn(const Recording &recording);
 // For a metric of which the whole trace has none.

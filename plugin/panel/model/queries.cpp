@@ -195,20 +195,23 @@ DetailsPtr queryDetails(const Listing &listing, const Focus &focus)
 }
 
 QString writeReport(const Subject &subject, ksl_format format, const QString &path,
-		    const std::vector<RecordingPtr> &inputs)
+		    const QStringList &inputs)
 {
 	const SelectionPtr selection = subject.selection();
 	if (!selection)
 		return QObject::tr("out of memory");
 	ksl_report report{};
 	report.selection = selection.get();
-	report.grouping = subject.grouping;
+	// "By task" under wakeup looks like the default, so it must leave the other metrics their
+	// rows.
+	if (subject.series && !rowsAre(subject.series, KSL_BY_ROW, subject.grouping))
+		report.grouping = subject.grouping;
 	report.format = format;
 
 	QList<QByteArray> inputPaths;
 	std::vector<const char *> guarded;
-	for (const RecordingPtr &input : inputs) {
-		inputPaths.append(QFile::encodeName(input->path));
+	for (const QString &input : inputs) {
+		inputPaths.append(QFile::encodeName(input));
 		guarded.push_back(inputPaths.last().constData());
 	}
 	guarded.push_back(nullptr);

@@ -104,6 +104,6 @@ ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement);
 DetailsPtr queryDetails(const Listing &listing, const Focus &focus);
 // Reports every metric, as the command line does. Returns why it failed, or nothing.
 QString writeReport(const Subject &subject, ksl_format format, const QString &path,
-		    const std::vector<RecordingPtr> &inputs);
+		    const QStringList &inputs);
 
 } // namespace ksl

@@ -17,7 +17,8 @@ constexpr struct {
 } rowColumns[RowModel::ColumnCount] = {
 	{"Name", KSL_SORT_NAME,
 	 "Click a row for its details, or double-click for its worst sample"},
-	{"Priority", KSL_SORT_PRIO, "The priority at which most samples were taken"},
+	{"Priority", KSL_SORT_PRIO,
+	 "The priority that a task held longest, or that most of a name's samples have"},
 	{"Max", KSL_SORT_MAX, "The longest sample"},
 	{"p99", KSL_SORT_P99, "99% of the samples are no longer than this"},
 	{"Avg", KSL_SORT_MEAN, "The mean of the samples"},
@@ -34,24 +35,6 @@ int rowAlignment(int column)
 }
 
 } // namespace
-
-QString rowTitle(const ksl_series *series, ksl_grouping grouping)
-{
-	switch (grouping) {
-	case KSL_BY_TASK:
-		return QObject::tr("task");
-	case KSL_BY_NAME:
-	case KSL_BY_CLASS:
-		return QObject::tr("task name");
-	case KSL_BY_CPU:
-		return QObject::tr("CPU");
-	case KSL_BY_PRIO:
-		return QObject::tr("priority");
-	case KSL_BY_ROW:
-		break;
-	}
-	return QString::fromUtf8(ksl_series_metric(series)->row_title);
-}
 
 ksl_order RowModel::orderOf(int column)
 {

@@ -43,7 +43,4 @@ private:
 	Budgets budgets;
 };
 
-// What a row is under a grouping: "task", "CPU".
-QString rowTitle(const ksl_series *series, ksl_grouping grouping);
-
 } // namespace ksl

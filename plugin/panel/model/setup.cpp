@@ -2,42 +2,33 @@
 
 #include "setup.hpp"
 
+#include "plugin/panel/pairs/pair-text.hpp"
+
 #include <QFileInfo>
 
 #include <algorithm>
+#include <utility>
 
 namespace ksl {
 
 namespace {
 
-using ParsedPair = std::unique_ptr<ksl_pair, decltype(&ksl_pair_free)>;
-
-ParsedPair parsePair(const QString &text, ksl_error &error)
+// Adds the pair, or replaces the one of its name.
+void mergePair(QStringList &pairs, const QString &text)
 {
-	return {ksl_pair_parse(text.toUtf8().constData(), &error), ksl_pair_free};
-}
-
-// Empty if the text is no pair.
-QString nameOfPair(const QString &text, ksl_error &error)
-{
-	const ParsedPair pair = parsePair(text, error);
-	return pair ? QString::fromUtf8(ksl_pair_get_parts(pair.get())->name) : QString();
-}
-
-// Adds the pair, or replaces the one of its name. Returns that name, or nothing after an error.
-QString mergePair(QStringList &pairs, const QString &text, ksl_error &error)
-{
-	QString name = nameOfPair(text, error);
-	if (name.isEmpty())
-		return name;
 	const auto same = std::find_if(pairs.begin(), pairs.end(), [&](const QString &other) {
-		return nameOfPair(other, error) == name;
+		return pairKey(other) == pairKey(text);
 	});
 	if (same == pairs.end())
 		pairs.append(text);
 	else
 		*same = text;
-	return name;
+}
+
+// Of a threshold's text, "wakeup=200000ns".
+QString metricOf(const QString &threshold)
+{
+	return threshold.section(QLatin1Char('='), 0, -2);
 }
 
 // Returns why it failed, or nothing.
@@ -49,7 +40,7 @@ QString writeConfig(const QStringList &pairs, const Setup::Thresholds &threshold
 		return QObject::tr("out of memory");
 	ksl_error error{};
 	for (const QString &text : pairs) {
-		const ParsedPair pair = parsePair(text, error);
+		const PairPtr pair = parsePair(text, &error);
 		if (!pair || !ksl_config_add_pair(config.get(), pair.get(), &error))
 			return QString::fromUtf8(error.message);
 	}
@@ -73,15 +64,16 @@ void Setup::start()
 	QStringList pairs = host->pairs(), problems;
 	const auto take = [&](const QString &text) {
 		ksl_error error{};
-		QString name = mergePair(pairs, text, error);
-		if (name.isEmpty())
+		if (parsePair(text, &error))
+			mergePair(pairs, text);
+		else
 			problems.append(tr("The pair \"%1\" is left out: %2")
 						.arg(text, QString::fromUtf8(error.message)));
-		return name;
+		return pairName(text);
 	};
 
 	recallThresholds();
-	setBudgets({memory.recall("budgets").toStringList(), problems});
+	currentBudgets = {memory.recall("budgets").toStringList(), problems};
 	for (const QString &text : memory.recall("pairs").toStringList())
 		take(text);
 	if (const QString given = qEnvironmentVariable("KSLATENCY_CONFIG"); !given.isEmpty()) {
@@ -99,9 +91,11 @@ void Setup::start()
 			requested = name;
 	}
 
-	connect(host, &Host::pairsChanged, this, [this] { memory.keep("pairs", host->pairs()); });
 	setPairs(pairs);
+	unchanged = texts();
+	connect(host, &Host::pairsChanged, this, &Setup::rememberChanges);
 	emit thresholdsChanged();
+	emit budgetsChanged();
 	emit statusChanged(problems.join(QLatin1Char('\n')), true);
 	if (!requested.isEmpty())
 		emit pairRequested(requested);
@@ -127,24 +121,33 @@ void Setup::setThreshold(const QString &metric, std::optional<Duration> duration
 		thresholds.insert(metric, *duration);
 	else
 		thresholds.remove(metric);
-	keepThresholds();
+	rememberChanges();
 }
 
 void Setup::setBudgets(const Budgets &budgets)
 {
 	currentBudgets = budgets;
-	memory.keep("budgets", budgets.rules());
+	rememberChanges();
 	emit budgetsChanged();
 }
 
-// Each is remembered as "wakeup=200000ns".
-void Setup::keepThresholds()
+Setup::Texts Setup::texts() const
 {
-	QStringList texts;
+	Texts all{host->pairs(), {}, currentBudgets.rules()};
 	for (auto each = thresholds.cbegin(); each != thresholds.cend(); ++each)
-		texts.append(each.key() + QLatin1Char('=') + QString::number(each->value) +
-			     QLatin1String(each->unit == KSL_UNIT_NS ? "ns" : "ticks"));
-	memory.keep("thresholds", texts);
+		all.thresholds.append(each.key() + QLatin1Char('=') + QString::number(each->value) +
+				      QLatin1String(each->unit == KSL_UNIT_NS ? "ns" : "ticks"));
+	return all;
+}
+
+// Only changes, so that neither the command line's setup nor another window's overwrites the rest.
+void Setup::rememberChanges()
+{
+	const Texts before = std::exchange(unchanged, texts());
+	Memory::amend("pairs", before.pairs, unchanged.pairs, pairKey);
+	Memory::amend("thresholds", before.thresholds, unchanged.thresholds, metricOf);
+	Memory::amend("budgets", before.budgets, unchanged.budgets,
+		      [](const QString &rule) { return rule; });
 }
 
 void Setup::recallThresholds()
@@ -154,7 +157,7 @@ void Setup::recallThresholds()
 		Duration duration{};
 		ksl_error error{};
 		if (ksl_parse_duration(value.constData(), &duration.value, &duration.unit, &error))
-			thresholds.insert(text.section(QLatin1Char('='), 0, -2), duration);
+			thresholds.insert(metricOf(text), duration);
 	}
 }
 
@@ -172,13 +175,11 @@ Setup::File Setup::read(const QString &path)
 void Setup::adopt(const File &file, QStringList &pairs)
 {
 	const ksl_config *config = file.config.get();
-	ksl_error error{};
 	for (size_t i = 0; const ksl_pair *pair = ksl_config_pair(config, i); i++)
-		mergePair(pairs, QString::fromUtf8(ksl_pair_text(pair)), error);
+		mergePair(pairs, QString::fromUtf8(ksl_pair_text(pair)));
 	for (size_t i = 0; const ksl_threshold *each = ksl_config_threshold(config, i); i++)
 		thresholds.insert(QString::fromUtf8(each->metric), {each->duration, each->unit});
-	keepThresholds();
-	setBudgets(currentBudgets.updatedFrom(config));
+	currentBudgets = currentBudgets.updatedFrom(config);
 	configPath = QFileInfo(file.path).absoluteFilePath();
 }
 
@@ -193,7 +194,9 @@ void Setup::load(const QString &path)
 			   QStringList pairs = host->pairs();
 			   adopt(file, pairs);
 			   setPairs(pairs);
+			   rememberChanges();
 			   emit thresholdsChanged();
+			   emit budgetsChanged();
 			   emit statusChanged(tr("Loaded %1").arg(file.path), false);
 		   });
 }
@@ -208,8 +211,8 @@ void Setup::save(const QString &path)
 			emit statusChanged(tr("Nothing was saved: %1").arg(error), true);
 		}
 	};
-	for (const RecordingPtr &recording : host->recordings()) {
-		if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(recording->path)) {
+	for (const QString &trace : host->files()) {
+		if (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(trace)) {
 			report(tr("%1 is a loaded trace").arg(path));
 			return;
 		}

@@ -26,6 +26,7 @@ public:
 	Setup(Host *kernelShark, Memory &lasting);
 
 	// Takes what was remembered, then $KSLATENCY_CONFIG, then $KSLATENCY_PAIRS.
+	// Those two hold for this run only.
 	void start();
 
 	// A threshold in another unit does not count.
@@ -55,10 +56,15 @@ private:
 		QString error;
 	};
 
+	struct Texts {
+		QStringList pairs, thresholds, budgets;
+	};
+
 	static File read(const QString &path);
 	void adopt(const File &file, QStringList &pairs);
 	void recallThresholds();
-	void keepThresholds();
+	Texts texts() const;
+	void rememberChanges();
 	void setPairs(const QStringList &pairs);
 
 	Host *host;
@@ -66,6 +72,7 @@ private:
 	Thresholds thresholds;
 	QString configPath;
 	Budgets currentBudgets;
+	Texts unchanged; // as of the start, or of the last change that was remembered
 	Worker worker;
 };
 

@@ -51,6 +51,29 @@ QString metricName(const ksl_series *series)
 	return series ? QString::fromUtf8(ksl_series_metric(series)->name) : QString();
 }
 
+QString rowTitle(const ksl_series *series, ksl_grouping grouping)
+{
+	switch (grouping) {
+	case KSL_BY_TASK:
+		return QObject::tr("task");
+	case KSL_BY_NAME:
+	case KSL_BY_CLASS:
+		return QObject::tr("task name");
+	case KSL_BY_CPU:
+		return QObject::tr("CPU");
+	case KSL_BY_PRIO:
+		return QObject::tr("priority");
+	case KSL_BY_ROW:
+		break;
+	}
+	return QString::fromUtf8(ksl_series_metric(series)->row_title);
+}
+
+bool rowsAre(const ksl_series *series, ksl_grouping grouping, ksl_grouping kind)
+{
+	return rowTitle(series, grouping) == rowTitle(series, kind);
+}
+
 QString taskLabel(const char *name, int pid)
 {
 	QString label = QString::fromUtf8(name);
@@ -61,7 +84,7 @@ QString taskLabel(const char *name, int pid)
 
 QString sampleLabel(const ksl_sample &sample)
 {
-	const bool rowIsTask = qstrcmp(ksl_series_metric(sample.series)->row_title, "task") == 0 &&
+	const bool rowIsTask = rowsAre(sample.series, KSL_BY_ROW, KSL_BY_TASK) &&
 			       qstrcmp(sample.row, sample.task) == 0;
 	return taskLabel(sample.row, rowIsTask ? sample.pid : KSL_NO_PID);
 }
@@ -80,6 +103,19 @@ QString sampleDescription(const ksl_sample &sample, const Units &units)
 	return QStringLiteral("%1: %2\nfrom %3\nto %4")
 		.arg(label, units.exact(sample.duration), units.time(sample.start, KSL_NANOSECONDS),
 		     units.time(sample.end, KSL_NANOSECONDS));
+}
+
+std::optional<QString> textFrom(const std::function<bool(FILE *)> &write)
+{
+	char *bytes = nullptr;
+	size_t size = 0;
+	FILE *stream = open_memstream(&bytes, &size);
+	const bool written = stream && write(stream);
+	const bool closed = stream && fclose(stream) == 0;
+	const std::unique_ptr<char, decltype(&free)> owned(bytes, free);
+	if (!written || !closed)
+		return {};
+	return QString::fromUtf8(bytes);
 }
 
 QString capitalised(QString text)

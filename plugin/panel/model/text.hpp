@@ -5,6 +5,8 @@
 
 #include "plugin/host.hpp"
 
+#include <functional>
+
 namespace ksl {
 
 // How one recording's durations and times are shown.
@@ -26,12 +28,18 @@ QString percentText(double share);
 QString prioText(int prio);
 // Empty for no series.
 QString metricName(const ksl_series *series);
+// What a row is under a grouping: "task", "CPU".
+QString rowTitle(const ksl_series *series, ksl_grouping grouping);
+// Whether the two give the same rows, as one may be the metric's own.
+bool rowsAre(const ksl_series *series, ksl_grouping grouping, ksl_grouping kind);
 // "cyclictest-171", or the name alone for KSL_NO_PID.
 QString taskLabel(const char *name, int pid);
 QString sampleLabel(const ksl_sample &sample);
 // Empty where the sample has no task, or its row already is that task.
 QString sampleTask(const ksl_sample &sample);
 QString sampleDescription(const ksl_sample &sample, const Units &units);
+// What the library writes to a stream. Empty if that fails.
+std::optional<QString> textFrom(const std::function<bool(FILE *)> &write);
 QString capitalised(QString text);
 // Qt guesses whether a tooltip is markup. This keeps it text, whatever it holds.
 QString plainTooltip(const QString &text);

@@ -115,8 +115,7 @@ void PairForm::addPieces(QGridLayout *grid)
 			 tr("is ignored: measure from the first"),
 			 tr("is nested: each end closes the latest open start")});
 	grid->addWidget(mode_, 6, 1, 1, 2, Qt::AlignLeft);
-	connect(mode_, qOverload<int>(&QComboBox::activated), this,
-		[this] { takePiece(RowField); });
+	connect(mode_, qOverload<int>(&QComboBox::activated), this, &PairForm::rewriteText);
 
 	addCaption(grid, 1, tr("&Event"), edits_[StartEvent]);
 	addCaption(grid, 2, tr("&Keys"), edits_[StartKeys]);
@@ -230,6 +229,11 @@ void PairForm::takePiece(PairPiece edited)
 		propose(StartKeys, catalog_.likelyKeys(piece(StartEvent), piece(EndEvent)));
 	if (edited == StartEvent || edited == EndEvent || edited == StartKeys)
 		propose(EndKeys, piece(StartKeys));
+	rewriteText();
+}
+
+void PairForm::rewriteText()
+{
 	text_->setText(draft().text());
 	text_->setCursorPosition(0);
 	check();

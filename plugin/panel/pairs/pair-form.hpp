@@ -38,6 +38,7 @@ private:
 	PairDraft draft() const;
 	void propose(PairPiece target, const QString &value);
 	void takePiece(PairPiece edited);
+	void rewriteText();
 	void takeText();
 	QString nextStep() const;
 	void showMistake(const std::optional<PairMistake> &mistake);

@@ -5,13 +5,6 @@ namespace ksl {
 
 namespace {
 
-using PairPtr = std::unique_ptr<ksl_pair, decltype(&ksl_pair_free)>;
-
-PairPtr parse(const QString &text, ksl_error *error = nullptr)
-{
-	return {ksl_pair_parse(text.toUtf8().constData(), error), ksl_pair_free};
-}
-
 // What stands around each piece. An optional one goes with it when it is empty.
 constexpr struct {
 	const char *before, *after;
@@ -23,9 +16,14 @@ constexpr struct {
 
 } // namespace
 
+PairPtr parsePair(const QString &text, ksl_error *error)
+{
+	return {ksl_pair_parse(text.toUtf8().constData(), error), ksl_pair_free};
+}
+
 std::optional<PairDraft> PairDraft::of(const QString &text)
 {
-	const PairPtr pair = parse(text);
+	const PairPtr pair = parsePair(text);
 	if (!pair)
 		return std::nullopt;
 
@@ -72,7 +70,7 @@ std::optional<PairMistake> findMistake(const QString &text, const QStringList &o
 				       const RecordingPtr &recording)
 {
 	ksl_error error{};
-	const PairPtr pair = parse(text, &error);
+	const PairPtr pair = parsePair(text, &error);
 
 	if (!pair ||
 	    (recording &&
@@ -87,7 +85,7 @@ std::optional<PairMistake> findMistake(const QString &text, const QStringList &o
 
 	const QString name = pairName(text);
 	for (const QString &other : others)
-		if (pairName(other) == name)
+		if (pairKey(other) == pairKey(text))
 			return PairMistake{
 				QObject::tr("there is already a pair called '%1'").arg(name),
 				static_cast<int>(text.indexOf(name))};
@@ -97,6 +95,11 @@ std::optional<PairMistake> findMistake(const QString &text, const QStringList &o
 QString pairName(const QString &text)
 {
 	return PairDraft::of(text).value_or(PairDraft()).pieces[PairName];
+}
+
+QString pairKey(const QString &text)
+{
+	return pairName(text).toLower();
 }
 
 QString pairOption(QString text)

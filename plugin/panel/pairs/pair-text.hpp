@@ -9,6 +9,10 @@
 
 namespace ksl {
 
+using PairPtr = std::unique_ptr<ksl_pair, decltype(&ksl_pair_free)>;
+
+PairPtr parsePair(const QString &text, ksl_error *error = nullptr);
+
 // In the order of the text.
 enum PairPiece {
 	PairName,
@@ -45,6 +49,8 @@ struct PairMistake {
 std::optional<PairMistake> findMistake(const QString &text, const QStringList &others,
 				       const RecordingPtr &recording);
 QString pairName(const QString &text);
+// Equal for pairs that cannot stand together, as the library ignores letter case in names.
+QString pairKey(const QString &text);
 // "--pair '...'", for a POSIX shell.
 QString pairOption(QString text);
 

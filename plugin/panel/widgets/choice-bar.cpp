@@ -7,7 +7,6 @@
 #include "look.hpp"
 #include "metric-chooser.hpp"
 #include "plugin/panel/icon.hpp"
-#include "plugin/panel/model/row-model.hpp"
 #include "realtime-switch.hpp"
 
 #include <QBoxLayout>
@@ -38,7 +37,7 @@ QList<ksl_grouping> groupingsOf(const ksl_series *series)
 {
 	QList<ksl_grouping> groupings{KSL_BY_ROW};
 	for (const ksl_grouping other : {KSL_BY_TASK, KSL_BY_NAME, KSL_BY_CPU, KSL_BY_PRIO})
-		if (rowTitle(series, other) != rowTitle(series, KSL_BY_ROW))
+		if (!rowsAre(series, KSL_BY_ROW, other))
 			groupings.append(other);
 	return groupings;
 }
@@ -151,7 +150,8 @@ void ChoiceBar::showScope()
 	const Units units = controller->units();
 	if (const std::optional<TimeRange> &range = controller->subject().range)
 		scopeNote->setText(tr("Samples that end from %1 to %2")
-					   .arg(units.time(range->from), units.time(range->to)));
+					   .arg(units.time(range->from, KSL_NANOSECONDS),
+						units.time(range->to, KSL_NANOSECONDS)));
 	else if (chosen == Scope::BetweenMarkers)
 		scopeNote->setText(
 			tr("Set both markers: click Marker A and double-click the graph, "

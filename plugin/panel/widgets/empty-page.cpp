@@ -117,7 +117,7 @@ void EmptyPage::showState()
 			"This trace has no scheduler events, nor those of any other built-in metric. You can still measure the time between any two of its events, or record again:"));
 	else if (analysing)
 		message->setText(tr("Measuring latency…"));
-	else if (host->hasFile())
+	else if (!host->files().isEmpty())
 		message->setText(tr("This trace is not analysed."));
 	else
 		message->setText(tr("Open a trace to see who waited longest."));
@@ -128,7 +128,7 @@ void EmptyPage::showState()
 	pairs->setVisible(lacksEvents);
 	config->setVisible(lacksEvents);
 	pairNotes->setText(lacksEvents ? notesOnPairs(*subject.recording) : QString());
-	again->setVisible(!subject.recording && !analysing && host->hasFile());
+	again->setVisible(!subject.recording && !analysing && !host->files().isEmpty());
 	open->setVisible(!subject.recording && !analysing);
 }
 

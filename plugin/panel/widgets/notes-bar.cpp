@@ -46,17 +46,41 @@ NotesBar::NotesBar(Controller *source, QWidget *parent)
 	setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
 
 	connect(headline, &QToolButton::toggled, this, &NotesBar::showNotes);
-	connect(controller, &Controller::listingChanged, this, &NotesBar::showNotes);
-	connect(&controller->setup, &Setup::budgetsChanged, this, &NotesBar::showNotes);
+	connect(controller, &Controller::listingChanged, this, &NotesBar::followListing);
+	connect(&controller->setup, &Setup::budgetsChanged, this, &NotesBar::checkBudgets);
 	showNotes();
+}
+
+// Sorting and filtering keep the table, and change no verdict.
+void NotesBar::followListing()
+{
+	const ListingPtr &listing = controller->listing();
+	if (!listing || listing->table != checkedTable.lock())
+		checkBudgets();
+	showNotes();
+}
+
+void NotesBar::checkBudgets()
+{
+	const ListingPtr &listing = controller->listing();
+	worker.abandon();
+	if (!listing) {
+		verdicts = {};
+		return;
+	}
+	checkedTable = listing->table;
+	worker.run([budgets = controller->setup.budgets(),
+		    subject = listing->subject] { return budgets.check(subject); },
+		   [this](const Verdicts &found) {
+			   verdicts = found;
+			   showNotes();
+		   });
 }
 
 void NotesBar::showNotes()
 {
 	const ListingPtr &listing = controller->listing();
-	const Notes notes =
-		listing ? notesOn(*listing, controller->units(), controller->setup.budgets())
-			: Notes{};
+	const Notes notes = listing ? notesOn(*listing, controller->units(), verdicts) : Notes{};
 	const bool any = !notes.headlines.isEmpty();
 	headline->setVisible(any);
 	headline->setText(notes.headlines.join(QStringLiteral(" · ")));

@@ -17,11 +17,16 @@ public:
 	NotesBar(Controller *source, QWidget *parent);
 
 private:
+	void followListing();
+	void checkBudgets();
 	void showNotes();
 
 	Controller *controller;
 	QToolButton *headline;
 	QPlainTextEdit *fullText;
+	Verdicts verdicts;
+	std::weak_ptr<ksl_table> checkedTable;
+	Worker worker;
 };
 
 } // namespace ksl

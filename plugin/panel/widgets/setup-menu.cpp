@@ -23,6 +23,8 @@ SetupMenu::SetupMenu(Host *kernelShark, Controller *source, QWidget *parent)
 	insertSeparator(loadConfig);
 	add("save-config", tr("Save pairs, thresholds and budgets…"), &SetupMenu::askToSave);
 	add("edit-budgets", tr("Edit budgets…"), &SetupMenu::openBudgets);
+	addSeparator();
+	add("analyse-all-again", tr("Analyse again"), &SetupMenu::analyseAgain);
 }
 
 QAction *SetupMenu::add(const char *name, const QString &text, void (SetupMenu::*act)())
@@ -61,7 +63,7 @@ void SetupMenu::offerComparison()
 		compare->setChecked(false);
 	compare->setEnabled(possible);
 	compare->setText(possible ? tr("Compare two traces")
-				  : tr("To compare, add a trace with File > Append Trace File"));
+				  : tr("To compare, add a trace with File > Append Any Trace…"));
 }
 
 void SetupMenu::askToLoad()

@@ -23,6 +23,7 @@ private:
 	void openPairs();
 	void openBudgets();
 	void offerComparison();
+	void analyseAgain() { host->analyseAgain(); }
 	void askToLoad();
 	void askToSave();
 

@@ -18,7 +18,8 @@ ThresholdEdit::ThresholdEdit(Controller *source, QWidget *parent)
 
 void ThresholdEdit::showThreshold()
 {
-	const QString shown = controller->units().duration(controller->threshold());
+	const QString shown = controller->units().duration(
+		controller->userThreshold().value_or(controller->threshold()));
 	const bool automatic = !controller->userThreshold();
 	const ListingPtr &listing = controller->listing();
 	const QString name =

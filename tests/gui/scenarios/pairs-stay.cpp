@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QListWidget>
 
 static const char pair[] =
 	"handler: irq_handler_entry(common_cpu) -> irq_handler_exit(common_cpu) by name";
@@ -39,4 +40,15 @@ SCENARIO()
 	choose("recording", 1);
 	waitForTable();
 	EXPECT(measured() == fromEntries);
+
+	// After a cancel, the numbers of a pair's old text must not pass for the new one's.
+	trigger("edit-pairs");
+	part<QListWidget>("pair-list")->setCurrentRow(0);
+	type("pair-start-filter", "irq == 0");
+	press("pair-apply");
+	press("cancel");
+	press("pair-close");
+	EXPECT_CONTAINS(text("message"), "not analysed");
+	press("analyse-again");
+	EXPECT(itemCount("recording") == 2);
 }
