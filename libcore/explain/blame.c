@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#define PROGRESS_EVERY 16 /* samples */
+#define PROGRESS_EVERY 16 /* samples, or groups of spans */
 
 struct blame {
 	struct ksl_blame result;
@@ -14,6 +14,7 @@ struct blame {
 	struct ksl_texts texts;
 	ksl_progress *progress;
 	void *context;
+	uint64_t steps;
 	bool cancelled;
 };
 
@@ -39,6 +40,19 @@ static bool find_p99(const struct ksl_series *series, const struct ksl_selection
 	return table != NULL;
 }
 
+static bool report(struct blame *blame, double done)
+{
+	if (blame->progress && ++blame->steps % PROGRESS_EVERY == 0)
+		blame->cancelled = !blame->progress(done, blame->context);
+	return !blame->cancelled;
+}
+
+/* The spans are the second half of the work. */
+static bool report_spans(double done, void *blame)
+{
+	return report(blame, (1 + done) / 2);
+}
+
 static bool add_samples(struct blame *blame, const struct ksl_series *series,
 			const struct ksl_selection *selection, int64_t threshold)
 {
@@ -51,16 +65,14 @@ static bool add_samples(struct blame *blame, const struct ksl_series *series,
 		if (stored->duration >= threshold && ksl_filter_passes(&filter, stored)) {
 			struct ksl_sample sample = ksl_series_sample(series, i);
 
-			ksl_causes_add(&blame->causes, &sample);
-			if (blame->progress && blame->causes.samples % PROGRESS_EVERY == 0)
-				blame->cancelled = !blame->progress(
-					(double)(i - filter.first) /
-						(double)(filter.end - filter.first),
-					blame->context);
+			ksl_causes_add_outside_spans(&blame->causes, &sample);
+			report(blame, (double)(i - filter.first) /
+					      (double)(filter.end - filter.first) / 2);
 		}
 	}
 	ksl_filter_release(&filter);
-	return ready && !blame->cancelled;
+	return ready && !blame->cancelled &&
+	       ksl_causes_add_spans(&blame->causes, report_spans, blame);
 }
 
 static bool build(struct blame *blame, const struct ksl_series *const *series, size_t count,

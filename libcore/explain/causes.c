@@ -3,14 +3,6 @@
 
 #include <stdlib.h>
 
-struct sum {
-	struct ksl_stretch longest;
-	int64_t duration;
-	uint64_t samples, last_sample;
-	int64_t at_prio; /* how much of it was at the priority that is shown */
-	int16_t prio;
-};
-
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
 {
 	return analysis->history ||
@@ -34,7 +26,7 @@ static uint32_t identity_of(const struct ksl_causes *causes, const struct ksl_st
 
 /* A task is shown at the priority at which it took most of the time, the stronger one in a tie. */
 static void add_at_prio(struct ksl_causes *causes, uint64_t cause, int16_t prio, int64_t duration,
-			struct sum *sum)
+			struct ksl_cause *sum)
 {
 	uint64_t key = (uint64_t)(uint16_t)prio << 48 | cause;
 	int64_t *time = ksl_map_put(&causes->times_at_prio, &key, sizeof(key));
@@ -50,34 +42,70 @@ static void add_at_prio(struct ksl_causes *causes, uint64_t cause, int16_t prio,
 	}
 }
 
-static void add_stretch(const struct ksl_stretch *stretch, void *context)
+/* Of equal ones the earliest, so that the order of adding does not matter. */
+static bool is_longer(const struct ksl_stretch *a, const struct ksl_stretch *b)
 {
-	struct ksl_causes *causes = context;
-	uint64_t key = (uint64_t)stretch->kind << 40 | (uint64_t)stretch->who.kind << 32 |
-		       identity_of(causes, stretch);
-	struct sum *sum = ksl_map_put(&causes->sums, &key, sizeof(key));
-	int64_t duration = stretch->end - stretch->start;
+	if (a->end - a->start != b->end - b->start)
+		return a->end - a->start > b->end - b->start;
+	return a->start != b->start ? a->start < b->start : a->cpu < b->cpu;
+}
+
+struct ksl_cause *ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch *longest,
+				      int64_t duration)
+{
+	uint64_t key = (uint64_t)longest->kind << 40 | (uint64_t)longest->who.kind << 32 |
+		       identity_of(causes, longest);
+	struct ksl_cause *sum = ksl_map_put(&causes->sums, &key, sizeof(key));
 
 	if (!sum) {
 		causes->failed = true;
-		return;
+		return NULL;
 	}
-	if (duration > sum->longest.end - sum->longest.start)
-		sum->longest = *stretch;
+	if (is_longer(longest, &sum->longest))
+		sum->longest = *longest;
 	sum->duration = add_up_to_limit(sum->duration, duration);
-	sum->samples += sum->last_sample != causes->samples;
-	sum->last_sample = causes->samples;
-	if (stretch->who.kind == KSL_ACTOR_TASK && stretch->kind != KSL_PART_RUNNING)
-		add_at_prio(causes, key, stretch->who.prio, duration, sum);
+	if (longest->who.kind == KSL_ACTOR_TASK && longest->kind != KSL_PART_RUNNING)
+		add_at_prio(causes, key, longest->who.prio, duration, sum);
+	return sum;
+}
+
+static void add_stretch(const struct ksl_stretch *stretch, void *context)
+{
+	struct ksl_causes *causes = context;
+	struct ksl_cause *sum = ksl_causes_add_time(causes, stretch, stretch->end - stretch->start);
+
+	if (!sum)
+		return;
+	sum->samples += sum->last_walk != causes->walks;
+	sum->last_walk = causes->walks;
+}
+
+static void keep_span(struct ksl_span span, void *context)
+{
+	struct ksl_causes *causes = context;
+
+	causes->failed |= !KSL_PUSH(causes->spans, span);
+}
+
+static void add_sample(struct ksl_causes *causes, const struct ksl_sample *sample,
+		       ksl_span_visitor *put_off)
+{
+	causes->sums.value_size = sizeof(struct ksl_cause);
+	causes->times_at_prio.value_size = sizeof(int64_t);
+	causes->samples++;
+	causes->walks++;
+	causes->total = add_up_to_limit(causes->total, sample->duration);
+	ksl_visit_outside_spans(sample, add_stretch, put_off, causes);
 }
 
 void ksl_causes_add(struct ksl_causes *causes, const struct ksl_sample *sample)
 {
-	causes->sums.value_size = sizeof(struct sum);
-	causes->times_at_prio.value_size = sizeof(int64_t);
-	causes->samples++;
-	causes->total = add_up_to_limit(causes->total, sample->duration);
-	ksl_visit_sample(sample, add_stretch, causes);
+	add_sample(causes, sample, NULL);
+}
+
+void ksl_causes_add_outside_spans(struct ksl_causes *causes, const struct ksl_sample *sample)
+{
+	add_sample(causes, sample, keep_span);
 }
 
 static int order_largest_first(const void *a, const void *b)
@@ -91,7 +119,7 @@ static int order_largest_first(const void *a, const void *b)
 void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts)
 {
 	for (uint32_t i = 0; i < causes->sums.count; i++) {
-		const struct sum *sum = ksl_map_value(&causes->sums, i);
+		const struct ksl_cause *sum = ksl_map_value(&causes->sums, i);
 		struct ksl_part part = {
 			.kind = sum->longest.kind,
 			.actor = ksl_actor_of(causes->analysis, sum->longest.who),
@@ -117,5 +145,6 @@ void ksl_causes_release(struct ksl_causes *causes)
 {
 	ksl_map_release(&causes->sums);
 	ksl_map_release(&causes->times_at_prio);
+	free(causes->spans.items);
 	free(causes->ranked.items);
 }

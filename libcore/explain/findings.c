@@ -162,8 +162,10 @@ static void find_idle_cpu(struct ksl_draft *draft, const struct evidence *eviden
 		struct idleness idle = {0};
 
 		if (!evidence->queued_on[cpu])
-			ksl_visit_cpu(draft->analysis->history, cpu, sample->start, sample->end,
-				      note_idleness, &idle);
+			ksl_visit_span(draft->analysis->history,
+				       (struct ksl_span){sample->start, sample->end, KSL_NO_TASK,
+							 (int16_t)cpu, KSL_PART_HELD},
+				       note_idleness, &idle);
 		if (idle.total > most.total)
 			most = idle;
 	}

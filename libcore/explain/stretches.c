@@ -3,9 +3,11 @@
 
 struct walk {
 	const struct ksl_history *history;
-	const struct ksl_sample *sample;
+	const struct ksl_sample *sample; /* NULL within a span */
+	uint32_t task;
 	enum ksl_view view;
 	ksl_stretch_visitor *visit;
+	ksl_span_visitor *put_off; /* may be NULL */
 	void *context;
 };
 
@@ -114,19 +116,24 @@ static bool is_own_request(const struct walk *walk, uint32_t id)
 	       ksl_history_request(walk->history, id)->duration == walk->sample->duration;
 }
 
+static bool measures_handlers(const struct ksl_sample *sample, enum ksl_actor_kind kind)
+{
+	return strcmp(ksl_actor_kind_name(kind), sample->series->kind->metric.name) == 0;
+}
+
 /* Whether the holder is the very thing that was measured. */
 static bool is_own(const struct walk *walk, struct ksl_who who)
 {
 	const struct ksl_sample *sample = walk->sample;
 
+	if (who.kind == KSL_ACTOR_TASK)
+		return walk->view == KSL_VIEW_TASK && who.id == walk->task;
 	if (!sample)
 		return false;
 	if (who.kind == KSL_ACTOR_REQUEST)
 		return is_own_request(walk, who.id);
-	if (who.kind == KSL_ACTOR_TASK)
-		return walk->view == KSL_VIEW_TASK && who.id == sample->task_key;
 	return who.kind > KSL_ACTOR_TASK && walk->view == KSL_VIEW_CPU &&
-	       strcmp(ksl_actor_kind_name(who.kind), sample->series->kind->metric.name) == 0 &&
+	       measures_handlers(sample, who.kind) &&
 	       strcmp(walk->history->names.texts.items[who.id], sample->row) == 0;
 }
 
@@ -156,14 +163,6 @@ static void walk_cpu(const struct walk *walk, enum ksl_part_kind kind, int cpu, 
 		     (struct ksl_stretch){.kind = kind, .start = start, .end = end, .cpu = cpu});
 }
 
-void ksl_visit_cpu(const struct ksl_history *history, int cpu, int64_t start, int64_t end,
-		   ksl_stretch_visitor *visit, void *context)
-{
-	struct walk walk = {.history = history, .visit = visit, .context = context};
-
-	walk_cpu(&walk, KSL_PART_HELD, cpu, start, end);
-}
-
 /* `step` may be NULL, and `next` is the one that ends it, or NULL. */
 static void walk_step(const struct walk *walk, const struct ksl_step *step,
 		      const struct ksl_step *next, int64_t start, int64_t end)
@@ -189,7 +188,7 @@ static void walk_step(const struct walk *walk, const struct ksl_step *step,
 
 static void walk_task(const struct walk *walk, int64_t start, int64_t end)
 {
-	struct ksl_steps steps = ksl_steps_of(walk->history, walk->sample->task_key);
+	struct ksl_steps steps = ksl_steps_of(walk->history, walk->task);
 
 	for (size_t next = ksl_steps_until(steps, start); start < end; next++) {
 		const struct ksl_step *following = next < steps.count ? &steps.items[next] : NULL;
@@ -200,6 +199,48 @@ static void walk_task(const struct walk *walk, int64_t start, int64_t end)
 				  until);
 		start = until;
 	}
+}
+
+void ksl_visit_span(const struct ksl_history *history, struct ksl_span span,
+		    ksl_stretch_visitor *visit, void *context)
+{
+	struct walk walk = {.history = history,
+			    .task = span.task,
+			    .view = span.task ? KSL_VIEW_TASK : KSL_VIEW_CPU,
+			    .visit = visit,
+			    .context = context};
+
+	if (span.task)
+		walk_task(&walk, span.start, span.end);
+	else
+		walk_cpu(&walk, span.kind, span.cpu, span.start, span.end);
+}
+
+static void walk_span(const struct walk *walk, struct ksl_span span)
+{
+	if (!walk->put_off)
+		ksl_visit_span(walk->history, span, walk->visit, walk->context);
+	else if (span.start < span.end)
+		walk->put_off(span, walk->context);
+}
+
+static void walk_cpu_span(const struct walk *walk, enum ksl_part_kind kind, int cpu, int64_t start,
+			  int64_t end)
+{
+	walk_span(walk, (struct ksl_span){start, end, KSL_NO_TASK, (int16_t)cpu, (uint8_t)kind});
+}
+
+/* A wait in several queues is no span: it may meet one cause in more than one of them. */
+static void walk_queues(const struct walk *walk, int64_t start, int64_t end)
+{
+	struct ksl_steps steps = ksl_steps_of(walk->history, walk->task);
+	size_t next = ksl_steps_until(steps, start);
+
+	if (steps.items && next && steps.items[next - 1].phase <= KSL_PHASE_PREEMPTED &&
+	    (next == steps.count || steps.items[next].time >= end))
+		walk_cpu_span(walk, KSL_PART_HELD, steps.items[next - 1].cpu, start, end);
+	else
+		walk_task(walk, start, end);
 }
 
 /* Returns where the rest of the sample begins. */
@@ -232,9 +273,9 @@ static void walk_timer_and_queue(const struct walk *walk, int64_t start)
 			break;
 		}
 	}
-	walk_cpu(walk, KSL_PART_TIMER_LATE, sample->start_cpu, start, expiry);
-	walk_cpu(walk, KSL_PART_TIMER_RUN, sample->start_cpu, expiry, wake);
-	walk_task(walk, wake, sample->end);
+	walk_cpu_span(walk, KSL_PART_TIMER_LATE, sample->start_cpu, start, expiry);
+	walk_cpu_span(walk, KSL_PART_TIMER_RUN, sample->start_cpu, expiry, wake);
+	walk_queues(walk, wake, sample->end);
 }
 
 static void walk_device(const struct walk *walk)
@@ -280,18 +321,35 @@ enum ksl_view ksl_view_of(const struct ksl_sample *sample)
 	return sample->end_event || !sample->task_key ? KSL_VIEW_CPU : KSL_VIEW_TASK;
 }
 
-void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context)
+void ksl_visit_outside_spans(const struct ksl_sample *sample, ksl_stretch_visitor *visit,
+			     ksl_span_visitor *put_off, void *context)
 {
-	struct walk walk = {sample->series->analysis->history, sample, ksl_view_of(sample), visit,
+	struct walk walk = {sample->series->analysis->history,
+			    sample,
+			    sample->task_key,
+			    ksl_view_of(sample),
+			    visit,
+			    put_off,
 			    context};
 	int64_t start = walk_until_armed(&walk);
 
-	if (walk.view == KSL_VIEW_CPU)
-		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
-	else if (walk.view == KSL_VIEW_DEVICE)
-		walk_device(&walk);
+	if (walk.view == KSL_VIEW_TASK)
+		walk_span(&walk,
+			  (struct ksl_span){.start = start, .end = sample->end, .task = walk.task});
+	else if (walk.view == KSL_VIEW_QUEUE)
+		walk_queues(&walk, start, sample->end);
 	else if (walk.view == KSL_VIEW_TIMER_AND_QUEUE)
 		walk_timer_and_queue(&walk, start);
+	else if (walk.view == KSL_VIEW_DEVICE)
+		walk_device(&walk);
+	else if (measures_handlers(sample, KSL_ACTOR_IRQ) ||
+		 measures_handlers(sample, KSL_ACTOR_SOFTIRQ))
+		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
 	else
-		walk_task(&walk, start, sample->end);
+		walk_cpu_span(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
+}
+
+void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context)
+{
+	ksl_visit_outside_spans(sample, visit, NULL, context);
 }

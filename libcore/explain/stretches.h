@@ -22,9 +22,25 @@ static inline bool ksl_is_before_arming(enum ksl_part_kind kind, enum ksl_actor_
 typedef void ksl_stretch_visitor(const struct ksl_stretch *stretch, void *context);
 
 void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context);
-/* Who had a CPU, as KSL_PART_HELD. */
-void ksl_visit_cpu(const struct ksl_history *history, int cpu, int64_t start, int64_t end,
-		   ksl_stretch_visitor *visit, void *context);
+
+/*
+ * Some of a task's or a CPU's time, whose stretches are the same in any sample that it is part of.
+ * None of their causes occurs in the rest of that sample.
+ */
+struct ksl_span {
+	int64_t start, end;
+	uint32_t task; /* KSL_NO_TASK for a CPU's time */
+	int16_t cpu;
+	uint8_t kind; /* enum ksl_part_kind, of a CPU's stretches */
+};
+
+typedef void ksl_span_visitor(struct ksl_span span, void *context);
+
+/* As ksl_visit_sample(), except that spans go to `put_off` uncut. */
+void ksl_visit_outside_spans(const struct ksl_sample *sample, ksl_stretch_visitor *visit,
+			     ksl_span_visitor *put_off, void *context);
+void ksl_visit_span(const struct ksl_history *history, struct ksl_span span,
+		    ksl_stretch_visitor *visit, void *context);
 
 /* What ksl_visit_sample() divides for this sample. Never KSL_VIEW_THREAD. */
 enum ksl_view ksl_view_of(const struct ksl_sample *sample);

@@ -3,7 +3,7 @@
 
 #include "libcore/base/text.h"
 #include "libcore/explain/blame.h"
-#include "libcore/explain/wording.h"
+#include "libcore/explain/causes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -464,6 +464,38 @@ TEST(a_cause_has_the_priority_of_most_of_its_time)
 		"70 t2-2 (RT 60); 2 t3-3 (nice 0)");
 }
 
+static bool is_among(const struct ksl_part *part, const struct ksl_blame *blame)
+{
+	for (size_t i = 0; i < blame->cause_count; i++) {
+		const struct ksl_part *cause = &blame->causes[i];
+
+		if (cause->kind == part->kind && strcmp(cause->label, part->label) == 0 &&
+		    cause->duration == part->duration && cause->samples == part->samples &&
+		    cause->start == part->start && cause->end == part->end &&
+		    cause->cpu == part->cpu)
+			return true;
+	}
+	return false;
+}
+
+static void assert_is_the_plain_sum(const struct ksl_blame *blame, const struct ksl_series *series)
+{
+	struct ksl_causes plain = {.analysis = series->analysis};
+	struct ksl_texts texts = {0};
+
+	for (size_t i = 0; i < ksl_series_count(series); i++) {
+		struct ksl_sample sample = ksl_series_sample(series, i);
+
+		ksl_causes_add(&plain, &sample);
+	}
+	ksl_causes_rank(&plain, &texts);
+	assert_int_equal(blame->cause_count, plain.ranked.count);
+	for (size_t i = 0; i < plain.ranked.count; i++)
+		assert_true(is_among(&plain.ranked.items[i], blame));
+	ksl_causes_release(&plain);
+	ksl_texts_release(&texts);
+}
+
 static void assert_everything_adds_up(const struct ksl_analysis *analysis)
 {
 	for (size_t metric = 0; metric < ksl_analysis_series_count(analysis); metric++) {
@@ -487,6 +519,7 @@ static void assert_everything_adds_up(const struct ksl_analysis *analysis)
 		for (size_t cause = 0; cause < blame->cause_count; cause++)
 			unblamed -= blame->causes[cause].duration;
 		assert_int_equal(unblamed, 0);
+		assert_is_the_plain_sum(blame, series);
 		ksl_blame_free(blame);
 	}
 }
@@ -547,6 +580,34 @@ TEST(parts_add_up_for_every_generated_sample)
 		for (int64_t i = 0, time = 100; i < 400; i++) {
 			time += (int64_t)random_below(&seed, 8) - (round % 3 == 0);
 			add_random_event(&script, &seed, time);
+		}
+		assert_everything_adds_up(with_history(script_trace(ksl_buffer_string(&script))));
+		ksl_buffer_release(&script);
+	}
+}
+
+/* Many tasks queue for two CPUs, and each is in many calls at once. */
+TEST(blame_of_overlapping_samples_is_their_plain_sum)
+{
+	for (uint64_t round = 0; round < 40; round++) {
+		struct ksl_buffer script = {0};
+		uint64_t seed = round;
+		int running[2] = {0};
+
+		for (int i = 0, time = 500; i < 300; i++, time += (int)random_below(&seed, 6)) {
+			int cpu = (int)random_below(&seed, 2),
+			    task = 2 * (int)random_below(&seed, 10) + cpu + 1;
+
+			ksl_buffer_printf(&script, "%d c%d ", time, cpu);
+			if (random_below(&seed, 2)) {
+				ksl_buffer_printf(&script,
+						  "funcgraph_exit func=f calltime=%d rettime=400;",
+						  (int)random_below(&seed, 400));
+			} else {
+				ksl_buffer_printf(&script, "switch %d R %d:%d;", running[cpu], task,
+						  118 + (int)random_below(&seed, 3));
+				running[cpu] = task;
+			}
 		}
 		assert_everything_adds_up(with_history(script_trace(ksl_buffer_string(&script))));
 		ksl_buffer_release(&script);
@@ -645,6 +706,7 @@ int main(void)
 		cmocka_unit_test(a_cause_has_the_priority_of_most_of_its_time),
 		cmocka_unit_test(parts_add_up_for_every_recorded_sample),
 		cmocka_unit_test(parts_add_up_for_every_generated_sample),
+		cmocka_unit_test(blame_of_overlapping_samples_is_their_plain_sum),
 		cmocka_unit_test(planted_causes_are_named),
 		cmocka_unit_test(blame_stops_when_it_is_cancelled),
 		cmocka_unit_test(an_analysis_without_history_says_so),
