@@ -16,6 +16,7 @@ struct ksl_scan {
 	uint64_t position, end;
 	bool swap;
 	const char *problem; /* NULL, or why a read failed */
+	uint64_t allowance;  /* how many bytes its compressed blocks may yet unpack to */
 
 	struct ksl_text ready; /* the bytes at `position` that are in memory */
 	int fd;

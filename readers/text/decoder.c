@@ -122,8 +122,10 @@ static void warn_of_mixed_kinds(struct ksl_decoder *decoder, const struct ksl_ev
 		unsigned int *kinds = ksl_map_put(&decoder->kinds, key, strlen(key));
 		unsigned int own = 1U << field->kind;
 
-		if (!have_room(decoder, kinds != NULL))
+		if (!kinds) {
+			have_room(decoder, false);
 			return;
+		}
 		if (*kinds && !(*kinds & own))
 			ksl_cursor_warn(
 				decoder->cursor, KSL_NOTICE,

@@ -10,12 +10,11 @@ struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
 	/* trace-cmd leaves the count of blocks out of the size. */
 	uint64_t size =
 		stream->size + (stream->size && stream->buffer->compressed ? COUNT_SIZE : 0);
+	struct ksl_scan scan = ksl_scan_file(file->fd, start, KSL_MIN(start + size, file->size),
+					     file->points.swap);
 
-	return (struct ksl_batch_reader){.stream = stream,
-					 .allowance = KSL_UNPACK_ALLOWANCE / file->readable.count,
-					 .scan = ksl_scan_file(file->fd, start,
-							       KSL_MIN(start + size, file->size),
-							       file->points.swap)};
+	scan.allowance = KSL_UNPACK_ALLOWANCE / file->readable.count;
+	return (struct ksl_batch_reader){.stream = stream, .scan = scan};
 }
 
 static void read_pages(struct ksl_batch_reader *reader, size_t usual, struct ksl_batch *batch)
@@ -46,7 +45,7 @@ static void read_blocks(struct ksl_batch_reader *reader, struct ksl_unpacker *un
 	while (reader->blocks_left > 0 && !batch->problem) {
 		size_t before = pages->count;
 
-		batch->problem = ksl_unpack(unpacker, scan, sizes.limit, &reader->allowance, pages);
+		batch->problem = ksl_unpack(unpacker, scan, sizes.limit, pages);
 		reader->blocks_left--;
 		if (pages->count + (pages->count - before) > sizes.usual ||
 		    pages->count % reader->stream->buffer->page_size != 0)

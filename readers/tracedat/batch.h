@@ -22,7 +22,7 @@ struct ksl_batch_sizes {
 struct ksl_batch_reader {
 	const struct ksl_dat_stream *stream;
 	struct ksl_scan scan; /* to be released */
-	uint64_t blocks_left, allowance;
+	uint64_t blocks_left;
 };
 
 struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,

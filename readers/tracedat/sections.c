@@ -26,10 +26,11 @@ struct ksl_scan ksl_dat_open_section(struct ksl_dat_file *file, uint64_t offset,
 		ksl_scan_fail(&scan, "another section is in its place");
 	if (scan.problem || !section.compressed)
 		return scan;
+	scan.allowance = file->allowance;
 
-	const char *problem =
-		ksl_unpack(&file->unpacker, &scan, KSL_MAX_BLOCK, &file->allowance, &bytes);
+	const char *problem = ksl_unpack(&file->unpacker, &scan, KSL_MAX_BLOCK, &bytes);
 
+	file->allowance = scan.allowance;
 	ksl_scan_release(&scan);
 	scan = ksl_scan_memory((struct ksl_text){problem ? "" : bytes.items, bytes.count},
 			       scan.swap);

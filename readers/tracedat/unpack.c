@@ -3,7 +3,9 @@
 
 #include <zlib.h>
 
-/* Real traces unpack to 5 to 30 times their size; zstd can reach 32,768. */
+/* zstd needs four bytes for a block of 128 KiB, and zlib more. */
+#define POSSIBLE_EXPANSION (32 * 1024)
+/* Real traces unpack to 5 to 30 times their size. */
 #define MAX_EXPANSION 1000
 
 static bool decompress(struct ksl_unpacker *unpacker, struct ksl_text packed, char *bytes,
@@ -21,7 +23,7 @@ static bool decompress(struct ksl_unpacker *unpacker, struct ksl_text packed, ch
 }
 
 const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, size_t limit,
-		       uint64_t *allowance, struct ksl_buffer *bytes)
+		       struct ksl_buffer *bytes)
 {
 	static const char too_large[] = "a compressed block is larger than the limit";
 	static const char damaged[] = "a compressed block is damaged";
@@ -37,12 +39,12 @@ const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, siz
 		return scan->problem;
 	if (size > limit)
 		return too_large;
-	if (size == 0)
+	if (size == 0 || size / POSSIBLE_EXPANSION > packed.length)
 		return damaged;
-	*allowance += (uint64_t)packed.length * MAX_EXPANSION;
-	if (size > *allowance)
+	scan->allowance += (uint64_t)packed.length * MAX_EXPANSION;
+	if (size > scan->allowance)
 		return "a block unpacks to over 1,000 times its size, which is the limit";
-	*allowance -= size;
+	scan->allowance -= size;
 	if (unpacker->method == KSL_ZSTD && !unpacker->zstd)
 		unpacker->zstd = ZSTD_createDCtx();
 	if ((unpacker->method == KSL_ZSTD && !unpacker->zstd) ||

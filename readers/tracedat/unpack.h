@@ -22,10 +22,10 @@ struct ksl_unpacker {
 /*
  * Appends the scan's next block, of up to `limit` bytes, to `bytes`. Returns NULL, or why it could
  * not. If the scan itself has no problem then, the block after it can still be read. A block
- * that unpacks to over 1,000 times its size draws on `allowance`, and any other adds to it.
+ * that unpacks to over 1,000 times its size draws on the scan's allowance; others add to it.
  */
 const char *ksl_unpack(struct ksl_unpacker *unpacker, struct ksl_scan *scan, size_t limit,
-		       uint64_t *allowance, struct ksl_buffer *bytes);
+		       struct ksl_buffer *bytes);
 void ksl_unpack_skip(struct ksl_scan *scan);
 void ksl_unpacker_release(struct ksl_unpacker *unpacker);
 
