@@ -72,9 +72,6 @@ static bool write_time_split(const struct job *job)
 			fprintf(job->stream, " (%.1f%%)", 100 * split.shares[activity]);
 		putc(activity + 1 < KSL_ACTIVITIES ? ',' : '\n', job->stream);
 	}
-	fprintf(job->stream,
-		"That is the %s in their samples and open waits; a run or sleep that the trace cuts off is left out.\n",
-		ksl_format_duration(whole, job->summary->unit).text);
 	return true;
 }
 

@@ -35,6 +35,15 @@ void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 	ksl_series_add_open_on(series, start, start.cpu, subject);
 }
 
+void ksl_series_add_cut_off(struct ksl_series *series, struct ksl_mark start,
+			    struct ksl_subject subject)
+{
+	struct ksl_mark end = {series->analysis->summary.end, start.cpu, KSL_NO_TYPE, true};
+
+	ksl_series_drop(series, KSL_DROP_NO_END);
+	ksl_series_add_to(series, &series->cut_off, start, end, subject);
+}
+
 void ksl_series_drop(struct ksl_series *series, const char *reason)
 {
 	for (size_t i = 0; i < series->drops.count; i++) {
@@ -63,11 +72,11 @@ static void drop_overlapping_gaps(struct ksl_series *series, ksl_sample_list *li
 		struct ksl_stored_sample sample = list->items[i];
 		int cpu = series->kind->gaps == KSL_GAP_ON_OWN_CPU ? sample.end_cpu : KSL_NO_CPU;
 
-		if (ksl_gaps_overlap(&series->analysis->gaps, cpu, sample.end - sample.duration,
-				     sample.end))
-			ksl_series_drop(series, KSL_DROP_GAP);
-		else
+		if (!ksl_gaps_overlap(&series->analysis->gaps, cpu, sample.end - sample.duration,
+				      sample.end))
 			list->items[kept++] = sample;
+		else if (list != &series->cut_off) /* those are counted already */
+			ksl_series_drop(series, KSL_DROP_GAP);
 	}
 	list->count = kept;
 }
@@ -104,11 +113,12 @@ bool ksl_series_finish(struct ksl_series *series)
 	if (series->analysis->trace->untimed) {
 		for (; series->samples.count; series->samples.count--)
 			ksl_series_drop(series, KSL_DROP_UNTIMED);
-		series->open_waits.count = 0;
+		series->open_waits.count = series->cut_off.count = 0;
 	}
 	if (series->analysis->summary.gap_count && series->kind->gaps != KSL_GAP_NOWHERE) {
 		drop_overlapping_gaps(series, &series->samples);
 		drop_overlapping_gaps(series, &series->open_waits);
+		drop_overlapping_gaps(series, &series->cut_off);
 	}
 	ksl_map_release(&series->owner_numbers);
 	return !series->out_of_memory &&
@@ -119,6 +129,7 @@ void ksl_series_release(struct ksl_series *series)
 {
 	free(series->samples.items);
 	free(series->open_waits.items);
+	free(series->cut_off.items);
 	free(series->owners.items);
 	free(series->drops.items);
 	ksl_map_release(&series->owner_numbers);

@@ -63,6 +63,8 @@ struct ksl_series {
 
 	ksl_sample_list samples;
 	ksl_sample_list open_waits; /* as if they ended with the trace */
+	ksl_sample_list
+		cut_off; /* the same, for runs and sleeps: no waits, but time that was spent */
 	KSL_ARRAY(struct ksl_owner) owners;
 	struct ksl_map owner_numbers;
 	uint32_t recent_owners[KSL_RECENT_OWNERS]; /* a guess for each hash, to spare the map */
@@ -76,6 +78,9 @@ void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 			 struct ksl_subject subject);
 /* The same, for a wait that would end on `cpu`. */
 void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
+			    struct ksl_subject subject);
+/* It makes no sample, and counts only towards how time divides. */
+void ksl_series_add_cut_off(struct ksl_series *series, struct ksl_mark start,
 			    struct ksl_subject subject);
 /* `reason` is a string constant. */
 void ksl_series_drop(struct ksl_series *series, const char *reason);

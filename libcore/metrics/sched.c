@@ -434,13 +434,16 @@ static void finish_task(struct ksl_meter *meter, uint32_t id)
 		abandon(meter, task, DROP_RAN_UNSEEN);
 	publish_wake(meter, id, task);
 	shared->queue = task->queue;
-	if (!shared->ended &&
-	    (task->phase == KSL_PHASE_WOKEN || task->phase == KSL_PHASE_PREEMPTED ||
-	     task->phase == KSL_PHASE_BLOCKED))
-		ksl_series_add_open_on(series_of(meter, task->phase), task->since, task->queue,
-				       (struct ksl_subject){.task = id, .prio = task->prio});
-	else
+
+	struct ksl_subject subject = {.task = id, .prio = task->prio};
+
+	if (shared->ended || !task->since.set || task->phase >= KSL_PHASE_UNKNOWN)
 		count_drop(meter, task, KSL_DROP_NO_END);
+	else if (task->phase == KSL_PHASE_RUNNING || task->phase == KSL_PHASE_ASLEEP)
+		ksl_series_add_cut_off(series_of(meter, task->phase), task->since, subject);
+	else
+		ksl_series_add_open_on(series_of(meter, task->phase), task->since, task->queue,
+				       subject);
 }
 
 static void finish(struct ksl_meter *meter)

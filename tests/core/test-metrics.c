@@ -289,6 +289,18 @@ TEST(a_tasks_time_divides_within_the_range)
 	ksl_selection_free(selection);
 }
 
+TEST(a_run_or_sleep_that_the_trace_cuts_off_is_time_spent)
+{
+	const struct ksl_analysis *a =
+		analyse_script("0 waking 1; 0 in 1; 10 switch 1 S 2; 100 other");
+	struct ksl_time_split split;
+
+	assert_true(ksl_analysis_split_time(a, NULL, &split));
+	assert_memory_equal(split.durations, ((double[]){100, 0, 0, 90}), sizeof(split.durations));
+	assert_samples(a, "running", "t1=10");
+	assert_int_equal(drops_of(a, "sleep", "no end seen"), 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -315,6 +327,7 @@ int main(void)
 		cmocka_unit_test(an_event_without_a_needed_field_is_reported),
 		cmocka_unit_test(disabled_sections_are_named_after_their_caller),
 		cmocka_unit_test(a_tasks_time_divides_within_the_range),
+		cmocka_unit_test(a_run_or_sleep_that_the_trace_cuts_off_is_time_spent),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
