@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/text.h"
 
+#include "libcore/base/utf8.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
 #define LONGEST_SUGGESTED_WORD 96
-#define STRAY_BYTE 0x200000 /* above all that four bytes can encode */
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -56,49 +57,11 @@ void ksl_buffer_add_hex(struct ksl_buffer *buffer, uint64_t number)
 static bool is_printable(uint32_t code_point)
 {
 	bool control = code_point < 0xa0;
-	bool surrogate = code_point >= 0xd800 && code_point <= 0xdfff;
 	/* These break a line, or reverse the numbers that follow a name. */
 	bool steers_layout = (code_point >= 0x2028 && code_point <= 0x202e) ||
 			     (code_point >= 0x2066 && code_point <= 0x2069);
 
-	return !control && !surrogate && !steers_layout && code_point <= 0x10ffff;
-}
-
-/* mbrtowc() would depend on the locale. */
-static inline size_t decode(const uint8_t *bytes, size_t available, uint32_t *code_point)
-{
-	static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-
-	*code_point = bytes[0];
-	if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-		return bytes[0] < 0x80;
-
-	size_t length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-
-	if (length > available)
-		return 0;
-	*code_point &= 0x7fU >> length;
-	for (size_t i = 1; i < length; i++) {
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-		*code_point = *code_point << 6 | (bytes[i] & 0x3fU);
-	}
-	return *code_point >= least_of_length[length] ? length : 0;
-}
-
-uint32_t ksl_text_take_character(struct ksl_text *text)
-{
-	const uint8_t *bytes = (const uint8_t *)text->bytes;
-	uint32_t code_point;
-	size_t length = decode(bytes, text->length, &code_point);
-
-	if (!length) {
-		code_point = STRAY_BYTE + bytes[0];
-		length = 1;
-	}
-	text->bytes += length;
-	text->length -= length;
-	return code_point;
+	return !control && !steers_layout && code_point <= 0x10ffff;
 }
 
 /* The length of the printable character at `bytes`, or 0. */
@@ -107,8 +70,9 @@ static inline size_t printable_length(const uint8_t *bytes, size_t available)
 	if (bytes[0] < 0x80)
 		return bytes[0] >= ' ' && bytes[0] < 0x7f;
 
-	uint32_t code_point;
-	size_t length = decode(bytes, available, &code_point);
+	uint32_t code_point = 0;
+	size_t length =
+		ksl_utf8_decode((struct ksl_text){(const char *)bytes, available}, &code_point);
 
 	return is_printable(code_point) ? length : 0;
 }

@@ -44,8 +44,6 @@ void ksl_buffer_release(struct ksl_buffer *buffer);
 char *ksl_printable(struct ksl_text text);
 /* Copies as many whole characters as fit in `size` bytes, made printable. Line ends stay. */
 void ksl_copy_printable(char *to, size_t size, const char *from);
-/* Moves past the first character of a text that has one. A byte that is no UTF-8 counts as one. */
-uint32_t ksl_text_take_character(struct ksl_text *text);
 
 static inline struct ksl_text ksl_text_of(const char *string)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/pair/condition.h"
-#include "libcore/base/glob.h"
+#include "libcore/base/utf8.h"
 #include "libcore/event/describe.h"
 
 #include <ctype.h>
@@ -205,8 +205,13 @@ static bool text_passes(const struct ksl_test *test, const struct ksl_pair_input
 		return ksl_text_equals(text, value) == (test->term->op == KSL_EQUAL);
 
 	bool negated = *value == '!';
+	struct ksl_buffer *copy = input->scratch;
 
-	return ksl_glob_matches(value + negated, text) != negated;
+	if (text.bytes == copy->items)
+		copy->count = text.length;
+	else
+		ksl_buffer_add(copy, text.bytes, text.length);
+	return ksl_glob_matches(value + negated, ksl_buffer_string(copy)) != negated;
 }
 
 static bool list_passes(const struct ksl_test *test, const struct ksl_event *event)

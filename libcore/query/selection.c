@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/selection.h"
 
-#include "libcore/base/glob.h"
 #include "libcore/base/text.h"
+#include "libcore/base/utf8.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,7 +117,7 @@ bool ksl_name_matches(const char *pattern, const char *name, int pid)
 {
 	/* Names may hold brackets and backslashes, so the plain reading counts too. */
 	return strcmp(pattern, name) == 0 || ksl_pid_matches(pattern, name, pid) ||
-	       ksl_glob_matches(pattern, ksl_text_of(name));
+	       ksl_glob_matches(pattern, name);
 }
 
 bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, const char *name)
