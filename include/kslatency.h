@@ -29,7 +29,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 struct ksl_error {
-	char message[1024];
+	char message[1024]; /* printable UTF-8 */
 	size_t position; /* for a mistake in a pair or budget: its byte, counted from 1; else 0 */
 };
 
@@ -556,15 +556,13 @@ const struct ksl_row *ksl_table_all(const struct ksl_table *table);
 /* The selected open waits, longest first. They count as ending with the trace. */
 size_t ksl_table_open_waits(const struct ksl_table *table, const struct ksl_open_wait **waits);
 
-/* The longest selected samples, worst first. `count` is the room in `worst`, then what was found.
- */
+/* The longest selected samples, worst first. `count` is the room, and then what was found. */
 bool ksl_series_worst(const struct ksl_series *series, const struct ksl_selection *selection,
 		      struct ksl_sample *worst, size_t *count);
 bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_selection *selection,
 			  struct ksl_histogram *histogram);
 
-/* How the time of the selected tasks divides: the totals of their scheduler samples and open waits.
- */
+/* How the time of the selected tasks divides, wherever the trace shows their state. */
 enum ksl_activity { KSL_RUNNING, KSL_WAITING_FOR_CPU, KSL_BLOCKED, KSL_ASLEEP, KSL_ACTIVITIES };
 
 struct ksl_time_split {
@@ -624,7 +622,7 @@ enum ksl_part_kind {
 	KSL_PART_WOKEN,	     /* the same, after a wake */
 	KSL_PART_BLOCKED,    /* the actor ended it */
 	KSL_PART_ASLEEP,     /* the same */
-	KSL_PART_TIMER_LATE, /* the timer was due, and the actor had the CPU */
+	KSL_PART_TIMER_LATE, /* it was due; the actor had the CPU, or is the unarmed timer */
 	KSL_PART_TIMER_RUN,  /* from its expiry to the wake */
 };
 
@@ -821,7 +819,10 @@ bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_repo
 /* A file that appears whole or not at all, and replaces the old one only then. */
 struct ksl_output;
 
-/* Refuses a `path` that is one of `inputs`, a list that ends in NULL. */
+/*
+ * Refuses a `path` that is a binary trace or one of `inputs`, a list that ends in NULL and in which
+ * "-" is standard input.
+ */
 struct ksl_output *ksl_output_open(const char *path, const char *const *inputs,
 				   struct ksl_error *error);
 FILE *ksl_output_stream(struct ksl_output *output);
