@@ -101,7 +101,7 @@ private slots:
 		bench.find<QTabWidget>("detail-tabs")->setCurrentIndex(3);
 		QTRY_VERIFY(bench.text("blame-headline").startsWith("15 samples took 113.2 us"));
 		bench.type("threshold", "5ms");
-		QTRY_VERIFY(linesOf(bench, "blame-lines").contains("in 4 of 4 samples"));
+		QTRY_VERIFY(linesOf(bench, "blame-lines").contains("in 4 of 4"));
 		clickLink(bench, "blame-lines", "sensor-poll-167");
 		QCOMPARE(bench.host.places.size(), 1U);
 		QCOMPARE(bench.host.places.back().pid, 167);

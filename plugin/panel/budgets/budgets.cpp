@@ -98,7 +98,9 @@ Verdicts Budgets::check(const Subject &subject) const
 	});
 	if (!text)
 		return {{0, absolute.size(), 0}, QObject::tr("out of memory")};
-	return {counts, text->trimmed()};
+	// The panel is narrower than a terminal.
+	static const QRegularExpression indent(QStringLiteral(" {3,}"));
+	return {counts, text->trimmed().replace(indent, QStringLiteral("  "))};
 }
 
 std::shared_ptr<ksl_config> Budgets::newConfig() const

@@ -148,10 +148,10 @@ void CausePage::addCauses(const ksl_part *causes, size_t count, uint64_t ofSampl
 	for (size_t i = 0; i < listed; i++) {
 		const ksl_part &cause = causes[i];
 		const QString label = QString::fromUtf8(cause.label);
-		const QString often = ofSamples ? tr("  in %1 of %2")
-							  .arg(countText(cause.samples),
-							       countText(ofSamples, "sample"))
-						: QString();
+		const QString often =
+			ofSamples ? tr("  in %1 of %2")
+					    .arg(countText(cause.samples), countText(ofSamples))
+				  : QString();
 		segments.push_back(
 			{label, units.duration(cause.duration), cause.share, colorOf(cause)});
 		html += causeRow(segments.back(),

@@ -95,7 +95,7 @@ QColor colorOf(const ksl_part &part)
 	case KSL_PART_RUNNING:
 		return 0x0072b2;
 	case KSL_PART_BLOCKED:
-		return 0x882255;
+		return 0x661133;
 	case KSL_PART_ASLEEP:
 		return 0xc8c8c8;
 	case KSL_PART_TIMER_LATE:

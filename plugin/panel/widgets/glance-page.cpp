@@ -23,7 +23,7 @@ constexpr struct {
 } activityLooks[KSL_ACTIVITIES] = {
 	{0x0072b2, {"running"}},
 	{0xe69f00, {"wakeup", "preempted"}},
-	{0x882255, {"blocked"}},
+	{0x661133, {"blocked"}},
 	{0xc8c8c8, {"sleep"}},
 };
 

@@ -3,6 +3,7 @@
 // kernelshark -p ./plugin-kslatency.so -i rt-before.dat -a rt-after.dat
 #include "tests/gui/driver/scenario.hpp"
 
+#include <QAbstractButton>
 #include <QTabWidget>
 #include <QTableView>
 #include <QtTest/QtTestWidgets>
@@ -29,7 +30,10 @@ SCENARIO()
 	chooseFile("load-config", "limits.json");
 	EXPECT(cell("table", "cyclictest-171", 0).data(Qt::DecorationRole).isValid());
 	EXPECT(!cell("table", "ksoftirqd/1-29", 0).data(Qt::DecorationRole).isValid());
+	EXPECT(part<QAbstractButton>("notes")->text().startsWith("1 budget broken"));
+	part<QAbstractButton>("notes")->click();
 	screenshot("budget");
+	part<QAbstractButton>("notes")->click();
 	part("config-status")->parentWidget()->hide();
 
 	trigger("compare");
@@ -52,4 +56,9 @@ SCENARIO()
 	const QAbstractItemModel *blame = part<QTableView>("compare-blame")->model();
 	EXPECT(!blame->match(blame->index(0, 0), Qt::DisplayRole, "sensor-poll").isEmpty());
 	screenshot("compare-blame");
+
+	const QSize size = window()->size();
+	trigger("compare");
+	waitForTable();
+	EXPECT(window()->size() == size);
 }

@@ -36,6 +36,6 @@ SCENARIO()
 
 	part<QTabWidget>("detail-tabs")->setCurrentIndex(3);
 	EXPECT(firstCause("blame") == "sensor-poll-167");
-	EXPECT_CONTAINS(part<QTextBrowser>("blame-lines")->toPlainText(), " of 15 samples");
+	EXPECT_CONTAINS(part<QTextBrowser>("blame-lines")->toPlainText(), " of 15");
 	screenshot("blame");
 }
