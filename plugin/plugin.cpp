@@ -19,11 +19,23 @@ bool hasGui()
 	return qobject_cast<QApplication *>(QCoreApplication::instance()) != nullptr;
 }
 
+// Turns a call from any thread into one on the GUI thread. The event carries nothing, so the
+// threads share nothing through Qt's queue, which ThreadSanitizer cannot follow.
+class Doorbell : public QObject {
+public:
+	Doorbell() { moveToThread(qApp->thread()); }
+
+private:
+	void customEvent(QEvent *) override { ksl_on_window(); }
+};
+
 // A restored session never calls the menu initializer, so this also attaches to the window.
 void notifyGui()
 {
-	if (hasGui())
-		QMetaObject::invokeMethod(qApp, ksl_on_window, Qt::QueuedConnection);
+	if (!hasGui())
+		return;
+	static auto *doorbell = new Doorbell;
+	QCoreApplication::postEvent(doorbell, new QEvent(QEvent::User));
 }
 
 } // namespace
