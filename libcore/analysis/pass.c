@@ -252,6 +252,8 @@ static bool finish_pass(struct pass *pass, const struct ksl_cursor *cursor)
 		if (meter->analyser->finish)
 			meter->analyser->finish(meter);
 	}
+	/* A reader loads symbols only once they are needed, and may have found them damaged. */
+	ksl_warnings_add_all(&analysis->warnings, &analysis->trace->warnings);
 	return ksl_gaps_init(&analysis->gaps, cursor->gaps.items, cursor->gaps.count) &&
 	       !analysis->out_of_memory;
 }

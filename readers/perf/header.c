@@ -49,7 +49,7 @@ void ksl_perf_read_formats(struct ksl_perf_file *file, struct ksl_scan *scan)
 	if (file->symbols.by_address.count)
 		ksl_symbols_skip(scan);
 	else
-		ksl_symbols_read(&file->symbols, scan);
+		ksl_symbols_read(&file->symbols, scan, file->trace);
 	ksl_tracepoints_read_strings(points, scan);
 }
 

@@ -171,7 +171,7 @@ static void take_plain(struct survey *survey, const struct ksl_perf_record *reco
 		break;
 	case KSL_SIMPLEPERF_KERNEL_SYMBOLS:
 		if (!file->symbols.by_address.count)
-			ksl_symbols_read(&file->symbols, &body);
+			ksl_symbols_read(&file->symbols, &body, file->trace);
 		break;
 	default:
 		if (!record->type ||

@@ -201,7 +201,7 @@ void ksl_dat_load_symbols(struct ksl_dat_file *file)
 				       ? ksl_dat_scan(file, offset)
 				       : ksl_dat_open_section(file, offset, KSL_DAT_SYMBOLS);
 
-	ksl_symbols_read(&file->symbols, &scan);
+	ksl_symbols_read(&file->symbols, &scan, file->trace);
 	ksl_scan_release(&scan);
 	file->symbols_loaded = true;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/tracepoint/symbols.h"
 
+#include "libcore/event/source.h"
 #include "readers/words.h"
 
 #include <stdlib.h>
@@ -45,16 +46,29 @@ static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text 
 	return kind != 'A' && kind != 'a' && name->length > 0 && name->bytes[0] != '$';
 }
 
-void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan)
+/* Where addresses are hidden, old kernels print "(null)" for them. */
+static bool is_garbled(struct ksl_text line)
+{
+	uint64_t address;
+
+	line = ksl_trim(ksl_before_nul(line));
+	return line.length && !ksl_starts_with(line, "(null) ") &&
+	       !(ksl_take_number(&line, 16, &address) && ksl_starts_with(line, " "));
+}
+
+void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan, struct ksl_trace *trace)
 {
 	struct ksl_text lines = ksl_scan_block(scan, 4);
+	const char *problem = scan->problem;
 
 	while (lines.length) {
 		struct ksl_symbol symbol = {.name = (uint32_t)symbols->names.count};
-		struct ksl_text name;
+		struct ksl_text line = ksl_take_until(&lines, '\n'), name;
 
-		if (!parse_line(ksl_take_until(&lines, '\n'), &symbol.address, &name))
+		if (!parse_line(line, &symbol.address, &name)) {
+			problem = is_garbled(line) ? "some are garbled" : problem;
 			continue;
+		}
 		if (ksl_text_equals(name, "_stext"))
 			symbols->text_start = symbol.address;
 		symbol.length = (uint32_t)name.length;
@@ -66,6 +80,11 @@ void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan)
 		}
 	}
 	sort_symbols(symbols->by_address.items, symbols->by_address.count);
+	if (problem)
+		ksl_trace_warn(
+			trace, KSL_DAMAGE,
+			"cannot read the kernel's symbols, so functions may lack their names or have wrong ones: %s",
+			problem);
 }
 
 void ksl_symbols_skip(struct ksl_scan *scan)

@@ -19,7 +19,7 @@ struct ksl_symbols {
 };
 
 /* These two take the part of a tracing header that holds the symbols. */
-void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan);
+void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan, struct ksl_trace *trace);
 void ksl_symbols_skip(struct ksl_scan *scan);
 
 bool ksl_symbols_find(const struct ksl_symbols *symbols, uint64_t address, struct ksl_text *name,

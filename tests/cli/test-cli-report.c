@@ -46,6 +46,14 @@ TEST(csv_has_the_same_numbers)
 			    "wakeup,cyclictest,171,,19,9294,12097043,14.211838347,ns\n");
 }
 
+TEST(damaged_symbols_give_a_warning)
+{
+	output_of(
+		"cp $BEFORE holed.dat; chmod u+w holed.dat; dd if=/dev/zero of=holed.dat bs=4096 seek=148 count=1 conv=notrunc status=none");
+	assert_contains(shell("kslatency report holed.dat -m workqueue").err,
+			"cannot read the kernel's symbols");
+}
+
 TEST(a_pool_of_tasks_shows_the_priority_of_most_samples)
 {
 	/* Its main thread, at nice 0, lives longer than the two that measure. */
@@ -233,6 +241,7 @@ int main(void)
 		cmocka_unit_test(json_has_the_known_worst_wakeup),
 		cmocka_unit_test(text_is_scaled_and_says_when),
 		cmocka_unit_test(csv_has_the_same_numbers),
+		cmocka_unit_test(damaged_symbols_give_a_warning),
 		cmocka_unit_test(a_pool_of_tasks_shows_the_priority_of_most_samples),
 		cmocka_unit_test(every_grouping_holds_every_sample_in_order),
 		cmocka_unit_test(a_range_includes_both_its_ends),
