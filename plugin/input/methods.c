@@ -2,7 +2,8 @@
 
 /*
  * What KernelShark asks about an entry, from any thread. It frees every text and list. To learn a
- * name it passes an untouched entry of which only the pid, or only the event id, is valid.
+ * name it passes an entry of which only the pid, or only the event id, is valid. Its Pointer line
+ * does not even set whether the entry is untouched.
  */
 #include "libcore/event/describe.h"
 #include "plugin/input/stream.h"
@@ -33,19 +34,20 @@ static struct ksl_stored stored_of(const struct kshark_data_stream *stream,
 	return ksl_store_at(ksl_store_of(stream), (size_t)entry->offset);
 }
 
-static bool is_as_loaded(const struct kshark_entry *entry)
+static bool is_as_loaded(const struct kshark_data_stream *stream, const struct kshark_entry *entry)
 {
-	return entry->visible & KS_PLUGIN_UNTOUCHED_MASK || entry->event_id < 0;
+	return entry->visible & KS_PLUGIN_UNTOUCHED_MASK || entry->event_id < 0 ||
+	       !ksl_store_has(ksl_store_of(stream), (size_t)entry->offset, entry->cpu);
 }
 
 static int get_pid(struct kshark_data_stream *stream, const struct kshark_entry *entry)
 {
-	return is_as_loaded(entry) ? entry->pid : stored_of(stream, entry).event.pid;
+	return is_as_loaded(stream, entry) ? entry->pid : stored_of(stream, entry).event.pid;
 }
 
 static int get_event_id(struct kshark_data_stream *stream, const struct kshark_entry *entry)
 {
-	return is_as_loaded(entry) ? entry->event_id : stored_of(stream, entry).id;
+	return is_as_loaded(stream, entry) ? entry->event_id : stored_of(stream, entry).id;
 }
 
 static const struct ksl_event_type *type_of(const struct kshark_data_stream *stream, int id)

@@ -187,6 +187,20 @@ void ksl_store_free(struct ksl_store *store)
 	free(store);
 }
 
+bool ksl_store_has(const struct ksl_store *store, size_t offset, int cpu)
+{
+	struct head head;
+
+	if (offset > store->records.count || store->records.count - offset < sizeof(head))
+		return false;
+	memcpy(&head, store->records.items + offset, sizeof(head));
+
+	size_t size = sizeof(head) + head.follows_loss * sizeof(int64_t) + head.size;
+
+	return head.cpu == cpu && (size_t)head.id < store->types.count &&
+	       size <= store->records.count - offset;
+}
+
 struct ksl_stored ksl_store_at(const struct ksl_store *store, size_t offset)
 {
 	struct head head;

@@ -36,6 +36,8 @@ struct ksl_stored {
 struct ksl_store *ksl_store_read(const char *path, struct ksl_error *error);
 void ksl_store_free(struct ksl_store *store);
 
+/* For an offset that may be anything: whether it reads as an event of this CPU. */
+bool ksl_store_has(const struct ksl_store *store, size_t offset, int cpu);
 struct ksl_stored ksl_store_at(const struct ksl_store *store, size_t offset);
 /* For the caller to free. */
 char *ksl_store_task_name(const struct ksl_store *store, int pid);

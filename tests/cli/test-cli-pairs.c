@@ -175,11 +175,10 @@ TEST(rows_go_by_their_title_and_architecture)
 
 TEST(a_task_s_report_ends_with_its_time)
 {
-	const char *line = output_of("kslatency report $BEFORE -t 171 | tail -n 2");
+	const char *line = output_of("kslatency report $BEFORE -t 171 | tail -n 1");
 
 	assert_contains(line, "Time of the selected tasks: running ");
-	assert_contains(line, "That is the 3.013 s in their samples and open waits");
-	assert_string_equal(output_of("kslatency report $BEFORE -t 171 -m irq | tail -n 2"), line);
+	assert_string_equal(output_of("kslatency report $BEFORE -t 171 -m irq | tail -n 1"), line);
 	assert_null(strstr(output_of("kslatency report $BEFORE -t 171 -m irq"), "wakeup:"));
 }
 

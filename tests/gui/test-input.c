@@ -279,6 +279,28 @@ TEST(several_threads_may_search_at_once)
 	unload(loaded);
 }
 
+/* As KernelShark's Pointer line asks, with whatever was on its stack. */
+TEST(a_task_is_named_from_an_entry_of_junk)
+{
+	struct loaded loaded = load(TEST_TRACES "/perf-sched.data");
+	uint64_t seed = 1;
+
+	for (int round = 0; round < 20000; round++) {
+		struct kshark_entry entry = {
+			.stream_id = (int16_t)loaded.stream_id,
+			.offset = (int64_t)random_below(&seed, round % 2 ? UINT32_MAX : 100000),
+			.cpu = (int16_t)random_below(&seed, 2),
+		};
+		char *name = kshark_get_task(&entry);
+
+		assert_non_null(name);
+		if (entry.offset > 1 << 20)
+			assert_string_equal(name, "<idle>");
+		free(name);
+	}
+	unload(loaded);
+}
+
 TEST(what_is_no_trace_is_refused)
 {
 	assert_true(kshark_open(context_with_plugin(), OUR_PLUGIN) < 0);
@@ -293,6 +315,7 @@ int main(void)
 		cmocka_unit_test(a_trace_dat_looks_as_with_the_hosts_reader),
 		cmocka_unit_test(events_lost_after_the_last_one_have_an_entry),
 		cmocka_unit_test(several_threads_may_search_at_once),
+		cmocka_unit_test(a_task_is_named_from_an_entry_of_junk),
 		cmocka_unit_test(what_is_no_trace_is_refused),
 	};
 

@@ -187,6 +187,13 @@ void click(QWidget *widget, QPoint point)
 	QTest::mouseClick(widget, Qt::LeftButton, {}, point);
 }
 
+void hover(QWidget *widget, QPoint point)
+{
+	QMouseEvent move(QEvent::MouseMove, point, widget->mapToGlobal(point), Qt::NoButton,
+			 Qt::NoButton, {});
+	QCoreApplication::sendEvent(widget, &move);
+}
+
 void drag(QWidget *widget, QPoint from, QPoint to)
 {
 	QTest::mousePress(widget, Qt::LeftButton, {}, from);

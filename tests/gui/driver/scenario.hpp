@@ -69,6 +69,7 @@ QRect cpuGraph(int cpu, int streamId = 0);
 QRect taskGraph(int pid, int streamId = 0);
 bool isInSight(const QRect &graph);
 void click(QWidget *widget, QPoint point);
+void hover(QWidget *widget, QPoint point);
 void drag(QWidget *widget, QPoint from, QPoint to);
 // As plain text. Empty if there is none.
 QString tooltip(QWidget *widget, QPoint point);

@@ -3,9 +3,7 @@
 // kernelshark -p ./plugin-kslatency.so
 #include "tests/gui/driver/scenario.hpp"
 
-#include <QCoreApplication>
 #include <QLabel>
-#include <QMouseEvent>
 
 SCENARIO()
 {
@@ -22,9 +20,7 @@ SCENARIO()
 	EXPECT(!cpuGraph(0).isNull());
 	const QPoint point = cpuGraph(0).center();
 	const auto pointerLabel = [&]() -> const QLabel * {
-		QMouseEvent move(QEvent::MouseMove, point, graphs()->mapToGlobal(point),
-				 Qt::NoButton, Qt::NoButton, {});
-		QCoreApplication::sendEvent(graphs(), &move);
+		hover(graphs(), point);
 		for (const QLabel *label : window()->findChildren<QLabel *>())
 			if (label->text().contains("<h1>BIG") && label->objectName().isEmpty())
 				return label;

@@ -23,7 +23,7 @@ constexpr int leastPanelActions = 300;
 
 // One for each kind of action, so that their interleaving does not change either sequence.
 struct Dice {
-	std::mt19937 generator{7};
+	std::mt19937 generator{7U + unsigned(qEnvironmentVariableIntValue("KSL_SEED"))};
 
 	int below(int limit)
 	{
@@ -55,7 +55,7 @@ void actOnPanel(Dice &dice)
 	const char *const filters[] = {"", "", "k", "<b>"};
 	auto *table = qobject_cast<QTableView *>(findPart("table"));
 
-	switch (dice.below(10)) {
+	switch (dice.below(11)) {
 	case 0:
 		return chooseAny(dice, "metric", 2); // the last entries open the pairs dialog
 	case 1:
@@ -77,6 +77,9 @@ void actOnPanel(Dice &dice)
 	case 8:
 		return table->sortByColumn(dice.below(table->horizontalHeader()->count()),
 					   Qt::SortOrder(dice.below(2)));
+	case 9:
+		return qobject_cast<QAction *>(findPart("compare"))
+			->setChecked(itemCount("recording") > 1 && !dice.below(3));
 	default:
 		for (QTabWidget *tabs : window()->findChildren<QTabWidget *>())
 			tabs->setCurrentIndex(dice.below(tabs->count()));
@@ -91,7 +94,9 @@ void actOnHost(Dice &dice)
 		return QPoint(dice.below(graphs()->width()), dice.below(graphs()->height()));
 	};
 
-	switch (dice.below(8)) {
+	for (int i = 0; i < 20; i++)
+		hover(graphs(), anywhere());
+	switch (dice.below(9)) {
 	case 0:
 		return chooseFile("Open Any Trace…", files[dice.below(6)]);
 	case 1:
@@ -103,6 +108,8 @@ void actOnHost(Dice &dice)
 		return setPluginOn(0, true);
 	case 4:
 		return showOnlyCpu(0, dice.below(2));
+	case 5:
+		return drag(graphs(), anywhere(), anywhere());
 	default:
 		return click(graphs(), anywhere());
 	}
@@ -118,6 +125,9 @@ SCENARIO()
 
 	dismissErrors();
 	waitForTable();
+	writeFile("limits.json",
+		  R"({"schema": "kslatency-config/1", "budgets": ["wakeup.p99 < 1us"]})");
+	chooseFile("load-config", "limits.json");
 	// A timer keeps firing while KernelShark shows its progress dialog.
 	QObject::connect(&timer, &QTimer::timeout, [&] {
 		actOnPanel(panelDice);
