@@ -12,11 +12,27 @@ static struct {
 	stream_get_str_func get_info;
 } wrapped[INT16_MAX + 1];
 
+/*
+ * KernelShark's sched_events plugin keeps its pointers to the entries that a reload frees, and
+ * follows them once a task's graph is drawn, as on our next jump. Restarting it makes it forget
+ * them.
+ */
+static void restart_sched_events(struct kshark_data_stream *stream)
+{
+	for (struct kshark_dpi_list *plugin = stream->plugins; plugin; plugin = plugin->next)
+		if (plugin->status & KSHARK_PLUGIN_LOADED &&
+		    strcmp(plugin->interface->name, "sched_events") == 0)
+			kshark_handle_dpi(stream, plugin, KSHARK_PLUGIN_UPDATE);
+}
+
 static ssize_t load_entries(struct kshark_data_stream *stream, struct kshark_context *context,
 			    struct kshark_entry ***rows)
 {
 	struct ksl_tally tally = {0};
+	bool is_reload = stream->tasks->count > 0;
 
+	if (is_reload)
+		restart_sched_events(stream);
 	ksl_on_load_begin(stream);
 	ssize_t count = wrapped[stream->stream_id].load_entries(stream, context, rows);
 
