@@ -7,6 +7,8 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 	"Measures wakeups, syscalls, block I/O and any pair of events, explains\nthe worst cases, compares runs and checks budgets.")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS trace-cmd)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # dpkg-shlibdeps cannot see the program that `view` runs, or what Qt loads to draw our icons.
