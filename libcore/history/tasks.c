@@ -3,6 +3,8 @@
 /* Records each task's steps from phase to phase, with where it was queued and who woke it. */
 #include "libcore/history/history.h"
 
+#define STEPS_AHEAD 4
+
 static struct ksl_step *last_step(const struct ksl_history *history, uint32_t task)
 {
 	const struct ksl_task_history *steps =
@@ -21,18 +23,24 @@ static uint32_t wake_answered(const struct ksl_task_history *task)
 	return last->phase <= KSL_PHASE_RUNNING ? last->wake_plus_one : 0;
 }
 
-static void add_step(struct ksl_analysis *analysis, struct ksl_task_history *task,
-		     struct ksl_step step)
+KSL_PER_EVENT void add_step(struct ksl_analysis *analysis, struct ksl_task_history *task,
+			    struct ksl_step step)
 {
 	size_t count = task->steps.count;
 
 	if (!ksl_have_memory(analysis, KSL_RESERVE(task->steps, count + 1) && task->steps.items))
 		return;
+
+	struct ksl_step *added = &task->steps.items[count];
+
+	/* Each task has its own array, too many for the CPU to foresee which it writes to next. */
+	__builtin_prefetch(added + STEPS_AHEAD, 1);
+	*added = step;
 	if (count)
-		step.time = KSL_MAX(step.time, task->steps.items[count - 1].time);
+		added->time = KSL_MAX(step.time, added[-1].time);
 	if (count && (step.phase != KSL_PHASE_WOKEN || step.migrated))
-		step.wake_plus_one = wake_answered(task);
-	task->steps.items[task->steps.count++] = step;
+		added->wake_plus_one = wake_answered(task);
+	task->steps.count++;
 }
 
 static bool waits(const struct ksl_step *step)
