@@ -108,7 +108,7 @@ struct ksl_history {
 	struct ksl_map stacks;	   /* from a stack as recorded to its text */
 	struct ksl_map armed_late; /* from a struct ksl_timer_sample to the moment of its arming */
 	KSL_ARRAY(int64_t)
-		gap_starts; /* for each gap that has ended, the earliest start from it on */
+	gap_starts; /* for each gap that has ended, the earliest start from it on */
 
 	/* The oldest request in flight, for each device. */
 	const struct ksl_series *requests;
