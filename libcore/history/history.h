@@ -107,8 +107,8 @@ struct ksl_history {
 	struct ksl_names names;
 	struct ksl_map stacks;	   /* from a stack as recorded to its text */
 	struct ksl_map armed_late; /* from a struct ksl_timer_sample to the moment of its arming */
-	KSL_ARRAY(int64_t)
-	gap_starts; /* for each gap that has ended, the earliest start from it on */
+	/* For each gap that has ended, the earliest start from it on. */
+	KSL_ARRAY(int64_t) gap_starts;
 
 	/* The oldest request in flight, for each device. */
 	const struct ksl_series *requests;
