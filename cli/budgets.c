@@ -3,8 +3,6 @@
 
 #include "libcore/config/config.h"
 
-#include <stdlib.h>
-
 static bool check_metric(const struct ksl_config *config, const struct ksl_budget *budget,
 			 const char *source, struct ksl_error *error)
 {
@@ -93,8 +91,6 @@ bool budgets_judge(const struct job *job, verdict_writer *write, struct ksl_erro
 	if (written && job->outcome->status != STATUS_DONE &&
 	    (request->output || request->format != KSL_FORMAT_TEXT))
 		ksl_verdicts_write_text(&verdicts, stderr);
-	for (size_t i = 0; i < verdicts.count; i++)
-		ksl_verdict_release(&verdicts.items[i]);
-	free(verdicts.items);
+	ksl_verdicts_release(&verdicts);
 	return written;
 }

@@ -3,6 +3,7 @@
 #include "cli/event-writer.h"
 #include "cli/misses.h"
 #include "cli/terminal.h"
+#include "libcore/event/source.h"
 #include "libcore/query/selection.h"
 
 #include <stdlib.h>
@@ -41,12 +42,8 @@ static void keep_selected(struct delta_finder *deltas, const struct ksl_selectio
 
 static void add_loss(struct listing *listing, const struct ksl_event *event)
 {
-	int64_t *lost = &listing->lost[event->cpu];
-
 	event_writer_add_loss(&listing->writer, event);
-	if (*lost == KSL_LOST_UNCOUNTED || event->lost == KSL_LOST_UNCOUNTED ||
-	    __builtin_add_overflow(*lost, event->lost, lost))
-		*lost = KSL_LOST_UNCOUNTED;
+	ksl_add_loss(&listing->lost[event->cpu], event->lost);
 }
 
 static void warn_of_unlisted_losses(const struct listing *listing)

@@ -1,18 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* A config's budgets against one run, for programs. */
+/* Lists of verdicts, and the check of one run that programs can call. */
 #include "libcore/report/verdicts.h"
 
 #include <stdlib.h>
 
-static void count_verdict(struct ksl_budget_counts *counts, const struct ksl_verdict *verdict)
+struct ksl_budget_counts ksl_verdicts_count(const ksl_verdict_list *verdicts)
 {
-	if (verdict->broken)
-		counts->broken++;
-	else if (ksl_verdict_has_doubt(verdict))
-		counts->unproven++;
-	else
-		counts->held++;
+	struct ksl_budget_counts counts = {0};
+
+	for (size_t i = 0; i < verdicts->count; i++) {
+		if (verdicts->items[i].broken)
+			counts.broken++;
+		else if (ksl_verdict_has_doubt(&verdicts->items[i]))
+			counts.unproven++;
+		else
+			counts.held++;
+	}
+	return counts;
+}
+
+void ksl_verdicts_release(ksl_verdict_list *verdicts)
+{
+	for (size_t i = 0; i < verdicts->count; i++)
+		ksl_verdict_release(&verdicts->items[i]);
+	free(verdicts->items);
 }
 
 bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_check *check,
@@ -23,17 +35,12 @@ bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_che
 	ksl_verdict_list verdicts = {0};
 	bool judged = true;
 
-	*counts = (struct ksl_budget_counts){0};
-	for (size_t i = 0; judged && i < check->budget_count; i++) {
+	for (size_t i = 0; judged && i < check->budget_count; i++)
 		judged = KSL_COVER(verdicts, i) &&
 			 ksl_judge(&verdicts.items[i], check->budgets[i], &evidence);
-		if (judged)
-			count_verdict(counts, &verdicts.items[i]);
-	}
+	*counts = ksl_verdicts_count(&verdicts);
 	if (judged && stream)
 		ksl_verdicts_write_text(&verdicts, stream);
-	for (size_t i = 0; i < verdicts.count; i++)
-		ksl_verdict_release(&verdicts.items[i]);
-	free(verdicts.items);
+	ksl_verdicts_release(&verdicts);
 	return judged;
 }

@@ -106,15 +106,10 @@ static void write_verdict(const struct ksl_verdict *verdict, const struct ksl_an
 
 void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
 {
-	size_t broken = 0, unproven = 0;
+	struct ksl_budget_counts counts = ksl_verdicts_count(verdicts);
 
-	for (size_t i = 0; i < verdicts->count; i++) {
-		const struct ksl_verdict *verdict = &verdicts->items[i];
-
-		write_verdict(verdict, verdicts->before, stream);
-		broken += verdict->broken > 0;
-		unproven += !verdict->broken && ksl_verdict_has_doubt(verdict);
-	}
+	for (size_t i = 0; i < verdicts->count; i++)
+		write_verdict(&verdicts->items[i], verdicts->before, stream);
 	fprintf(stream, "\n%zu budget%s: %zu broken, %zu unproven, %zu held.\n", verdicts->count,
-		ksl_plural(verdicts->count), broken, unproven, verdicts->count - broken - unproven);
+		ksl_plural(verdicts->count), counts.broken, counts.unproven, counts.held);
 }

@@ -13,6 +13,9 @@ typedef struct {
 	const struct ksl_analysis *before; /* NULL without a baseline */
 } ksl_verdict_list;
 
+struct ksl_budget_counts ksl_verdicts_count(const ksl_verdict_list *verdicts);
+void ksl_verdicts_release(ksl_verdict_list *verdicts);
+
 void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream);
 /* Writes the member "budgets". */
 void ksl_verdicts_write_json(const ksl_verdict_list *verdicts, struct ksl_json *json);
