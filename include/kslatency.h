@@ -419,6 +419,8 @@ struct ksl_summary {
 	const char *const *warnings;
 	size_t warning_count;
 	bool damaged; /* a part of the file could not be read; a warning says which */
+	/* NULL, or the first warning of events that are missing outside the gaps. */
+	const char *missing;
 };
 
 const struct ksl_summary *ksl_analysis_summary(const struct ksl_analysis *analysis);

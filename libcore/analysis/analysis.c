@@ -110,6 +110,7 @@ static void summarise(struct ksl_analysis *analysis)
 	summary->warnings = (const char *const *)analysis->warnings.texts.items;
 	summary->warning_count = analysis->warnings.texts.count;
 	summary->damaged = analysis->warnings.damage != NULL;
+	summary->missing = analysis->warnings.missing;
 }
 
 bool ksl_analysis_saw(const struct ksl_analysis *analysis, const char *events)

@@ -64,6 +64,9 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 		      "-b), or pass --allow-gaps",
 		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
 		      others.text);
+	if (summary->missing && !trial->evidence->allow_gaps)
+		DOUBT(trial, "%s lacks events, which --allow-gaps would waive: %s",
+		      title_of(trial, run), summary->missing);
 }
 
 static bool find_series(struct trial *trial, enum ksl_run run)

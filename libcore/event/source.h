@@ -52,7 +52,8 @@ struct ksl_source {
 
 struct ksl_warnings {
 	struct ksl_strings texts;
-	const char *damage; /* the first one that means lost data */
+	const char *damage;  /* the first one of KSL_DAMAGE */
+	const char *missing; /* the first one of KSL_MISSING */
 };
 
 struct ksl_trace {
@@ -94,7 +95,8 @@ bool ksl_trace_name_task(struct ksl_trace *trace, int pid, struct ksl_text name)
 
 enum ksl_severity {
 	KSL_NOTICE,
-	KSL_DAMAGE, /* events that the file should hold could not be read */
+	KSL_MISSING, /* the file is sound, but lacks events, and no gap says where */
+	KSL_DAMAGE,  /* events that the file should hold could not be read */
 };
 
 /* For what opening the file finds. Repeats, and warnings past the first 20, are left out. */
