@@ -3,11 +3,9 @@
 
 #include "libcore/event/flags.h"
 #include "libcore/event/source.h"
+#include "readers/text/prefixes.h"
 #include "readers/text/tokens.h"
 
-/* Task names are padded to these widths, which is how an instance's name is told from them. */
-#define TASK_WIDTH 16
-#define SHORT_TASK_WIDTH 8
 #define LAST_DASH 512 /* past the longest instance and task names */
 #define SECOND_PLACES 9
 #define MICROSECOND_PLACES 3
@@ -32,12 +30,20 @@ static inline bool take_pid(struct ksl_text *text, struct ksl_columns *columns)
 	return true;
 }
 
+/* trace-cmd prints the lock depth of old kernels as a digit, even if it is 0. */
+static __attribute__((noinline)) bool parse_with_zero(struct ksl_text letters,
+						      struct ksl_flags *flags)
+{
+	return letters.length == strlen("d...0") && ksl_take_suffix(&letters, "0") &&
+	       ksl_flags_parse(letters, flags);
+}
+
 static bool take_flags(struct ksl_text *text, struct ksl_columns *columns)
 {
-	struct ksl_text rest = *text;
+	struct ksl_text rest = *text, letters = ksl_take_token(&rest);
 	struct ksl_flags flags;
 
-	if (!ksl_flags_parse(ksl_take_token(&rest), &flags))
+	if (!ksl_flags_parse(letters, &flags) && !parse_with_zero(letters, &flags))
 		return false;
 	*text = rest;
 	columns->flags = flags;
@@ -103,10 +109,11 @@ static inline bool take_bracketed_cpu(struct ksl_text *text, struct ksl_columns 
 	ksl_skip_blanks(text);
 	/* A vendor's own flags are no reason to lose the event. */
 	if (!ksl_is_digit(ksl_peek(*text)) && !take_flags(text, columns))
-		return ksl_take_token(text).length <= SHORT_TASK_WIDTH;
+		return ksl_take_token(text).length <= KSL_SHORT_TASK_WIDTH;
 	return true;
 }
 
+/* An instance's name is told from the task's by the width that the latter is padded to. */
 static void split_task(struct ksl_text task, size_t width, struct ksl_columns *columns)
 {
 	if (task.length > width) {
@@ -146,7 +153,7 @@ KSL_ONCE_PER_LINE static bool read_from_dash(struct ksl_text line, size_t dash,
 	ksl_skip_blanks(&line);
 	skip_parentheses(&line);
 	columns->body = line;
-	split_task(task, bracketed ? TASK_WIDTH : SHORT_TASK_WIDTH, columns);
+	split_task(task, bracketed ? KSL_TASK_WIDTH : KSL_SHORT_TASK_WIDTH, columns);
 	return true;
 }
 
@@ -160,8 +167,9 @@ static bool read_event_columns(struct ksl_text line, struct ksl_columns *columns
 		if (!read_from_dash(line, (size_t)(dash - line.bytes), columns))
 			continue;
 		/* All of that may have been a task's name. */
-		if (columns->body.bytes <= line.bytes + TASK_WIDTH && line.length > TASK_WIDTH &&
-		    line.bytes[TASK_WIDTH] == '-' && read_from_dash(line, TASK_WIDTH, &later))
+		if (columns->body.bytes <= line.bytes + KSL_TASK_WIDTH &&
+		    line.length > KSL_TASK_WIDTH && line.bytes[KSL_TASK_WIDTH] == '-' &&
+		    read_from_dash(line, KSL_TASK_WIDTH, &later))
 			*columns = later;
 		return true;
 	}
@@ -213,8 +221,8 @@ static bool read_graph_task(struct ksl_text text, struct ksl_columns *columns)
 	struct ksl_text task = ksl_take(&text, dash ? (size_t)(dash - text.bytes) : 0);
 	struct ksl_columns found;
 
-	if (task.length > TASK_WIDTH || ksl_starts_with(task, "/*") || !ksl_take_char(&text, '-') ||
-	    !take_pid(&text, &found) || text.length)
+	if (task.length > KSL_TASK_WIDTH || ksl_starts_with(task, "/*") ||
+	    !ksl_take_char(&text, '-') || !take_pid(&text, &found) || text.length)
 		return false;
 	columns->task = task;
 	columns->pid = found.pid;
@@ -223,7 +231,7 @@ static bool read_graph_task(struct ksl_text text, struct ksl_columns *columns)
 
 static void take_graph_task(struct ksl_text *text, struct ksl_columns *columns)
 {
-	for (size_t bar = 0; bar < KSL_MIN(text->length, 2 * TASK_WIDTH); bar++) {
+	for (size_t bar = 0; bar < KSL_MIN(text->length, 2 * KSL_TASK_WIDTH); bar++) {
 		if (text->bytes[bar] == '|' &&
 		    read_graph_task((struct ksl_text){text->bytes, bar}, columns)) {
 			ksl_take(text, bar + 1);
@@ -270,6 +278,26 @@ bool ksl_read_columns(struct ksl_text line, struct ksl_columns *columns)
 	/* A graph goes first, since a marker in it may quote any line. */
 	return (ksl_is_digit(ksl_peek(start)) && read_graph_columns(line, columns)) ||
 	       (!ksl_starts_with(line, "# ") && read_event_columns(line, columns));
+}
+
+size_t ksl_find_glued_event(struct ksl_text text)
+{
+	struct ksl_columns columns;
+
+	for (size_t at = 0; at + KSL_TASK_WIDTH < text.length; at++) {
+		const char *dash = memchr(text.bytes + at + KSL_TASK_WIDTH, '-',
+					  text.length - at - KSL_TASK_WIDTH);
+
+		if (!dash)
+			break;
+		at = (size_t)(dash - text.bytes) - KSL_TASK_WIDTH;
+
+		struct ksl_text line = {text.bytes + at, text.length - at};
+
+		if (ksl_has_padded_task(line) && read_from_dash(line, KSL_TASK_WIDTH, &columns))
+			return at;
+	}
+	return text.length;
 }
 
 bool ksl_read_graph_switch(struct ksl_text line, struct ksl_columns *columns)

@@ -26,6 +26,8 @@ struct ksl_columns {
 bool ksl_read_columns(struct ksl_text line, struct ksl_columns *columns);
 /* function_graph's "+ 34.922 us |", or its bar alone. */
 bool ksl_take_duration_column(struct ksl_text *text, int64_t *duration);
+/* Where another event's line begins within the text; else its length. */
+size_t ksl_find_glued_event(struct ksl_text text);
 /* function_graph's " 0)  bash-142 => sshd-15". Gives the CPU and the next task. */
 bool ksl_read_graph_switch(struct ksl_text line, struct ksl_columns *columns);
 

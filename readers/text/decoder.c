@@ -22,7 +22,7 @@ struct known_name {
 	const struct ksl_form *forms[MAX_FORMS]; /* up to a NULL, the latest to match first */
 	struct shape latest;			 /* of forms[0], once it has matched */
 	KSL_ARRAY(const struct ksl_event_type *) types;
-	bool overflowed, looked_ahead, has_form_ahead;
+	bool overflowed, looked_ahead, has_form_ahead, has_arguments;
 };
 
 void ksl_decoder_release(struct ksl_decoder *decoder)
@@ -63,6 +63,7 @@ static struct known_name *learn_name(struct ksl_decoder *decoder, struct ksl_tex
 		return NULL;
 	}
 	snprintf(text, sizeof(text), "%.*s", (int)name.length, name.bytes);
+	known->has_arguments = ksl_starts_with(ksl_text_of(text), "sys_enter_");
 	for (size_t i = 0; i < MAX_FORMS - 1 && (form = ksl_next_form(&type, form)); i++)
 		known->forms[i] = form;
 	return known;
@@ -155,7 +156,7 @@ static struct shape shape_of(struct ksl_decoder *decoder, struct known_name *kno
 	if (known->types.count >= MAX_SHAPES && decoder->values.count) {
 		if (!known->overflowed && ksl_cursor_wants(decoder->cursor, known->types.items[0]))
 			ksl_cursor_warn(
-				decoder->cursor, KSL_NOTICE,
+				decoder->cursor, KSL_MISSING,
 				"%s has more than %d sets of fields; the others are not read",
 				known->types.items[0]->name, MAX_SHAPES);
 		known->overflowed = true;
@@ -272,6 +273,22 @@ static __attribute__((noinline)) void look_ahead(struct ksl_decoder *decoder,
 	ksl_lines_close(lines);
 }
 
+/* After a trace_printk() without a line end, the kernel prints the next event on the same line. */
+static __attribute__((noinline)) struct ksl_text put_back_glued_event(struct ksl_lines *lines,
+								      struct ksl_text text)
+{
+	if (text.bytes + text.length != lines->latest.bytes + lines->latest.length)
+		return text;
+
+	struct ksl_text own = ksl_take(&text, ksl_find_glued_event(text));
+
+	if (text.length) {
+		lines->latest = text;
+		ksl_lines_put_back(lines);
+	}
+	return own;
+}
+
 static bool decode_event(struct ksl_decoder *decoder, struct known_name *known,
 			 struct ksl_text name, struct ksl_text text)
 {
@@ -284,7 +301,9 @@ static bool decode_event(struct ksl_decoder *decoder, struct known_name *known,
 		look_ahead(decoder, known, name);
 	if (known->has_form_ahead)
 		return false;
-	ksl_read_labelled(text, false, &decoder->values);
+	text = put_back_glued_event(decoder->lines, text);
+	if (!known->has_arguments || !ksl_read_arguments(text, &decoder->values))
+		ksl_read_labelled(text, &decoder->values);
 	return finish(decoder, shape_of(decoder, known, name), text);
 }
 
@@ -315,7 +334,9 @@ static bool decode_syscall(struct ksl_decoder *decoder, struct ksl_text call, st
 	if (!enters)
 		return decode_event(decoder, find_name(decoder, name), name,
 				    (struct ksl_text){rest.bytes - 2, rest.length + 2});
-	ksl_read_labelled(rest, true, &decoder->values);
+	/* The call counts even if a kernel has yet another way to print its arguments. */
+	if (!ksl_read_arguments(rest, &decoder->values))
+		ksl_read_labelled(rest, &decoder->values);
 	return decode_named_values(decoder, name, rest);
 }
 
@@ -325,7 +346,7 @@ static bool decode_tracer_line(struct ksl_decoder *decoder, struct ksl_text body
 	struct ksl_text rest = body, word = ksl_take_token(&rest);
 
 	if (ksl_peek(word) == '#')
-		return decode_unnamed(decoder, "timerlat", body);
+		return decode_unnamed(decoder, word.length > 1 ? "timerlat" : "raw_data", body);
 	if (ksl_is_digit(ksl_peek(word)) && ksl_contains(word, ":"))
 		return decode_unnamed(
 			decoder, ksl_contains(rest, " ==> [") ? "sched_switch" : "sched_wakeup",

@@ -13,15 +13,11 @@ struct ksl_text_file {
 	enum ksl_text_clock clock; /* that of most of the first events */
 	bool has_tracer;	   /* other than nop, so that lines need not name an event */
 	uint64_t title_lines;	   /* above the header */
-	int64_t entries;	   /* as the header counts them, or 0 */
 
 	/* These grow in the first walk. */
 	struct ksl_map types;	  /* by name and fields */
 	struct ksl_map instances; /* buffer n is entry n - 1 */
 };
-
-/* The kernel's first line, or trace-cmd's. */
-bool ksl_text_begins_header(struct ksl_text line);
 
 void *ksl_text_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct ksl_error *error);
 double ksl_text_progress(const void *state);

@@ -14,6 +14,8 @@
 #define SCSI "scsi_dispatch_cmd_*"
 #define SCSI_ADDRESS "host_no=%u channel=%u id=%u lun=%u data_sgl=%u prot_sgl=%u "
 #define SCSI_FIELDS "host_no channel id lun data_sglen prot_sglen "
+#define TIMER_START "hrtimer=%x function=%f expires=%d softexpires=%d"
+#define TIMER_FIELDS "hrtimer function expires softexpires"
 #define PRINTS "print bprint bputs"
 
 static const struct ksl_form forms[] = {
@@ -21,6 +23,7 @@ static const struct ksl_form forms[] = {
 	 "prev_comm=%s prev_pid=%d prev_prio=%d prev_state=%S %*next_comm=%s next_pid=%d next_prio=%d%.",
 	 SWITCH},
 	{"sched_switch", "%s:%d [%d] %S ==> %s:%d [%d]", SWITCH},
+	{"sched_switch", "%s:%d [%d] %S ==> %s:%d [%d] Latency: %* usecs", SWITCH},
 	{WAKES, "comm=%s pid=%d prio=%d target_cpu=%d%.", "comm pid prio target_cpu"},
 	{WAKES, "comm=%s pid=%d prio=%d success=%d target_cpu=%d%.",
 	 "comm pid prio success target_cpu"},
@@ -38,8 +41,11 @@ static const struct ksl_form forms[] = {
 	{"sched_process_fork", "comm=%s pid=%d child_comm=%s child_pid=%d", FORK},
 	{"sched_process_fork", "parent_comm=%s parent_pid=%d child_comm=%s child_pid=%d", FORK},
 	{"sched_process_exec", "filename=%s pid=%d old_pid=%d", "filename pid old_pid"},
+	{"sched_process_exit", "comm=%s pid=%d prio=%d group_dead=%N", "comm pid prio group_dead"},
 	{"sched_process_exit sched_process_free sched_process_wait", "comm=%s pid=%d prio=%d%.",
 	 "comm pid prio"},
+	{"task_newtask", "pid=%d comm=%s clone_flags=%x oom_score_adj=%d",
+	 "pid comm clone_flags oom_score_adj"},
 	{"task_rename", "pid=%d oldcomm=%s newcomm=%s oom_score_adj=%d",
 	 "pid oldcomm newcomm oom_score_adj"},
 
@@ -54,6 +60,7 @@ static const struct ksl_form forms[] = {
 	{"softirq_raise softirq_entry softirq_exit", "vec=%u%.", "vec"},
 	{"ipi_entry ipi_exit", "(%s)", "reason"},
 	{"ipi_raise", "target_mask=%s (%s)", "target_cpus reason"},
+	{"ipi_send_cpu", "cpu=%d callsite=%f callback=%f", "cpu callsite callback"},
 	{"irq_disable irq_enable preempt_disable preempt_enable", "caller=%f parent=%f",
 	 "caller parent"},
 
@@ -64,6 +71,9 @@ static const struct ksl_form forms[] = {
 	{"block_bio_complete", "%D %s %u + %u [%d]", "dev rwbs sector nr_sector error"},
 	{"block_bio_queue block_bio_*merge block_getrq", "%D %s %u + %u [%s]",
 	 "dev rwbs sector nr_sector comm"},
+	{"block_touch_buffer block_dirty_buffer", "%D sector=%u size=%u", "dev sector size"},
+	{"block_plug", "[%s]", "comm"},
+	{"block_unplug", "[%s] %d", "comm nr_rq"},
 	{SCSI, SCSI_ADDRESS "%*driver_tag=%d scheduler_tag=%d cmnd=(%*raw=%a)%.",
 	 SCSI_FIELDS "driver_tag scheduler_tag cmnd"},
 	{SCSI, SCSI_ADDRESS "%*cmnd=(%*raw=%a)%.", SCSI_FIELDS "cmnd"},
@@ -74,11 +84,14 @@ static const struct ksl_form forms[] = {
 	{WORK_RUNS, "work struct %x function=%f", "work function"},
 	{WORK_RUNS, "work struct %x", "work"},
 
-	{"hrtimer_start", "hrtimer=%x function=%f expires=%d softexpires=%d%.",
-	 "hrtimer function expires softexpires"},
+	{"hrtimer_init hrtimer_setup", "hrtimer=%x clockid=%N mode=%N", "hrtimer clockid mode"},
+	{"hrtimer_init hrtimer_setup", "hrtimer=%x%.", "hrtimer"},
+	{"hrtimer_start", TIMER_START " mode=%N was_armed=%N", TIMER_FIELDS " mode was_armed"},
+	{"hrtimer_start", TIMER_START " mode=%N", TIMER_FIELDS " mode"},
+	{"hrtimer_start", TIMER_START "%.", TIMER_FIELDS},
 	{"hrtimer_expire_entry", "hrtimer=%x function=%f now=%d", "hrtimer function now"},
 	{"hrtimer_expire_entry", "hrtimer=%x now=%d function=%f", "hrtimer now function"},
-	{"hrtimer_expire_exit hrtimer_cancel", "hrtimer=%x", "hrtimer"},
+	{"hrtimer_expire_exit hrtimer_cancel hrtimer_start_expired", "hrtimer=%x", "hrtimer"},
 
 	{"contention_begin", "%x (flags=%s)", "lock_addr flags"},
 	{"contention_end", "%x (ret=%d)", "lock_addr ret"},
@@ -92,6 +105,7 @@ static const struct ksl_form forms[] = {
 	{PRINTS, "ip=%* buf=%s", "buf"},
 	{PRINTS, "%*: %s", "buf"},
 	{PRINTS, "%*:%s", "buf"},
+	{"raw_data", "# %x buf:%a", "id buf"},
 	{"function", "%f <-%f", "ip parent_ip"},
 	{"function", "ip=%f parent_ip=%f", "ip parent_ip"},
 	{"function", "%f", "ip"},

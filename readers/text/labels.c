@@ -36,7 +36,7 @@ static bool is_bare_pointer(struct ksl_text text)
 	return padded || !ksl_take_integer(&word, &decimal) || word.length;
 }
 
-static enum ksl_conversion convert(struct ksl_value *value, bool in_hex)
+static enum ksl_conversion convert(struct ksl_value *value)
 {
 	struct ksl_text rest = value->text, name = value->name;
 	bool is_device = ksl_take_suffix(&name, "dev");
@@ -45,7 +45,7 @@ static enum ksl_conversion convert(struct ksl_value *value, bool in_hex)
 		return KSL_AS_TEXT;
 	if (is_device && ksl_take_device(&rest, &value->number))
 		return rest.length ? KSL_AS_TEXT : KSL_AS_DEVICE;
-	if (in_hex || ksl_starts_with(rest, "0x") || is_bare_pointer(rest))
+	if (ksl_starts_with(rest, "0x") || is_bare_pointer(rest))
 		return ksl_take_hex(&rest, &value->number) && ends_number(rest) ? KSL_AS_HEX
 										: KSL_AS_TEXT;
 	if (!ksl_take_integer(&rest, &value->number) || !ends_number(rest))
@@ -120,11 +120,10 @@ static void split_at_blanks(struct ksl_text text, struct ksl_values *values)
 	}
 }
 
-void ksl_read_labelled(struct ksl_text text, bool in_hex, struct ksl_values *values)
+void ksl_read_labelled(struct ksl_text text, struct ksl_values *values)
 {
 	values->count = 0;
-	if (!in_hex)
-		split_at('=', text, values);
+	split_at('=', text, values);
 	if (!values->count)
 		split_at(':', text, values);
 	if (!values->count)
@@ -133,6 +132,6 @@ void ksl_read_labelled(struct ksl_text text, bool in_hex, struct ksl_values *val
 	     value++) {
 		value->text = ksl_trim(value->text);
 		ksl_take_suffix(&value->text, ",");
-		value->conversion = convert(value, in_hex);
+		value->conversion = convert(value);
 	}
 }

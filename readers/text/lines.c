@@ -2,6 +2,7 @@
 #include "readers/text/lines.h"
 
 #include "readers/scan.h"
+#include "readers/text/prefixes.h"
 #include "readers/text/tokens.h"
 
 #include <stdlib.h>
@@ -169,20 +170,21 @@ static void refill(struct ksl_lines *lines)
 			     ? inflate_some(lines, lines->window + kept, room)
 			     : read_some(lines, lines->window + kept, room);
 
-	lines->ready = (struct ksl_text){lines->window, kept + got};
 	lines->drained = got < room;
 	lines->has_nuls = memchr(lines->window, '\0', kept + got) != NULL;
 	for (size_t i = kept; lines->input.line_end == '\r' && i < kept + got; i++) {
 		if (lines->window[i] == '\r')
 			lines->window[i] = '\n';
 	}
+	lines->ready = (struct ksl_text){lines->window, ksl_make_plain(lines->window, kept + got)};
 }
 
 static inline bool read_line(struct ksl_lines *lines)
 {
 	const char *end = memchr(lines->ready.bytes, '\n', lines->ready.length);
 
-	if (!end && !lines->drained) {
+	/* Without its colour codes, a full window may have room again. */
+	while (!end && !lines->drained && lines->ready.length < sizeof(lines->window)) {
 		refill(lines);
 		end = memchr(lines->ready.bytes, '\n', lines->ready.length);
 	}
@@ -194,6 +196,8 @@ static inline bool read_line(struct ksl_lines *lines)
 		ksl_take(&lines->ready, end ? (size_t)(end - lines->ready.bytes) + 1 : SIZE_MAX));
 	if (lines->has_nuls && memchr(lines->latest.bytes, '\0', lines->latest.length))
 		lines->latest = (struct ksl_text){"", 1};
+	lines->prefixes =
+		ksl_has_padded_task(lines->latest) ? 0 : ksl_take_line_prefixes(&lines->latest);
 	return true;
 }
 

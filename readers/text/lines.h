@@ -28,6 +28,7 @@ struct ksl_lines {
 	struct ksl_text_input input; /* `start` moves on as it is read */
 	uint64_t number;	     /* of the latest line, from 1 */
 	bool unended;		     /* the latest line has no line end */
+	unsigned int prefixes;	     /* those of enum ksl_prefix that it had */
 	const char *problem;	     /* why the input ended early, or NULL */
 
 	struct ksl_text latest, ready;
@@ -47,7 +48,8 @@ struct ksl_lines *ksl_lines_open(struct ksl_text_input input);
 struct ksl_lines *ksl_lines_copy(struct ksl_lines *lines);
 void ksl_lines_close(struct ksl_lines *lines);
 /*
- * The next line without trailing blanks, valid until the next call. Overlong ones come in parts.
+ * The next line without prefixes, colour codes and trailing blanks, valid until the next call.
+ * Overlong ones come in parts.
  * Zeros may stand for any number of lines, so a line with a NUL comes as that byte alone.
  */
 bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line);

@@ -29,32 +29,13 @@ bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line)
 {
 	int64_t cpu, count = KSL_LOST_UNCOUNTED;
 
-	if (!read_lost(line, &cpu, &count) && !read_started(line, &cpu))
+	/* The kernel never prints this line above the first event. */
+	if (read_started(line, &cpu))
+		losses->start_trimmed |= !losses->any_event;
+	else if (!read_lost(line, &cpu, &count))
 		return false;
 	ksl_add_loss(&losses->cpus[cpu].lost, count ? count : KSL_LOST_UNCOUNTED);
 	return true;
-}
-
-/* A CPU's number in brackets, a time, a pid, or zeros in their place. */
-bool ksl_resembles_event(struct ksl_text line)
-{
-	if ((line.length && !line.bytes[0]) || ksl_contains(line, "pid=") ||
-	    ksl_contains(line, " us "))
-		return true;
-	while (line.length) {
-		char before = ksl_take(&line, 1).bytes[0];
-		size_t length = line.length;
-		int64_t number;
-
-		if ((before != '[' && before != '.' && before != '-') ||
-		    !ksl_take_count(&line, INT64_MAX, &number))
-			continue;
-		length -= line.length;
-		if ((before == '[' && length == 3) || (before == '.' && length >= 6) ||
-		    (before == '-' && (ksl_starts_with(line, "  ") || ksl_starts_with(line, " ["))))
-			return true;
-	}
-	return false;
 }
 
 void ksl_losses_skip_line(struct ksl_losses *losses, const struct ksl_lines *lines, bool broken)
@@ -104,6 +85,10 @@ void ksl_losses_note_event(struct ksl_losses *losses, struct ksl_event *event)
 {
 	int64_t *time_plus_one = latest_time_of(losses, event);
 
+	/* As if the kernel had printed "buffer started", which some tracers and options omit. */
+	if (!*time_plus_one && losses->overwritten && losses->any_event && !losses->start_trimmed &&
+	    !losses->cpus[event->cpu].lost)
+		losses->cpus[event->cpu].lost = KSL_LOST_UNCOUNTED;
 	event->lost = losses->cpus[event->cpu].lost;
 	if (event->lost)
 		end_lost_events(losses, event->cpu, *time_plus_one, event->time);

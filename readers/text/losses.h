@@ -23,6 +23,8 @@ struct ksl_losses {
 	struct ksl_cpu_losses cpus[KSL_MAX_CPUS];
 	struct ksl_map instance_times; /* time_plus_one by buffer and CPU */
 	bool any_event, after_broken_line;
+	bool overwritten;   /* the header says that the buffers lost their start */
+	bool start_trimmed; /* systrace dropped all that precedes the last CPU's start */
 	int64_t latest_time;
 	int latest_cpu;
 	struct ksl_unread broken, stray;
@@ -30,8 +32,6 @@ struct ksl_losses {
 
 /* False if the line does not tell of lost events. */
 bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line);
-/* Whether a line that cannot be read seems to be part of an event. */
-bool ksl_resembles_event(struct ksl_text line);
 /* Counts the latest line. If it is `broken`, an event is missing in its place. */
 void ksl_losses_skip_line(struct ksl_losses *losses, const struct ksl_lines *lines, bool broken);
 /* Ends the gaps that the event ends, and sets its `lost`. */

@@ -13,6 +13,15 @@ struct match {
 static bool match_from(struct match *match, const char *pattern, struct ksl_text text,
 		       size_t index);
 
+/* Nearly always there is just one. */
+static inline bool take_blanks(struct ksl_text *text)
+{
+	if (text->length < 2 || text->bytes[0] != ' ' || text->bytes[1] <= ' ')
+		return ksl_skip_blanks(text);
+	ksl_skip(text, 1);
+	return true;
+}
+
 static bool take_context(struct ksl_text *text, int64_t *context)
 {
 	static const char *const names[] = {"irq", "thread", "user-ret"};
@@ -22,6 +31,47 @@ static bool take_context(struct ksl_text *text, int64_t *context)
 			return true;
 	}
 	return ksl_take_integer(text, context);
+}
+
+static bool take_constant(struct ksl_text *text, int64_t *number)
+{
+	static const struct {
+		const char *name;
+		int64_t number;
+	} constants[] = {
+		{"ABS", 0},
+		{"REL", 1},
+		{"PINNED", 2},
+		{"SOFT", 4},
+		{"HARD", 8},
+		{"CLOCK_REALTIME", 0},
+		{"CLOCK_MONOTONIC", 1},
+		{"CLOCK_BOOTTIME", 7},
+		{"CLOCK_TAI", 11},
+		{"false", 0},
+		{"true", 1},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(constants); i++) {
+		if (ksl_peek(*text) == constants[i].name[0] &&
+		    ksl_take_prefix(text, constants[i].name)) {
+			*number = constants[i].number;
+			return true;
+		}
+	}
+	return ksl_take_integer(text, number);
+}
+
+static bool take_named(struct ksl_text *text, int64_t *number)
+{
+	int64_t part;
+
+	for (*number = 0; take_constant(text, &part);) {
+		*number |= part;
+		if (!ksl_take_char(text, '|'))
+			return true;
+	}
+	return false;
 }
 
 static bool take_special(struct match *match, struct ksl_text *text, struct ksl_value *value)
@@ -35,6 +85,8 @@ static bool take_special(struct match *match, struct ksl_text *text, struct ksl_
 		return ksl_take_device(text, &value->number);
 	case KSL_AS_STATE:
 		return ksl_take_state(text, &match->values->modern_states, &value->number);
+	case KSL_AS_NAMED:
+		return take_named(text, &value->number);
 	case KSL_AS_SECONDS:
 		return ksl_take_decimal(text, 9, &value->number);
 	default:
@@ -79,8 +131,7 @@ static bool match_from(struct match *match, const char *pattern, struct ksl_text
 {
 	for (; *pattern; pattern++) {
 		if (*pattern != '%') {
-			if (*pattern == ' ' ? !ksl_skip_blanks(&text)
-					    : !ksl_take_char(&text, *pattern))
+			if (*pattern == ' ' ? !take_blanks(&text) : !ksl_take_char(&text, *pattern))
 				return false;
 			continue;
 		}

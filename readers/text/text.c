@@ -4,6 +4,8 @@
 #include "readers/facts.h"
 #include "readers/reader.h"
 #include "readers/text/file.h"
+#include "readers/text/header.h"
+#include "readers/text/prefixes.h"
 #include "readers/text/tokens.h"
 #include "readers/text/values.h"
 
@@ -14,24 +16,11 @@
 #include <unistd.h>
 
 #define ENOUGH_VOTES 16
+#define COLUMNS_SIZE 1024 /* enough for the start of any line, with colour codes */
 
 static bool is_utf16(struct ksl_text head)
 {
 	return ksl_starts_with(head, "\xff\xfe") || ksl_starts_with(head, "\xfe\xff");
-}
-
-/* trace-cmd's "cpus=4" */
-static bool read_cpu_count(struct ksl_text line, int64_t *cpus)
-{
-	return ksl_take_prefix(&line, "cpus=") && ksl_take_count(&line, KSL_MAX_CPUS, cpus) &&
-	       !line.length;
-}
-
-bool ksl_text_begins_header(struct ksl_text line)
-{
-	int64_t cpus;
-
-	return ksl_starts_with(line, "# tracer: ") || read_cpu_count(line, &cpus);
 }
 
 static bool recognises(const struct ksl_input *input)
@@ -46,46 +35,54 @@ static bool recognises(const struct ksl_input *input)
 
 	if (text.wrapping != KSL_PLAIN || is_utf16(head))
 		return true;
-	while (head.length) {
-		struct ksl_text line = ksl_take_until(&head, text.line_end);
 
-		if (ksl_starts_with(line, "# tracer: ") || ksl_read_columns(line, &columns))
+	size_t lines = 0, logged = 0;
+
+	for (; head.length; lines++) {
+		struct ksl_text line = ksl_take_until(&head, text.line_end);
+		char start[COLUMNS_SIZE];
+		size_t length = KSL_MIN(line.length, sizeof(start));
+
+		memcpy(start, line.bytes, length);
+
+		struct ksl_text bare = {start, ksl_make_plain(start, length)};
+
+		logged += (ksl_take_line_prefixes(&bare) & KSL_LOGGED) != 0;
+		if (ksl_starts_with(bare, "# tracer: ") || ksl_text_begins_dump(bare) ||
+		    ksl_read_columns(bare, &columns))
 			return true;
 		/* Some binary format, which may well quote a trace. */
 		if (memchr(line.bytes, '\0', line.length))
-			break;
+			return false;
 	}
-	return false;
-}
-
-/* "11984/20000" */
-static void check_entries(struct ksl_trace *trace, struct ksl_text counts)
-{
-	struct ksl_text_file *file = trace->source_data;
-	int64_t written;
-
-	if (ksl_take_count(&counts, INT64_MAX, &file->entries) && ksl_take_char(&counts, '/') &&
-	    ksl_take_count(&counts, INT64_MAX, &written) && written > file->entries)
-		ksl_trace_warn(trace, KSL_NOTICE,
-			       "the buffer kept %" PRId64 " of the %" PRId64
-			       " events written to it; a larger buffer_size_kb keeps more",
-			       file->entries, written);
+	/* A log may have its dump anywhere. */
+	return logged > lines / 2;
 }
 
 static void read_header_line(struct ksl_trace *trace, struct ksl_text line)
 {
 	struct ksl_text_file *file = trace->source_data;
-	int64_t cpus;
+	struct ksl_entries entries;
 
+	ksl_skip_blanks(&line);
 	if (ksl_take_prefix(&line, "# tracer: "))
 		file->has_tracer = !ksl_text_equals(line, "nop");
 	if (ksl_take_through(&line, " latency trace v") && ksl_take_through(&line, " on "))
 		ksl_trace_set_fact(trace->kernel, line);
-	if (ksl_take_through(&line, "entries-written: ") || ksl_take_through(&line, " us, #"))
-		check_entries(trace, line);
-	if (read_cpu_count(line, &cpus) ||
-	    (ksl_take_through(&line, "#P:") && ksl_take_count(&line, KSL_MAX_CPUS, &cpus)))
-		trace->cpus = (int)cpus;
+	if (ksl_text_read_entries(line, &entries) && entries.written > entries.kept)
+		ksl_trace_warn(trace, KSL_NOTICE,
+			       "the buffer kept %" PRId64 " of the %" PRId64
+			       " events written to it; a larger buffer_size_kb keeps more",
+			       entries.kept, entries.written);
+	ksl_text_read_cpus(line, &trace->cpus);
+}
+
+static const char *why_no_event(const struct ksl_lines *lines, bool is_log)
+{
+	if (lines->problem)
+		return lines->problem;
+	return is_log ? "this log holds no ftrace events. The kernel dumps them there with ftrace_dump_on_oops or SysRq-z"
+		      : "this ftrace text has no line with a task, a CPU and a time";
 }
 
 static void set_clock(struct ksl_trace *trace, enum ksl_text_clock clock)
@@ -105,7 +102,7 @@ static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct
 	int votes[KSL_TEXT_UNTIMED + 1] = {0};
 	bool above_header[KSL_TEXT_UNTIMED + 1] = {false}, past_header = false;
 	enum ksl_text_clock clock = KSL_TEXT_TIME;
-	uint64_t header = 0;
+	uint64_t header = 0, inputs = 0, logged = 0;
 	struct ksl_columns columns;
 
 	for (struct ksl_text line; votes[clock] < ENOUGH_VOTES && ksl_lines_next(lines, &line);) {
@@ -116,17 +113,16 @@ static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct
 			if (votes[columns.clock] > votes[clock])
 				clock = columns.clock;
 		} else if (!past_header) {
+			if (!votes[clock] && ksl_text_names_input(line) && ++inputs > 1)
+				return KSL_FAIL(error, "%s", KSL_SEVERAL_INPUTS);
+			logged += (lines->prefixes & KSL_LOGGED) != 0;
 			if (!header && ksl_text_begins_header(line))
 				header = lines->number;
 			read_header_line(trace, line);
 		}
 	}
 	if (!votes[clock])
-		return KSL_FAIL(
-			error, "%s",
-			lines->problem
-				? lines->problem
-				: "this ftrace text has no line with a task, a CPU and a time");
+		return KSL_FAIL(error, "%s", why_no_event(lines, logged > lines->number / 2));
 	if (header && !above_header[clock])
 		file->title_lines = header - 1;
 	set_clock(trace, clock);

@@ -7,6 +7,8 @@
 #include "libcore/event/source.h"
 
 #define KSL_MAX_VALUES 64
+#define KSL_MAX_ARGUMENTS 7
+#define KSL_MAX_STRING_NAME 48
 
 /* Each is also its letter after the % of a form. */
 enum ksl_conversion {
@@ -17,6 +19,7 @@ enum ksl_conversion {
 	KSL_AS_STATE = 'S',
 	KSL_AS_SECONDS = 't',
 	KSL_AS_CONTEXT = 'c', /* timerlat's */
+	KSL_AS_NAMED = 'N',   /* a number that is printed by name: "ABS|HARD", "true" */
 	KSL_AS_TEXT = 's',
 	KSL_AS_FUNCTION = 'f',	/* text, less the size and module */
 	KSL_AS_HEX_LIST = 'a',	/* "0, e7" or "28 00" */
@@ -33,6 +36,7 @@ struct ksl_value {
 struct ksl_values {
 	size_t count;
 	struct ksl_value items[KSL_MAX_VALUES];
+	char string_names[KSL_MAX_ARGUMENTS][KSL_MAX_STRING_NAME]; /* see arguments.c */
 	bool modern_states; /* lasts from line to line; see states.c */
 };
 
@@ -56,8 +60,13 @@ void ksl_form_name_values(const struct ksl_form *form, struct ksl_values *values
 
 /* ---- labels.c: all others ---- */
 
-/* From "key=value", "key: value" or "key value". Numbers are decimal, unless `in_hex`. */
-void ksl_read_labelled(struct ksl_text text, bool in_hex, struct ksl_values *values);
+/* From "key=value", "key: value" or "key value". */
+void ksl_read_labelled(struct ksl_text text, struct ksl_values *values);
+
+/* ---- arguments.c ---- */
+
+/* A syscall's "fd: 3, count: 0x10". False if the text is not of that shape. */
+bool ksl_read_arguments(struct ksl_text text, struct ksl_values *values);
 
 /* ---- states.c ---- */
 

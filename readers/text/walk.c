@@ -3,7 +3,10 @@
 /* One walk through a text trace. It is a single lane, so events keep the order of their lines. */
 #include "readers/text/file.h"
 #include "readers/text/graph.h"
+#include "readers/text/header.h"
 #include "readers/text/losses.h"
+#include "readers/text/prefixes.h"
+#include "readers/text/remarks.h"
 #include "readers/text/tokens.h"
 
 #include <inttypes.h>
@@ -19,7 +22,20 @@ struct walk {
 	uint64_t events, untimed_events;
 	int64_t first_time, line_time; /* of the first line with an event, and of the latest */
 	int first_cpu;
-	bool after_header; /* one stood between that line and the next */
+	unsigned int prefixes; /* of that latest line */
+
+	/* What has stood since that line. */
+	bool after_break; /* any of these */
+	bool after_header, after_fence;
+	uint64_t omission, dropped_messages; /* the numbers of the lines that tell of them */
+	struct ksl_entries next_entries;
+
+	/* The part of the text that the latest header stands above. */
+	struct ksl_entries entries;
+	uint64_t held_before;
+	bool is_dump, dump_open;
+
+	uint32_t input_buffer; /* the one that is named for a file, or 0 */
 	struct ksl_losses losses;
 	uint32_t pids_plus_one[KSL_MAX_CPUS]; /* of the task that each CPU's latest line named */
 };
@@ -50,11 +66,18 @@ static uint16_t buffer_of(struct walk *walk, struct ksl_text instance)
 	struct ksl_trace *trace = walk->decoder.trace;
 	uint32_t entry = ksl_map_add(&walk->file->instances, instance.bytes, instance.length);
 
-	if (entry != KSL_MAP_NONE &&
-	    (entry + 1 < trace->buffers.count || ksl_trace_add_buffer(trace, instance)))
-		return (uint16_t)(entry + 1);
-	walk->decoder.problem = "it has more than 4,096 instances";
-	return 0;
+	if (entry == KSL_MAP_NONE ||
+	    (entry + 1 >= trace->buffers.count && !ksl_trace_add_buffer(trace, instance))) {
+		walk->decoder.problem = "it has more than 4,096 instances";
+		return 0;
+	}
+	/* trace-cmd prints the names of several inputs where it prints those of instances. */
+	if (ksl_take_suffix(&instance, ".dat")) {
+		if (walk->input_buffer && walk->input_buffer != entry + 1)
+			walk->decoder.problem = KSL_SEVERAL_INPUTS;
+		walk->input_buffer = entry + 1;
+	}
+	return (uint16_t)(entry + 1);
 }
 
 static void place_event(struct walk *walk, const struct ksl_columns *columns)
@@ -72,14 +95,6 @@ static void place_event(struct walk *walk, const struct ksl_columns *columns)
 }
 
 /* ---- Events of several lines ---- */
-
-static bool is_decoration(struct ksl_text line)
-{
-	line = ksl_trim(line);
-	return !line.length || line.bytes[0] == '#' || ksl_starts_with(line, "-----") ||
-	       ksl_text_equals(line, "*/") || ksl_take_suffix(&line, "=====> |") ||
-	       ksl_take_suffix(&line, "====== |");
-}
 
 static void gather(struct walk *walk, const char *separator, struct ksl_text text)
 {
@@ -120,8 +135,9 @@ static enum outcome read_printk(struct walk *walk, struct ksl_text body)
 
 	gather(walk, "", body);
 	for (struct ksl_text line; ksl_lines_next(walk->lines, &line);) {
-		if (ksl_read_columns(line, &columns) || is_decoration(line) ||
-		    ksl_resembles_event(line) || ksl_contains(line, "EVENTS")) {
+		if (ksl_read_columns(line, &columns) || ksl_is_decoration(line) ||
+		    ksl_is_fence(line) || ksl_marks_omission(line) || ksl_resembles_event(line) ||
+		    ksl_contains(line, "EVENTS")) {
 			ksl_lines_put_back(walk->lines);
 			break;
 		}
@@ -173,7 +189,7 @@ static enum outcome read_graph_body(struct walk *walk, struct ksl_columns *colum
 	struct ksl_text comment = ksl_trim(columns->body);
 
 	if (!ksl_take_prefix(&comment, "/*"))
-		return is_decoration(comment) ? NO_EVENT : read_call(walk, columns);
+		return ksl_is_decoration(comment) ? NO_EVENT : read_call(walk, columns);
 	if (columns->clock == KSL_TEXT_UNTIMED) {
 		walk->untimed_events++;
 		return NO_EVENT;
@@ -197,49 +213,152 @@ static bool is_cut(const struct walk *walk, struct ksl_text line)
 	return walk->lines->unended && walk->lines->drained && ksl_peek(line) == ' ';
 }
 
-static void read_other_line(struct walk *walk, struct ksl_text line)
+/* ---- Headers, and the parts of a text ---- */
+
+static uint64_t entries_held(const struct walk *walk)
+{
+	return walk->events + walk->untimed_events + walk->losses.broken.count - walk->held_before;
+}
+
+static bool lacks_entries(const struct walk *walk)
+{
+	return entries_held(walk) < (uint64_t)walk->entries.kept && !walk->losses.start_trimmed;
+}
+
+static void end_part(struct walk *walk)
+{
+	if (lacks_entries(walk))
+		ksl_cursor_warn(walk->decoder.cursor, KSL_MISSING,
+				"the header counts %" PRId64 " events, but the text has %" PRIu64
+				"; it was cut or filtered",
+				walk->entries.kept, entries_held(walk));
+}
+
+static void adopt_header(struct walk *walk)
+{
+	walk->entries = walk->next_entries;
+	walk->losses.overwritten = walk->entries.written > walk->entries.kept;
+}
+
+static bool read_header_line(struct walk *walk, struct ksl_text line)
+{
+	if (ksl_text_begins_header(line)) {
+		/* The parts of a page are one recording. */
+		walk->after_header = walk->events && walk->file->input.wrapping != KSL_IN_HTML;
+		walk->after_break |= walk->after_header;
+		walk->is_dump = walk->dump_open = ksl_text_begins_dump(line);
+		walk->next_entries = (struct ksl_entries){0};
+		return true;
+	}
+	/* The same rule stands above a dump's first event. */
+	if (walk->dump_open && ksl_ends_dump(line)) {
+		walk->dump_open = ksl_contains(line, "-") && (walk->after_header || !walk->events);
+		return true;
+	}
+	return ksl_text_read_entries(line, &walk->next_entries);
+}
+
+/* A pager or a script may print the header again in the middle of what it counts. */
+static bool repeats_header(const struct walk *walk)
+{
+	return walk->after_header && lacks_entries(walk) &&
+	       walk->next_entries.kept == walk->entries.kept &&
+	       walk->next_entries.written == walk->entries.written;
+}
+
+/* For a line that steps back or follows a break. False if it would repeat what has been read. */
+static __attribute__((noinline)) bool may_follow(struct walk *walk, int64_t time, int cpu)
+{
+	bool repeats_first = time == walk->first_time && cpu == walk->first_cpu;
+	bool is_new_part = walk->after_header || walk->after_fence;
+
+	if (time < walk->line_time && (is_new_part || repeats_first)) {
+		walk->decoder.problem =
+			"time starts over there, as when one trace is appended to another; give each a file of its own";
+		return false;
+	}
+	/* People keep the lines of the interval that they mean to show, so this is no gap. */
+	if (walk->omission)
+		ksl_cursor_warn(walk->decoder.cursor, KSL_MISSING,
+				"line %" PRIu64 " says that lines were left out there",
+				walk->omission);
+	if (walk->dropped_messages) {
+		ksl_cursor_warn(walk->decoder.cursor, KSL_MISSING,
+				"the log dropped messages at line %" PRIu64,
+				walk->dropped_messages);
+		walk->losses.after_broken_line = true;
+	}
+	if (is_new_part && !repeats_header(walk)) {
+		ksl_cursor_warn(walk->decoder.cursor, KSL_NOTICE,
+				"another trace follows from line %" PRIu64
+				"; the time between them is a gap",
+				walk->lines->number);
+		walk->losses.after_broken_line = true;
+		if (walk->after_header) {
+			end_part(walk);
+			walk->held_before += entries_held(walk);
+			adopt_header(walk);
+		}
+	}
+	walk->after_break = walk->after_header = walk->after_fence = false;
+	walk->omission = walk->dropped_messages = 0;
+	return true;
+}
+
+/* ---- Any line ---- */
+
+/* Other messages of a log, or what people wrote around the quoted or fenced trace. */
+static bool is_among_other_text(const struct walk *walk)
+{
+	return walk->is_dump || walk->after_fence || (walk->lines->prefixes & KSL_LOGGED) ||
+	       walk->lines->prefixes != walk->prefixes;
+}
+
+/* Above the first event these mean nothing. */
+static bool read_remark(struct walk *walk, struct ksl_text line)
+{
+	uint64_t number = walk->events ? walk->lines->number : 0;
+
+	if (ksl_is_fence(line))
+		walk->after_fence = walk->events > 0;
+	else if (ksl_marks_omission(line))
+		walk->omission = number;
+	else if (ksl_tells_of_dropped_messages(line))
+		walk->dropped_messages = number;
+	else
+		return ksl_is_wakeup_summary(line);
+	walk->after_break = walk->events > 0;
+	return true;
+}
+
+static __attribute__((noinline)) void read_other_line(struct walk *walk, struct ksl_text line)
 {
 	struct ksl_columns columns;
 
-	/* The parts of a page are one recording. */
-	if (walk->events && walk->file->input.wrapping != KSL_IN_HTML &&
-	    ksl_text_begins_header(line)) {
-		walk->after_header = true;
-		return;
-	}
-	if (ksl_losses_read_line(&walk->losses, line) || is_decoration(line))
+	if (!line.length)
 		return;
 	if (ksl_read_graph_switch(line, &columns)) {
 		note_task(walk, &columns);
 		return;
 	}
+	if (read_header_line(walk, line) || ksl_losses_read_line(&walk->losses, line) ||
+	    ksl_is_decoration(line) || read_remark(walk, line))
+		return;
+	if (is_among_other_text(walk) && !ksl_has_event_columns(line))
+		return;
 
-	bool broken = ksl_resembles_event(line) || is_cut(walk, line);
+	bool broken =
+		ksl_resembles_event(line) || ksl_has_event_columns(line) || is_cut(walk, line);
 
 	/* Above the events stand headers, titles and prompts. */
 	if (broken || walk->losses.any_event)
 		ksl_losses_skip_line(&walk->losses, walk->lines, broken);
 }
 
-/* For a line that steps back or follows a header. False if it would repeat what has been read. */
-static bool may_follow(struct walk *walk, const struct ksl_columns *columns)
+/* systrace ends a trace with this marker of its own making. */
+static bool is_closing_sync(const struct ksl_columns *columns)
 {
-	bool repeats_first = columns->time == walk->first_time && columns->cpu == walk->first_cpu;
-
-	if (columns->time < walk->line_time && (walk->after_header || repeats_first)) {
-		walk->decoder.problem =
-			"time starts over there, as when one trace is appended to another; give each a file of its own";
-		return false;
-	}
-	if (walk->after_header) {
-		ksl_cursor_warn(walk->decoder.cursor, KSL_NOTICE,
-				"another trace follows from line %" PRIu64
-				"; the time between them is a gap",
-				walk->lines->number);
-		walk->losses.after_broken_line = true;
-	}
-	walk->after_header = false;
-	return true;
+	return !columns->time && ksl_contains(columns->body, "trace_event_clock_sync:");
 }
 
 static inline bool read_line(struct walk *walk, struct ksl_text line)
@@ -247,19 +366,24 @@ static inline bool read_line(struct walk *walk, struct ksl_text line)
 	struct ksl_columns columns;
 	enum outcome outcome = UNREADABLE;
 
-	if (!ksl_read_columns(line, &columns)) {
+	if (!ksl_read_columns(line, &columns) ||
+	    (columns.clock != walk->file->clock && is_among_other_text(walk))) {
 		read_other_line(walk, line);
 		return false;
 	}
+	if (is_closing_sync(&columns))
+		return false;
 	if (columns.clock == walk->file->clock) {
 		if (!walk->events) {
 			walk->first_time = columns.time;
 			walk->first_cpu = columns.cpu;
-		} else if ((columns.time < walk->line_time || walk->after_header) &&
-			   !may_follow(walk, &columns)) {
+			adopt_header(walk);
+		} else if ((columns.time < walk->line_time || walk->after_break) &&
+			   !may_follow(walk, columns.time, columns.cpu)) {
 			return false;
 		}
 		walk->line_time = columns.time;
+		walk->prefixes = walk->lines->prefixes;
 		place_event(walk, &columns);
 		outcome = columns.is_graph ? read_graph_body(walk, &columns)
 					   : read_body(walk, &columns);
@@ -273,18 +397,17 @@ static void finish(struct walk *walk)
 {
 	struct ksl_cursor *cursor = walk->decoder.cursor;
 	const char *problem = walk->decoder.problem ? walk->decoder.problem : walk->lines->problem;
-	uint64_t events = walk->events + walk->untimed_events;
 
 	if (problem) {
 		ksl_cursor_warn(cursor, KSL_DAMAGE,
 				"the trace is read only up to line %" PRIu64 ": %s",
 				walk->lines->number, problem);
 		walk->losses.after_broken_line = walk->losses.any_event;
-	} else if (events + walk->losses.broken.count < (uint64_t)walk->file->entries) {
-		ksl_cursor_warn(cursor, KSL_NOTICE,
-				"the header counts %" PRId64 " events, but the text has %" PRIu64
-				"; it was cut or filtered",
-				walk->file->entries, events);
+	} else {
+		end_part(walk);
+		if (walk->dump_open)
+			ksl_cursor_warn(cursor, KSL_MISSING,
+					"the dump lacks its closing line of dashes; it was cut");
 	}
 	if (walk->untimed_events)
 		ksl_cursor_warn(

@@ -101,12 +101,14 @@ TEST(function_graphs_agree_with_the_file)
 TEST(every_line_of_real_traces_is_read)
 {
 	need_more_traces();
-	struct outcome all = shell("for file in " RECORDED "*.txt " RECORDED
-				   "../public/text/*; do kslatency info \"$file\" || exit; done");
+	struct outcome all =
+		shell("for file in " RECORDED "*.txt " RECORDED "../public/text/* " RECORDED
+		      "../newer/*.txt; do kslatency info \"$file\" || exit; done");
 
 	assert_int_equal(all.status, 0);
 	assert_null(strstr(all.err, "could not be read"));
 	assert_null(strstr(all.out, "could not be read"));
+	assert_null(strstr(all.err, "a number on some lines"));
 }
 
 int main(void)

@@ -87,6 +87,11 @@ TEST(columns_of_every_layout)
 		{"Web Content-1-42 [001] 1.0: e:", "Web Content-1-42 1 "},
 		{"a [003] b-9 [001] 1.0: e:", "a [003] b-9 1 "},
 		{"  a-1 [002] 3: b-9 [001] 1.0: e:", "a-1 [002] 3: b-9 1 1000000000 e\n"},
+		{"a-1    5dN.20  1.0: e:", "a-1 5dN.2. 1000000000 e\n"},
+		{"<6>-6 [001] 1.0: e:", "<6>-6 1 "},
+		{"[T1]-6 [001] 1.0: e:", "[T1]-6 1 "},
+		{"12:34:58-6 [001] 1.0: e:", "12:34:58-6 1 "},
+		{"             > a-6 [001] 1.0: e:", "> a-6 1 "},
 		{"caf\xc3-9 [001] 1.0: e:", "caf\\xc3-9 1 "},
 		{"io:             a: b-9 [001] 1.0: e:", "ioa: b-9 1 "},
 	};
@@ -112,6 +117,39 @@ TEST(fields_are_those_of_trace_dat)
 		 "dev=8:16 rwbs~WS bytes=4096 cmd~ sector=72 nr_sector=8 comm~a [b]"},
 		{"sys_enter: NR 1 (0, e7)", "id=1 args=[0x0, 0xe7]"},
 		{"sys_read(fd: 10, count: ff)", "sys_enter_read fd=0x10 count=0xff"},
+		{"sys_read(unsigned int fd: 3, char * buf: 0x10)",
+		 "sys_enter_read fd=0x3 buf=0x10\n"},
+		{"sys_openat(dfd: ffffff9c, filename: 10, flags: 80000, mode: 10)",
+		 "dfd=0xffffff9c filename=0x10 flags=0x80000 mode=0x10\n"},
+		{"sys_openat(dfd: 12, filename: 16 \"a, b: 1\", flags: O_RDWR|O_CREAT, mode: 0644)",
+		 "dfd=0xc filename=0x10 __filename_val~a, b: 1 flags~O_RDWR|O_CREAT mode=0x1a4\n"},
+		{"sys_write(fd: 2, buf: 0x10 (22:2c, ...) \"\", a: 1\", count: 0x14)",
+		 "fd=0x2 buf=0x10 __buf_val~\", a: 1 count=0x14\n"},
+		{"sys_link(oldname: 0x10 \"a\", newname: 0x20 \"b\")",
+		 "oldname=0x10 __oldname_val~a newname=0x20 __newname_val~b\n"},
+		{"sys_futex(uaddr: 0x10 (0), FUTEX_WAIT|FUTEX_PRIVATE_FLAG, val: 12)",
+		 "uaddr=0x10 op~FUTEX_WAIT|FUTEX_PRIVATE_FLAG val=0xc\n"},
+		{"sys_enter_open: filename: 0x00000010, flags: 0x00000000",
+		 "filename=0x10 flags=0x0\n"},
+		{"hrtimer_start: hrtimer=b1 function=f expires=2 softexpires=1 mode=ABS|PINNED|HARD was_armed=1",
+		 "expires=2 softexpires=1 mode=10 was_armed=1\n"},
+		{"hrtimer_start: hrtimer=b1 function=f expires=2 softexpires=1 mode=REL",
+		 "softexpires=1 mode=1\n"},
+		{"hrtimer_start: hrtimer=b1 function=f expires=2 softexpires=1 mode=NEW",
+		 "softexpires=1\n"},
+		{"hrtimer_start_expired: hrtimer=1000000000000010", "hrtimer=0x1000000000000010\n"},
+		{"hrtimer_setup: hrtimer=b1 clockid=CLOCK_TAI mode=0x11",
+		 "hrtimer=0xb1 clockid=11 mode=17\n"},
+		{"hrtimer_rearm: next_event=5 deferred=1", "next_event=5 deferred=1\n"},
+		{"sched_process_exit: comm=a pid=1 prio=9 group_dead=true",
+		 "prio=9 group_dead=1\n"},
+		{"sched_pi_setprio: comm=a b pid=1 oldprio=98 newprio=-1",
+		 "comm~a b pid=1 oldprio=98 newprio=-1\n"},
+		{"task_newtask: pid=1 comm=a clone_flags=1200000 oom_score_adj=0",
+		 "clone_flags=0x1200000 "},
+		{"block_rq_complete: 8,0 ZAS () 8 + 8 be,0,4 [0]",
+		 "rwbs~ZAS cmd~ sector=8 nr_sector=8 error=0\n"},
+		{"# 2a buf: 01 ff", "raw_data id=0x2a buf=[0x1, 0xff]\n"},
 		{"sys_read -> 0xfffffffffffffff5", "sys_exit_read ret=-11"},
 		{"#7     context thread timer_latency      932 ns",
 		 "timerlat seqnum=7 context=1 timer_latency=932"},
@@ -377,6 +415,43 @@ TEST(the_first_line_of_an_event_can_be_broken_too)
 	ksl_buffer_release(&file);
 }
 
+TEST(a_repeated_header_is_no_gap)
+{
+	assert_reading(read_text(HEADER("3") TWO_TICKS HEADER("3") TICK("3.0")), 3, 0, "");
+	assert_reading(read_text(HEADER("2") TWO_TICKS HEADER("2")), 2, 0, "");
+	assert_reading(read_text(HEADER("1") TICK("0.5") HEADER("3") TWO_TICKS), 3, 1,
+		       "the header counts 3 events, but the text has 2");
+}
+
+#define OVERWRITTEN "# tracer: nop\n# entries-in-buffer/entries-written: 3/9   #P:4\n"
+#define STARTED "##### CPU 2 buffer started ####\n"
+#define LATE_CPU "bash-8 [002] d.h1. 3.0: e:\n"
+
+TEST(an_overwritten_start_is_a_gap_with_or_without_its_line)
+{
+	static const char *const texts[] = {OVERWRITTEN TWO_TICKS STARTED LATE_CPU,
+					    OVERWRITTEN TWO_TICKS LATE_CPU};
+
+	for (size_t i = 0; i < KSL_LENGTH(texts); i++) {
+		struct reading reading = read_text(texts[i]);
+
+		assert_int_equal(reading.trace->cpus, 4);
+		assert_int_equal(reading.gaps.count, 1);
+		assert_int_equal(reading.gaps.items[0].cpu, 2);
+		assert_int_equal(reading.gaps.items[0].start, INT64_MIN);
+		assert_int_equal(reading.gaps.items[0].end, 3000000000);
+		release_reading(&reading);
+	}
+}
+
+TEST(an_event_may_follow_a_printk_on_its_line)
+{
+	const char *text = HEADER("2") AT("1.0") "probe: n=5            " TICK("2.0");
+
+	assert_gives(text, "probe n=5\nbash-7 1d.h1. 2000000000 softirq_raise vec=1\n");
+	assert_reading(read_text(text), 2, 0, "");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -397,6 +472,9 @@ int main(void)
 		cmocka_unit_test(no_title_makes_a_difference),
 		cmocka_unit_test(joined_traces_count_nothing_twice),
 		cmocka_unit_test(the_first_line_of_an_event_can_be_broken_too),
+		cmocka_unit_test(a_repeated_header_is_no_gap),
+		cmocka_unit_test(an_overwritten_start_is_a_gap_with_or_without_its_line),
+		cmocka_unit_test(an_event_may_follow_a_printk_on_its_line),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
