@@ -7,8 +7,12 @@
 #include <stdlib.h>
 
 #define AUX_TRUNCATED 0x1
+#define AUX_PARTIAL 0x4
+#define AUX_COLLISION 0x8 /* TRBE stopped while its buffer wrapped */
+#define AUX_LOSS (AUX_TRUNCATED | AUX_PARTIAL | AUX_COLLISION)
 #define AUX_FORMAT_MASK 0xff00
 #define AUX_FORMAT_RAW 0x100
+#define HW_ID_SINK_SHIFT 8
 #define HW_ID_MAJOR_VERSION_SHIFT 60
 #define TS_SOURCE_VIRTUAL 1 /* the CPU's own counter, from which perf's clock is made too */
 
@@ -52,7 +56,7 @@ void ksl_etm_add_aux(struct ksl_etm *etm, struct ksl_aux_span span, uint64_t fla
 {
 	struct ksl_aux_record fill = {.span = span, .flags = flags};
 
-	if (etm && (span.size || flags & AUX_TRUNCATED))
+	if (etm && (span.size || flags & AUX_LOSS))
 		etm->out_of_memory |= !KSL_PUSH(etm->fills, fill);
 }
 
@@ -81,6 +85,7 @@ void ksl_etm_add_hw_id(struct ksl_etm *etm, int cpu, uint64_t hw_id)
 		etm->units[i].setup->trace_id = KSL_NO_TRACE_ID;
 	etm->has_hw_ids = true;
 	unit->setup->trace_id = ksl_etm_trace_id(hw_id);
+	unit->sink = (uint32_t)(hw_id >> HW_ID_SINK_SHIFT);
 }
 
 void ksl_etm_set_time_conv(struct ksl_etm *etm, struct ksl_text body, bool swap)
@@ -184,7 +189,7 @@ static bool cut_block(const struct ksl_etm *etm, const struct ksl_aux_record *bl
 			piece.raw = is_raw(fill);
 			piece.cut = false;
 		}
-		piece.cut |= (fill->flags & AUX_TRUNCATED) != 0;
+		piece.cut |= (fill->flags & AUX_LOSS) != 0;
 	}
 	piece.size = end - start;
 	return KSL_PUSH(*pieces, piece);

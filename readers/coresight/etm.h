@@ -13,6 +13,7 @@ enum ksl_etm_protocol { KSL_ETMV3, KSL_PTM, KSL_ETMV4, KSL_ETE };
 struct ksl_etm_unit {
 	struct ksl_coresight_cpu *setup; /* in trace->coresight */
 	enum ksl_etm_protocol protocol;
+	uint32_t sink; /* within which its trace ID is unique; 0 if the kernel does not say */
 	struct ksl_timeline timeline;
 };
 

@@ -368,6 +368,28 @@ TEST(scribbled_etm3_never_crashes)
 	scribble_on(snapshot_in_perf_data, 60);
 }
 
+#define CASE(name) " '" TEST_TRACES "/../cases/" name "' "
+
+TEST(a_collision_is_a_gap_as_a_truncation_is)
+{
+	need_decoder();
+
+	json_object *report = json_of("kslatency report -f json" CASE("etm-collision.data"));
+
+	assert_int_equal(number_at(report, "/trace/gaps"), 1);
+	assert_exceptions(report, 0, 0);
+	assert_same_output("kslatency events" CASE("etm-collision.data"),
+			   "kslatency events" CASE("etm-truncated.data"));
+}
+
+TEST(a_trace_id_is_that_of_the_buffers_sink)
+{
+	need_decoder();
+	assert_string_equal(output_of("kslatency events" CASE(
+				    "etm-two-sinks.data") "| awk '{print $2}' | uniq"),
+			    "2\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -385,6 +407,8 @@ int main(void)
 		cmocka_unit_test(the_public_traces_have_the_counts_that_perf_lists),
 		cmocka_unit_test(scribbled_etm4_never_crashes),
 		cmocka_unit_test(scribbled_etm3_never_crashes),
+		cmocka_unit_test(a_collision_is_a_gap_as_a_truncation_is),
+		cmocka_unit_test(a_trace_id_is_that_of_the_buffers_sink),
 	};
 
 	return RUN_IN_SHELL(tests);

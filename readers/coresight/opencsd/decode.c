@@ -129,7 +129,10 @@ static bool add_channel(struct decoder *decoder, struct channel *channel, uint32
 					      callback.pointer, channel) == OCSD_OK;
 }
 
-/* CPUs with sinks of their own may share an ID, so the buffer's CPU has the first claim to its. */
+/*
+ * A buffer holds the trace of the CPUs that share its sink. Where the sinks are not known, the
+ * buffer's CPU has the first claim to its ID.
+ */
 static bool build_tree(struct decoder *decoder, const struct ksl_etm_piece *piece)
 {
 	size_t count = decoder->etm->unit_count;
@@ -144,6 +147,8 @@ static bool build_tree(struct decoder *decoder, const struct ksl_etm_piece *piec
 		struct channel *channel = &decoder->channels[(first + i) % count];
 		int id = piece->raw ? ANY_TRACE_ID : channel->sink.unit->setup->trace_id;
 
+		if (piece->unit && channel->sink.unit->sink != piece->unit->sink)
+			continue;
 		if (id != KSL_NO_TRACE_ID && channel->usable && !taken[id]) {
 			taken[id] = add_channel(decoder, channel, (uint32_t)id);
 			any |= taken[id];
