@@ -72,7 +72,7 @@ struct ksl_phrase ksl_dat_stream_name(const struct ksl_dat_stream *stream)
 	return name;
 }
 
-static bool has_pages(const struct ksl_dat_buffer *buffer)
+bool ksl_dat_has_pages(const struct ksl_dat_buffer *buffer)
 {
 	for (size_t cpu = 0; cpu < buffer->streams.count; cpu++) {
 		if (buffer->streams.items[cpu].size)
@@ -86,15 +86,27 @@ static const char *clock_of(const struct ksl_dat_file *file, const struct ksl_da
 	return *buffer->clock ? buffer->clock : file->clock_name;
 }
 
-/* That of the first buffer with events. */
+/* The first with events. Others are read if they share its clock and its boot. */
+static const struct ksl_dat_buffer *main_buffer(const struct ksl_dat_file *file)
+{
+	for (size_t i = 0; i < file->buffers.count; i++) {
+		if (ksl_dat_has_pages(&file->buffers.items[i]))
+			return &file->buffers.items[i];
+	}
+	return &file->buffers.items[0];
+}
+
+static bool is_of_same_boot(const struct ksl_dat_file *file, const struct ksl_dat_buffer *buffer)
+{
+	if (!file->last_boot || !buffer->last_boot)
+		return file->last_boot == buffer->last_boot;
+	return strcmp(file->last_boot, buffer->last_boot) == 0;
+}
+
 static const char *settle_clock(struct ksl_dat_file *file)
 {
-	const char *clock = clock_of(file, &file->buffers.items[0]);
+	const char *clock = clock_of(file, main_buffer(file));
 
-	for (size_t i = file->buffers.count; i-- > 0;) {
-		if (has_pages(&file->buffers.items[i]))
-			clock = clock_of(file, &file->buffers.items[i]);
-	}
 	if (*clock)
 		ksl_trace_set_clock(file->trace, ksl_text_of(clock));
 	if (file->clock.multiplier) {
@@ -111,6 +123,8 @@ static const char *settle_clock(struct ksl_dat_file *file)
 static bool add_streams(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer,
 			struct ksl_error *error)
 {
+	/* The statistics also name the CPUs that recorded nothing. */
+	file->trace->cpus = KSL_MAX(file->trace->cpus, (int)buffer->streams.count);
 	for (size_t cpu = 0; cpu < buffer->streams.count; cpu++) {
 		struct ksl_dat_stream *stream = &buffer->streams.items[cpu];
 
@@ -122,7 +136,6 @@ static bool add_streams(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer
 					"the page size, %" PRIu32
 					" bytes, is impossible or above the limit of 16 MiB",
 					buffer->page_size);
-		file->trace->cpus = KSL_MAX(file->trace->cpus, stream->cpu + 1);
 		if (!KSL_PUSH(file->readable, stream))
 			return ksl_no_memory(error);
 	}
@@ -179,13 +192,20 @@ static void warn_of_dropped_events(struct ksl_dat_file *file)
 {
 	uint64_t dropped = 0;
 
-	for (size_t i = 0; i < file->readable.count; i++)
-		dropped += file->readable.items[i]->dropped;
+	for (size_t i = 0; i < file->buffers.count; i++) {
+		const struct ksl_dat_buffer *buffer = &file->buffers.items[i];
+
+		for (size_t cpu = 0; ksl_dat_has_pages(buffer) && cpu < buffer->streams.count;
+		     cpu++)
+			dropped +=
+				KSL_MIN(buffer->streams.items[cpu].dropped, UINT64_MAX - dropped);
+	}
 	if (dropped)
-		ksl_trace_warn(file->trace, KSL_NOTICE,
-			       "the kernel dropped %" PRIu64
-			       " events while a buffer was full, and does not say when",
-			       dropped);
+		ksl_trace_warn(
+			file->trace, KSL_MISSING,
+			"the kernel dropped %" PRIu64
+			" events while a buffer was full, and does not say when; record with a larger buffer (-b)",
+			dropped);
 }
 
 static void place_streams(struct ksl_dat_buffer *buffer)
@@ -200,6 +220,7 @@ bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
 {
 	const char *clock = settle_clock(file);
 
+	file->last_boot = main_buffer(file)->last_boot;
 	for (size_t i = 0; i < file->buffers.count; i++)
 		place_streams(&file->buffers.items[i]);
 	ksl_dat_find_unlisted(file);
@@ -211,11 +232,16 @@ bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
 		buffer->index = (uint16_t)file->trace->buffers.count;
 		if (!ksl_trace_add_buffer(file->trace, ksl_text_of(buffer->name)))
 			return ksl_no_memory(error);
-		if (has_pages(buffer) && strcmp(clock_of(file, buffer), clock) != 0)
+		if (ksl_dat_has_pages(buffer) && strcmp(clock_of(file, buffer), clock) != 0)
 			ksl_trace_warn(
 				file->trace, KSL_DAMAGE,
 				"buffer '%s' is left out: its clock, %s, cannot be merged with %s; record all buffers with one clock (-C)",
 				buffer->name, clock_of(file, buffer), clock);
+		else if (ksl_dat_has_pages(buffer) && !is_of_same_boot(file, buffer))
+			ksl_trace_warn(
+				file->trace, KSL_MISSING,
+				"buffer '%s' is left out: its events are from another boot; extract it alone (-B)",
+				buffer->name);
 		else if (!add_streams(file, buffer, error))
 			return false;
 	}
@@ -235,6 +261,7 @@ void ksl_dat_release_buffers(struct ksl_dat_file *file)
 {
 	for (size_t i = 0; i < file->buffers.count; i++) {
 		free(file->buffers.items[i].name);
+		free(file->buffers.items[i].last_boot);
 		free(file->buffers.items[i].streams.items);
 	}
 	free(file->buffers.items);

@@ -31,6 +31,8 @@ enum ksl_dat_id {
 	KSL_DAT_STRINGS = 20,
 	KSL_DAT_TASK_NAMES = 21,
 	KSL_DAT_TEXT_BUFFER = 22,
+	KSL_DAT_LAST_BOOT = 24,
+	KSL_DAT_MODULES = 25,
 };
 
 /* The pages of one CPU in one buffer. */
@@ -40,7 +42,8 @@ struct ksl_dat_stream {
 
 	/* From the kernel's statistics, if the file has them. */
 	bool known_empty, counts_events;
-	uint64_t overwritten, dropped;
+	uint64_t overwritten;
+	uint64_t dropped;		  /* never written, so no page marks the loss */
 	uint64_t oldest_time, stats_time; /* as pages have them; no page is later than the second */
 
 	/* Set once the whole header has been read. */
@@ -51,6 +54,8 @@ struct ksl_dat_stream {
 struct ksl_dat_buffer {
 	char *name; /* printable */
 	char clock[KSL_FACT_SIZE];
+	/* NULL, or for a buffer that survived a reboot its last_boot_info, which may be empty. */
+	char *last_boot;
 	uint64_t offset; /* of its section or CPU table; 0 if only statistics name it */
 	uint32_t page_size;
 	bool compressed;
@@ -71,7 +76,7 @@ struct ksl_dat_file {
 	char clock_name[KSL_FACT_SIZE]; /* of buffers that name none */
 	bool options_lost;
 	bool has_text_buffer;
-	uint64_t parts[KSL_DAT_TEXT_BUFFER]; /* where each part of the header begins, or 0 */
+	uint64_t parts[KSL_DAT_MODULES + 1]; /* where each part of the header begins, or 0 */
 
 	KSL_ARRAY(struct ksl_dat_buffer) buffers; /* the top one first */
 	struct ksl_map buffer_names;		  /* numbered like the buffers */
@@ -79,6 +84,7 @@ struct ksl_dat_file {
 	size_t stream_count;
 	KSL_ARRAY(struct ksl_dat_stream *) readable; /* what a walk merges */
 
+	const char *last_boot; /* of the buffers that are read */
 	bool symbols_loaded;
 	struct ksl_symbols symbols;
 };
@@ -95,6 +101,7 @@ struct ksl_dat_buffer *ksl_dat_buffer(struct ksl_dat_file *file, struct ksl_text
 				      struct ksl_scan *scan);
 struct ksl_dat_stream *ksl_dat_stream(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer,
 				      uint64_t cpu, struct ksl_scan *scan);
+bool ksl_dat_has_pages(const struct ksl_dat_buffer *buffer);
 /* Marks the CPUs from `first` on as lost, except those known to have recorded nothing. */
 void ksl_dat_lose_cpus(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer, size_t first,
 		       struct ksl_scan *scan);
@@ -104,6 +111,16 @@ bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error);
 void ksl_dat_release_buffers(struct ksl_dat_file *file);
 /* "CPU 1", or "CPU 1 of buffer 'io'" */
 struct ksl_phrase ksl_dat_stream_name(const struct ksl_dat_stream *stream);
+
+/* ---- last-boot.c ---- */
+
+/* Gives the symbols and strings the addresses that they had when the events were recorded. */
+void ksl_dat_move_to_last_boot(struct ksl_dat_file *file);
+
+/* ---- tracedat.c ---- */
+
+/* False for any other format, and for a trace.dat that libtracecmd is known to misread. */
+bool ksl_dat_suits_libtracecmd(const struct ksl_trace *trace);
 
 /* ---- unlisted.c ---- */
 

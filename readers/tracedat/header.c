@@ -186,7 +186,13 @@ bool ksl_dat_read_header(struct ksl_dat_file *file, struct ksl_error *error)
 
 	ksl_scan_release(&scan);
 	ksl_flag_codes_init(&file->points.flag_codes, file->trace->kernel);
-	return done && ksl_dat_settle_buffers(file, error);
+	if (!done || !ksl_dat_settle_buffers(file, error))
+		return false;
+	if (file->last_boot) {
+		ksl_dat_load_symbols(file);
+		ksl_dat_move_to_last_boot(file);
+	}
+	return true;
 }
 
 /* If they are damaged, addresses stay numbers. */

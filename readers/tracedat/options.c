@@ -4,6 +4,8 @@
 #include "readers/tracedat/file.h"
 #include "readers/words.h"
 
+#include <stdlib.h>
+
 void ksl_dat_choose_clock(char clock[KSL_FACT_SIZE], struct ksl_text choices)
 {
 	if (ksl_take_through(&choices, "[") && ksl_contains(choices, "]"))
@@ -31,6 +33,25 @@ static void read_uname(struct ksl_trace *trace, struct ksl_text text)
 	}
 }
 
+static void set_last_boot(struct ksl_dat_buffer *buffer, struct ksl_text info,
+			  struct ksl_scan *scan)
+{
+	free(buffer->last_boot);
+	buffer->last_boot = strndup(info.bytes, info.length);
+	if (!buffer->last_boot)
+		ksl_scan_fail(scan, "out of memory");
+}
+
+/* The buffer's name, a colon, and its last_boot_info. */
+static void read_last_boot(struct ksl_dat_file *file, struct ksl_scan *scan)
+{
+	struct ksl_text text = rest_as_text(scan);
+	struct ksl_dat_buffer *buffer = ksl_dat_buffer(file, ksl_take_until(&text, ':'), scan);
+
+	if (buffer)
+		set_last_boot(buffer, text, scan);
+}
+
 /* "53.285380" is in seconds, and is rounded up here. A whole number is in ticks. */
 static uint64_t time_of(uint64_t whole, struct ksl_text rest)
 {
@@ -43,8 +64,8 @@ static void read_statistic(struct ksl_dat_file *file, struct ksl_text label, uin
 	if (ksl_text_equals(label, "CPU"))
 		file->stats_cpu = (size_t)KSL_MIN(value, KSL_MAX_CPUS);
 
-	struct ksl_dat_stream *stream = ksl_dat_stream(
-		file, &file->buffers.items[file->stats_buffer], file->stats_cpu, scan);
+	struct ksl_dat_buffer *buffer = &file->buffers.items[file->stats_buffer];
+	struct ksl_dat_stream *stream = ksl_dat_stream(file, buffer, file->stats_cpu, scan);
 
 	if (!stream)
 		return;
@@ -56,13 +77,16 @@ static void read_statistic(struct ksl_dat_file *file, struct ksl_text label, uin
 		stream->known_empty &= value == 0;
 	else if (ksl_text_equals(label, "overrun"))
 		stream->overwritten = value;
-	else if (ksl_text_equals(label, "dropped events"))
-		stream->dropped = value;
+	else if (ksl_text_equals(label, "dropped events") ||
+		 ksl_text_equals(label, "commit overrun"))
+		stream->dropped += KSL_MIN(value, UINT64_MAX - stream->dropped);
 	else if (ksl_text_equals(label, "oldest event ts"))
 		stream->oldest_time = time_of(value, rest);
-	/* A buffer that has survived a reboot has the times of another clock. */
 	else if (ksl_text_equals(label, "now ts") && time_of(value, rest) >= stream->oldest_time)
 		stream->stats_time = time_of(value, rest);
+	/* Only a buffer that has survived a reboot has events from after now. */
+	else if (ksl_text_equals(label, "now ts") && file->stats_buffer && !buffer->last_boot)
+		set_last_boot(buffer, ksl_text_of(""), scan);
 }
 
 /* Each option is one CPU's "stats" file, or a heading for those of another buffer. */
@@ -168,8 +192,12 @@ static void read_option(struct ksl_dat_file *file, uint64_t id, struct ksl_scan 
 	case KSL_DAT_CPU_COUNT:
 		read_cpu_count(file, data);
 		break;
+	case KSL_DAT_LAST_BOOT:
+		read_last_boot(file, data);
+		break;
 	default:
-		if (file->version >= 7 && id >= KSL_DAT_PAGE_LAYOUT && id <= KSL_DAT_TASK_NAMES)
+		if (file->version >= 7 && (id == KSL_DAT_MODULES ||
+					   (id >= KSL_DAT_PAGE_LAYOUT && id <= KSL_DAT_TASK_NAMES)))
 			file->parts[id] = ksl_scan_number(data, 8);
 	}
 }

@@ -77,6 +77,25 @@ static bool describe(struct ksl_trace *trace, const struct ksl_event *event,
 	return ksl_tracepoints_describe(&file->points, event, line);
 }
 
+bool ksl_dat_suits_libtracecmd(const struct ksl_trace *trace)
+{
+	if (trace->source != &ksl_tracedat_reader.source)
+		return false;
+
+	const struct ksl_dat_file *file = trace->source_data;
+
+	/* It reads all pages at one size, and names functions as in the boot that saved the file.
+	 */
+	for (size_t i = 0; i < file->buffers.count; i++) {
+		const struct ksl_dat_buffer *buffer = &file->buffers.items[i];
+
+		if (ksl_dat_has_pages(buffer) &&
+		    (buffer->page_size != file->points.page_size || buffer->last_boot))
+			return false;
+	}
+	return true;
+}
+
 const struct ksl_reader ksl_tracedat_reader = {
 	.source = {.format = "trace.dat",
 		   .begin = ksl_dat_walk_begin,

@@ -58,7 +58,9 @@ static void check_counts(struct ksl_dat_file *file, struct ksl_dat_buffer *buffe
 		if (!stream->counts_events || stream->size || stream->incomplete)
 			continue;
 		if (!is_lost) {
-			ksl_trace_warn(file->trace, KSL_NOTICE,
+			/* A buffer that was not saved at all is like one that was not recorded. */
+			ksl_trace_warn(file->trace,
+				       ksl_dat_has_pages(buffer) ? KSL_MISSING : KSL_NOTICE,
 				       "the kernel counted events on %s, but the file holds none",
 				       ksl_dat_stream_name(stream).text);
 			continue;

@@ -18,8 +18,10 @@ static int compare_symbols(const void *left, const void *right)
 }
 
 /* The kernel's own come in order, and the modules' after them in none. Only those need sorting. */
-static void sort_symbols(struct ksl_symbol *symbols, size_t count)
+void ksl_symbols_sort(struct ksl_symbols *table)
 {
+	struct ksl_symbol *symbols = table->by_address.items;
+	size_t count = table->by_address.count;
 	uint64_t lowest_later = UINT64_MAX;
 	size_t in_order = count ? 1 : 0, settled;
 
@@ -33,7 +35,8 @@ static void sort_symbols(struct ksl_symbol *symbols, size_t count)
 }
 
 /* Lines are: "ffffffff81000000 T name", and after a tab any module. */
-static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text *name)
+static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text *name,
+		       struct ksl_text *module)
 {
 	/* A kernel that hides its addresses gives zeros. */
 	if (!ksl_take_number(&line, 16, address) || *address == 0 || line.length < 4)
@@ -42,6 +45,8 @@ static bool parse_line(struct ksl_text line, uint64_t *address, struct ksl_text 
 	char kind = ksl_take(&line, 3).bytes[1];
 
 	*name = ksl_take_until(&line, '\t');
+	ksl_take_prefix(&line, "[");
+	*module = ksl_take_until(&line, ']');
 	/* Absolute symbols and ARM's "$x" marks name no code. */
 	return kind != 'A' && kind != 'a' && name->length > 0 && name->bytes[0] != '$';
 }
@@ -63,9 +68,9 @@ void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan, struct
 
 	while (lines.length) {
 		struct ksl_symbol symbol = {.name = (uint32_t)symbols->names.count};
-		struct ksl_text line = ksl_take_until(&lines, '\n'), name;
+		struct ksl_text line = ksl_take_until(&lines, '\n'), name, module;
 
-		if (!parse_line(line, &symbol.address, &name)) {
+		if (!parse_line(line, &symbol.address, &name, &module)) {
 			problem = is_garbled(line) ? "some are garbled" : problem;
 			continue;
 		}
@@ -73,13 +78,15 @@ void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan, struct
 			symbols->text_start = symbol.address;
 		symbol.length = (uint32_t)name.length;
 		ksl_buffer_add(&symbols->names, name.bytes, name.length);
+		ksl_buffer_add(&symbols->names, module.bytes, module.length);
+		ksl_buffer_add(&symbols->names, "\n", 1);
 		if (symbols->names.failed || !KSL_PUSH(symbols->by_address, symbol)) {
 			ksl_scan_fail(scan, "out of memory");
 			symbols->by_address.count = 0;
 			return;
 		}
 	}
-	sort_symbols(symbols->by_address.items, symbols->by_address.count);
+	ksl_symbols_sort(symbols);
 	if (problem)
 		ksl_trace_warn(
 			trace, KSL_DAMAGE,
@@ -90,6 +97,20 @@ void ksl_symbols_read(struct ksl_symbols *symbols, struct ksl_scan *scan, struct
 void ksl_symbols_skip(struct ksl_scan *scan)
 {
 	ksl_scan_skip(scan, ksl_scan_number(scan, 4));
+}
+
+struct ksl_text ksl_symbol_name(const struct ksl_symbols *symbols, const struct ksl_symbol *symbol)
+{
+	return (struct ksl_text){symbols->names.items + symbol->name, symbol->length};
+}
+
+struct ksl_text ksl_symbol_module(const struct ksl_symbols *symbols,
+				  const struct ksl_symbol *symbol)
+{
+	size_t start = symbol->name + symbol->length;
+	struct ksl_text rest = {symbols->names.items + start, symbols->names.count - start};
+
+	return ksl_take_until(&rest, '\n');
 }
 
 static size_t count_up_to(const struct ksl_symbols *symbols, uint64_t address)
@@ -114,7 +135,9 @@ bool ksl_symbols_find(const struct ksl_symbols *symbols, uint64_t address, struc
 	const struct ksl_symbol *symbol =
 		&symbols->by_address.items[count_up_to(symbols, start - 1)];
 
-	*name = (struct ksl_text){symbols->names.items + symbol->name, symbol->length};
+	if (!symbol->length)
+		return false;
+	*name = ksl_symbol_name(symbols, symbol);
 	*offset = address - start;
 	return *offset < MAX_OFFSET;
 }

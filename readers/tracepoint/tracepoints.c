@@ -141,7 +141,8 @@ void ksl_tracepoints_read_strings(struct ksl_tracepoints *points, struct ksl_sca
 bool ksl_tracepoints_string(const struct ksl_tracepoints *points, uint64_t address,
 			    struct ksl_text *string)
 {
-	const struct string_place *place = ksl_map_get(&points->strings, &address, sizeof(address));
+	uint64_t key = address + points->string_shift;
+	const struct string_place *place = ksl_map_get(&points->strings, &key, sizeof(key));
 
 	if (place)
 		*string = (struct ksl_text){points->string_bytes.items + place->offset,

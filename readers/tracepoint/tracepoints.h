@@ -32,6 +32,7 @@ struct ksl_tracepoints {
 	struct ksl_flag_codes flag_codes; /* to be set once the kernel's release is known */
 	struct ksl_map strings;		  /* the kernel's constant strings, by address */
 	struct ksl_buffer string_bytes;
+	uint64_t string_shift; /* from an address in an event to that in `strings` */
 };
 
 /*

@@ -53,6 +53,7 @@ static void read_events(struct reading *reading, struct ksl_cursor *cursor)
 	for (size_t i = 0; i < cursor->warnings.texts.count; i++)
 		ksl_buffer_printf(&reading->warnings, "%s\n", cursor->warnings.texts.items[i]);
 	reading->damaged = ksl_cursor_damage(cursor) != NULL;
+	reading->lacks_events = cursor->warnings.missing != NULL;
 	ksl_cursor_close(cursor);
 }
 

@@ -22,7 +22,7 @@ void add_notes(struct dat_writer *writer, struct dat_event first, int count, uin
 struct reading {
 	struct ksl_error error;
 	struct ksl_trace *trace; /* NULL if the file was refused */
-	bool damaged;
+	bool damaged, lacks_events;
 	KSL_ARRAY(struct ksl_gap) gaps;
 	KSL_ARRAY(struct ksl_event) events; /* without their data */
 	struct ksl_buffer lines;	    /* each event's description */
