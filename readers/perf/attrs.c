@@ -7,11 +7,18 @@
 #include <stdlib.h>
 
 #define MAX_IDS (1 << 24)
+#define ALL_THREADS (-1)
 #define KNOWN_ATTR_SIZE 96
 
 enum attr_offset { CONFIG = 8, PERIOD = 16, SAMPLE_TYPE = 24, READ_FORMAT = 32, FLAGS = 40 };
 enum { CLOCK_ID = 92 };
-enum attr_flag { FREQUENCY = 10, SAMPLE_ID_ALL = 18, USE_CLOCK_ID = 25, WRITE_BACKWARD = 27 };
+enum attr_flag {
+	FREQUENCY = 10,
+	ENABLE_ON_EXEC = 12,
+	SAMPLE_ID_ALL = 18,
+	USE_CLOCK_ID = 25,
+	WRITE_BACKWARD = 27
+};
 
 /* These are bit-fields, which a big-endian compiler lays out from the top of each byte. */
 static bool has_flag(const char *attr, enum attr_flag flag, bool swap)
@@ -79,6 +86,7 @@ static struct ksl_perf_attr parse_attr(const char *bytes, bool swap)
 	uint64_t parts = ksl_load64(bytes + SAMPLE_TYPE, swap);
 	struct ksl_perf_attr attr = {.pmu = ksl_load32(bytes, swap),
 				     .config = ksl_load64(bytes + CONFIG, swap),
+				     .follows_tasks = has_flag(bytes, ENABLE_ON_EXEC, swap),
 				     .overwrites = has_flag(bytes, WRITE_BACKWARD, swap),
 				     .has_counts = parts & PERF_SAMPLE_READ,
 				     .has_chain = parts & PERF_SAMPLE_CALLCHAIN,
@@ -127,6 +135,7 @@ static void add_id(struct ksl_perf_attrs *attrs, struct ksl_scan *scan, uint64_t
 
 	struct ksl_perf_id *entry = ksl_map_put(&attrs->ids, &id, sizeof(id));
 
+	attrs->list.items[attr].id_count++;
 	if (entry)
 		*entry = (struct ksl_perf_id){(uint32_t)attr, KSL_NO_CPU};
 	else
@@ -154,11 +163,27 @@ void ksl_perf_read_id_cpus(struct ksl_perf_attrs *attrs, struct ksl_scan *scan)
 		ksl_scan_skip(scan, 8); /* the buffer's number */
 
 		uint64_t cpu = ksl_scan_number(scan, 8);
+		int32_t thread = (int32_t)ksl_scan_number(scan, 8);
 
-		ksl_scan_skip(scan, 8); /* the thread */
-		if (entry && cpu < KSL_MAX_CPUS && !scan->problem)
+		if (!entry || scan->problem)
+			continue;
+		if (cpu < KSL_MAX_CPUS)
 			entry->cpu = (int)cpu;
+		attrs->list.items[entry->attr].follows_tasks = thread != ALL_THREADS;
 	}
+	attrs->has_id_index = true;
+}
+
+/* It speaks for all events, so it counts only where no index tells of each. */
+void ksl_perf_read_thread_map(struct ksl_perf_attrs *attrs, struct ksl_scan *scan)
+{
+	uint64_t count = ksl_scan_number(scan, 8);
+	int32_t first = (int32_t)ksl_scan_number(scan, 8);
+
+	if (attrs->has_id_index || !count || first == ALL_THREADS || scan->problem)
+		return;
+	for (size_t i = 0; i < attrs->list.count; i++)
+		attrs->list.items[i].follows_tasks = true;
 }
 
 bool ksl_perf_find_id(const struct ksl_perf_attrs *attrs, uint64_t id, struct ksl_perf_id *found)

@@ -11,8 +11,10 @@ struct ksl_perf_attr {
 	uint32_t pmu;
 	uint64_t config; /* of a tracepoint, the id of its format */
 	bool is_tracepoint;
-	bool is_readable; /* a tracepoint whose samples have their time and their fields */
-	bool is_thinned;  /* only some of its events were sampled */
+	bool is_readable;   /* a tracepoint whose samples have their time and their fields */
+	bool is_thinned;    /* only some of its events were sampled */
+	bool follows_tasks; /* it was recorded only while certain tasks ran */
+	size_t id_count;
 	bool overwrites;
 	bool has_counts, has_chain;
 	uint64_t read_format;
@@ -36,7 +38,8 @@ struct ksl_perf_attrs {
 	bool swap;
 	KSL_ARRAY(struct ksl_perf_attr) list;
 	struct ksl_map ids;
-	int cpus; /* of the machine, or 0 */
+	bool has_id_index;
+	int cpus; /* of the machine, offline ones too; or 0 */
 };
 
 /* Where and when the kernel wrote a record that is no sample. */
@@ -52,6 +55,7 @@ void ksl_perf_read_attr(struct ksl_perf_attrs *attrs, struct ksl_scan *scan, uin
 /* The rest of the scan is the ids of the last attr. */
 void ksl_perf_read_ids(struct ksl_perf_attrs *attrs, struct ksl_scan *scan);
 void ksl_perf_read_id_cpus(struct ksl_perf_attrs *attrs, struct ksl_scan *scan);
+void ksl_perf_read_thread_map(struct ksl_perf_attrs *attrs, struct ksl_scan *scan);
 void ksl_perf_read_simpleperf_ids(struct ksl_perf_attrs *attrs, struct ksl_scan *scan);
 
 bool ksl_perf_find_id(const struct ksl_perf_attrs *attrs, uint64_t id, struct ksl_perf_id *found);

@@ -18,7 +18,8 @@ struct ksl_perf_file {
 	uint64_t size;
 	bool swap;
 	uint64_t data_start, data_end;
-	bool is_unfinished, has_other_files;
+	int present_cpus, online_cpus; /* or 0 */
+	bool is_pipe, is_unfinished, has_other_files;
 	const char *data_problem; /* NULL, or why the records end early */
 
 	struct ksl_perf_attrs attrs;
@@ -41,6 +42,9 @@ void ksl_perf_read_formats(struct ksl_perf_file *file, struct ksl_scan *scan);
 
 /* survey.c: goes through all records once, to fill in the index and the rest. */
 bool ksl_perf_survey(struct ksl_perf_file *file, struct ksl_error *error);
+
+/* coverage.c: finds what the recording left out by its settings. */
+void ksl_perf_check_coverage(struct ksl_perf_file *file);
 
 /* walk.c */
 void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,

@@ -67,9 +67,11 @@ void ksl_perf_read_feature(struct ksl_perf_file *file, uint64_t feature, struct 
 	} else if (feature == ARCH) {
 		read_fact(file->trace->arch, scan);
 	} else if (feature == CPUS) {
-		uint64_t present = ksl_scan_number(scan, 4);
+		uint64_t present = ksl_scan_number(scan, 4), online = ksl_scan_number(scan, 4);
 
-		file->trace->cpus = present <= KSL_MAX_CPUS ? (int)present : 0;
+		file->present_cpus = present <= KSL_MAX_CPUS ? (int)present : 0;
+		file->online_cpus =
+			online <= present ? KSL_MIN((int)online, file->present_cpus) : 0;
 	}
 }
 
@@ -161,10 +163,11 @@ bool ksl_perf_read_header(struct ksl_perf_file *file, struct ksl_error *error)
 
 	if (size != PIPE_HEADER_SIZE && size < FILE_HEADER_SIZE)
 		ksl_scan_fail(&scan, "its size is impossible");
+	file->is_pipe = size == PIPE_HEADER_SIZE;
 	file->data_start = PIPE_HEADER_SIZE;
 	file->data_end = file->size;
 
-	bool done = size == PIPE_HEADER_SIZE || read_file_header(file, &scan, error);
+	bool done = file->is_pipe || read_file_header(file, &scan, error);
 
 	ksl_scan_release(&scan);
 	return done;

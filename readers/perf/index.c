@@ -43,6 +43,7 @@ void ksl_perf_index_add(struct ksl_perf_index *index, const struct ksl_perf_piec
 	if (!cpu)
 		return;
 	index->last_cpu = samples->cpu;
+	index->is_in_round = true;
 	index->latest = KSL_MAX(index->latest, samples->last_time);
 	place_loss(index);
 	if (cpu->pieces.count && !cpu->lost &&
@@ -66,11 +67,43 @@ void ksl_perf_index_count_losses(struct ksl_perf_index *index, int cpu, uint64_t
 		own->all_losses += lost;
 }
 
+static void add_thinned(struct ksl_perf_index *index, int cpu, int64_t start, int64_t end)
+{
+	if (!KSL_PUSH(index->thinned, ((struct ksl_gap){cpu, start, end, KSL_LOST_UNCOUNTED})))
+		index->out_of_memory = true;
+}
+
+void ksl_perf_index_throttle(struct ksl_perf_index *index, int cpu, int64_t time)
+{
+	struct ksl_perf_cpu *own = cpu_of(index, cpu);
+
+	if (own && own->throttled_events++ == 0)
+		own->throttled_since = time;
+}
+
+void ksl_perf_index_unthrottle(struct ksl_perf_index *index, int cpu, int64_t time)
+{
+	struct ksl_perf_cpu *own = cpu_of(index, cpu);
+
+	if (!own || !own->throttled_events || --own->throttled_events)
+		return;
+	add_thinned(index, cpu, own->throttled_since, KSL_MAX(time, own->throttled_since));
+	/* The next event must carry the loss, which ends what is known of the tasks. */
+	ksl_perf_index_lose(index, cpu, KSL_LOST_UNCOUNTED);
+}
+
+void ksl_perf_index_thin_all(struct ksl_perf_index *index)
+{
+	for (size_t cpu = 0; cpu < index->cpus.count; cpu++)
+		add_thinned(index, (int)cpu, INT64_MIN, INT64_MAX);
+}
+
 /* A round empties every buffer, so it brings all that happened before the last one ended. */
 void ksl_perf_index_end_round(struct ksl_perf_index *index)
 {
 	index->complete_until = index->latest_of_last_round;
 	index->latest_of_last_round = index->latest;
+	index->is_in_round = false;
 }
 
 /* A sample whose time is far from both its neighbours' is a piece of its own. */
@@ -122,6 +155,8 @@ void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwrit
 			ksl_add_loss(&cpu->lost, (int64_t)(cpu->all_losses - cpu->placed_losses));
 		ksl_sort(cpu->pieces.items, cpu->pieces.count, sizeof(*cpu->pieces.items),
 			 compare_pieces);
+		if (cpu->throttled_events)
+			add_thinned(index, (int)i, cpu->throttled_since, INT64_MAX);
 		if (overwritten && cpu->pieces.count)
 			cpu->pieces.items[0].lost = KSL_LOST_UNCOUNTED;
 		for (size_t piece = 0; piece < cpu->pieces.count; piece++)
@@ -134,4 +169,5 @@ void ksl_perf_index_release(struct ksl_perf_index *index)
 	for (size_t i = 0; i < index->cpus.count; i++)
 		free(index->cpus.items[i].pieces.items);
 	free(index->cpus.items);
+	free(index->thinned.items);
 }

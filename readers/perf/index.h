@@ -28,6 +28,8 @@ struct ksl_perf_cpu {
 	KSL_ARRAY(struct ksl_perf_piece) pieces; /* in the end, by first_time */
 	int64_t lost;				 /* after the last of them */
 	uint64_t placed_losses, all_losses;
+	size_t throttled_events;
+	int64_t throttled_since;
 };
 
 /* A zeroed one is empty. */
@@ -35,11 +37,13 @@ struct ksl_perf_index {
 	KSL_ARRAY(struct ksl_perf_cpu) cpus;
 	int last_cpu;
 	int64_t lost_on_next_cpu;
+	KSL_ARRAY(struct ksl_gap) thinned; /* when a CPU kept only some of its events */
 	uint64_t bytes;
 	bool out_of_memory;
 
 	/* No event before `complete_until` is still to come. */
 	int64_t latest, latest_of_last_round, complete_until;
+	bool is_in_round; /* samples have come since the last round ended */
 	bool ends_early;
 };
 
@@ -64,11 +68,15 @@ void ksl_perf_index_add(struct ksl_perf_index *index, const struct ksl_perf_piec
 void ksl_perf_index_lose(struct ksl_perf_index *index, int cpu, int64_t lost);
 /* A part of the total that perf reads from the kernel when it stops. */
 void ksl_perf_index_count_losses(struct ksl_perf_index *index, int cpu, uint64_t lost);
+void ksl_perf_index_throttle(struct ksl_perf_index *index, int cpu, int64_t time);
+void ksl_perf_index_unthrottle(struct ksl_perf_index *index, int cpu, int64_t time);
 void ksl_perf_index_end_round(struct ksl_perf_index *index);
 
 /* For a file with one buffer for each CPU, written forwards. Returns whether there were any. */
 bool ksl_perf_index_drop_stray_times(struct ksl_perf_index *index);
 void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwritten);
+/* For a finished index: no CPU has all its events at any time. */
+void ksl_perf_index_thin_all(struct ksl_perf_index *index);
 void ksl_perf_index_release(struct ksl_perf_index *index);
 
 #endif

@@ -40,9 +40,6 @@ static bool settle_tracepoint(struct ksl_perf_file *file, const struct ksl_perf_
 			       "left out; record with -T and -R");
 		return true;
 	}
-	if (attr->is_thinned)
-		ksl_trace_warn(file->trace, KSL_DAMAGE,
-			       "perf kept only a sample of the events; record with -c 1");
 	return require_formats(file, error) &&
 	       (!attr->has_chain ||
 		ksl_perf_chains_declare(&file->chains, &file->points, attr->config) ||
@@ -84,8 +81,9 @@ static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
 	    ksl_perf_index_drop_stray_times(&file->index))
 		ksl_trace_warn(trace, KSL_DAMAGE, "the times of some samples are damaged");
 	file->index.ends_early = file->data_problem != NULL;
-	ksl_perf_index_finish(&file->index, trace->cpus, overwritten);
+	ksl_perf_index_finish(&file->index, file->online_cpus, overwritten);
 	trace->cpus = (int)file->index.cpus.count;
+	ksl_perf_check_coverage(file);
 	trace->unit = KSL_UNIT_NS;
 	ksl_trace_set_fact(trace->clock, ksl_text_of(file->attrs.list.items[0].clock));
 	ksl_flag_codes_init(&file->points.flag_codes, trace->kernel);

@@ -22,7 +22,8 @@ struct survey {
 	struct ksl_perf_names names;
 	struct ksl_perf_scout *scout;
 	bool has_sent_scout, lacks_cpus;
-	const char *problem; /* it ends the pass */
+	bool ends_with_round; /* if it is whole, as a pipe from perf record does */
+	const char *problem;  /* it ends the pass */
 	int spool_error;
 	struct ksl_buffer split; /* the parts of a record that simpleperf found too long */
 
@@ -99,15 +100,34 @@ static void take_loss(struct ksl_perf_file *file, const struct ksl_perf_record *
 
 	if (record->type == KSL_PERF_LOST)
 		ksl_perf_index_lose(&file->index, origin.cpu, (int64_t)lost);
-	else if (!lost || !origin.attr || !origin.attr->is_readable ||
-		 record->misc & DROPPED_BY_FILTER)
+	else if (!lost || !origin.attr || !origin.attr->is_readable)
 		return;
+	else if (record->misc & DROPPED_BY_FILTER)
+		ksl_trace_warn(file->trace, KSL_MISSING,
+			       "a BPF filter dropped some samples; record without --filter");
 	else if (origin.cpu_of_id != KSL_NO_CPU)
 		ksl_perf_index_count_losses(&file->index, origin.cpu_of_id, lost);
 	else
-		ksl_trace_warn(file->trace, KSL_NOTICE,
+		ksl_trace_warn(file->trace, KSL_MISSING,
 			       "perf counted %" PRIu64 " lost samples, and does not say where",
 			       lost);
+}
+
+static void take_throttle(struct ksl_perf_file *file, const struct ksl_perf_record *record,
+			  struct ksl_scan *body)
+{
+	struct ksl_perf_origin origin = ksl_perf_origin_of(&file->attrs, record);
+	int64_t time = (int64_t)(ksl_scan_number(body, 8) & INT64_MAX);
+
+	if (!origin.attr || !origin.attr->is_readable)
+		return;
+	if (origin.cpu == KSL_NO_CPU)
+		ksl_trace_warn(file->trace, KSL_MISSING,
+			       "the kernel throttled a tracepoint, and does not say on which CPU");
+	else if (record->type == KSL_PERF_THROTTLE)
+		ksl_perf_index_throttle(&file->index, origin.cpu, time);
+	else
+		ksl_perf_index_unthrottle(&file->index, origin.cpu, time);
 }
 
 static void change_attrs(struct survey *survey, uint32_t type, struct ksl_scan *body)
@@ -118,8 +138,10 @@ static void change_attrs(struct survey *survey, uint32_t type, struct ksl_scan *
 	survey->scout = NULL;
 	survey->parser = (struct ksl_perf_parser){.attrs = attrs};
 	if (type == KSL_PERF_ID_INDEX) {
-		attrs->cpus = survey->file->trace->cpus;
+		attrs->cpus = survey->file->present_cpus;
 		ksl_perf_read_id_cpus(attrs, body);
+	} else if (type == KSL_PERF_THREAD_MAP) {
+		ksl_perf_read_thread_map(attrs, body);
 	} else if (type == KSL_SIMPLEPERF_EVENT_IDS) {
 		ksl_perf_read_simpleperf_ids(attrs, body);
 	} else {
@@ -147,11 +169,23 @@ static void take_plain(struct survey *survey, const struct ksl_perf_record *reco
 	case KSL_PERF_LOST_SAMPLES:
 		take_loss(file, record, &body);
 		break;
+	case KSL_PERF_THROTTLE:
+	case KSL_PERF_UNTHROTTLE:
+		take_throttle(file, record, &body);
+		break;
+	case KSL_PERF_FINISHED_INIT:
+		survey->ends_with_round = file->is_pipe;
+		break;
+	case KSL_PERF_BUILD_ID: /* perf inject adds these, and holds samples back past their round
+				 */
+		survey->ends_with_round = false;
+		break;
 	case KSL_PERF_FINISHED_ROUND:
 		ksl_perf_index_end_round(&file->index);
 		break;
 	case KSL_PERF_ATTR:
 	case KSL_PERF_ID_INDEX:
+	case KSL_PERF_THREAD_MAP:
 	case KSL_SIMPLEPERF_EVENT_IDS:
 		change_attrs(survey, record->type, &body);
 		break;
@@ -338,6 +372,8 @@ static bool conclude(struct survey *survey, struct ksl_error *error)
 			       "record with --sample-cpu");
 	if (survey->pending)
 		fail(survey, "the last record is cut short");
+	if (survey->ends_with_round && file->index.is_in_round)
+		fail(survey, "the file is cut short");
 	if (!file->data_problem)
 		file->data_problem = survey->problem;
 	if (!survey->spool_error && file->unpacked && fflush(file->unpacked) != 0)

@@ -240,6 +240,8 @@ void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			return NULL;
 		}
 	}
+	for (size_t i = 0; i < file->index.thinned.count; i++)
+		ksl_cursor_add_gap(cursor, file->index.thinned.items[i]);
 	if (ksl_etm_begin(file->auxtrace.etm, cursor, &walk->etm, error))
 		return walk;
 	ksl_perf_walk_end(walk);

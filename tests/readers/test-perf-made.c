@@ -366,6 +366,97 @@ TEST(a_sample_is_on_one_of_the_machines_cpus)
 	ksl_buffer_release(&bytes);
 }
 
+static struct reading read_finished(struct perf_writer *writer)
+{
+	struct ksl_buffer bytes = perf_finish(writer);
+	struct reading reading = read_bytes(bytes.items, bytes.count);
+
+	ksl_buffer_release(&bytes);
+	assert_non_null(reading.trace);
+	return reading;
+}
+
+TEST(settings_that_leave_out_events_are_found)
+{
+	static const struct {
+		struct perf_style style;
+		const char *warning;
+		size_t gaps;
+	} cases[] = {
+		{{.thread = 7}, "only while certain tasks ran", 0},
+		{{.more_online = 2}, "only 4 of 6 CPUs", 0},
+		{{.parts = LEAST_PARTS, .period = 10}, "only a sample", PERF_WRITER_CPUS},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(cases); i++) {
+		struct perf_writer writer = begin(cases[i].style);
+
+		note(&writer, 0, 10, 1);
+
+		struct reading reading = read_finished(&writer);
+
+		assert_true(reading.lacks_events && !reading.damaged);
+		assert_contains(ksl_buffer_string(&reading.warnings), cases[i].warning);
+		assert_int_equal(reading.gaps.count, cases[i].gaps);
+		release_reading(&reading);
+	}
+}
+
+TEST(offline_cpus_a_stated_period_and_a_tasks_own_syscalls_lack_nothing)
+{
+	struct dat_writer *formats = dat_new(machines[0]);
+	int id = dat_add_format(formats, "raw_syscalls", "sys_enter", FIELD("long id", 8, 8, 1),
+				"\"\"");
+	struct perf_writer writer = perf_new(
+		formats, (struct perf_style){.thread = 7, .period = 10, .more_offline = 60});
+
+	perf_add_sample(&writer, (struct dat_event){.id = id, .time = 10},
+			DAT_VALUES({.number = 1}), NULL);
+
+	struct reading reading = read_sound(perf_finish(&writer));
+
+	assert_int_equal(reading.trace->cpus, PERF_WRITER_CPUS);
+	release_reading(&reading);
+}
+
+TEST(a_throttled_tracepoint_leaves_a_gap_and_a_counter_none)
+{
+	struct perf_writer writer = begin(styles[0]);
+
+	perf_add_throttle(&writer, (struct dat_event){.id = 0, .cpu = 0, .time = 5}, true);
+	perf_add_throttle(&writer, (struct dat_event){.id = 1, .cpu = 1, .time = 20}, true);
+	note(&writer, 1, 30, 1);
+	perf_add_throttle(&writer, (struct dat_event){.id = 1, .cpu = 1, .time = 40}, false);
+	note(&writer, 1, 50, 2);
+	perf_add_throttle(&writer, (struct dat_event){.id = 1, .cpu = 2, .time = 60}, true);
+
+	struct reading reading = read_sound(perf_finish(&writer));
+
+	assert_gap(&reading, (struct ksl_gap){1, 20, 40, KSL_LOST_UNCOUNTED});
+	assert_gap(&reading, (struct ksl_gap){1, 30, 50, KSL_LOST_UNCOUNTED});
+	assert_gap(&reading, (struct ksl_gap){2, 60, INT64_MAX, KSL_LOST_UNCOUNTED});
+	assert_int_equal(reading.gaps.count, 3);
+	release_reading(&reading);
+}
+
+TEST(a_pipe_that_ends_within_a_round_is_cut)
+{
+	for (int is_whole = 0; is_whole < 2; is_whole++) {
+		struct perf_writer writer = begin((struct perf_style){.container = PERF_PIPE});
+
+		perf_add_record(&writer, KSL_PERF_FINISHED_INIT, ksl_text_of(""));
+		note(&writer, 0, 10, 1);
+		if (is_whole)
+			perf_add_record(&writer, KSL_PERF_FINISHED_ROUND, ksl_text_of(""));
+
+		struct reading reading = read_finished(&writer);
+
+		assert_int_equal(reading.damaged, !is_whole);
+		assert_int_equal(reading.gaps.count, is_whole ? 0 : PERF_WRITER_CPUS);
+		release_reading(&reading);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -382,6 +473,11 @@ int main(void)
 		cmocka_unit_test(a_time_far_from_its_neighbours_is_damage),
 		cmocka_unit_test(a_sample_cannot_swallow_others),
 		cmocka_unit_test(a_sample_is_on_one_of_the_machines_cpus),
+		cmocka_unit_test(settings_that_leave_out_events_are_found),
+		cmocka_unit_test(
+			offline_cpus_a_stated_period_and_a_tasks_own_syscalls_lack_nothing),
+		cmocka_unit_test(a_throttled_tracepoint_leaves_a_gap_and_a_counter_none),
+		cmocka_unit_test(a_pipe_that_ends_within_a_round_is_cut),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -153,7 +153,9 @@ TEST(other_peoples_files_open)
 			fail_msg("%s", reading.error.message);
 		if (i < KSL_LENGTH(tracepoints)) {
 			assert_int_equal(reading.events.count, tracepoints[i]);
-			assert_string_equal(ksl_buffer_string(&reading.warnings), "");
+			/* The first follows one task. */
+			assert_int_equal(reading.lacks_events, i == 0);
+			assert_int_equal(reading.warnings.count > 0, i == 0);
 		}
 		release_reading(&reading);
 	}

@@ -132,6 +132,16 @@ void perf_add_lost(struct perf_writer *writer, struct dat_event event)
 	add_with_trailer(writer, KSL_PERF_LOST, &body, event);
 }
 
+void perf_add_throttle(struct perf_writer *writer, struct dat_event event, bool begins)
+{
+	struct ksl_buffer body = {0};
+
+	put(writer, &body, event.time, 8);
+	put(writer, &body, id_of((size_t)event.id, event.cpu), 8);
+	put(writer, &body, 0, 8);
+	add_with_trailer(writer, begins ? KSL_PERF_THROTTLE : KSL_PERF_UNTHROTTLE, &body, event);
+}
+
 void perf_add_lost_total(struct perf_writer *writer, struct dat_event event)
 {
 	struct ksl_buffer body = {0};
@@ -179,7 +189,7 @@ static void put_attr(const struct perf_writer *writer, struct ksl_buffer *out, s
 	put(writer, out, attr ? PERF_TYPE_TRACEPOINT : PERF_TYPE_HARDWARE, 4);
 	put(writer, out, writer->style.attr_size, 4);
 	put(writer, out, attr, 8);
-	put(writer, out, 1, 8);
+	put(writer, out, KSL_MAX(writer->style.period, 1), 8);
 	put(writer, out, writer->style.parts & ~(uint64_t)(attr ? 0 : PERF_SAMPLE_RAW), 8);
 	put(writer, out, PERF_FORMAT_GROUP | PERF_FORMAT_ID, 8);
 	dat_pad_to(out, start + writer->style.attr_size);
@@ -210,7 +220,8 @@ static void put_id_index(const struct perf_writer *writer, struct ksl_buffer *ou
 		put(writer, &body, id_of(0, 0) + i, 8);
 		put(writer, &body, 0, 8);
 		put(writer, &body, i % PERF_WRITER_CPUS, 8);
-		put(writer, &body, UINT64_MAX, 8);
+		put(writer, &body,
+		    writer->style.thread ? (uint64_t)writer->style.thread : UINT64_MAX, 8);
 	}
 	put_record(writer, out, KSL_PERF_ID_INDEX, &body);
 }
@@ -280,6 +291,14 @@ static void put_split_formats(const struct perf_writer *writer, struct ksl_buffe
 
 enum { FORMATS_FEATURE = 1, CPUS_FEATURE = 7 };
 
+static void put_cpu_counts(const struct perf_writer *writer, struct ksl_buffer *out)
+{
+	uint32_t online = PERF_WRITER_CPUS + writer->style.more_online;
+
+	put(writer, out, online + writer->style.more_offline, 4);
+	put(writer, out, online, 4);
+}
+
 static void put_pipe(const struct perf_writer *writer, struct ksl_buffer *out,
 		     struct ksl_text formats)
 {
@@ -292,8 +311,7 @@ static void put_pipe(const struct perf_writer *writer, struct ksl_buffer *out,
 		put_record(writer, out, KSL_PERF_ATTR, &body);
 	}
 	put(writer, &body, CPUS_FEATURE, 8);
-	put(writer, &body, PERF_WRITER_CPUS, 4);
-	put(writer, &body, PERF_WRITER_CPUS, 4);
+	put_cpu_counts(writer, &body);
 	put_record(writer, out, KSL_PERF_FEATURE, &body);
 	put(writer, &body, formats.length, 4);
 	put_record(writer, out, KSL_PERF_TRACING_DATA, &body);
@@ -343,8 +361,7 @@ static void put_file(const struct perf_writer *writer, struct ksl_buffer *out,
 
 	put_section(writer, out, features_at + 8, formats.length);
 	put_section(writer, out, features_at, 8);
-	put(writer, out, PERF_WRITER_CPUS, 4);
-	put(writer, out, PERF_WRITER_CPUS, 4);
+	put_cpu_counts(writer, out);
 	ksl_buffer_add(out, formats.bytes, formats.length);
 }
 

@@ -20,6 +20,9 @@ struct perf_style {
 	uint32_t compression; /* the type of the records that hold the data, in tiny blocks */
 	uint32_t attr_size;   /* 128 */
 	bool backward;
+	uint64_t period;		    /* 1 */
+	int thread;			    /* the only one that was recorded; all */
+	uint32_t more_online, more_offline; /* CPUs besides those that were recorded */
 };
 
 /* It has a tracepoint for each format, and a counter of cycles. */
@@ -37,6 +40,7 @@ void perf_add_sample(struct perf_writer *writer, struct dat_event event,
 void perf_add_lost(struct perf_writer *writer, struct dat_event event);
 void perf_add_name(struct perf_writer *writer, struct dat_event event, const char *name);
 void perf_add_fork(struct perf_writer *writer, struct dat_event event, int child);
+void perf_add_throttle(struct perf_writer *writer, struct dat_event event, bool begins);
 /* What perf adds when it stops: all that the event lost on that CPU. */
 void perf_add_lost_total(struct perf_writer *writer, struct dat_event event);
 void perf_add_record(struct perf_writer *writer, uint32_t type, struct ksl_text body);
