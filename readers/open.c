@@ -62,14 +62,6 @@ const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct k
 	return NULL;
 }
 
-/* Not /tmp by default, which is often memory. */
-const char *ksl_spool_folder(void)
-{
-	const char *folder = secure_getenv("TMPDIR");
-
-	return folder && *folder ? folder : "/var/tmp";
-}
-
 FILE *ksl_open_temporary(void)
 {
 	char *path;

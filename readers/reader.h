@@ -5,6 +5,7 @@
 #define KSL_READER_H
 
 #include "libcore/event/source.h"
+#include "readers/scratch.h"
 
 #include <stdio.h>
 
@@ -27,8 +28,6 @@ struct ksl_reader {
 FILE *ksl_open_temporary(void);
 /* For a pipe, only the input's head is set. */
 const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct ksl_error *error);
-/* Where a pipe is copied to. */
-const char *ksl_spool_folder(void);
 
 extern const struct ksl_reader ksl_tracedat_reader;
 extern const struct ksl_reader ksl_text_reader;

@@ -2,25 +2,19 @@
 
 /*
  * How a file reaches KernelShark, for `kslatency view` and for the File menu. KernelShark gives
- * every
- * *.dat to its own reader and any other name to input plugins, so the name decides who reads it.
+ * every *.dat to its own reader and any other name to input plugins, so the name decides who reads
+ * it.
  */
 #ifndef KSL_HANDOVER_H
 #define KSL_HANDOVER_H
 
-#include <kslatency.h>
-
-#include <limits.h>
+#include "readers/scratch.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 #define KSL_HOST_SUFFIX ".dat"
-
-struct ksl_path {
-	char text[PATH_MAX];
-};
 
 /* ---- choose.c ---- */
 
@@ -35,9 +29,6 @@ bool ksl_hand_over(struct ksl_trace *trace, const char *separators, struct ksl_p
 
 /* ---- links.c ---- */
 
-/* A private folder that is removed once this process, or the program that replaces it, has ended.
- */
-bool ksl_scratch_folder(const char *parent, struct ksl_path *folder, struct ksl_error *error);
 /*
  * The file's absolute path if that suits KernelShark, or else a link in a scratch folder. It ends
  * in `suffix`; for NULL, in anything but KSL_HOST_SUFFIX.

@@ -8,13 +8,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <spawn.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SCRATCH_PREFIX "/kslatency-"
 #define OUR_SUFFIX ".trace"
 #define BOOKMARK_SUFFIX ".kslatency-bookmark"
 
@@ -23,48 +21,6 @@ static bool ends_with(const char *text, const char *suffix)
 	const char *dot = strrchr(text, '.');
 
 	return dot && strcmp(dot, suffix) == 0;
-}
-
-/* A shell waits on a pipe that only we hold open, so the folder goes even after a crash. */
-static int remove_at_end(char *folder)
-{
-	char shell[] = "/bin/sh", option[] = "-c";
-	char script[] = "exec >/dev/null 2>&1; read -r _; command -p rm -rf -- \"$0\"";
-	char *arguments[] = {shell, option, script, folder, NULL}, *environment[] = {NULL};
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int ends[2];
-
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		return errno;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID); /* out of reach of Ctrl+C */
-
-	int failure = posix_spawn(NULL, shell, &actions, &attributes, arguments, environment);
-
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	close(ends[0]);
-	if (failure)
-		close(ends[1]);
-	else
-		fcntl(ends[1], F_SETFD, 0);
-	return failure;
-}
-
-bool ksl_scratch_folder(const char *parent, struct ksl_path *folder, struct ksl_error *error)
-{
-	snprintf(folder->text, sizeof(folder->text), "%s" SCRATCH_PREFIX "XXXXXX", parent);
-	if (!mkdtemp(folder->text))
-		return KSL_FAIL(error, "cannot make a folder in %s: %s", parent, strerror(errno));
-
-	int failure = remove_at_end(folder->text);
-
-	if (failure)
-		rmdir(folder->text);
-	return !failure || KSL_FAIL(error, "cannot start /bin/sh: %s", strerror(failure));
 }
 
 static bool has_suffix(const char *path, const char *suffix)
@@ -179,7 +135,7 @@ struct ksl_path ksl_original_name(const char *path)
 			found = read(fd, original.text, sizeof(original.text) - 1) > 0;
 			close(fd);
 		}
-	} else if (fnmatch(P_tmpdir SCRATCH_PREFIX "*/*", path, FNM_PATHNAME) == 0) {
+	} else if (fnmatch(P_tmpdir KSL_SCRATCH_PREFIX "*/*", path, FNM_PATHNAME) == 0) {
 		found = realpath(path, original.text) != NULL;
 	}
 	if (!found)

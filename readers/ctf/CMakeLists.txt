@@ -11,7 +11,7 @@ find_file(KSL_CTF_PLUGIN babeltrace-plugin-ctf.so
 	HINTS ${BABELTRACE_LIBDIR}/babeltrace2/plugins REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS decoder/*.c)
-add_executable(kslatency-ctf ${sources})
+add_executable(kslatency-ctf ${sources} ../scratch.c ../words.c)
 target_link_libraries(kslatency-ctf PRIVATE ksl-core PkgConfig::BABELTRACE)
 string(LENGTH "${KSL_SANITIZE}" sanitized)
 target_compile_definitions(kslatency-ctf PRIVATE

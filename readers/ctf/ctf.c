@@ -76,8 +76,13 @@ static bool take_in(struct ksl_trace *trace, const struct ksl_ctf_item *item, st
 		return item->cpu >= 0 && item->cpu < KSL_MAX_CPUS &&
 		       KSL_PUSH(ctf->streams,
 				(struct ksl_ctf_stream){first, item->cpu, item->buffer});
+	case KSL_CTF_LOST_STREAM:
+		ksl_trace_warn(trace, KSL_DAMAGE, "%.*s", (int)first.length, first.bytes);
+		trace->cpus = KSL_MAX(trace->cpus, item->cpu + 1);
+		return item->cpu >= 0 && item->cpu < KSL_MAX_CPUS &&
+		       KSL_PUSH(ctf->lost_cpus, item->cpu);
 	default:
-		ksl_trace_warn(trace, KSL_NOTICE, "%.*s", (int)first.length, first.bytes);
+		ksl_trace_warn(trace, KSL_MISSING, "%.*s", (int)first.length, first.bytes);
 		return true;
 	}
 }
@@ -102,10 +107,14 @@ static void warn_of_missing_parts(struct ksl_trace *trace, const struct ksl_ctf_
 		ksl_trace_warn(trace, KSL_DAMAGE,
 			       "the streams in %s are left out: their metadata file is missing",
 			       folders->without_metadata.items[i]);
-	for (size_t i = 0; i < folders->empty_files.count; i++)
-		ksl_trace_warn(trace, KSL_NOTICE,
-			       "stream %s is empty: it was cut, or its CPU recorded nothing",
-			       folders->empty_files.items[i]);
+	for (size_t i = 0; i < folders->empty_files.count; i++) {
+		const char *name = folders->empty_files.items[i];
+		/* A program may well keep off a CPU, but the kernel runs on all. */
+		bool is_kernels = trace->kernel[0] && !strstr(name, "ust/");
+
+		ksl_trace_warn(trace, is_kernels ? KSL_MISSING : KSL_NOTICE,
+			       "stream %s is empty: it was cut, or its CPU recorded nothing", name);
+	}
 }
 
 static bool open_ctf(struct ksl_trace *trace, const struct ksl_input *input,
@@ -121,14 +130,16 @@ static bool open_ctf(struct ksl_trace *trace, const struct ksl_input *input,
 		return KSL_FAIL(
 			error,
 			"this is a CTF trace, and kslatency was built without libbabeltrace2, which reads them");
-	warn_of_missing_parts(trace, &ctf->folders);
 	trace->unit = KSL_UNIT_NS;
 	trace->implicit_pids = true;
 	ctf->unused = ksl_ctf_start(&ctf->folders, &ctf->description, error);
-	return ctf->unused &&
-	       read_description(trace,
-				(struct ksl_text){ctf->description.items, ctf->description.count},
-				error);
+	if (!ctf->unused ||
+	    !read_description(trace,
+			      (struct ksl_text){ctf->description.items, ctf->description.count},
+			      error))
+		return false;
+	warn_of_missing_parts(trace, &ctf->folders);
+	return true;
 }
 
 static void close_ctf(void *source_data)
@@ -141,6 +152,7 @@ static void close_ctf(void *source_data)
 	ksl_ctf_folders_release(&ctf->folders);
 	ksl_buffer_release(&ctf->description);
 	free(ctf->streams.items);
+	free(ctf->lost_cpus.items);
 	free(ctf);
 }
 

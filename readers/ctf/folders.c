@@ -54,7 +54,7 @@ static bool note_missing_parts(struct ksl_ctf_folders *folders, const FTSENT *fi
 	if (file->fts_name[0] == '.')
 		return true;
 	if (has_beside(file, "", "metadata", ""))
-		return file->fts_statp->st_size ||
+		return file->fts_statp->st_size || ksl_ctf_cpu_in_name(file->fts_name) < 0 ||
 		       has_beside(file, "index/", file->fts_name, ".idx") ||
 		       ksl_strings_adopt(&folders->empty_files, strdup(name));
 	return file->fts_level < 2 || !ksl_ctf_is_stream(AT_FDCWD, file->fts_path) ||

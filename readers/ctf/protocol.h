@@ -15,6 +15,7 @@
 #include "libcore/event/source.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define KSL_CTF_MAX_FRAME (256U << 20)
@@ -36,6 +37,20 @@ static inline bool ksl_ctf_is_stream(int folder, const char *path)
 			 ksl_load32(magic, true) == KSL_CTF_PACKET_MAGIC);
 }
 
+/* Tracers end a stream's name with its CPU, as in channel0_3. -1 for any other name. */
+static inline int ksl_ctf_cpu_in_name(const char *name)
+{
+	const char *digits = strrchr(name, '_');
+	char *end;
+
+	if (!digits || digits[1] < '0' || digits[1] > '9')
+		return -1;
+
+	long cpu = strtol(digits + 1, &end, 10);
+
+	return *end || cpu >= KSL_MAX_CPUS ? -1 : (int)cpu;
+}
+
 struct ksl_ctf_request {
 	enum {
 		KSL_CTF_READ,	 /* the next items of a stream */
@@ -47,12 +62,13 @@ struct ksl_ctf_request {
 
 enum ksl_ctf_kind {
 	/* The description. Several texts in one item are each ended by a zero. */
-	KSL_CTF_MACHINE, /* clock, kernel, architecture */
-	KSL_CTF_BUFFER,	 /* name */
-	KSL_CTF_TYPE,	 /* system, name, alias */
-	KSL_CTF_FIELD,	 /* name, alias; it belongs to the last type */
-	KSL_CTF_STREAM,	 /* name */
-	KSL_CTF_NOTICE,	 /* message */
+	KSL_CTF_MACHINE,     /* clock, kernel, architecture */
+	KSL_CTF_BUFFER,	     /* name */
+	KSL_CTF_TYPE,	     /* system, name, alias */
+	KSL_CTF_FIELD,	     /* name, alias; it belongs to the last type */
+	KSL_CTF_STREAM,	     /* name */
+	KSL_CTF_LEFT_OUT,    /* message */
+	KSL_CTF_LOST_STREAM, /* message; nothing can be read of a stream of this CPU */
 	/* A stream. */
 	KSL_CTF_EVENT, /* record */
 	KSL_CTF_TASK,  /* name */

@@ -84,6 +84,11 @@ static void note_loss(struct lane *lane, int64_t start, int64_t end, int64_t cou
 {
 	struct ksl_gap *gap = &lane->gap;
 
+	/* Such a gap would pass for an overwritten start. */
+	if (start == INT64_MIN && lane->has_event)
+		ksl_cursor_warn(lane->walk->cursor, KSL_MISSING,
+				"stream %.*s lost events, and does not say when",
+				(int)lane->stream->name.length, lane->stream->name.bytes);
 	if (!lane->in_gap)
 		*gap = (struct ksl_gap){
 			.cpu = lane->lane.event.cpu,
@@ -228,6 +233,9 @@ void *ksl_ctf_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct k
 		.process = atomic_exchange(&ctf->unused, NULL),
 		.types_seen = ksl_array_new(trace->types.count, sizeof(*walk->types_seen)),
 	};
+	for (size_t i = 0; i < ctf->lost_cpus.count; i++)
+		ksl_cursor_add_gap(cursor, (struct ksl_gap){ctf->lost_cpus.items[i], INT64_MIN,
+							    INT64_MAX, KSL_LOST_UNCOUNTED});
 	if (!walk->types_seen || !add_lanes(walk))
 		ksl_no_memory(error);
 	else if (walk->process || start_decoder(walk, error))

@@ -17,6 +17,7 @@ struct ksl_ctf {
 	struct ksl_ctf_folders folders;
 	struct ksl_buffer description;
 	KSL_ARRAY(struct ksl_ctf_stream) streams;
+	KSL_ARRAY(int) lost_cpus; /* of the streams that cannot be read at all */
 	struct ksl_ctf_process
 		*_Atomic unused; /* it described the trace; the first walk takes it */
 };

@@ -275,6 +275,37 @@ TEST(other_streams_outlive_a_crash_of_the_library)
 	assert_contains(first_cpu.err, "stream c1 cannot be read to its end");
 }
 
+TEST(the_state_of_idle_came_with_a_release_of_each_series)
+{
+	static const struct {
+		int minor, patch;
+	} first[] = {{9, 15}, {10, 12}};
+
+	for (size_t i = 0; i < 2 * KSL_LENGTH(first); i++) {
+		record((struct recording){"t", SWITCH, "4.19.0", first[i / 2].minor,
+					  first[i / 2].patch - (int)(i % 2), .date = IN_2020});
+		add_packet("t", whole, WORDS(0, 10, 5, 20, 0x80, 7, 20));
+		assert_contains(output_of("kslatency events t"), i % 2 ? "state=X " : "state=I ");
+	}
+}
+
+TEST(a_cut_chunk_keeps_the_samples_before_the_cut)
+{
+	record((struct recording){"q/1", REQUESTS, .minor = 13});
+	output_of("cp -r q/1 q/2");
+	add_packet("q/1", (struct packet){1, 100, .number = 0}, WORDS(0, 10, 1, 1, 15, 1));
+	add_packet("q/1", (struct packet){100, 200, .number = 1},
+		   WORDS(0, 110, 2, 1, 117, 2, 0, 120, 3, 1, 130, 3));
+	add_packet("q/2", (struct packet){200, 300, .number = 2}, WORDS(1, 210, 3));
+
+	json_object *report =
+		json_of("truncate -s -4 q/1/c0; kslatency report q -f json" REQUEST_PAIR);
+
+	assert_int_equal(number_at(report, "/metrics/p/all/total"), 5 + 7);
+	assert_contains(text_at(report, "/trace/warnings/0"),
+			"stream 1/c0 cannot be read to its end");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -287,6 +318,8 @@ int main(void)
 		cmocka_unit_test(no_sample_crosses_a_loss),
 		cmocka_unit_test(a_flight_recording_begins_with_a_gap),
 		cmocka_unit_test(other_streams_outlive_a_crash_of_the_library),
+		cmocka_unit_test(the_state_of_idle_came_with_a_release_of_each_series),
+		cmocka_unit_test(a_cut_chunk_keeps_the_samples_before_the_cut),
 	};
 
 	return KSL_WITH_CTF ? RUN_IN_SHELL(tests) : 0;

@@ -11,6 +11,7 @@
 #define SCSI " '" TEST_TRACES "/lttng-scsi' "
 #define SCSI_FILE(name) " '" TEST_TRACES "/lttng-scsi/" name "' "
 #define PUBLIC(name) " '" MORE_TRACES "/public/ctf/" name "' "
+#define CASE(name) " '" TEST_TRACES "/../cases/" name "' "
 #define FRESH_COPY "rm -rf t; cp -r" SCSI "t; chmod -R u+w t; "
 #define SCSI_EVENTS 6019
 
@@ -170,15 +171,12 @@ TEST(threads_read_at_once)
 	}
 }
 
-TEST(a_cut_names_its_file)
+TEST(cut_metadata_is_refused)
 {
 	assert_refused(FRESH_COPY "truncate -s 8358 t/metadata; kslatency info t",
 		       "the metadata is cut");
 	assert_refused(FRESH_COPY "truncate -s 0 t/metadata; kslatency info t",
 		       "the metadata is cut");
-	assert_refused(FRESH_COPY "truncate -s 30000 t/k_1; kslatency info t", "stream k_1 is cut");
-	assert_refused(FRESH_COPY "truncate -s 0 t/k_2; kslatency info t", "stream k_2 is cut");
-	assert_refused(FRESH_COPY "rm t/k_3; kslatency info t", "stream k_3 is cut or missing");
 }
 
 TEST(scribbles_give_an_error_or_a_warning)
@@ -212,6 +210,105 @@ TEST(a_build_without_the_library_says_so)
 	assert_refused("kslatency info" SCSI, "built without libbabeltrace2");
 }
 
+#define TIMES " 2>/dev/null | grep -oP '\\d+\\.\\d{9}: \\w+'"
+
+TEST(a_cut_stream_gives_its_readable_part)
+{
+	const char *whole = output_of("kslatency events --cpu 1" SCSI TIMES);
+	size_t before = 0;
+
+	for (int size = 150; size < 57000; size += 7001) {
+		struct outcome info =
+			shell(FRESH_COPY "truncate -s %d t/k_1; kslatency info -f json t", size);
+		json_object *json = parse_json(info.out);
+		const char *part = output_of("kslatency events --cpu 1 t" TIMES);
+
+		assert_contains(info.err, "stream k_1 cannot be read to its end: it is cut short");
+		assert_int_equal(length_at(json, "/trace/warnings"), 1);
+		assert_int_equal(length_at(json, "/gaps"), 1);
+		assert_int_equal(number_at(json, "/gaps/0/cpu"), 1);
+		assert_true(strlen(part) > before && strncmp(part, whole, strlen(part)) == 0);
+		before = strlen(part);
+	}
+	assert_int_equal(shell("kslatency check t -b 'wakeup.max < 1s'").status, 2);
+	assert_same_output("kslatency events --cpu 2 t" TIMES,
+			   "kslatency events --cpu 2" SCSI TIMES);
+}
+
+TEST(a_stream_with_nothing_readable_is_one_gap)
+{
+	static const char *const faults[] = {"truncate -s 0 t/k_2", "truncate -s 20 t/k_2",
+					     "rm t/k_2",
+					     "dd if=/dev/zero of=t/k_2 bs=9 count=1 conv=notrunc"};
+
+	for (size_t i = 0; i < KSL_LENGTH(faults); i++) {
+		struct outcome info = shell(FRESH_COPY "%s; kslatency info -f json t", faults[i]);
+		json_object *json = parse_json(info.out);
+
+		assert_contains(info.err, "stream k_2 cannot be read");
+		assert_true(json_object_get_boolean(at(json, "/trace/damaged")));
+		assert_true(number_at(json, "/trace/events") > 0);
+		assert_int_equal(length_at(json, "/gaps"), 1);
+		assert_int_equal(number_at(json, "/gaps/0/cpu"), 2);
+	}
+	assert_refused(FRESH_COPY "truncate -s 20 t/k_?; kslatency info t", "k_0 cannot be read");
+}
+
+TEST(the_cut_streams_of_other_tracers_are_read_too)
+{
+	static const char *const traces[] = {PUBLIC("3.2-block-cmd-sequence"),
+					     PUBLIC("3.14-big-endian"),
+					     PUBLIC("perf-converted-arm32")};
+
+	need_more_traces();
+	for (size_t i = 0; i < KSL_LENGTH(traces); i++) {
+		json_object *info = parse_json(
+			shell("rm -rf t; cp -r %s t; chmod -R u+w t; truncate -s 30001 t/*_0; kslatency info -f json t",
+			      traces[i])
+				.out);
+
+		assert_true(number_at(info, "/trace/events") > 300);
+		assert_int_equal(length_at(info, "/trace/warnings"), 1);
+		assert_contains(text_at(info, "/trace/warnings/0"), "it is cut short");
+	}
+}
+
+TEST(notes_and_reports_may_lie_beside_the_streams)
+{
+	assert_same_output(
+		FRESH_COPY
+		"echo notes >t/README; kslatency report t >t/report.txt;"
+		"gzip -k t/report.txt; kslatency check t -b 'wakeup.max < 1s' >t/check.txt &&"
+		"kslatency report -f csv t",
+		"kslatency report -f csv" SCSI);
+	/* These streams have no magic number. */
+	assert_same_output(
+		"rm -rf t; cp -r" CASE("lttng-2.1.2") "t; echo notes >t/README; kslatency events t",
+		"kslatency events" CASE("lttng-2.1.2"));
+}
+
+TEST(a_repaired_folder_leaves_nothing_behind)
+{
+	output_of(FRESH_COPY "echo notes >t/README; mkdir spool; TMPDIR=spool kslatency info t;"
+			     "for i in {1..100}; do rmdir spool && exit; sleep 0.1; done; false");
+}
+
+TEST(a_dead_task_of_lttng_2_9_14_does_not_sleep)
+{
+	assert_int_equal(
+		number_at(json_of("kslatency report -f json -m sleep" CASE("lttng-2.9.14")),
+			  "/metrics/sleep/all/count"),
+		0);
+	assert_contains(output_of("kslatency events" CASE("lttng-2.9.14")), "prev_state=X ");
+}
+
+TEST(lttng_2_1_2_has_the_barrier_bit)
+{
+	assert_string_equal(
+		output_of("kslatency events" CASE("lttng-2.1.2") "| grep -o 'rwbs=[A-Z]*'"),
+		"rwbs=WS\nrwbs=WS\nrwbs=WFS\nrwbs=WFS\n");
+}
+
 int main(void)
 {
 	const struct CMUnitTest without[] = {cmocka_unit_test(a_build_without_the_library_says_so)};
@@ -226,8 +323,15 @@ int main(void)
 		cmocka_unit_test(a_sequence_is_a_key_and_can_be_filtered),
 		cmocka_unit_test(a_pair_takes_the_names_of_lttng_too),
 		cmocka_unit_test(threads_read_at_once),
-		cmocka_unit_test(a_cut_names_its_file),
+		cmocka_unit_test(cut_metadata_is_refused),
 		cmocka_unit_test(scribbles_give_an_error_or_a_warning),
+		cmocka_unit_test(a_cut_stream_gives_its_readable_part),
+		cmocka_unit_test(a_stream_with_nothing_readable_is_one_gap),
+		cmocka_unit_test(the_cut_streams_of_other_tracers_are_read_too),
+		cmocka_unit_test(notes_and_reports_may_lie_beside_the_streams),
+		cmocka_unit_test(a_repaired_folder_leaves_nothing_behind),
+		cmocka_unit_test(a_dead_task_of_lttng_2_9_14_does_not_sleep),
+		cmocka_unit_test(lttng_2_1_2_has_the_barrier_bit),
 	};
 
 	return KSL_WITH_CTF ? RUN_IN_SHELL(tests) : RUN_IN_SHELL(without);

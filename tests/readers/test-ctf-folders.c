@@ -41,10 +41,11 @@ static void assert_warns(const char *warning, bool damaged)
 	assert_true(reading.events.count > 0);
 	assert_contains(ksl_buffer_string(&reading.warnings), warning);
 	assert_int_equal(reading.damaged, damaged);
+	assert_int_equal(reading.lacks_events, !damaged);
 	release_reading(&reading);
 }
 
-TEST(an_empty_stream_is_mentioned)
+TEST(an_empty_stream_of_the_kernel_lacks_events)
 {
 	assert_int_equal(mknod("trace/k_1", S_IFREG | 0600, 0), 0);
 	assert_warns("stream trace/k_1 is empty", false);
@@ -59,22 +60,25 @@ TEST(streams_without_metadata_are_damage)
 	assert_int_equal(unlink("kernel/k_1"), 0);
 }
 
-TEST(a_stray_file_is_named)
+TEST(other_files_are_passed_over)
 {
-	assert_int_equal(symlink(TEST_TRACES "/sched.txt", "trace/notes.txt"), 0);
+	assert_int_equal(symlink(TEST_TRACES "/sched.txt", "trace/notes_1"), 0);
+	assert_int_equal(symlink(TEST_TRACES "/etm.data", "trace/perf.data"), 0);
+	assert_int_equal(mknod("trace/report.txt", S_IFREG | 0600, 0), 0);
 
 	struct reading reading = read_path(".");
 
-	assert_contains(reading.error.message, "notes.txt does not begin as a stream does");
-	assert_int_equal(unlink("trace/notes.txt"), 0);
+	assert_true(reading.events.count > 0);
+	assert_string_equal(ksl_buffer_string(&reading.warnings), "");
+	release_reading(&reading);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(an_empty_stream_is_mentioned),
+		cmocka_unit_test(an_empty_stream_of_the_kernel_lacks_events),
 		cmocka_unit_test(streams_without_metadata_are_damage),
-		cmocka_unit_test(a_stray_file_is_named),
+		cmocka_unit_test(other_files_are_passed_over),
 	};
 
 	return KSL_WITH_CTF ? cmocka_run_group_tests(tests, make_trace, remove_trace) : 0;

@@ -1,18 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/decoder/cuts.h"
 
-#include "readers/ctf/decoder/output.h"
+#include "readers/ctf/protocol.h"
 
-#include <dirent.h>
 #include <endian.h>
-#include <errno.h>
-#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#define METADATA_MAGIC 0x75d11d57
 #define INDEX_MAGIC 0xc1f1dcc1
-#define READ_ONLY (O_RDONLY | O_NONBLOCK)
+#define READ_ONLY (O_RDONLY | O_NONBLOCK | O_CLOEXEC)
 
 /* 0 if it is missing. */
 static uint64_t size_of(int folder, const char *name)
@@ -27,37 +24,18 @@ static bool read_at(int file, void *bytes, size_t size, uint64_t offset)
 	return pread(file, bytes, size, (off_t)offset) == (ssize_t)size;
 }
 
-/* Metadata that is plain text has no packets. */
-static bool has_whole_packets(int metadata, uint64_t size)
-{
-	enum { CONTENT_BITS_AT = 24, PACKET_BITS_AT = 28, HEADER_SIZE = 37 };
-	uint8_t header[HEADER_SIZE];
-
-	for (uint64_t at = 0; at < size;) {
-		if (!read_at(metadata, header, sizeof(header), at))
-			return false;
-
-		bool swap = ksl_load32(header, true) == METADATA_MAGIC;
-		uint32_t content = ksl_load32(header + CONTENT_BITS_AT, swap) / 8;
-		uint32_t packet = ksl_load32(header + PACKET_BITS_AT, swap) / 8;
-
-		if (ksl_load32(header, swap) != METADATA_MAGIC)
-			return at == 0;
-		if (content < HEADER_SIZE || content > packet || content > size - at)
-			return false;
-		at += packet;
-	}
-	return size > 0;
-}
-
 /* Where the last packet that one of LTTng's index files lists begins, plus 1; or 0. */
-static uint64_t least_stream_size(int indexes, const char *name)
+static uint64_t least_stream_size(int folder, const char *stream)
 {
+	char name[PATH_MAX];
+
+	snprintf(name, sizeof(name), "index/%s.idx", stream);
+
 	struct {
 		uint32_t magic, major, minor, entry_size;
 	} header;
-	uint64_t size = size_of(indexes, name), offset = 0;
-	int file = openat(indexes, name, READ_ONLY);
+	uint64_t size = size_of(folder, name), offset = 0;
+	int file = openat(folder, name, READ_ONLY);
 
 	if (file < 0)
 		return 0;
@@ -72,66 +50,86 @@ static uint64_t least_stream_size(int indexes, const char *name)
 	return known ? be64toh(offset) + 1 : 0;
 }
 
-static void check_streams(int folder, const char *name)
+static unsigned int shift_of(const struct layout *layout, struct place place, uint32_t byte)
 {
-	int indexes = openat(folder, "index", O_RDONLY | O_DIRECTORY);
-	DIR *list = indexes < 0 ? NULL : fdopendir(indexes);
-
-	for (struct dirent *entry; list && (entry = readdir(list));) {
-		const char *suffix = strrchr(entry->d_name, '.');
-		char stream[sizeof(entry->d_name)];
-
-		if (!suffix || strcmp(suffix, ".idx") != 0)
-			continue;
-		snprintf(stream, sizeof(stream), "%.*s", (int)(suffix - entry->d_name),
-			 entry->d_name);
-		if (size_of(folder, stream) < least_stream_size(indexes, entry->d_name))
-			fail_in(name, "stream %s is cut or missing: index/%s lists more packets",
-				stream, entry->d_name);
-	}
-	if (list)
-		closedir(list);
+	return 8 * (layout->big_endian ? place.size - 1 - byte : byte);
 }
 
-/* libbabeltrace2 takes every file in the folder for a stream, unless it is hidden or empty. */
-static void refuse_strays(const char *folder, const char *name)
+static uint64_t get(const uint8_t *head, const struct layout *layout, enum head_field field,
+		    uint64_t otherwise)
 {
-	DIR *list = opendir(folder);
-	char stray[sizeof(((struct dirent *)NULL)->d_name)] = "";
-	bool has_magic = false;
+	struct place place = layout->fields[field];
+	uint64_t value = 0;
 
-	for (struct dirent *entry; list && (entry = readdir(list));) {
-		struct stat status;
-
-		if (entry->d_name[0] == '.' || strcmp(entry->d_name, "metadata") == 0 ||
-		    fstatat(dirfd(list), entry->d_name, &status, 0) != 0 ||
-		    !S_ISREG(status.st_mode) || !status.st_size ||
-		    faccessat(dirfd(list), entry->d_name, R_OK, 0) != 0)
-			continue;
-		if (ksl_ctf_is_stream(dirfd(list), entry->d_name))
-			has_magic = true;
-		else
-			snprintf(stray, sizeof(stray), "%s", entry->d_name);
-	}
-	if (has_magic && *stray)
-		fail_in(name,
-			"%s does not begin as a stream does; unless it is a damaged one, move it out of the trace's folder",
-			stray);
-	if (list)
-		closedir(list);
+	for (uint32_t i = 0; i < place.size; i++)
+		value |= (uint64_t)head[place.offset + i] << shift_of(layout, place, i);
+	return place.size ? value : otherwise;
 }
 
-void refuse_cut_files(const char *folder, const char *name)
+static void lower_to(uint8_t *head, const struct layout *layout, enum head_field field,
+		     uint64_t limit)
 {
-	int directory = open(folder, O_RDONLY | O_DIRECTORY);
-	int metadata = directory < 0 ? -1 : openat(directory, "metadata", READ_ONLY);
+	struct place place = layout->fields[field];
+	uint64_t value = KSL_MIN(get(head, layout, field, 0), limit);
 
-	if (metadata < 0)
-		fail_in(name, "cannot read the metadata: %s", strerror(errno));
-	if (!has_whole_packets(metadata, size_of(directory, "metadata")))
-		fail_in(name, "the metadata is cut or damaged");
-	check_streams(directory, name);
-	refuse_strays(folder, name);
-	close(metadata);
-	close(directory);
+	for (uint32_t i = 0; i < place.size; i++)
+		head[place.offset + i] = (uint8_t)(value >> shift_of(layout, place, i));
+}
+
+/* In bytes. 0 if the header is damaged. */
+static uint64_t packet_size(const uint8_t *head, const struct layout *layout)
+{
+	uint64_t bits = get(head, layout, PACKET_BITS, 0);
+	uint64_t content = get(head, layout, CONTENT_BITS, bits);
+	bool is_sound = get(head, layout, MAGIC, KSL_CTF_PACKET_MAGIC) == KSL_CTF_PACKET_MAGIC &&
+			bits % 8 == 0 && content <= bits && content / 8 >= layout->size;
+
+	return is_sound ? bits / 8 : 0;
+}
+
+static void follow_packets(int file, const struct layout *layout, struct extent *extent)
+{
+	uint8_t head[MAX_PACKET_HEAD];
+
+	for (uint64_t at = 0, size = 0; at < extent->size && !extent->problem; at += size) {
+		bool has_head = read_at(file, head, layout->size, at);
+
+		size = has_head ? packet_size(head, layout) : 0;
+		if (size && get(head, layout, CPU_ID, KSL_MAX_CPUS) < KSL_MAX_CPUS)
+			extent->cpu = (int)get(head, layout, CPU_ID, 0);
+		if (size && size <= extent->size - at)
+			continue;
+		extent->problem =
+			has_head && !size ? "a packet's header is damaged" : "it is cut short";
+		extent->whole_size = at;
+		if (!size)
+			extent->size = at;
+	}
+}
+
+struct extent measure_stream(int folder, const char *name, const struct layout *layout)
+{
+	uint64_t size = size_of(folder, name);
+	struct extent extent = {NULL, size, size, KSL_MAX(ksl_ctf_cpu_in_name(name), 0)};
+	int file = layout ? openat(folder, name, READ_ONLY) : -1;
+
+	if (file >= 0) {
+		follow_packets(file, layout, &extent);
+		close(file);
+	}
+	if (!extent.problem && size < least_stream_size(folder, name))
+		extent.problem = "it is cut short or missing, since its index lists more packets";
+	return extent;
+}
+
+bool shorten_last_packet(int file, const struct extent *extent, const struct layout *layout)
+{
+	uint64_t bits = 8 * (extent->size - extent->whole_size);
+	uint8_t head[MAX_PACKET_HEAD];
+
+	if (!read_at(file, head, layout->size, extent->whole_size))
+		return false;
+	lower_to(head, layout, CONTENT_BITS, bits);
+	lower_to(head, layout, PACKET_BITS, bits);
+	return pwrite(file, head, layout->size, (off_t)extent->whole_size) == (ssize_t)layout->size;
 }

@@ -147,19 +147,18 @@ static struct raw_states raw_states_of(int kernel)
 }
 
 /*
- * From September 2019, LTTng reports states as kernels from 4.14 on do. Builds had called
- * themselves 2.11.0 for a year by then, so the date counts as well as the version.
+ * From 2.9.15, 2.10.12 and 2.11.0, LTTng reports states as kernels from 4.14 on do. Release
+ * candidates had called themselves 2.11.0 for a year by then, so for that version the date decides.
  */
 static bool reports_states(const struct dialect *dialect, int64_t time)
 {
-	const int64_t september_2019 = INT64_C(1567296000) * 1000000000;
+	const int64_t changed = INT64_C(1568592000) * 1000000000; /* 16 September 2019 */
 	int version = dialect->version;
 
-	if (version > KSL_KERNEL(2, 11, 0))
-		return true;
-	return time >= september_2019 &&
-	       (version >= KSL_KERNEL(2, 10, 12) ||
-		(version >= KSL_KERNEL(2, 9, 14) && version < KSL_KERNEL(2, 10, 0)));
+	if (version == KSL_KERNEL(2, 11, 0))
+		return time >= changed;
+	return version >= KSL_KERNEL(2, 10, 12) ||
+	       (version >= KSL_KERNEL(2, 9, 15) && version < KSL_KERNEL(2, 10, 0));
 }
 
 uint64_t translate_state(const struct dialect *dialect, uint64_t state, int64_t time)
@@ -199,8 +198,8 @@ struct ksl_label translate_rwbs(const struct dialect *dialect, uint64_t bits)
 	struct ksl_label label = {""};
 	char *next = label.text;
 
-	/* 2.2 put the barrier in the middle. */
-	if (dialect->version < KSL_KERNEL(2, 2, 0))
+	/* 2.1.2 put the barrier in the middle. */
+	if (dialect->version < KSL_KERNEL(2, 1, 2))
 		bits = bits % BARRIER | (bits - bits % BARRIER) << 1;
 	/* Before Linux 4.8 a flush was a flag, not an operation. */
 	if (bits & PREFLUSH || (bits & FLUSH && bits & (WRITE | DISCARD | READ)))

@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/decoder/graph.h"
 
-#include "readers/ctf/decoder/cuts.h"
 #include "readers/ctf/decoder/output.h"
 
-const char *below_root(const struct graph *graph, const char *path)
+static const char *below_root(const struct graph *graph, const char *path)
 {
 	size_t length = strlen(graph->root);
 
 	return strncmp(path, graph->root, length) ? path : path + length + (path[length] == '/');
+}
+
+struct folder *folder_of(const struct graph *graph, const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	for (size_t i = 0; slash && i < graph->folders.count; i++) {
+		if (ksl_text_equals((struct ksl_text){path, (size_t)(slash - path)},
+				    graph->folders.items[i].readable))
+			return &graph->folders.items[i];
+	}
+	return NULL;
 }
 
 /* A message reads "What happened: name=value, ...", and the values are mostly addresses. */
@@ -114,7 +125,7 @@ static const char *group_of(const bt_component_class_source *class, const char *
 	return group && bt_value_is_string(group) ? bt_value_string_get(group) : folder;
 }
 
-static struct recording *recording_of(struct graph *graph, const char *folder, const char *group)
+static struct recording *recording_of(struct graph *graph, const char *name, const char *group)
 {
 	for (size_t i = 0; i < graph->recordings.count; i++) {
 		if (strcmp(graph->recordings.items[i].group, group) == 0)
@@ -123,9 +134,8 @@ static struct recording *recording_of(struct graph *graph, const char *folder, c
 	if (graph->recordings.count == KSL_MAX_BUFFERS)
 		fail("it holds more than %d traces", KSL_MAX_BUFFERS);
 
-	struct recording recording = {.name = below_root(graph, folder),
-				      .group = group,
-				      .folders = bt_value_array_create()};
+	struct recording recording = {
+		.name = name, .group = group, .folders = bt_value_array_create()};
 
 	need_memory(recording.folders && KSL_PUSH(graph->recordings, recording));
 	return &graph->recordings.items[graph->recordings.count - 1];
@@ -204,12 +214,12 @@ void open_graph(struct graph *graph, char *const *folders, size_t count)
 	const bt_component_class_source *class = load_source_class();
 
 	for (size_t i = 0; i < count; i++) {
-		refuse_cut_files(folders[i], below_root(graph, folders[i]));
-
+		struct folder folder = repair_folder(folders[i], below_root(graph, folders[i]));
 		const char *group = count > 1 ? group_of(class, folders[i]) : folders[i];
 
+		need_memory(KSL_PUSH(graph->folders, folder));
 		check(bt_value_array_append_string_element(
-			recording_of(graph, folders[i], group)->folders, folders[i]));
+			recording_of(graph, folder.name, group)->folders, folder.readable));
 	}
 	for (size_t i = 0; i < graph->recordings.count; i++)
 		open_recording(class, &graph->recordings.items[i]);

@@ -5,6 +5,7 @@
 #define KSL_CTF_GRAPH_H
 
 #include "libcore/base/text.h"
+#include "readers/ctf/decoder/repair.h"
 
 #include <babeltrace2/babeltrace.h>
 
@@ -23,13 +24,14 @@ struct recording {
 
 struct graph {
 	const char *root;
+	KSL_ARRAY(struct folder) folders;
 	KSL_ARRAY(struct recording) recordings;
 };
 
 void open_graph(struct graph *graph, char *const *folders, size_t count);
 
-/* `path` without the root. */
-const char *below_root(const struct graph *graph, const char *path);
+/* The folder of a stream's file, or NULL. */
+struct folder *folder_of(const struct graph *graph, const char *path);
 /* Why the last call to the library failed. */
 struct ksl_error take_cause(void);
 

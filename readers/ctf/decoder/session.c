@@ -34,12 +34,13 @@ static int version_in(const bt_trace *trace, const char *name)
 static struct dialect dialect_of(const bt_trace *trace)
 {
 	const char *tracer = text_in(trace, "tracer_name");
+	int major =
+		KSL_MAX(version_in(trace, "tracer_major"), version_in(trace, HIDDEN_MAJOR_VERSION));
 	struct dialect dialect = {
 		.tracer = strcmp(tracer, "lttng-modules") == 0 ? LTTNG_KERNEL
 			  : strcmp(tracer, "perf") == 0	       ? PERF
 							       : OTHER_TRACER,
-		.version = KSL_KERNEL(version_in(trace, "tracer_major"),
-				      version_in(trace, "tracer_minor"),
+		.version = KSL_KERNEL(major, version_in(trace, "tracer_minor"),
 				      version_in(trace, "tracer_patchlevel")),
 	};
 
@@ -82,7 +83,7 @@ static void open_part(struct part *part, const struct recording *recording)
 	}
 }
 
-/* The kernel's trace, or else the first. */
+/* The kernel's trace, or else the first. NULL if none has streams. */
 static const struct part *main_part(const struct part *parts, size_t count)
 {
 	const struct part *first = NULL, *kernel = NULL;
@@ -98,8 +99,6 @@ static const struct part *main_part(const struct part *parts, size_t count)
 			     kernel->name, part->name);
 		kernel = part;
 	}
-	if (!first)
-		fail("the trace has metadata, but no streams of events");
 	return kernel ? kernel : first;
 }
 
@@ -136,7 +135,56 @@ static void leave_out(const char *name, struct ksl_buffer *description)
 	struct ksl_error notice;
 
 	ksl_error_set(&notice, "%s is left out: its clock is not that of the other events", name);
-	add_message(description, KSL_CTF_NOTICE, notice.message);
+	add_message(description, KSL_CTF_LEFT_OUT, notice.message);
+}
+
+static const char *join(const struct folder *folder, const char *file)
+{
+	char *name;
+
+	need_memory(asprintf(&name, "%s%s%s", folder->name, *folder->name ? "/" : "", file) >= 0);
+	return name;
+}
+
+/* Notes whether its file is damaged, and returns its name below the root. */
+static const char *identify(const struct graph *graph, struct stream *stream)
+{
+	const char *path = bt_stream_get_name(stream->source);
+	struct folder *folder = path ? folder_of(graph, path) : NULL;
+
+	if (!folder)
+		return "";
+
+	const char *file = strrchr(path, '/') + 1;
+
+	for (size_t i = 0; i < folder->damaged.count; i++) {
+		if (strcmp(folder->damaged.items[i].name, file) == 0) {
+			stream->cut = folder->damaged.items[i].problem;
+			folder->damaged.items[i].has_stream = true;
+		}
+	}
+	return join(folder, file);
+}
+
+/* Those with nothing readable, and the later files of a stream that has several. */
+static void add_lost_streams(const struct folder *folder, bool has_others,
+			     struct ksl_buffer *description)
+{
+	for (size_t i = 0; i < folder->damaged.count; i++) {
+		const struct damaged_file *file = &folder->damaged.items[i];
+		struct ksl_ctf_item item;
+		struct ksl_error text;
+
+		if (file->has_stream)
+			continue;
+		ksl_error_set(&text, "stream %s cannot be read to its end: %s",
+			      join(folder, file->name), file->problem);
+		if (!has_others)
+			fail("%s", text.message);
+		begin_item(&item, KSL_CTF_LOST_STREAM);
+		item.cpu = (int16_t)file->cpu;
+		add_texts(description, &item, TEXTS(text.message));
+	}
 }
 
 static void add_part(struct session *session, const struct part *part,
@@ -147,9 +195,8 @@ static void add_part(struct session *session, const struct part *part,
 	add_message(description, KSL_CTF_BUFFER, part->name);
 	add_types(session, part, description);
 	for (size_t i = 0; i < part->streams.count; i++) {
-		const struct stream *stream = &part->streams.items[i];
-		const char *path = bt_stream_get_name(stream->source);
-		const char *name = below_root(&session->graph, path ? path : "");
+		struct stream *stream = &part->streams.items[i];
+		const char *name = identify(&session->graph, stream);
 
 		if (!clocks_agree(clock_of(stream), part->clock)) {
 			leave_out(name, description);
@@ -162,6 +209,22 @@ static void add_part(struct session *session, const struct part *part,
 		need_memory(KSL_PUSH(session->streams, *stream));
 	}
 	session->buffers++;
+}
+
+static void add_parts(struct session *session, const struct part *parts, const struct part *first,
+		      struct ksl_buffer *description)
+{
+	describe_machine(first, description);
+	add_part(session, first, description);
+	for (const struct part *part = parts; part < parts + session->graph.recordings.count;
+	     part++) {
+		if (part == first || !part->trace)
+			continue;
+		if (clocks_agree(part->clock, first->clock))
+			add_part(session, part, description);
+		else
+			leave_out(part->name, description);
+	}
 }
 
 void open_session(struct session *session, struct ksl_buffer *description)
@@ -177,14 +240,10 @@ void open_session(struct session *session, struct ksl_buffer *description)
 
 	const struct part *first = main_part(parts, count);
 
-	describe_machine(first, description);
-	add_part(session, first, description);
-	for (const struct part *part = parts; part < parts + count; part++) {
-		if (part == first || !part->trace)
-			continue;
-		if (clocks_agree(part->clock, first->clock))
-			add_part(session, part, description);
-		else
-			leave_out(part->name, description);
-	}
+	if (first)
+		add_parts(session, parts, first, description);
+	for (size_t i = 0; i < session->graph.folders.count; i++)
+		add_lost_streams(&session->graph.folders.items[i], first != NULL, description);
+	if (!first)
+		fail("the trace has metadata, but no streams of events");
 }

@@ -6,17 +6,30 @@
 
 #define MESSAGES_PER_FRAME 1024
 
+static bool has_error(void)
+{
+	const bt_error *error = bt_current_thread_take_error();
+
+	if (error)
+		bt_current_thread_move_error(error);
+	return error != NULL;
+}
+
 static bool has_message(struct stream *stream)
 {
 	if (stream->next < stream->count || stream->ended)
 		return !stream->ended;
+	stream->ended = stream->failure.message[0];
+	if (stream->ended)
+		return false;
 
 	bt_message_iterator_next_status status =
 		bt_message_iterator_next(stream->iterator, &stream->messages, &stream->count);
 
 	stream->next = 0;
 	stream->ended = status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK;
-	if (stream->ended && status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END)
+	/* Version 2.0 may give its last sound messages and leave an error, then abort on it. */
+	if (stream->ended ? status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END : has_error())
 		stream->failure = take_cause();
 	return !stream->ended;
 }
@@ -200,10 +213,15 @@ void read_stream(struct stream *stream, struct event_writer *writer, struct ksl_
 		write_message(stream, message, writer, frame);
 		bt_message_put_ref(message);
 	}
+	if (!stream->ended)
+		return;
+	if (stream->cut) {
+		add_message(frame, KSL_CTF_FAILURE, stream->cut);
+		return;
+	}
 	/* Damage shows only some events after it, so the whole packet is in doubt. */
 	if (stream->failure.message[0])
 		write_loss(frame, stream->packet_start, INT64_MAX, 0);
-	if (stream->ended)
-		add_message(frame, stream->failure.message[0] ? KSL_CTF_FAILURE : KSL_CTF_END,
-			    stream->failure.message);
+	add_message(frame, stream->failure.message[0] ? KSL_CTF_FAILURE : KSL_CTF_END,
+		    stream->failure.message);
 }

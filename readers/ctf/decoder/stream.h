@@ -13,6 +13,8 @@ struct stream {
 	bool ended;
 	struct ksl_error failure; /* why, if it ended too soon */
 
+	const char *cut; /* NULL, or why its file ends too soon */
+
 	const bt_stream *source;
 	int16_t cpu;
 	int64_t packet_start;	   /* or 0 */
