@@ -21,6 +21,19 @@ ksl_tally tallyOf(const ksl_analysis *analysis)
 	return {summary->events, summary->start, summary->end};
 }
 
+// An event at the very nanosecond shows that the file was not replaced by another recording.
+TracePtr openIfSameRecording(const QByteArray &path, ksl_tally loaded, ksl_error *error)
+{
+	const TracePtr trace = own(ksl_trace_open(path.constData(), error));
+	ksl_cursor *cursor = trace ? ksl_cursor_open(trace.get(), error) : nullptr;
+	bool found = !loaded.events;
+
+	for (const ksl_event *event; cursor && !found && (event = ksl_cursor_next(cursor));)
+		found = event->time == loaded.start || event->time == loaded.end;
+	ksl_cursor_close(cursor);
+	return found ? trace : nullptr;
+}
+
 } // namespace
 
 LoadedFile::LoadedFile(const char *path, QStringList pairs) : path_(path), pairs_(std::move(pairs))
@@ -36,7 +49,7 @@ QString LoadedFile::path() const
 // Our reader borrows nothing from KernelShark, so the window need not wait for it to stop.
 void LoadedFile::dropJob()
 {
-	if (job_ && stage_ == Stage::Reading && !job_->result()) {
+	if (job_ && stage_ != Stage::AnalysingEntries && !job_->result()) {
 		job_->cancel();
 		cancelled_.push_back(std::move(job_));
 	}
@@ -195,11 +208,46 @@ void LoadedFile::copyRows(Rows rows)
 	}
 }
 
+// False if the user has switched the plugin off for one of the file's buffers.
+bool LoadedFile::hasEveryStream() const
+{
+	for (int id = 0; kshark_data_stream *stream = streamById(id); id++) {
+		const int top = ksl_stream_top(stream);
+		for (const auto &own : streams_)
+			if (!has(id) && ksl_stream_top(own.second.host) == top)
+				return false;
+	}
+	return true;
+}
+
+// KernelShark's reader may miss events, or show some that cannot be measured, and does not say so.
+bool LoadedFile::confirmFile(const Job::Result &result, ksl_tally loaded)
+{
+	const ksl_summary *summary =
+		result.analysis ? ksl_analysis_summary(result.analysis.get()) : nullptr;
+
+	if (!summary ||
+	    !(summary->events > loaded.events || summary->damaged || summary->missing) ||
+	    !hasEveryStream())
+		return false;
+	stage_ = Stage::Confirming;
+	job_ = std::make_unique<Job>(pairs_, [path = path_, loaded](ksl_error *error) {
+		return openIfSameRecording(path, loaded, error);
+	});
+	return true;
+}
+
 void LoadedFile::takeResult(const Job::Result &result, ksl_tally loaded)
 {
-	if (stage_ == Stage::Reading &&
-	    !(result.analysis && tallyOf(result.analysis.get()) == loaded)) {
+	const bool differs = stage_ == Stage::Reading &&
+			     !(result.analysis && tallyOf(result.analysis.get()) == loaded);
+
+	if (differs) {
 		header_ = result.trace;
+		if (confirmFile(result, loaded))
+			return;
+	}
+	if (differs || (stage_ == Stage::Confirming && !result.analysis)) {
 		stage_ = Stage::Copying;
 		job_.reset();
 		return;

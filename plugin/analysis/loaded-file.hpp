@@ -11,7 +11,8 @@
 namespace ksl {
 
 // The streams of one file, on their way to a Recording. Our reader starts on the file at once. Its
-// analysis is taken if it saw what KernelShark loaded; otherwise the loaded entries are analysed.
+// analysis is taken if the file still holds the recording that KernelShark loaded, in whole or in
+// part; otherwise the loaded entries are analysed.
 class LoadedFile {
 public:
 	LoadedFile(const char *path, QStringList pairs);
@@ -37,7 +38,7 @@ public:
 	const QString &problem() const { return problem_; }
 
 private:
-	enum class Stage { Reading, Copying, AnalysingEntries, Done };
+	enum class Stage { Reading, Confirming, Copying, AnalysingEntries, Done };
 
 	struct Stream {
 		kshark_data_stream *host;
@@ -58,6 +59,8 @@ private:
 	Rows nextSlice(Rows rows);
 	void tallyRows(Rows rows);
 	void copyRows(Rows rows);
+	bool hasEveryStream() const;
+	bool confirmFile(const Job::Result &result, ksl_tally loaded);
 	void takeResult(const Job::Result &result, ksl_tally loaded);
 	void finish(const QString &problem);
 

@@ -4,7 +4,7 @@
 #include "libcore/event/cursor.h"
 #include "plugin/handover/handover.h"
 #include "readers/program.h"
-#include "readers/reader.h"
+#include "readers/tracedat/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,7 +62,7 @@ static bool host_opens(char *path)
 bool ksl_hand_over(struct ksl_trace *trace, const char *separators, struct ksl_path *name,
 		   struct ksl_error *error)
 {
-	bool for_host = trace->source == &ksl_tracedat_reader.source && !trace->warnings.damage &&
+	bool for_host = ksl_dat_suits_libtracecmd(trace) && !trace->warnings.damage &&
 			host_opens(trace->path);
 	bool damaged = false;
 

@@ -130,6 +130,48 @@ TEST(a_plugin_for_another_qt_is_refused)
 	assert_contains(output_of(view), "-p plugin-kslatency.so");
 }
 
+/* Softirqs in a top buffer with pages of 4 KiB, and more in an instance with pages of 32 KiB. */
+static struct dat_file mixed_pages(void)
+{
+	struct dat_writer *writer = dat_new((struct dat_machine){.compression = "zstd"});
+	const char *fields = "\tfield:unsigned int vec;\toffset:8;\tsize:4;\tsigned:0;\n";
+	int entry = dat_add_format(writer, "irq", "softirq_entry", fields, "\"%u\", REC->vec");
+	int leave = dat_add_format(writer, "irq", "softirq_exit", fields, "\"%u\", REC->vec");
+	int big = dat_add_buffer(writer, "big", NULL, 32768);
+
+	for (uint64_t i = 0; i < 600; i++) {
+		struct dat_event event = {
+			.id = entry, .buffer = i % 10 == 5 ? 0 : big, .time = 1000000 + 10000 * i};
+
+		dat_add_event(writer, event, DAT_VALUES({.number = 1}));
+		event.id = leave;
+		event.time += 1000 + i;
+		dat_add_event(writer, event, DAT_VALUES({.number = 1}));
+	}
+	return dat_finish(writer);
+}
+
+TEST(pages_of_two_sizes_go_to_our_reader)
+{
+	struct dat_file file = mixed_pages();
+
+	assert_int_equal(shell("cat %s >mixed.dat", file.path).status, 0);
+	dat_file_close(file);
+	assert_contains(output_of(VIEW "mixed.dat"), "-i mixed.dat.trace mixed.dat\n");
+	/* The scenarios in KernelShark use a copy. */
+	assert_same_output("kslatency events mixed.dat",
+			   "kslatency events " TEST_TRACES "/mixed-pages.dat");
+}
+
+TEST(so_does_a_recording_with_such_pages)
+{
+	if (shell("cp " MORE_TRACES "/../cases/mixed-subbuffers.dat real.dat").status)
+		skip();
+	assert_contains(output_of(VIEW "real.dat"), "-i real.dat.trace real.dat\n");
+	assert_int_equal(number_at(json_of("kslatency info -f json real.dat"), "/trace/events"),
+			 689);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -143,6 +185,8 @@ int main(void)
 		cmocka_unit_test(standard_input_is_copied_for_as_long_as_the_host_runs),
 		cmocka_unit_test(what_is_missing_is_named),
 		cmocka_unit_test(a_plugin_for_another_qt_is_refused),
+		cmocka_unit_test(pages_of_two_sizes_go_to_our_reader),
+		cmocka_unit_test(so_does_a_recording_with_such_pages),
 	};
 
 	return RUN_IN_SHELL(tests);
