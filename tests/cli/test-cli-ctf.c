@@ -214,12 +214,13 @@ TEST(a_build_without_the_library_says_so)
 
 TEST(a_cut_stream_gives_its_readable_part)
 {
+	static const int sizes[] = {150, 2001, 4096, 8192, 30000, 57000};
 	const char *whole = output_of("kslatency events --cpu 1" SCSI TIMES);
 	size_t before = 0;
 
-	for (int size = 150; size < 57000; size += 7001) {
-		struct outcome info =
-			shell(FRESH_COPY "truncate -s %d t/k_1; kslatency info -f json t", size);
+	for (size_t i = 0; i < KSL_LENGTH(sizes); i++) {
+		struct outcome info = shell(
+			FRESH_COPY "truncate -s %d t/k_1; kslatency info -f json t", sizes[i]);
 		json_object *json = parse_json(info.out);
 		const char *part = output_of("kslatency events --cpu 1 t" TIMES);
 

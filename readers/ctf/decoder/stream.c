@@ -28,8 +28,8 @@ static bool has_message(struct stream *stream)
 
 	stream->next = 0;
 	stream->ended = status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK;
-	/* Version 2.0 may give its last sound messages and leave an error, then abort on it. */
-	if (stream->ended ? status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END : has_error())
+	/* Version 2.0 may report success and leave an error, which would fall on the next call. */
+	if (has_error() || (stream->ended && status != BT_MESSAGE_ITERATOR_NEXT_STATUS_END))
 		stream->failure = take_cause();
 	return !stream->ended;
 }
