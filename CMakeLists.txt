@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(kslatency VERSION 0.2.0 LANGUAGES C
+project(kslatency VERSION 0.3.0 LANGUAGES C
 	DESCRIPTION "Latency analysis for Linux traces, in KernelShark and on the command line")
 
 option(KSL_PLUGIN "Build the KernelShark plugin, which needs Qt and libkshark" ON)

@@ -65,7 +65,7 @@ static bool judge(const struct job *job, ksl_verdict_list *verdicts)
 {
 	const struct ksl_config *config = job->pairs.config;
 	struct ksl_evidence evidence = {
-		.before = verdicts->before,
+		.before = job->baseline ? job->baseline->analysis : NULL,
 		.after = job->analysis,
 		.selection = job->selection,
 		.allow_gaps = job->request->allow_gaps,
@@ -83,7 +83,7 @@ static bool judge(const struct job *job, ksl_verdict_list *verdicts)
 bool budgets_judge(const struct job *job, verdict_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	ksl_verdict_list verdicts = {.before = job->baseline ? job->baseline->analysis : NULL};
+	ksl_verdict_list verdicts = {0};
 	bool written =
 		(judge(job, &verdicts) || ksl_no_memory(error)) && write(job, &verdicts, error);
 

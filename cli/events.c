@@ -1,19 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "cli/deltas.h"
 #include "cli/event-writer.h"
 #include "cli/misses.h"
 #include "cli/terminal.h"
 #include "libcore/event/source.h"
-#include "libcore/query/selection.h"
+#include "libcore/query/filter.h"
 
 #include <stdlib.h>
 
 #define PROGRESS_EVERY 4096 /* events */
 
+/* One selected metric. */
+struct track {
+	struct ksl_filter filter;
+	size_t place;
+};
+
 struct listing {
 	const struct job *job;
 	struct ksl_cursor *cursor;
-	struct delta_finder deltas;
+	struct track *tracks;
+	struct ksl_sample *deltas; /* the selected samples that end at the current event */
 	struct event_writer writer;
 	int64_t *lost; /* for each CPU, what its next line must tell of */
 	bool listed_any;
@@ -25,19 +31,20 @@ static const char *task_of(const struct job *job, const struct ksl_event *event)
 			       : ksl_analysis_task_name(job->analysis, event->pid, event->time);
 }
 
-static void keep_selected(struct delta_finder *deltas, const struct ksl_selection *selection)
+static size_t find_deltas(struct listing *listing, const struct ksl_event *event)
 {
-	size_t kept = 0;
+	size_t count = 0;
 
-	for (size_t i = 0; i < deltas->found_count; i++) {
-		const struct ksl_sample *sample = &deltas->found[i];
+	for (size_t i = 0; i < listing->job->series.count; i++) {
+		struct track *track = &listing->tracks[i];
+		const struct ksl_series *series = track->filter.series;
+		size_t index = ksl_series_ending_at(series, event, &track->place);
 
-		if ((!selection->realtime || ksl_prio_is_realtime(sample->prio)) &&
-		    ksl_selection_has_row(selection, sample->row) &&
-		    ksl_selection_has_task(selection, sample->pid, sample->task))
-			deltas->found[kept++] = *sample;
+		if (index != KSL_NO_SAMPLE &&
+		    track->filter.owners[series->samples.items[index].owner])
+			listing->deltas[count++] = ksl_series_sample(series, index);
 	}
-	deltas->found_count = kept;
+	return count;
 }
 
 static void add_loss(struct listing *listing, const struct ksl_event *event)
@@ -68,12 +75,13 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 		return;
 	if (event->lost)
 		add_loss(listing, event);
+
 	const char *task = task_of(job, event);
+	size_t delta_count = find_deltas(listing, event);
 
 	/* A task's wakes and switch-ins are other tasks' events, but they end its samples. */
-	keep_selected(&listing->deltas, selection);
-	if (!listing->deltas.found_count && (selection->realtime || selection->rows.count ||
-					     !ksl_selection_has_task(selection, event->pid, task)))
+	if (!delta_count && (selection->realtime || selection->rows.count ||
+			     !ksl_selection_has_task(selection, event->pid, task)))
 		return;
 	struct event_line line = {
 		.event = event,
@@ -81,8 +89,8 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 		.buffer = ksl_trace_buffer_name(job->trace, event->buffer),
 		.lost = listing->lost[event->cpu],
 		.fields = ksl_cursor_describe(listing->cursor),
-		.deltas = listing->deltas.found,
-		.delta_count = listing->deltas.found_count,
+		.deltas = listing->deltas,
+		.delta_count = delta_count,
 	};
 
 	event_writer_add(&listing->writer, &line);
@@ -95,18 +103,21 @@ static bool list_events(struct listing *listing)
 	const struct ksl_event *event;
 	struct progress_bar bar = progress_bar_start_beside("Listing", listing->job->stream);
 	uint64_t seen = 0, total = listing->job->summary->events;
-	bool good = delta_finder_init(&listing->deltas, listing->job);
+	bool good = true;
 
+	for (size_t i = 0; i < listing->job->series.count; i++)
+		good &= ksl_filter_init(&listing->tracks[i].filter, listing->job->series.items[i],
+					listing->job->selection);
 	event_writer_begin(&listing->writer, listing->job);
 	while (good && !ferror_unlocked(listing->job->stream) &&
 	       (event = ksl_cursor_next(listing->cursor))) {
-		good = delta_finder_visit(&listing->deltas, event);
 		list_event(listing, event);
 		if (++seen % PROGRESS_EVERY == 0)
 			progress_bar_update((double)seen / (double)total, &bar);
 	}
 	progress_bar_clear(&bar);
-	delta_finder_release(&listing->deltas);
+	for (size_t i = 0; i < listing->job->series.count; i++)
+		ksl_filter_release(&listing->tracks[i].filter);
 	return event_writer_end(&listing->writer) && good;
 }
 
@@ -117,12 +128,17 @@ static bool write_events(const struct job *job, struct ksl_error *error)
 	if (!listing.cursor)
 		return false;
 	listing.lost = ksl_array_new((size_t)job->summary->cpus, sizeof(*listing.lost));
+	listing.tracks = ksl_array_new(job->series.count, sizeof(*listing.tracks));
+	listing.deltas = ksl_array_new(job->series.count, sizeof(*listing.deltas));
 
-	bool listed = (listing.lost && list_events(&listing)) || ksl_no_memory(error);
+	bool listed = (listing.lost && listing.tracks && listing.deltas && list_events(&listing)) ||
+		      ksl_no_memory(error);
 
 	if (listed)
 		warn_of_unlisted_losses(&listing);
 	free(listing.lost);
+	free(listing.tracks);
+	free(listing.deltas);
 	ksl_cursor_close(listing.cursor);
 	warn_of_empty_pairs(job);
 	if (listed && !listing.listed_any)

@@ -125,7 +125,7 @@ static bool write_sample(struct explaining *explaining, const struct ksl_sample 
 		}
 	} else if (written) {
 		fprintf(job->stream,
-			sample->end_event ? "\n%zu. " : "\nStill waiting at the end, %zu. ", rank);
+			sample->end_event ? "\n%zu. " : "\nStill open at the end, %zu. ", rank);
 		written = ksl_explanation_write(explanation, job->stream);
 	}
 	ksl_explanation_free(explanation);

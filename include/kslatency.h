@@ -117,7 +117,8 @@ struct ksl_event {
 	int16_t cpu;
 	uint16_t buffer; /* see ksl_trace_buffer_name() */
 	struct ksl_flags flags;
-	int64_t lost; /* events lost on this CPU just before this one, or KSL_LOST_UNCOUNTED */
+	int64_t lost;  /* events lost on this CPU just before this one, or KSL_LOST_UNCOUNTED */
+	uint16_t rank; /* how many events of this type its CPU had at this very time before it */
 };
 
 struct ksl_text {
@@ -438,6 +439,8 @@ const struct ksl_series *ksl_analysis_series(const struct ksl_analysis *analysis
 const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *analysis,
 						  const char *metric, struct ksl_error *error);
 
+#define KSL_NO_SAMPLE SIZE_MAX
+
 struct ksl_sample {
 	const struct ksl_series *series;
 	size_t index;
@@ -450,7 +453,8 @@ struct ksl_sample {
 	int start_cpu, end_cpu;
 	const struct ksl_event_type *start_event; /* NULL if it starts at no event */
 	const struct ksl_event_type *end_event;
-	uint32_t task_key; /* of its task's row, with KSL_BY_TASK */
+	uint32_t task_key;	       /* of its task's row, with KSL_BY_TASK */
+	uint16_t start_rank, end_rank; /* with time, CPU and type, these identify its events */
 };
 
 /* Starts or ends that made no sample, over the whole trace. */
@@ -465,6 +469,13 @@ size_t ksl_series_count(const struct ksl_series *series);
 struct ksl_sample ksl_series_sample(const struct ksl_series *series, size_t index);
 /* The index of the first sample that ends at or after `time`, or the count. */
 size_t ksl_series_seek(const struct ksl_series *series, int64_t time);
+/*
+ * The index of the sample that ends at an event, or KSL_NO_SAMPLE. Of the event it reads only time,
+ * type, cpu and rank. `place` may be NULL; a walk over the trace is faster if it keeps one, first
+ * 0.
+ */
+size_t ksl_series_ending_at(const struct ksl_series *series, const struct ksl_event *event,
+			    size_t *place);
 size_t ksl_series_drops(const struct ksl_series *series, const struct ksl_drop **drops);
 /* For a pair without samples, why: how many starts and ends it saw, or what the trace lacks. Else
  * NULL. */
@@ -532,9 +543,12 @@ struct ksl_row {
 	/* Together they identify the row within its series, under any selection. */
 	enum ksl_grouping grouping;
 	uint32_t key;
+	/* Its open intervals, which the statistics leave out. */
+	uint64_t open_count;
+	int64_t longest_open;
 };
 
-/* A wait that had not ended when the trace did. */
+/* An interval that had not ended when the trace did. */
 struct ksl_open_wait {
 	const char *name; /* of its row */
 	int pid;
@@ -557,6 +571,8 @@ const struct ksl_row *ksl_table_row(const struct ksl_table *table, size_t index)
 const struct ksl_row *ksl_table_all(const struct ksl_table *table);
 /* The selected open waits, longest first. They count as ending with the trace. */
 size_t ksl_table_open_waits(const struct ksl_table *table, const struct ksl_open_wait **waits);
+/* How many of those would be among the worst samples: they are longer than the p99. */
+size_t ksl_table_long_open_waits(const struct ksl_table *table);
 
 /* The longest selected samples, worst first. `count` is the room, and then what was found. */
 bool ksl_series_worst(const struct ksl_series *series, const struct ksl_selection *selection,
@@ -585,8 +601,6 @@ enum ksl_lanes {
 	KSL_LANE_PER_CPU,
 	KSL_LANE_PER_PID,
 };
-
-#define KSL_NO_SAMPLE SIZE_MAX
 
 struct ksl_peaks *ksl_peaks_new(const struct ksl_series *series,
 				const struct ksl_selection *selection, enum ksl_lanes lanes);

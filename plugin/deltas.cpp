@@ -21,12 +21,12 @@ char *Deltas::prefix(const kshark_data_stream *stream, const kshark_entry *entry
 		return info;
 
 	const auto &[recording, series] = shown->second;
-	const std::vector<ksl_sample> samples = samplesEndingAt(series, stream, entry);
-	if (samples.empty())
+	const std::optional<ksl_sample> sample = sampleEndingAt(series, stream, entry);
+	if (!sample)
 		return info;
 
 	const ksl_label delta =
-		ksl_format_duration(static_cast<double>(samples.front().duration),
+		ksl_format_duration(static_cast<double>(sample->duration),
 				    ksl_analysis_summary(recording->analysis.get())->unit);
 	char *text = nullptr;
 	if (asprintf(&text, "[%s %s] %s", delta.text, ksl_series_metric(series)->name,

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/matching.hpp"
 
+#include "plugin/entries/ranks.h"
+
 #include <algorithm>
 
 namespace ksl {
@@ -46,13 +48,14 @@ int taskAfter(const kshark_entry *entry)
 } // namespace
 
 std::optional<size_t> findRow(Rows rows, const std::vector<int> &streamIds, int cpu, int64_t time,
-			      const ksl_event_type *type, int64_t slack)
+			      const ksl_event_type *type, uint16_t rank, int64_t slack)
 {
 	for (const int id : streamIds) {
 		const auto exact = nearestRow(rows, time + ksl_stream_offset(streamById(id)), 0,
 					      [&](const kshark_entry *entry) {
 						      return entry->stream_id == id &&
 							     entry->cpu == cpu && type &&
+							     ksl_entry_rank(entry) == rank &&
 							     ksl_entry_is(entry, type);
 					      });
 		if (exact)
@@ -88,21 +91,29 @@ std::optional<int> taskOnCpu(Rows rows, int streamId, int cpu, int64_t shownTime
 	return near ? std::optional(rows.entries[*near]->pid) : std::nullopt;
 }
 
-std::vector<ksl_sample> samplesEndingAt(const ksl_series *series, const kshark_data_stream *stream,
-					const kshark_entry *entry)
+std::optional<ksl_sample> sampleEndingAt(const ksl_series *series, const kshark_data_stream *stream,
+					 const kshark_entry *entry)
 {
-	const int64_t time = entry->ts - ksl_stream_offset(stream);
-	std::vector<ksl_sample> samples;
+	ksl_event event{};
+	event.time = entry->ts - ksl_stream_offset(stream);
+	event.cpu = entry->cpu;
 
-	for (size_t i = ksl_series_seek(series, time); i < ksl_series_count(series); i++) {
-		const ksl_sample sample = ksl_series_sample(series, i);
-		if (sample.end != time)
+	// An entry knows its event only by name, and the samples of that instant have the types.
+	for (size_t i = ksl_series_seek(series, event.time); i < ksl_series_count(series); i++) {
+		const ksl_sample other = ksl_series_sample(series, i);
+		if (other.end != event.time)
 			break;
-		if (sample.end_cpu == entry->cpu && sample.end_event &&
-		    ksl_entry_is(entry, sample.end_event))
-			samples.push_back(sample);
+		if (other.end_cpu != event.cpu || other.end_event == event.type)
+			continue;
+		event.type = other.end_event;
+		if (!ksl_entry_is(entry, event.type))
+			continue;
+		event.rank = ksl_entry_rank(entry);
+		if (const size_t found = ksl_series_ending_at(series, &event, nullptr);
+		    found != KSL_NO_SAMPLE)
+			return ksl_series_sample(series, found);
 	}
-	return samples;
+	return std::nullopt;
 }
 
 } // namespace ksl

@@ -270,8 +270,9 @@ void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &samp
 
 	const Rows rows = window_.rows();
 	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event,
-				   std::max(sample.duration / 50, leastSlack));
-	const auto end = findRow(rows, ids, sample.end_cpu, sample.end, sample.end_event);
+				   sample.start_rank, std::max(sample.duration / 50, leastSlack));
+	const auto end =
+		findRow(rows, ids, sample.end_cpu, sample.end, sample.end_event, sample.end_rank);
 	if (start && end)
 		travel(ids, *end, {{sample.start, sample.end}, sample.pid, sample.cpu}, start);
 }

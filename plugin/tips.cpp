@@ -22,9 +22,9 @@ QString describe(const kshark_entry *entry, const ksl_analysis *analysis)
 	QStringList lines;
 
 	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++)
-		for (const ksl_sample &sample :
-		     samplesEndingAt(ksl_analysis_series(analysis, i), stream, entry))
-			lines << describe(sample, ksl_analysis_summary(analysis)->unit);
+		if (const auto sample =
+			    sampleEndingAt(ksl_analysis_series(analysis, i), stream, entry))
+			lines << describe(*sample, ksl_analysis_summary(analysis)->unit);
 
 	const ksl_flags flags = ksl_entry_flags(stream, entry);
 	if (flags.bits & KSL_FLAGS_KNOWN)

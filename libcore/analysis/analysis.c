@@ -107,6 +107,12 @@ static void summarise(struct ksl_analysis *analysis)
 	summary->cpus = KSL_MAX(summary->cpus, trace->cpus);
 	summary->gaps = analysis->gaps.by_start.items;
 	summary->gap_count = analysis->gaps.by_start.count;
+}
+
+static void publish_warnings(struct ksl_analysis *analysis)
+{
+	struct ksl_summary *summary = &analysis->summary;
+
 	summary->warnings = (const char *const *)analysis->warnings.texts.items;
 	summary->warning_count = analysis->warnings.texts.count;
 	summary->damaged = analysis->warnings.damage != NULL;
@@ -147,7 +153,8 @@ static bool can_be_measured(const struct ksl_series *series, struct ksl_error *e
 	ksl_error_set(error, "%s cannot be measured: %s has", kind->metric.name,
 		      analysis->file_name);
 	if (has_events_of(analysis, kind, error)) {
-		if (kind->needs_content && !series->samples.count && !series->drops.count)
+		if (kind->needs_content && !series->samples.count && !series->drops.count &&
+		    !series->open_waits.count)
 			ksl_error_append(error, " no %s", kind->needs_content);
 		else if (kind->needs_nanoseconds && analysis->summary.unit != KSL_UNIT_NS)
 			ksl_error_append(error, " a clock that does not count nanoseconds");
@@ -174,6 +181,40 @@ static bool name_cpus_and_priorities(struct ksl_analysis *analysis)
 	return KSL_PUSH(analysis->prio_names, (struct ksl_label){"(unknown)"});
 }
 
+static void warn_of_drops(struct ksl_analysis *analysis, const struct ksl_series *series)
+{
+	const struct ksl_metric *metric = &series->kind->metric;
+	size_t by_reason[KSL_DROP_REASONS] = {0}, suspect = 0, commonest = 0;
+	struct ksl_error warning;
+
+	for (size_t i = 0; i < series->dropped.count; i++) {
+		const struct ksl_dropped *dropped = &series->dropped.items[i];
+
+		if (dropped->weight == KSL_DROP_HARMLESS)
+			continue;
+		suspect++;
+		if (++by_reason[dropped->reason] > by_reason[commonest])
+			commonest = dropped->reason;
+	}
+
+	size_t all = suspect + series->samples.count + series->open_waits.count;
+
+	if (by_reason[KSL_DROP_END_NOT_RECORDED])
+		ksl_error_set(
+			&warning,
+			"%s: the trace cannot show whether %zu of its intervals ended; record "
+			"with: %s",
+			metric->name, by_reason[KSL_DROP_END_NOT_RECORDED], series->lacks);
+	else if (ksl_dropped_too_many(suspect, all) && !analysis->trace->untimed)
+		ksl_error_set(
+			&warning,
+			"%s: %zu of %zu intervals were dropped (%s); record without filters: %s",
+			metric->name, suspect, all, ksl_drop_kinds[commonest].text, metric->record);
+	else
+		return;
+	ksl_warnings_add(&analysis->warnings, KSL_NOTICE, warning.message);
+}
+
 static bool finish(struct ksl_analysis *analysis)
 {
 	summarise(analysis);
@@ -183,10 +224,15 @@ static bool finish(struct ksl_analysis *analysis)
 		if (!ksl_series_finish(series) ||
 		    (series->pair && !ksl_pair_metric_explain(series)))
 			return false;
-		if (series->wanted && can_be_measured(series, NULL) &&
-		    !KSL_PUSH(analysis->offered, series))
+		if (!series->wanted || !can_be_measured(series, NULL))
+			continue;
+		/* A pair without samples has a note that says why. */
+		if (!ksl_series_note(series))
+			warn_of_drops(analysis, series);
+		if (!KSL_PUSH(analysis->offered, series))
 			return false;
 	}
+	publish_warnings(analysis);
 	return ksl_tasks_finish(&analysis->tasks, analysis->trace) &&
 	       name_cpus_and_priorities(analysis) &&
 	       (!analysis->history || ksl_history_finish(analysis));

@@ -14,10 +14,12 @@ struct ksl_hindsight {
 	bool restart;
 };
 
-/* The pids on a CPU's events since its last gap. */
-struct ksl_pids_seen {
-	int32_t latest;
-	uint32_t changes;
+/* What a CPU's events have shown. */
+struct ksl_cpu_seen {
+	int32_t pid;	      /* of its latest event, or KSL_NO_PID after a gap */
+	uint32_t pid_changes; /* since its last gap */
+	uint32_t switches;
+	struct ksl_flags flags; /* of its latest event */
 };
 
 struct ksl_analysis {
@@ -35,8 +37,9 @@ struct ksl_analysis {
 	struct ksl_hindsight hindsight;
 	struct ksl_history *history;	      /* NULL unless it was asked for */
 	int64_t previous_times[KSL_MAX_CPUS]; /* of each CPU's event before the current one */
-	struct ksl_pids_seen pids_seen[KSL_MAX_CPUS];
-	uint32_t arch; /* as in the options */
+	struct ksl_cpu_seen cpus_seen[KSL_MAX_CPUS];
+	bool lacks_cpus; /* tasks were sent to a CPU that was not recorded */
+	uint32_t arch;	 /* as in the options */
 	bool out_of_memory;
 };
 
@@ -61,13 +64,36 @@ static inline struct ksl_subject ksl_subject_at(struct ksl_analysis *analysis,
 {
 	uint32_t task = ksl_tasks_get(&analysis->tasks, event->pid, event->time);
 
-	return (struct ksl_subject){row, task, analysis->tasks.all.items[task].prio};
+	return ksl_task_subject(&analysis->tasks, task, row);
+}
+
+/* For an interval within one thread, whose events may have been on any CPU that it ran on. */
+KSL_PER_EVENT void ksl_add_in_thread(struct ksl_series *series, struct ksl_mark start,
+				     struct ksl_mark end, struct ksl_subject subject)
+{
+	subject.needs_all_cpus =
+		series->analysis->tasks.all.items[subject.task].unsure_at >= start.time;
+	ksl_series_add(series, start, end, subject);
+}
+
+/* It is open unless its thread has died, or cannot be followed. */
+void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
+			    struct ksl_subject subject);
+
+/* Whether the CPU's latest event shows that it has left a context that has this flag. */
+static inline bool ksl_cpu_has_left(const struct ksl_analysis *analysis, int cpu,
+				    enum ksl_flag flag)
+{
+	uint16_t bits = analysis->cpus_seen[cpu].flags.bits;
+
+	return (bits & KSL_FLAGS_KNOWN) && !(bits & flag);
 }
 
 /* The one pid that all of a CPU's events have named since its last gap, or KSL_NO_PID. */
 static inline int32_t ksl_sole_pid(const struct ksl_analysis *analysis, int cpu)
 {
-	return analysis->pids_seen[cpu].changes == 1 ? analysis->pids_seen[cpu].latest : KSL_NO_PID;
+	return analysis->cpus_seen[cpu].pid_changes == 1 ? analysis->cpus_seen[cpu].pid
+							 : KSL_NO_PID;
 }
 
 static inline int ksl_sample_cpu(const struct ksl_series *series,

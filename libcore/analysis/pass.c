@@ -171,13 +171,15 @@ static void end_gap(struct pass *pass, int cpu)
 		if (meter->analyser->gap_ended)
 			meter->analyser->gap_ended(meter, cpu);
 	}
-	pass->analysis->pids_seen[cpu] = (struct ksl_pids_seen){.latest = KSL_NO_PID};
+	pass->analysis->cpus_seen[cpu].pid = KSL_NO_PID;
+	pass->analysis->cpus_seen[cpu].pid_changes = 0;
 }
 
-static inline void note_pid(struct ksl_pids_seen *seen, int32_t pid)
+static inline void note_event(struct ksl_cpu_seen *seen, const struct ksl_event *event)
 {
-	seen->changes += pid != seen->latest;
-	seen->latest = pid;
+	seen->pid_changes += event->pid != seen->pid;
+	seen->pid = event->pid;
+	seen->flags = event->flags;
 }
 
 /* Returns whether there may be more. */
@@ -200,7 +202,7 @@ static bool read_some_events(struct pass *pass, struct ksl_cursor *cursor)
 		for (size_t tap = 0; tap < binding->taps.count; tap++)
 			binding->taps.items[tap].handle(&binding->taps.items[tap], event);
 		pass->analysis->previous_times[event->cpu] = event->time;
-		note_pid(&pass->analysis->pids_seen[event->cpu], event->pid);
+		note_event(&pass->analysis->cpus_seen[event->cpu], event);
 	}
 	return true;
 }
@@ -266,7 +268,7 @@ static bool read_events(struct pass *pass, struct ksl_cursor *cursor, ksl_progre
 	analysis->summary.start = INT64_MAX;
 	analysis->summary.end = INT64_MIN;
 	for (size_t cpu = 0; cpu < KSL_MAX_CPUS; cpu++)
-		analysis->pids_seen[cpu] = (struct ksl_pids_seen){.latest = KSL_NO_PID};
+		analysis->cpus_seen[cpu].pid = KSL_NO_PID;
 	do {
 		if (progress && !progress(analysis->trace->source->progress(cursor->walk), context))
 			return KSL_FAIL(error, "cancelled");

@@ -3,18 +3,11 @@
 
 #include <stdlib.h>
 
-uint32_t ksl_series_look_up_owner(struct ksl_series *series, uint32_t row, uint32_t task,
-				  int16_t prio, uint16_t start_type, uint16_t end_type)
+uint32_t ksl_series_look_up_owner(struct ksl_series *series, const struct ksl_owner *owner)
 {
-	struct ksl_owner owner = {{row, task, prio}, start_type, end_type};
-	uint64_t key[] = {
-		(uint64_t)owner.subject.row << 32 | owner.subject.task,
-		(uint64_t)(uint16_t)owner.subject.prio << 32 | (uint64_t)owner.start_type << 16 |
-			owner.end_type,
-	};
-	uint32_t number = ksl_map_add(&series->owner_numbers, key, sizeof(key));
+	uint32_t number = ksl_map_add(&series->owner_numbers, owner, sizeof(*owner));
 
-	if (number == series->owners.count && !KSL_PUSH(series->owners, owner))
+	if (number == series->owners.count && !KSL_PUSH(series->owners, *owner))
 		return KSL_MAP_NONE;
 	return number;
 }
@@ -22,38 +15,105 @@ uint32_t ksl_series_look_up_owner(struct ksl_series *series, uint32_t row, uint3
 void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
 			    struct ksl_subject subject)
 {
-	struct ksl_mark end = {series->analysis->summary.end, cpu, KSL_NO_TYPE, true};
+	struct ksl_summary *summary = &series->analysis->summary;
 
 	/* That CPU exists, though it may have left no event. */
-	series->analysis->summary.cpus = KSL_MAX(series->analysis->summary.cpus, cpu + 1);
-	ksl_series_add_to(series, &series->open_waits, start, end, subject);
+	summary->cpus = KSL_MAX(summary->cpus, cpu + 1);
+	ksl_series_add_to(series, &series->open_waits, start,
+			  ksl_mark_without_event(summary->end, cpu), subject);
 }
 
 void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 			 struct ksl_subject subject)
 {
+	subject.needs_all_cpus |= series->kind->gaps != KSL_GAP_ON_OWN_CPU;
 	ksl_series_add_open_on(series, start, start.cpu, subject);
 }
 
-void ksl_series_add_cut_off(struct ksl_series *series, struct ksl_mark start,
+void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
 			    struct ksl_subject subject)
 {
-	struct ksl_mark end = {series->analysis->summary.end, start.cpu, KSL_NO_TYPE, true};
+	const struct ksl_task *task = &series->analysis->tasks.all.items[subject.task];
+	struct ksl_mark no_end = {0};
 
-	ksl_series_drop(series, KSL_DROP_NO_END);
-	ksl_series_add_to(series, &series->cut_off, start, end, subject);
+	if (subject.task && (task->ended || task->exiting)) {
+		ksl_series_drop(series, start, no_end, subject, KSL_DROP_NEVER_ENDS);
+	} else if (task->vanished_at >= start.time) {
+		ksl_series_drop(series, start, no_end, subject, KSL_DROP_NO_END);
+	} else {
+		ksl_series_add_open(series, start, subject);
+	}
 }
 
-void ksl_series_drop(struct ksl_series *series, const char *reason)
+static void add_dropped(struct ksl_series *series, struct ksl_stored_sample interval,
+			enum ksl_drop_reason reason)
+{
+	struct ksl_dropped dropped = {.interval = interval, .reason = (uint8_t)reason};
+
+	if (interval.owner == KSL_MAP_NONE || !KSL_PUSH(series->dropped, dropped))
+		series->out_of_memory = true;
+}
+
+void ksl_series_drop(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
+		     struct ksl_subject subject, enum ksl_drop_reason reason)
+{
+	if (!series->wanted)
+		return;
+	start = start.set ? start : end;
+	end = end.set ? end : start;
+
+	struct ksl_mark nowhere = ksl_mark_without_event(0, 0);
+	struct ksl_stored_sample interval = {
+		.end = end.time,
+		.owner = ksl_series_owner(series, subject, nowhere, nowhere),
+		.start_cpu = start.cpu,
+		.end_cpu = end.cpu,
+	};
+
+	if (__builtin_sub_overflow(end.time, start.time, &interval.duration) ||
+	    interval.duration < 0)
+		interval.duration = 0;
+	add_dropped(series, interval, reason);
+}
+
+void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,
+				struct ksl_subject subject, const char *record)
+{
+	series->lacks = record;
+	ksl_series_drop(series, start,
+			ksl_mark_without_event(series->analysis->summary.end, start.cpu), subject,
+			KSL_DROP_END_NOT_RECORDED);
+}
+
+static void drop_from(struct ksl_series *series, ksl_sample_list *list,
+		      ksl_sample_test *is_in_doubt, const void *context,
+		      enum ksl_drop_reason reason)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < list->count; i++) {
+		if (is_in_doubt(series, &list->items[i], context))
+			add_dropped(series, list->items[i], reason);
+		else
+			list->items[kept++] = list->items[i];
+	}
+	list->count = kept;
+}
+
+void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
+			const void *context, enum ksl_drop_reason reason)
+{
+	drop_from(series, &series->samples, is_in_doubt, context, reason);
+	drop_from(series, &series->open_waits, is_in_doubt, context, reason);
+}
+
+uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason)
 {
 	for (size_t i = 0; i < series->drops.count; i++) {
-		if (strcmp(series->drops.items[i].reason, reason) == 0) {
-			series->drops.items[i].count++;
-			return;
-		}
+		if (strcmp(series->drops.items[i].reason, ksl_drop_kinds[reason].text) == 0)
+			return series->drops.items[i].count;
 	}
-	if (!KSL_PUSH(series->drops, (struct ksl_drop){reason, 1}))
-		series->out_of_memory = true;
+	return 0;
 }
 
 uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name)
@@ -64,72 +124,105 @@ uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name)
 	return row;
 }
 
-static void drop_overlapping_gaps(struct ksl_series *series, ksl_sample_list *list)
+static bool overlaps_gap(const struct ksl_series *series, const struct ksl_stored_sample *sample,
+			 const void *context)
 {
-	size_t kept = 0;
+	int cpu = series->kind->gaps == KSL_GAP_ON_OWN_CPU ? sample->end_cpu : KSL_NO_CPU;
 
-	for (size_t i = 0; i < list->count; i++) {
-		struct ksl_stored_sample sample = list->items[i];
-		int cpu = series->kind->gaps == KSL_GAP_ON_OWN_CPU ? sample.end_cpu : KSL_NO_CPU;
-
-		if (!ksl_gaps_overlap(&series->analysis->gaps, cpu, sample.end - sample.duration,
-				      sample.end))
-			list->items[kept++] = sample;
-		else if (list != &series->cut_off) /* those are counted already */
-			ksl_series_drop(series, KSL_DROP_GAP);
-	}
-	list->count = kept;
+	(void)context;
+	return ksl_gaps_overlap(&series->analysis->gaps, cpu, sample->end - sample->duration,
+				sample->end);
 }
 
-/* A merge sort: it keeps ties in the trace's order, and only scans a list that is in order. */
-static bool sort_by_end(struct ksl_stored_sample *samples, size_t count)
+static bool needs_all_cpus(const struct ksl_series *series, const struct ksl_stored_sample *sample,
+			   const void *context)
 {
-	size_t half = count / 2, in_order = 1;
+	(void)context;
+	return ksl_subject_of(series, sample)->needs_all_cpus;
+}
 
-	while (in_order < count && samples[in_order - 1].end <= samples[in_order].end)
-		in_order++;
-	if (in_order >= count)
-		return true;
-	if (!sort_by_end(samples, half) || !sort_by_end(samples + half, count - half))
-		return false;
-
-	struct ksl_stored_sample *left = ksl_array_new(half, sizeof(*left));
-
-	if (!left)
-		return false;
-	memcpy(left, samples, half * sizeof(*left));
-	for (size_t from_left = 0, from_right = half, to = 0; from_left < half; to++) {
-		bool right_first =
-			from_right < count && samples[from_right].end < left[from_left].end;
-
-		samples[to] = right_first ? samples[from_right++] : left[from_left++];
-	}
-	free(left);
+static bool is_any(const struct ksl_series *series, const struct ksl_stored_sample *sample,
+		   const void *context)
+{
+	(void)series, (void)sample, (void)context;
 	return true;
+}
+
+/* A gap has its own rule, so what it explains does not count again. */
+static bool sum_up_drops(struct ksl_series *series)
+{
+	for (size_t i = 0; i < series->dropped.count; i++) {
+		struct ksl_dropped *dropped = &series->dropped.items[i];
+		const struct ksl_drop_kind *kind = &ksl_drop_kinds[dropped->reason];
+		size_t at = 0;
+
+		dropped->weight =
+			(uint8_t)(overlaps_gap(series, &dropped->interval, NULL) ? KSL_DROP_HARMLESS
+										 : kind->weight);
+		while (at < series->drops.count &&
+		       strcmp(series->drops.items[at].reason, kind->text) != 0)
+			at++;
+		if (!KSL_COVER(series->drops, at))
+			return false;
+		series->drops.items[at].reason = kind->text;
+		series->drops.items[at].count++;
+	}
+	return true;
+}
+
+static int order_by_end(const void *a, const void *b, void *series)
+{
+	const struct ksl_stored_sample *left = a, *right = b;
+
+	return left->end != right->end ? KSL_COMPARE(left->end, right->end)
+				       : KSL_COMPARE(ksl_end_order_of(series, left),
+						     ksl_end_order_of(series, right));
+}
+
+/* Most lists are in order but for a few ties, so only those are sorted unless more is amiss. */
+static void sort_by_end(struct ksl_series *series)
+{
+	struct ksl_stored_sample *samples = series->samples.items;
+	size_t count = series->samples.count;
+
+	for (size_t first = 0, next = 1; next <= count; next++) {
+		if (next < count && samples[next].end < samples[first].end) {
+			qsort_r(samples, count, sizeof(*samples), order_by_end, series);
+			return;
+		}
+		if (next < count && samples[next].end == samples[first].end)
+			continue;
+		if (next - first > 1)
+			qsort_r(samples + first, next - first, sizeof(*samples), order_by_end,
+				series);
+		first = next;
+	}
 }
 
 bool ksl_series_finish(struct ksl_series *series)
 {
-	if (series->analysis->trace->untimed) {
-		for (; series->samples.count; series->samples.count--)
-			ksl_series_drop(series, KSL_DROP_UNTIMED);
-		series->open_waits.count = series->cut_off.count = 0;
-	}
-	if (series->analysis->summary.gap_count && series->kind->gaps != KSL_GAP_NOWHERE) {
-		drop_overlapping_gaps(series, &series->samples);
-		drop_overlapping_gaps(series, &series->open_waits);
-		drop_overlapping_gaps(series, &series->cut_off);
-	}
+	const struct ksl_analysis *analysis = series->analysis;
+
+	if (analysis->trace->untimed)
+		ksl_series_drop_if(series, is_any, NULL, KSL_DROP_UNTIMED);
+	if (analysis->summary.gap_count && series->kind->gaps != KSL_GAP_NOWHERE)
+		drop_from(series, &series->samples, overlaps_gap, NULL, KSL_DROP_GAP);
+	drop_from(series, &series->open_waits, overlaps_gap, NULL, KSL_DROP_GAP);
+	if (analysis->lacks_cpus)
+		ksl_series_drop_if(series, needs_all_cpus, NULL, KSL_DROP_CPU_MISSING);
 	ksl_map_release(&series->owner_numbers);
-	return !series->out_of_memory &&
-	       (!series->out_of_order || sort_by_end(series->samples.items, series->samples.count));
+	if (series->out_of_memory)
+		return false;
+	if (series->out_of_order)
+		sort_by_end(series);
+	return sum_up_drops(series);
 }
 
 void ksl_series_release(struct ksl_series *series)
 {
 	free(series->samples.items);
 	free(series->open_waits.items);
-	free(series->cut_off.items);
+	free(series->dropped.items);
 	free(series->owners.items);
 	free(series->drops.items);
 	ksl_map_release(&series->owner_numbers);

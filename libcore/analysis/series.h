@@ -4,46 +4,53 @@
 #ifndef KSL_SERIES_H
 #define KSL_SERIES_H
 
+#include "libcore/analysis/drops.h"
 #include "libcore/analysis/names.h"
 #include "libcore/event/type.h"
 
 #define KSL_NO_TYPE UINT16_MAX
 #define KSL_RECENT_OWNERS 2048
 
-/* Why a start or an end made no sample. */
-#define KSL_DROP_GAP "events were lost"
-#define KSL_DROP_NO_START "no start seen"
-#define KSL_DROP_NO_END "no end seen"
-#define KSL_DROP_NEGATIVE "ends before it starts"
-#define KSL_DROP_UNTIMED "no timestamp at its start or end"
+#define KSL_UNKNOWN_ROW UINT32_MAX /* only of what was dropped */
 
 /* Passing small structs in calls stalls the CPU for longer than these functions take. */
 #define KSL_PER_EVENT static inline __attribute__((always_inline))
 
-/* The start of an interval. */
+/* The start or the end of an interval. */
 struct ksl_mark {
 	int64_t time;
 	int16_t cpu;
 	uint16_t type; /* the index of the event's type, or KSL_NO_TYPE */
+	uint16_t rank;
 	bool set;
 };
 
 static inline struct ksl_mark ksl_mark_at(const struct ksl_event *event)
 {
-	return (struct ksl_mark){event->time, event->cpu, (uint16_t)event->type->index, true};
+	return (struct ksl_mark){event->time, event->cpu, (uint16_t)event->type->index, event->rank,
+				 true};
+}
+
+static inline struct ksl_mark ksl_mark_without_event(int64_t time, int16_t cpu)
+{
+	return (struct ksl_mark){time, cpu, KSL_NO_TYPE, 0, true};
 }
 
 /* Whom a sample is about. `row` is 0 unless the metric names its rows. */
 struct ksl_subject {
 	uint32_t row;
 	uint32_t task;
+	uint32_t name; /* that the task had at the start, or 0 */
 	int16_t prio;
+	/* The sample is right only if every CPU was recorded. A full word, to leave no padding. */
+	uint16_t needs_all_cpus;
 };
 
 /* What many samples share, kept once. Queries decide once for each owner, not for each sample. */
 struct ksl_owner {
 	struct ksl_subject subject;
 	uint16_t start_type, end_type;
+	uint16_t start_rank, end_rank;
 };
 
 struct ksl_stored_sample {
@@ -54,6 +61,13 @@ struct ksl_stored_sample {
 
 typedef KSL_ARRAY(struct ksl_stored_sample) ksl_sample_list;
 
+/* An interval that made no sample, from the first to the last that was seen of it. */
+struct ksl_dropped {
+	struct ksl_stored_sample interval;
+	uint8_t reason; /* enum ksl_drop_reason */
+	uint8_t weight; /* enum ksl_drop_weight, once the series is finished */
+};
+
 struct ksl_series {
 	const struct ksl_metric_kind *kind;
 	struct ksl_analysis *analysis;
@@ -63,14 +77,14 @@ struct ksl_series {
 
 	ksl_sample_list samples;
 	ksl_sample_list open_waits; /* as if they ended with the trace */
-	ksl_sample_list
-		cut_off; /* the same, for runs and sleeps: no waits, but time that was spent */
+	KSL_ARRAY(struct ksl_dropped) dropped;
 	KSL_ARRAY(struct ksl_owner) owners;
 	struct ksl_map owner_numbers;
 	uint32_t recent_owners[KSL_RECENT_OWNERS]; /* a guess for each hash, to spare the map */
 	bool out_of_order;
+	const char *lacks; /* the events that would show whether some intervals are open */
 	struct ksl_names rows;
-	KSL_ARRAY(struct ksl_drop) drops;
+	KSL_ARRAY(struct ksl_drop) drops; /* how many for each reason, once it is finished */
 };
 
 /* For an analyser's finish(). */
@@ -79,16 +93,45 @@ void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
 /* The same, for a wait that would end on `cpu`. */
 void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
 			    struct ksl_subject subject);
-/* It makes no sample, and counts only towards how time divides. */
-void ksl_series_add_cut_off(struct ksl_series *series, struct ksl_mark start,
-			    struct ksl_subject subject);
-/* `reason` is a string constant. */
-void ksl_series_drop(struct ksl_series *series, const char *reason);
+/* Either mark may be unset. */
+void ksl_series_drop(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
+		     struct ksl_subject subject, enum ksl_drop_reason reason);
+/* For a start whose end the trace could not show. The warning says what to `record`. */
+void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,
+				struct ksl_subject subject, const char *record);
+
+typedef bool ksl_sample_test(const struct ksl_series *series,
+			     const struct ksl_stored_sample *sample, const void *context);
+
+/* Takes back the samples and open intervals that the whole trace has put in doubt. */
+void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
+			const void *context, enum ksl_drop_reason reason);
+uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason);
 uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name);
 
-/* Drops what overlaps a gap, and puts the rest in order. */
+/* Drops what overlaps a gap or needs a missing CPU, and puts the rest in order. */
 bool ksl_series_finish(struct ksl_series *series);
 void ksl_series_release(struct ksl_series *series);
+
+/* Samples are in the order of their ends, and then of their end events' CPUs, types and ranks. */
+static inline uint64_t ksl_end_order(int cpu, uint32_t type, uint16_t rank)
+{
+	return (uint64_t)cpu << 32 | type << 16 | rank;
+}
+
+static inline uint64_t ksl_end_order_of(const struct ksl_series *series,
+					const struct ksl_stored_sample *sample)
+{
+	const struct ksl_owner *owner = &series->owners.items[sample->owner];
+
+	return ksl_end_order(sample->end_cpu, owner->end_type, owner->end_rank);
+}
+
+static inline const struct ksl_subject *ksl_subject_of(const struct ksl_series *series,
+						       const struct ksl_stored_sample *sample)
+{
+	return &series->owners.items[sample->owner].subject;
+}
 
 struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 				    const struct ksl_stored_sample *stored);
@@ -96,26 +139,29 @@ struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 /* ---- Adding a sample ---- */
 
 /* KSL_MAP_NONE when memory runs out. */
-uint32_t ksl_series_look_up_owner(struct ksl_series *series, uint32_t row, uint32_t task,
-				  int16_t prio, uint16_t start_type, uint16_t end_type);
+uint32_t ksl_series_look_up_owner(struct ksl_series *series, const struct ksl_owner *owner);
 
 KSL_PER_EVENT uint32_t ksl_series_owner(struct ksl_series *series, struct ksl_subject subject,
-					uint16_t start_type, uint16_t end_type)
+					struct ksl_mark start, struct ksl_mark end)
 {
-	uint32_t *guess = &series->recent_owners[(subject.task + subject.row * 613 +
-						  start_type * 127U + end_type * 61U) %
-						 KSL_RECENT_OWNERS];
+	uint32_t *guess =
+		&series->recent_owners[(subject.task + subject.row * 613 + start.type * 127U +
+					end.type * 61U + subject.needs_all_cpus * 1021U) %
+				       KSL_RECENT_OWNERS];
 
 	if (*guess < series->owners.count) {
 		const struct ksl_owner *owner = &series->owners.items[*guess];
 
 		if (owner->subject.task == subject.task && owner->subject.row == subject.row &&
-		    owner->subject.prio == subject.prio && owner->start_type == start_type &&
-		    owner->end_type == end_type)
+		    owner->subject.name == subject.name && owner->subject.prio == subject.prio &&
+		    owner->subject.needs_all_cpus == subject.needs_all_cpus &&
+		    owner->start_type == start.type && owner->end_type == end.type &&
+		    owner->start_rank == start.rank && owner->end_rank == end.rank)
 			return *guess;
 	}
-	return *guess = ksl_series_look_up_owner(series, subject.row, subject.task, subject.prio,
-						 start_type, end_type);
+	return *guess = ksl_series_look_up_owner(
+		       series,
+		       &(struct ksl_owner){subject, start.type, end.type, start.rank, end.rank});
 }
 
 KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list *list,
@@ -128,11 +174,11 @@ KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list 
 	if (!series->wanted)
 		return;
 	if (__builtin_sub_overflow(end.time, start.time, &sample.duration) || sample.duration < 0) {
-		ksl_series_drop(series, KSL_DROP_NEGATIVE);
+		ksl_series_drop(series, start, end, subject, KSL_DROP_NEGATIVE);
 		return;
 	}
-	sample.owner = ksl_series_owner(series, subject, start.type, end.type);
-	if (list->count && list->items[list->count - 1].end > end.time)
+	sample.owner = ksl_series_owner(series, subject, start, end);
+	if (list->count && list->items[list->count - 1].end >= end.time)
 		series->out_of_order = true;
 	if (sample.owner == KSL_MAP_NONE || list->count >= UINT32_MAX || !KSL_PUSH(*list, sample))
 		series->out_of_memory = true;

@@ -76,9 +76,12 @@ void ksl_starts_open(struct ksl_starts *starts, struct ksl_series *series, enum 
 	if (!chain || !chain->first || repeat == KSL_NEST || repeat == KSL_QUEUE) {
 		series->out_of_memory |= !chain || !add_start(starts, chain, repeat, start);
 	} else if (repeat != KSL_KEEP_FIRST) {
-		node_at(starts, chain->first)->start = start;
+		struct ksl_start *old = &node_at(starts, chain->first)->start;
+
 		if (repeat == KSL_REPLACE)
-			ksl_series_drop(series, KSL_DROP_NO_END);
+			ksl_series_drop(series, old->mark, start.mark, old->subject,
+					old->called_off ? KSL_DROP_NEVER_ENDS : KSL_DROP_NO_END);
+		*old = start;
 	}
 }
 
@@ -101,48 +104,56 @@ static bool take_from(struct ksl_starts *starts, uint32_t entry, struct ksl_star
 	return true;
 }
 
-bool ksl_starts_take(struct ksl_starts *starts, struct ksl_start *start)
+static uint32_t find_entry(struct ksl_starts *starts)
 {
 	const struct ksl_buffer *key = &starts->key.bytes;
 
-	return ksl_key_finish(&starts->key) &&
-	       take_from(starts, ksl_map_find(&starts->chains, key->items, key->count), start);
+	return ksl_key_finish(&starts->key) ? ksl_map_find(&starts->chains, key->items, key->count)
+					    : KSL_MAP_NONE;
 }
 
-void ksl_starts_close(struct ksl_starts *starts, struct ksl_series *series,
-		      const struct ksl_event *end)
+struct ksl_start *ksl_starts_find(struct ksl_starts *starts)
 {
-	struct ksl_start start;
+	const struct chain *chain = ksl_map_value(&starts->chains, find_entry(starts));
 
-	if (ksl_starts_take(starts, &start))
-		ksl_series_add(series, start.mark, ksl_mark_at(end), start.subject);
-	else
-		ksl_series_drop(series, KSL_DROP_NO_START);
-	series->out_of_memory |= starts->key.bytes.failed;
+	return chain && chain->first ? &node_at(starts, chain->first)->start : NULL;
 }
 
-static bool take_any(struct ksl_starts *starts, struct ksl_start *start)
+bool ksl_starts_take(struct ksl_starts *starts, struct ksl_start *start)
+{
+	return take_from(starts, find_entry(starts), start);
+}
+
+bool ksl_starts_take_any(struct ksl_starts *starts, struct ksl_start *start)
 {
 	return starts->chains.count && take_from(starts, (uint32_t)starts->chains.count - 1, start);
 }
 
-void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series, const char *reason)
+void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
+			 const struct ksl_event *end, struct ksl_subject subject)
 {
-	for (struct ksl_start start; take_any(starts, &start);) {
-		if (reason)
-			ksl_series_drop(series, reason);
-	}
+	const struct ksl_buffer *key = &starts->key.bytes;
+	size_t known = starts->lone_ends.count;
+
+	series->out_of_memory |=
+		!ksl_key_finish(&starts->key) ||
+		ksl_map_add(&starts->lone_ends, key->items, key->count) == KSL_MAP_NONE;
+	ksl_series_drop(series, (struct ksl_mark){0}, ksl_mark_at(end), subject,
+			starts->lone_ends.count > known ? KSL_DROP_START_OUTSIDE
+							: KSL_DROP_NO_START);
 }
 
-void ksl_starts_list_as_open(struct ksl_starts *starts, struct ksl_series *series)
+void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
+			 enum ksl_drop_reason reason)
 {
-	for (struct ksl_start start; take_any(starts, &start);)
-		ksl_series_add_open(series, start.mark, start.subject);
+	for (struct ksl_start start; ksl_starts_take_any(starts, &start);)
+		ksl_series_drop(series, start.mark, (struct ksl_mark){0}, start.subject, reason);
 }
 
 void ksl_starts_release(struct ksl_starts *starts)
 {
 	ksl_buffer_release(&starts->key.bytes);
 	ksl_map_release(&starts->chains);
+	ksl_map_release(&starts->lone_ends);
 	free(starts->nodes.items);
 }

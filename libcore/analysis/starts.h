@@ -10,7 +10,8 @@
 struct ksl_start {
 	struct ksl_mark mark;
 	struct ksl_subject subject;
-	int64_t value; /* the analyser's own */
+	int64_t value;	 /* the analyser's own */
+	bool called_off; /* an event has shown that it may never end */
 };
 
 /* What a start does while one with its key is open. */
@@ -27,6 +28,7 @@ struct ksl_start_node;
 struct ksl_starts {
 	struct ksl_packed_key key; /* build it before each start or end */
 	struct ksl_map chains;
+	struct ksl_map lone_ends; /* the keys that have had an end without a start */
 	KSL_ARRAY(struct ksl_start_node) nodes;
 	uint32_t free_node;
 };
@@ -45,15 +47,19 @@ void ksl_starts_key_field(struct ksl_starts *starts, const struct ksl_event *eve
 
 void ksl_starts_open(struct ksl_starts *starts, struct ksl_series *series, enum ksl_repeat repeat,
 		     struct ksl_start start);
-/* Removes the start that ends next. False if there is none. */
+/* The start that ends next, until the set changes; or NULL. */
+struct ksl_start *ksl_starts_find(struct ksl_starts *starts);
+/* Removes that start. False if there is none. */
 bool ksl_starts_take(struct ksl_starts *starts, struct ksl_start *start);
-/* Makes a sample of that start, or counts a dropped end. */
-void ksl_starts_close(struct ksl_starts *starts, struct ksl_series *series,
-		      const struct ksl_event *end);
+/* The same, under any key. */
+bool ksl_starts_take_any(struct ksl_starts *starts, struct ksl_start *start);
+/* Drops an end that has no start. The first under each key may have begun before the trace. */
+void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
+			 const struct ksl_event *end, struct ksl_subject subject);
 
-/* These two empty the set. A NULL reason counts nothing. */
-void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series, const char *reason);
-void ksl_starts_list_as_open(struct ksl_starts *starts, struct ksl_series *series);
+/* Empties the set. */
+void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
+			 enum ksl_drop_reason reason);
 void ksl_starts_release(struct ksl_starts *starts);
 
 #endif

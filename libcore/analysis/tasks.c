@@ -11,12 +11,17 @@ static bool is_pid(int64_t pid)
 bool ksl_tasks_init(struct ksl_tasks *tasks)
 {
 	/* It counts as ended, so that a pid that was never seen needs no test of its own. */
-	struct ksl_task nobody = {.pid = KSL_NO_PID, .prio = KSL_NO_PRIO, .ended = true};
+	struct ksl_task nobody = {.pid = KSL_NO_PID,
+				  .prio = KSL_NO_PRIO,
+				  .ended = true,
+				  .unsure_at = INT64_MIN,
+				  .vanished_at = INT64_MIN};
 
 	/* Only the pages of the pids that occur take memory. */
 	*tasks = (struct ksl_tasks){.latest_by_pid = calloc(KSL_PID_LIMIT + 1, sizeof(uint32_t)),
 				    .prio_times = KSL_MAP(uint64_t)};
-	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody);
+	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody) &&
+	       ksl_names_add(&tasks->names, ksl_text_of("(no task)")) == 0;
 }
 
 void ksl_tasks_release(struct ksl_tasks *tasks)
@@ -37,6 +42,9 @@ uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time)
 		.prio = KSL_NO_PRIO,
 		.earlier = tasks->latest_by_pid[pid],
 		.first_seen = time,
+		.unsure_at = INT64_MIN,
+		.vanished_at = INT64_MIN,
+		.asleep_since = INT64_MIN,
 	};
 
 	if (!KSL_PUSH(tasks->all, task)) {
@@ -87,24 +95,32 @@ uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, in
 	return held ? *held : 0;
 }
 
-static const char *last_name(const struct ksl_task *task, const struct ksl_trace *trace)
+void ksl_tasks_rename(struct ksl_tasks *tasks, uint32_t task, struct ksl_text comm)
 {
-	const char *saved = ksl_trace_task_name(trace, task->pid);
+	struct ksl_task *renamed = &tasks->all.items[task];
 
-	if (task->pid == KSL_NO_PID)
-		return "(no task)";
-	if (task->comm[0])
-		return task->comm;
-	return saved ? saved : "<...>";
+	memset(renamed->comm, 0, sizeof(renamed->comm));
+	memcpy(renamed->comm, comm.bytes, KSL_MIN(comm.length, sizeof(renamed->comm)));
+	comm.length = strnlen(comm.bytes, KSL_MIN(comm.length, KSL_LONGEST_COMM));
+
+	uint32_t name = comm.length ? ksl_names_add(&tasks->names, comm) : 0;
+
+	if (name == KSL_MAP_NONE)
+		tasks->out_of_memory = true;
+	else
+		renamed->name = name;
 }
 
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace)
 {
-	for (size_t i = 0; i < tasks->all.count; i++) {
-		struct ksl_task *task = &tasks->all.items[i];
+	for (uint32_t id = 1; id < tasks->all.count; id++) {
+		struct ksl_task *task = &tasks->all.items[id];
+		const char *saved = task->name ? NULL : ksl_trace_task_name(trace, task->pid);
 
-		ksl_tasks_change_prio(tasks, (uint32_t)i, task->prio);
-		task->name = ksl_names_add(&tasks->names, ksl_text_of(last_name(task, trace)));
+		ksl_tasks_change_prio(tasks, id, task->prio);
+		if (!task->name)
+			task->name =
+				ksl_names_add(&tasks->names, ksl_text_of(saved ? saved : "<...>"));
 		if (task->name == KSL_MAP_NONE)
 			return false;
 	}

@@ -10,20 +10,28 @@
 /* Idle, a pid that is not known, or one that Linux cannot have. */
 #define KSL_NO_TASK 0
 #define KSL_PID_LIMIT (1 << 22)
-#define KSL_COMM_SIZE 32
+#define KSL_LONGEST_COMM 31
 #define KSL_KERNEL_COMM_SIZE 16
 
 struct ksl_task {
 	int32_t pid;
-	int16_t prio;	  /* the last one seen */
-	bool ended;	  /* its pid is free for another */
-	uint32_t earlier; /* the task that had this pid before */
-	uint32_t name;	  /* in `names`, once the trace is read */
-	int16_t queue;	  /* the CPU that it still waits for, once the trace is read */
-	int64_t first_seen;
+	int16_t prio;	    /* the last one seen */
+	bool ended;	    /* its pid is free for another */
+	bool exiting;	    /* it will not return to user space */
+	bool jumped;	    /* it came to a CPU, or left one, without a switch */
+	bool passed_filter; /* if the recording kept only some tasks, it seems to be one */
+	uint32_t earlier;   /* the task that had this pid before */
+	uint32_t name;	    /* in `names`; 0 until one is known */
+	char comm[KSL_KERNEL_COMM_SIZE]; /* the first raw bytes of that name */
 	int64_t prio_since, last_seen;
+	int64_t unsure_at;   /* until when it may have run on a CPU that was not recorded */
+	int64_t vanished_at; /* when it last turned out to have left its CPU unseen */
+	int64_t first_seen;
 	struct ksl_mark woken_by; /* the wake that it waits after, or that last got it a CPU */
-	char comm[KSL_COMM_SIZE]; /* raw bytes */
+	int16_t wait_prio;	  /* of that wait */
+	/* Once the trace is read: */
+	int16_t queue;	      /* the CPU that it still waits for */
+	int64_t asleep_since; /* or INT64_MIN */
 };
 
 struct ksl_tasks {
@@ -64,24 +72,34 @@ static inline void ksl_tasks_see_prio(struct ksl_tasks *tasks, uint32_t task, in
 		ksl_tasks_change_prio(tasks, task, prio);
 }
 
+void ksl_tasks_rename(struct ksl_tasks *tasks, uint32_t task, struct ksl_text comm);
+
 /* From a text field of the event, which may be absent. */
-static inline void ksl_task_set_comm(struct ksl_task *task, const struct ksl_event *event,
-				     const struct ksl_field *field)
+static inline void ksl_tasks_see_comm(struct ksl_tasks *tasks, uint32_t task,
+				      const struct ksl_event *event, const struct ksl_field *field)
 {
 	struct ksl_text comm = ksl_event_bytes(event, field);
-	size_t length = KSL_MIN(comm.length, KSL_COMM_SIZE - 1);
+	const char *known = tasks->all.items[task].comm;
 
-	if (!length)
-		return;
 	/* A constant length needs no call, and the kernel's is the usual one. */
-	if (length == KSL_KERNEL_COMM_SIZE)
-		memcpy(task->comm, comm.bytes, KSL_KERNEL_COMM_SIZE);
-	else
-		memcpy(task->comm, comm.bytes, length);
-	task->comm[length] = '\0';
+	if (comm.length == KSL_KERNEL_COMM_SIZE
+		    ? memcmp(known, comm.bytes, KSL_KERNEL_COMM_SIZE) != 0
+		    : comm.length > KSL_KERNEL_COMM_SIZE ||
+			      (comm.length &&
+			       (known[comm.length] || memcmp(known, comm.bytes, comm.length) != 0)))
+		ksl_tasks_rename(tasks, task, comm);
 }
 
-/* Gives each task its last name, from the events or else from the file. */
+static inline struct ksl_subject ksl_task_subject(const struct ksl_tasks *tasks, uint32_t task,
+						  uint32_t row)
+{
+	return (struct ksl_subject){.row = row,
+				    .task = task,
+				    .name = tasks->all.items[task].name,
+				    .prio = tasks->all.items[task].prio};
+}
+
+/* Gives each task that no event named the name that the file has for it. */
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace);
 uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int64_t pid, int64_t time);
 uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, int16_t prio);

@@ -70,10 +70,12 @@ bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_seri
 	bool is_all = row->key == KSL_ALL_ROWS;
 	bool named = budget->row ? !is_all && ksl_budget_names(budget, row)
 				 : is_all || budget->statistic == KSL_SORT_MAX;
+	double value = ksl_row_statistic(row, budget->statistic);
 
+	if (budget->statistic == KSL_SORT_MAX)
+		value = KSL_MAX(value, (double)row->longest_open);
 	return named && !budget->relative && row->stats.count &&
 	       strcasecmp(budget->metric, ksl_series_metric(series)->name) == 0 &&
 	       ksl_budget_suits_unit(budget, series->analysis->summary.unit) &&
-	       !ksl_budget_allows(budget, ksl_row_statistic(row, budget->statistic),
-				  ksl_budget_limit(budget, 0));
+	       !ksl_budget_allows(budget, value, ksl_budget_limit(budget, 0));
 }

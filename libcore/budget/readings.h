@@ -14,6 +14,7 @@ struct ksl_readings {
 	struct ksl_map rows;		   /* of struct ksl_reading, by a key that suits any run */
 	bool only_pids;			   /* takes a row only where the budget gives its pid */
 	struct ksl_suggestion nearest_row; /* to the budget's, among those that it does not name */
+	struct ksl_unmeasured without_row; /* what was dropped and may be of any row */
 	struct ksl_buffer key;
 };
 
@@ -27,9 +28,5 @@ void ksl_readings_release(struct ksl_readings *readings);
 
 /* "cyclictest-171 (RT 80)", "cyclictest (RT)" for a pooled row, "all samples" */
 struct ksl_phrase ksl_describe_row(const struct ksl_row *row);
-
-/* Whether the reading's baseline is a wait that outlasts the run `before`, which may be NULL. */
-bool ksl_baseline_is_open(const struct ksl_budget *budget, const struct ksl_reading *reading,
-			  const struct ksl_analysis *before);
 
 #endif

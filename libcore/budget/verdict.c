@@ -53,7 +53,9 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 
 	/* An overwritten start only shortens a trace, and a later gap hides nothing selected. */
 	for (size_t i = 0; i < summary->gap_count; i++)
-		gaps += summary->gaps[i].start != INT64_MIN && summary->gaps[i].start <= to;
+		gaps += (summary->gaps[i].start != INT64_MIN ||
+			 summary->gaps[i].end == INT64_MAX) &&
+			summary->gaps[i].start <= to;
 	if (gaps < summary->gap_count)
 		snprintf(others.text, sizeof(others.text), " (besides %s at its start%s)",
 			 ksl_format_count(summary->gap_count - gaps).text,
@@ -64,7 +66,7 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 		      "-b), or pass --allow-gaps",
 		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
 		      others.text);
-	if (summary->missing && !trial->evidence->allow_gaps)
+	if (summary->missing && !trial->evidence->allow_gaps && !trial->verdict->broken)
 		DOUBT(trial, "%s lacks events, which --allow-gaps would waive: %s",
 		      title_of(trial, run), summary->missing);
 }
@@ -144,32 +146,134 @@ static bool has_samples(const struct ksl_reading *reading)
 	return reading && reading->row.stats.count;
 }
 
+static bool exists(const struct ksl_reading *reading)
+{
+	return reading && (reading->row.stats.count || reading->unmeasured.open);
+}
+
+/* False if a percentage meets a baseline of 0. */
+static bool test(const struct ksl_budget *budget, struct ksl_reading *reading, double value,
+		 double baseline)
+{
+	bool lacks_baseline = budget->kind == KSL_LIMIT_MILLIPERCENT && baseline <= 0;
+
+	reading->value = value;
+	reading->baseline = baseline;
+	reading->limit = ksl_budget_limit(budget, baseline);
+	reading->broken = lacks_baseline ? !ksl_budget_allows(budget, 0, (double)budget->amount)
+					 : !ksl_budget_allows(budget, value, reading->limit);
+	return !lacks_baseline || value <= 0;
+}
+
+/*
+ * An open interval in the baseline excuses only another open one. So the samples are tested by
+ * themselves too, and the worse result counts.
+ */
+static bool test_both_ways(const struct ksl_budget *budget, struct ksl_reading *reading,
+			   const struct ksl_reading *before)
+{
+	struct ksl_reading alone = *reading;
+
+	if (has_samples(before) && has_samples(reading) &&
+	    !test(budget, &alone, reading->of_samples, before->of_samples))
+		return false;
+	if (!test(budget, reading, reading->with_open, before ? before->with_open : 0))
+		return false;
+	reading->open = reading->with_open > reading->of_samples || !has_samples(reading);
+	reading->baseline_open =
+		before && (before->with_open > before->of_samples || !has_samples(before));
+	if (alone.broken && !reading->broken)
+		*reading = alone;
+	if (reading->open &&
+	    (!has_samples(reading) || reading->longest_open.duration > reading->worst.duration))
+		reading->worst = reading->longest_open;
+	return true;
+}
+
 static bool weigh(struct trial *trial, const struct ksl_reading *found)
 {
 	const struct ksl_budget *budget = trial->budget;
 	const struct ksl_reading *before = ksl_readings_match(&trial->readings[KSL_BEFORE], found);
 	struct ksl_reading reading = *found;
 
-	if (budget->relative && !before) {
+	if (!exists(found))
+		return true;
+	if (budget->relative && !exists(before)) {
 		DOUBT(trial, "the run before has no baseline for %s",
 		      ksl_describe_row(&found->row).text);
 		return true;
 	}
-	reading.baseline = before ? before->value : 0;
-	reading.limit = ksl_budget_limit(budget, reading.baseline);
-	reading.broken = !ksl_budget_allows(budget, reading.value, reading.limit);
-	if (budget->kind == KSL_LIMIT_MILLIPERCENT && reading.baseline <= 0) {
-		if (reading.value > 0) {
-			DOUBT(trial, "the baseline for %s is 0, so no percentage applies",
-			      ksl_describe_row(&found->row).text);
-			return true;
-		}
-		reading.broken = !ksl_budget_allows(budget, 0, (double)budget->amount);
+	if (!test_both_ways(budget, &reading, before)) {
+		DOUBT(trial, "the baseline for %s is 0, so no percentage applies",
+		      ksl_describe_row(&found->row).text);
+		return true;
 	}
 	trial->verdict->broken += reading.broken;
-	/* A wait that is still going can break a limit, but never show that it holds. */
+	/* An interval that is still going can break a limit, but never show that it holds. */
 	return (!reading.broken && !has_samples(found)) ||
 	       KSL_PUSH(trial->verdict->readings, reading);
+}
+
+static void add_counts(struct ksl_unmeasured *sum, struct ksl_unmeasured more)
+{
+	sum->open += more.open;
+	sum->dropped += more.dropped;
+	sum->suspect += more.suspect;
+}
+
+static void check_drops(struct trial *trial, enum ksl_run run, const char *whose,
+			struct ksl_unmeasured counts, uint64_t samples)
+{
+	uint64_t all = samples + counts.open + counts.suspect;
+
+	if (ksl_dropped_too_many(counts.suspect, all))
+		DOUBT(trial,
+		      "%s dropped %s of the %s intervals of %s; record with: %s, or pass --allow-gaps",
+		      title_of(trial, run), ksl_format_count(counts.suspect).text,
+		      ksl_format_count(all).text, whose,
+		      ksl_series_metric(trial->series[run])->record);
+}
+
+static void check_maybe_open(struct trial *trial, const struct ksl_reading *reading)
+{
+	const struct ksl_reading *before =
+		ksl_readings_match(&trial->readings[KSL_BEFORE], reading);
+	double limit = ksl_budget_limit(trial->budget, before ? before->with_maybe_open : 0);
+
+	if (reading->with_maybe_open > reading->with_open &&
+	    !ksl_budget_allows(trial->budget, reading->with_maybe_open, limit))
+		DOUBT(trial,
+		      "%s cannot show whether an interval of %s ended, and if not, it breaks the limit; "
+		      "record with: %s, or pass --allow-gaps",
+		      title_of(trial, KSL_AFTER), ksl_describe_row(&reading->row).text,
+		      trial->series[KSL_AFTER]->lacks);
+}
+
+/* What was dropped may have been the worst. That cannot save a budget that is broken. */
+static void check_unmeasured(struct trial *trial, enum ksl_run run)
+{
+	const struct ksl_readings *readings = &trial->readings[run];
+	bool matters =
+		!trial->verdict->broken && !trial->evidence->allow_gaps && trial->series[run];
+	struct ksl_unmeasured sum = {0};
+	uint64_t samples = 0;
+
+	for (uint32_t i = 0; i < readings->rows.count; i++) {
+		const struct ksl_reading *reading = ksl_map_value(&readings->rows, i);
+
+		add_counts(&sum, reading->unmeasured);
+		samples += reading->row.stats.count;
+		if (matters && run == KSL_AFTER)
+			check_maybe_open(trial, reading);
+	}
+	if (run == KSL_AFTER)
+		trial->verdict->unmeasured = sum;
+	if (!matters)
+		return;
+	check_drops(trial, run, trial->budget->row ? trial->budget->row : trial->budget->metric,
+		    sum, samples);
+	check_drops(trial, run, trial->budget->metric, readings->without_row,
+		    ksl_series_count(trial->series[run]));
 }
 
 static void doubt_no_sample(struct trial *trial)
@@ -213,7 +317,8 @@ static bool weigh_all(struct trial *trial)
 			ksl_map_value(&trial->readings[KSL_BEFORE].rows, i);
 		const struct ksl_reading *match = ksl_readings_match(after, before);
 
-		if (has_samples(before) && !has_samples(match))
+		if (has_samples(before) && !has_samples(match) &&
+		    !(exists(match) && verdict->broken))
 			DOUBT(trial, "%s has samples only in the run before",
 			      ksl_describe_row(&before->row).text);
 	}
@@ -267,8 +372,10 @@ bool ksl_judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
 
 	for (enum ksl_run run = first; run < KSL_RUNS; run++) {
 		check_gaps(&trial, run);
-		ksl_readings_release(&trial.readings[run]);
+		check_unmeasured(&trial, run);
 	}
+	for (enum ksl_run run = first; run < KSL_RUNS; run++)
+		ksl_readings_release(&trial.readings[run]);
 	return judged;
 }
 

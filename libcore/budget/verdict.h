@@ -14,13 +14,27 @@ struct ksl_evidence {
 	bool allow_gaps;
 };
 
+/* How many intervals made no sample. */
+struct ksl_unmeasured {
+	uint64_t open;
+	uint64_t dropped;
+	uint64_t suspect; /* of the dropped: those that a sound recording would not have */
+};
+
 /* A budget's statistic in one row. */
 struct ksl_reading {
-	struct ksl_row row; /* its count may be 0 if `open` is set */
+	struct ksl_row row; /* its count may be 0 */
+	struct ksl_unmeasured unmeasured;
+	double of_samples;
+	double with_open;	/* never less */
+	double with_maybe_open; /* the same, if all that may be open were */
+	struct ksl_sample longest_open;
+
+	/* Once it is weighed: */
 	double value;
 	double baseline; /* for a relative limit */
 	double limit;
-	bool open; /* the value is that of a wait which outlasts the trace */
+	bool open, baseline_open; /* open intervals made that value larger */
 	bool broken;
 	struct ksl_sample worst;
 };
@@ -30,6 +44,7 @@ struct ksl_verdict {
 	enum ksl_unit unit;
 	KSL_ARRAY(struct ksl_reading) readings; /* the furthest over its limit first */
 	size_t broken;				/* how many of them */
+	struct ksl_unmeasured unmeasured;	/* in the rows that it names */
 	struct ksl_error doubt;			/* what evidence is missing, or "" */
 	/* For the first broken reading. A maximum needs no blame, and a count has neither. */
 	struct ksl_explanation *explanation;

@@ -56,11 +56,19 @@ static int presence_rank(const struct ksl_change *change)
 	return !change->before + 2 * !change->after;
 }
 
+static int64_t counted_value(const struct ksl_row *row, enum ksl_compared statistic)
+{
+	int64_t value = value_of(row, statistic);
+
+	return row && statistic == KSL_COMPARED_MAX ? KSL_MAX(value, row->longest_open) : value;
+}
+
 static int64_t growth(const struct ksl_change *change, int statistic)
 {
-	const struct ksl_difference *difference = &change->differences[statistic];
+	int64_t before = counted_value(change->before, (enum ksl_compared)statistic);
 
-	return change->after ? difference->after - difference->before : difference->before;
+	return change->after ? counted_value(change->after, (enum ksl_compared)statistic) - before
+			     : before;
 }
 
 static int order_by_regression(const void *a, const void *b)

@@ -67,17 +67,13 @@ static void word_wake_events(struct ksl_comparing *comparing)
 
 static void word_losses(struct ksl_comparing *comparing, enum ksl_run run)
 {
-	const struct ksl_series *series = comparing->series[run];
-	const struct ksl_drop *drops;
-	size_t count = ksl_series_drops(series, &drops);
+	uint64_t count = ksl_series_count_drops(comparing->series[run], KSL_DROP_GAP);
 
-	for (size_t i = 0; i < count; i++) {
-		if (strcmp(drops[i].reason, KSL_DROP_GAP) == 0)
-			ksl_buffer_printf(&comparing->texts.draft,
-					  "The run %s lacks at least %s sample%s, because %s.",
-					  ksl_run_names[run], ksl_format_count(drops[i].count).text,
-					  ksl_plural(drops[i].count), KSL_DROP_GAP);
-	}
+	if (count)
+		ksl_buffer_printf(
+			&comparing->texts.draft,
+			"The run %s lacks at least %s sample%s, because events were lost.",
+			ksl_run_names[run], ksl_format_count(count).text, ksl_plural(count));
 }
 
 static void word_open_wait(struct ksl_comparing *comparing, enum ksl_run run)
@@ -89,7 +85,7 @@ static void word_open_wait(struct ksl_comparing *comparing, enum ksl_run run)
 	    waits->at_least > ksl_table_all(table)->stats.max)
 		ksl_buffer_printf(
 			&comparing->texts.draft,
-			"When the run %s ended, %s had been waiting for %s, longer than any sample.",
+			"When the run %s ended, %s had been open for %s, longer than any sample.",
 			ksl_run_names[run], waits->name,
 			ksl_format_duration((double)waits->at_least,
 					    comparing->series[run]->analysis->summary.unit)

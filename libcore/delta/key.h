@@ -37,7 +37,7 @@ static inline void ksl_key_add_text(struct ksl_packed_key *key, struct ksl_text 
 	ksl_buffer_add(&key->bytes, "", 1);
 }
 
-/* False when memory ran out. */
+/* False when memory ran out. A second call changes nothing. */
 static inline bool ksl_key_finish(struct ksl_packed_key *key)
 {
 	uint8_t strings = (uint8_t)key->strings;
@@ -45,6 +45,7 @@ static inline bool ksl_key_finish(struct ksl_packed_key *key)
 	if (strings) {
 		ksl_buffer_add(&key->bytes, "", (key->bytes.count + 1) % sizeof(int64_t) == 0);
 		ksl_buffer_add(&key->bytes, &strings, 1);
+		key->strings = 0;
 	}
 	return !key->bytes.failed;
 }

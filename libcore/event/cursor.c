@@ -44,6 +44,8 @@ void ksl_cursor_close(struct ksl_cursor *cursor)
 	free(cursor->heap.items);
 	free(cursor->sched_fields.items);
 	free(cursor->pids_plus_one.items);
+	free(cursor->latest.items);
+	ksl_map_release(&cursor->ties);
 	free(cursor->gaps.items);
 	ksl_warnings_release(&cursor->warnings);
 	ksl_buffer_release(&cursor->line);
@@ -231,6 +233,48 @@ static void fill_in_pid(struct ksl_cursor *cursor, struct ksl_event *event)
 	}
 }
 
+struct tie {
+	int64_t time;
+	uint16_t count;
+};
+
+static uint16_t count_tie(struct ksl_cursor *cursor, const struct ksl_event *event,
+			  const struct ksl_event_type *type)
+{
+	uint32_t key[] = {(uint32_t)event->cpu, type->index};
+
+	cursor->ties.value_size = sizeof(struct tie);
+
+	struct tie *tie = ksl_map_put(&cursor->ties, key, sizeof(key));
+
+	if (!tie) {
+		ran_out_of_memory(cursor);
+		return 0;
+	}
+	if (tie->time != event->time)
+		*tie = (struct tie){event->time, 0};
+	return tie->count < UINT16_MAX ? tie->count++ : UINT16_MAX;
+}
+
+/* Most events have a time to themselves, so counting begins only with the second of a tie. */
+static inline void set_rank(struct ksl_cursor *cursor, struct ksl_event *event)
+{
+	event->rank = 0;
+	if (!KSL_COVER(cursor->latest, event->cpu)) {
+		ran_out_of_memory(cursor);
+		return;
+	}
+
+	struct ksl_latest_event *latest = &cursor->latest.items[event->cpu];
+	bool is_tied = latest->time == event->time && latest->type;
+
+	if (is_tied && !latest->is_tied)
+		count_tie(cursor, event, latest->type);
+	if (is_tied)
+		event->rank = count_tie(cursor, event, event->type);
+	*latest = (struct ksl_latest_event){event->time, event->type, is_tied};
+}
+
 const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
 {
 	if (!cursor->started) {
@@ -253,6 +297,7 @@ const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
 
 	if (cursor->trace->implicit_pids)
 		fill_in_pid(cursor, event);
+	set_rank(cursor, event);
 	return event;
 }
 

@@ -20,6 +20,13 @@ struct ksl_sched_fields {
 	const struct ksl_field *out, *woken, *in;
 };
 
+/* The latest event of one CPU. */
+struct ksl_latest_event {
+	int64_t time;
+	const struct ksl_event_type *type;
+	bool is_tied; /* with the one before it */
+};
+
 struct ksl_cursor {
 	struct ksl_trace *trace;
 	void *walk;
@@ -30,6 +37,8 @@ struct ksl_cursor {
 	bool started;
 	KSL_ARRAY(struct ksl_sched_fields) sched_fields; /* by type */
 	KSL_ARRAY(int32_t) pids_plus_one;		 /* by CPU, for implicit pids */
+	KSL_ARRAY(struct ksl_latest_event) latest;	 /* by CPU */
+	struct ksl_map ties; /* by CPU and type: the latest tied event's time and rank */
 
 	KSL_ARRAY(struct ksl_gap) gaps;
 	struct ksl_warnings warnings; /* the trace's and the walk's */

@@ -209,9 +209,22 @@ static void on_irq_entry(struct ksl_tap *tap, const struct ksl_event *event)
 	if (!cpu)
 		return;
 	ksl_name_interrupt(tap, event, name);
+
+	struct ksl_open_irq *outer = cpu->irq_depth ? &cpu->irqs[cpu->irq_depth - 1] : NULL;
+
+	if (outer && !tap->meter.analysis->out_of_memory &&
+	    ksl_tells_reason_of(tap,
+				tap->meter.analysis->history->names.texts.items[outer->who.id])) {
+		struct ksl_who vague = outer->who;
+
+		outer->who = named(tap, KSL_ACTOR_IRQ, name);
+		take_back(cpu, vague, outer->start);
+		return;
+	}
 	take_back_irqs(cpu, KSL_MIN(depth_of(cpu, number), KSL_MAX_NESTED_IRQS - 1));
 	cpu->irqs[cpu->irq_depth++] =
-		(struct ksl_open_irq){named(tap, KSL_ACTOR_IRQ, name), number, cpu->moments.count};
+		(struct ksl_open_irq){named(tap, KSL_ACTOR_IRQ, name), number, cpu->moments.count,
+				      ksl_tap_has(tap, KSL_IRQ_REASON)};
 	add_moment(tap->meter.analysis, cpu, event->time, false);
 }
 
@@ -237,6 +250,9 @@ static void on_softirq_entry(struct ksl_tap *tap, const struct ksl_event *event)
 	if (!cpu)
 		return;
 	ksl_name_softirq(tap, ksl_tap_number(tap, event, 0), name);
+	/* 32-bit Arm runs softirqs before an IPI's exit event. */
+	if (cpu->irq_depth && cpu->irqs[cpu->irq_depth - 1].is_ipi)
+		cpu->irq_depth--;
 	take_back_irqs(cpu, 0);
 	take_back_softirq(cpu);
 	if (event->flags.bits & KSL_FLAG_SOFTIRQ)

@@ -39,6 +39,7 @@ struct ksl_open_irq {
 	struct ksl_who who;
 	int64_t number; /* or -1 for any vector or IPI: those do not nest in each other */
 	size_t start;	/* its first moment */
+	bool is_ipi;
 };
 
 struct ksl_cpu_history {

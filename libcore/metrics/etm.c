@@ -15,14 +15,14 @@ static void add_if_timed(struct ksl_tap *tap, struct ksl_start start, const stru
 	if (start.value && stamp && stamp != start.value)
 		ksl_series_add(tap->meter.series, start.mark, ksl_mark_at(end), start.subject);
 	else
-		ksl_series_drop(tap->meter.series, KSL_DROP_UNTIMED);
+		ksl_drop_start(tap->meter.series, &start, KSL_DROP_UNTIMED);
 }
 
 static struct ksl_start start_at(struct ksl_tap *tap, const struct ksl_event *event, uint32_t row)
 {
-	return (struct ksl_start){ksl_mark_at(event),
-				  ksl_subject_at(tap->meter.analysis, event, row),
-				  ksl_tap_number(tap, event, STAMP)};
+	return (struct ksl_start){.mark = ksl_mark_at(event),
+				  .subject = ksl_subject_at(tap->meter.analysis, event, row),
+				  .value = ksl_tap_number(tap, event, STAMP)};
 }
 
 /* ---- etm-exception ---- */
@@ -54,7 +54,7 @@ static struct nest *nest_of(struct ksl_tap *tap, const struct ksl_event *event)
 static void drop_above(struct ksl_series *series, struct nest *nest, int64_t level)
 {
 	for (; nest->depth && nest->open[nest->depth - 1].level > level; nest->depth--)
-		ksl_series_drop(series, KSL_DROP_NO_END);
+		ksl_drop_start(series, &nest->open[nest->depth - 1].start, KSL_DROP_NO_END);
 }
 
 static void on_exception(struct ksl_tap *tap, const struct ksl_event *event)
@@ -62,24 +62,21 @@ static void on_exception(struct ksl_tap *tap, const struct ksl_event *event)
 	struct ksl_series *series = tap->meter.series;
 	struct nest *nest = nest_of(tap, event);
 	int64_t level = ksl_tap_number(tap, event, LEVEL);
+	uint32_t row = ksl_series_row(series, ksl_event_text(event, &tap->fields[TYPE]));
+	struct ksl_start start = start_at(tap, event, row);
 
 	if (!nest)
 		return;
 	if (level < 0) {
-		ksl_series_drop(series, KSL_DROP_NO_END);
+		ksl_drop_start(series, &start, KSL_DROP_NO_END);
 		return;
 	}
 	/* No handler runs at level 0, so nothing is open there. */
 	drop_above(series, nest, level ? level : -1);
-	if (nest->depth == MAX_NESTING) {
-		nest->depth--;
-		ksl_series_drop(series, KSL_DROP_NO_END);
-	}
-
-	uint32_t row = ksl_series_row(series, ksl_event_text(event, &tap->fields[TYPE]));
-
-	nest->open[nest->depth++] = (struct exception){start_at(tap, event, row), level,
-						       ksl_tap_number(tap, event, ADDRESS)};
+	if (nest->depth == MAX_NESTING)
+		ksl_drop_start(series, &nest->open[--nest->depth].start, KSL_DROP_NO_END);
+	nest->open[nest->depth++] =
+		(struct exception){start, level, ksl_tap_number(tap, event, ADDRESS)};
 }
 
 static void on_arrival(struct ksl_tap *tap, const struct ksl_event *event)
@@ -104,12 +101,22 @@ static void on_arrival(struct ksl_tap *tap, const struct ksl_event *event)
 	}
 }
 
-static void drop_open_exceptions(struct ksl_meter *meter)
+static void list_open_exceptions(struct ksl_meter *meter)
 {
 	struct ksl_map *nests = meter->state;
 
-	for (uint32_t i = 0; i < nests->count; i++)
-		drop_above(meter->series, ksl_map_value(nests, i), -1);
+	for (uint32_t i = 0; i < nests->count; i++) {
+		const struct nest *nest = ksl_map_value(nests, i);
+
+		for (size_t depth = 0; depth < nest->depth; depth++) {
+			const struct ksl_start *start = &nest->open[depth].start;
+
+			if (start->value)
+				ksl_add_open_in_thread(meter->series, start->mark, start->subject);
+			else
+				ksl_drop_start(meter->series, start, KSL_DROP_UNTIMED);
+		}
+	}
 }
 
 static void release_nests(void *state)
@@ -126,7 +133,7 @@ static const struct ksl_hook exception_hooks[] = {
 const struct ksl_analyser ksl_etm_exception_analyser = {
 	.state_size = sizeof(struct ksl_map),
 	.hooks = exception_hooks,
-	.finish = drop_open_exceptions,
+	.finish = list_open_exceptions,
 	.release = release_nests,
 };
 
@@ -154,7 +161,7 @@ static void on_loss(struct ksl_tap *tap, const struct ksl_event *event)
 
 	ksl_starts_key(ksl_starts_of(tap), event->cpu, 0);
 	if (ksl_starts_take(ksl_starts_of(tap), &start))
-		ksl_series_drop(tap->meter.series, KSL_DROP_GAP);
+		ksl_drop_start(tap->meter.series, &start, KSL_DROP_GAP);
 }
 
 static const struct ksl_hook gap_hooks[] = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* Follows tasks through fork, exec and rename. It measures nothing itself. */
+/* Follows tasks through fork, exec, rename and exit. It measures nothing itself. */
 #include "libcore/analysis/analysis.h"
 
 enum { PID, COMM, OLD_PID = COMM };
@@ -11,7 +11,7 @@ static void on_fork(struct ksl_tap *tap, const struct ksl_event *event)
 	uint32_t child = ksl_tasks_begin(tasks, ksl_tap_number(tap, event, PID), event->time);
 
 	if (child)
-		ksl_task_set_comm(&tasks->all.items[child], event, &tap->fields[COMM]);
+		ksl_tasks_see_comm(tasks, child, event, &tap->fields[COMM]);
 }
 
 /* A thread that calls exec takes over the pid of its process. */
@@ -29,12 +29,21 @@ static void on_rename(struct ksl_tap *tap, const struct ksl_event *event)
 	uint32_t task = ksl_tasks_get(tasks, ksl_tap_number(tap, event, PID), event->time);
 
 	if (task)
-		ksl_task_set_comm(&tasks->all.items[task], event, &tap->fields[COMM]);
+		ksl_tasks_see_comm(tasks, task, event, &tap->fields[COMM]);
+}
+
+static void on_process_exit(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct ksl_tasks *tasks = &tap->meter.analysis->tasks;
+	uint32_t task = ksl_tasks_find(tasks, ksl_tap_number(tap, event, PID), INT64_MAX);
+
+	tasks->all.items[task].exiting = true;
 }
 
 static const struct ksl_hook hooks[] = {
 	{"sched_process_fork", on_fork, {"child_pid", "?$child_comm"}},
 	{"sched_process_exec", on_exec, {"?pid", "?old_pid"}},
+	{"sched_process_exit", on_process_exit, {"?pid"}},
 	{"task_rename", on_rename, {"?pid", "$newcomm"}},
 	{0},
 };

@@ -23,6 +23,13 @@ enum { KSL_IRQ_NUMBER, KSL_IRQ_NAME, KSL_IRQ_REASON };
 /* For an entry: "virtio0-requests", "local_timer", "Rescheduling interrupts". */
 void ksl_name_interrupt(const struct ksl_tap *tap, const struct ksl_event *event,
 			struct ksl_buffer *name);
+/* Arm and RISC-V take every IPI in a handler of that name, in which an ipi_entry says why it came.
+ */
+static inline bool ksl_tells_reason_of(const struct ksl_tap *entry, const char *outer_name)
+{
+	return ksl_tap_has(entry, KSL_IRQ_REASON) && strcmp(outer_name, "IPI") == 0;
+}
+
 /* "NET_RX" */
 void ksl_name_softirq(const struct ksl_tap *tap, int64_t vector, struct ksl_buffer *name);
 

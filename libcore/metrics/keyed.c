@@ -4,13 +4,13 @@
 void ksl_add_duration(struct ksl_series *series, const struct ksl_event *event, int64_t duration,
 		      struct ksl_subject subject)
 {
+	struct ksl_mark end = ksl_mark_at(event);
+
 	if (duration < 0)
-		ksl_series_drop(series, KSL_DROP_NEGATIVE);
+		ksl_series_drop(series, end, end, subject, KSL_DROP_NEGATIVE);
 	else
-		ksl_series_add(
-			series,
-			(struct ksl_mark){event->time - duration, event->cpu, KSL_NO_TYPE, true},
-			ksl_mark_at(event), subject);
+		ksl_series_add(series, ksl_mark_without_event(event->time - duration, event->cpu),
+			       end, subject);
 }
 
 uint32_t ksl_row_of_number(struct ksl_tap *tap, int64_t number, ksl_row_namer *namer)
@@ -70,15 +70,16 @@ void ksl_keyed_forget(struct ksl_meter *meter, int cpu)
 			    KSL_DROP_GAP);
 }
 
-void ksl_keyed_drop_unfinished(struct ksl_meter *meter)
-{
-	ksl_starts_drop_all(&((struct ksl_keyed *)meter->state)->starts, meter->series,
-			    KSL_DROP_NO_END);
-}
-
 void ksl_keyed_list_unfinished(struct ksl_meter *meter)
 {
-	ksl_starts_list_as_open(&((struct ksl_keyed *)meter->state)->starts, meter->series);
+	for (struct ksl_start start; ksl_keyed_take_any(meter, &start);)
+		ksl_series_add_open(meter->series, start.mark, start.subject);
+}
+
+void ksl_keyed_list_in_threads(struct ksl_meter *meter)
+{
+	for (struct ksl_start start; ksl_keyed_take_any(meter, &start);)
+		ksl_add_open_in_thread(meter->series, start.mark, start.subject);
 }
 
 void ksl_keyed_release(void *state)

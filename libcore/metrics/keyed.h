@@ -22,15 +22,41 @@ static inline struct ksl_starts *ksl_starts_of(const struct ksl_tap *tap)
 static inline void ksl_keyed_open(struct ksl_tap *tap, const struct ksl_event *event,
 				  enum ksl_repeat repeat, uint32_t row)
 {
-	struct ksl_start start = {ksl_mark_at(event),
-				  ksl_subject_at(tap->meter.analysis, event, row), 0};
+	struct ksl_start start = {.mark = ksl_mark_at(event),
+				  .subject = ksl_subject_at(tap->meter.analysis, event, row)};
 
 	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, repeat, start);
 }
 
-static inline void ksl_keyed_close(struct ksl_tap *tap, const struct ksl_event *event)
+/* Takes the start that this event ends. If there is none, it drops the end, which has this row. */
+static inline bool ksl_keyed_take(struct ksl_tap *tap, const struct ksl_event *event, uint32_t row,
+				  struct ksl_start *start)
 {
-	ksl_starts_close(ksl_starts_of(tap), tap->meter.series, event);
+	if (ksl_starts_take(ksl_starts_of(tap), start))
+		return true;
+	ksl_starts_drop_end(ksl_starts_of(tap), tap->meter.series, event,
+			    ksl_subject_at(tap->meter.analysis, event, row));
+	return false;
+}
+
+/* For an interval that stays on one CPU. */
+static inline void ksl_keyed_close(struct ksl_tap *tap, const struct ksl_event *event, uint32_t row)
+{
+	struct ksl_start start;
+
+	if (ksl_keyed_take(tap, event, row, &start))
+		ksl_series_add(tap->meter.series, start.mark, ksl_mark_at(event), start.subject);
+}
+
+static inline bool ksl_keyed_take_any(struct ksl_meter *meter, struct ksl_start *start)
+{
+	return ksl_starts_take_any(&((struct ksl_keyed *)meter->state)->starts, start);
+}
+
+static inline void ksl_drop_start(struct ksl_series *series, const struct ksl_start *start,
+				  enum ksl_drop_reason reason)
+{
+	ksl_series_drop(series, start->mark, (struct ksl_mark){0}, start->subject, reason);
 }
 
 /* For a duration that the event itself reports, and that ends there. */
@@ -47,8 +73,8 @@ ksl_row_namer ksl_name_function;
 
 /* The usual members of struct ksl_analyser. */
 void ksl_keyed_forget(struct ksl_meter *meter, int cpu);
-void ksl_keyed_drop_unfinished(struct ksl_meter *meter);
 void ksl_keyed_list_unfinished(struct ksl_meter *meter);
+void ksl_keyed_list_in_threads(struct ksl_meter *meter);
 void ksl_keyed_release(void *state);
 
 #define KSL_KEYED_ANALYSER(hook_table)                                                             \

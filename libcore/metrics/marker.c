@@ -7,6 +7,20 @@
 #include "libcore/event/describe.h"
 #include "libcore/metrics/keyed.h"
 
+#include <stdlib.h>
+
+struct markers {
+	struct ksl_keyed slices;   /* by thread */
+	struct ksl_map open_names; /* how many slices each thread has open under each name */
+	struct ksl_starts spans;   /* from "S", by text and thread */
+	struct ksl_map writers;	   /* by text: of those spans */
+};
+
+struct writers {
+	uint32_t count;
+	uint32_t latest, earlier; /* tasks */
+};
+
 static struct ksl_text after(struct ksl_text text, size_t length)
 {
 	return (struct ksl_text){text.bytes + length, text.length - length};
@@ -25,46 +39,198 @@ static bool take_name(struct ksl_text text, struct ksl_text *name)
 	return true;
 }
 
-static void key_by_thread(struct ksl_tap *tap, const struct ksl_event *event)
+static uint32_t task_of(struct ksl_tap *tap, const struct ksl_event *event)
 {
-	uint32_t task = ksl_subject_at(tap->meter.analysis, event, 0).task;
-
-	ksl_starts_key(ksl_starts_of(tap), task, task ? KSL_NO_CPU : event->cpu);
+	return ksl_subject_at(tap->meter.analysis, event, 0).task;
 }
 
-static void key_by_text(struct ksl_tap *tap, struct ksl_text text)
+/* ---- B and E ---- */
+
+static int64_t thread_of(struct ksl_tap *tap, const struct ksl_event *event)
 {
-	ksl_key_begin(&ksl_starts_of(tap)->key);
-	ksl_key_add_text(&ksl_starts_of(tap)->key, after(text, 2));
+	uint32_t task = task_of(tap, event);
+
+	return task ? (int64_t)task : -(int64_t)event->cpu;
 }
 
-static struct ksl_text without_cookie(struct ksl_text name)
+/* Returns the new count. */
+static int64_t count_slice(struct ksl_tap *tap, int64_t thread, uint32_t row, int change)
 {
-	const char *bar = memrchr(name.bytes, '|', name.length);
+	struct ksl_map *names = &((struct markers *)tap->meter.state)->open_names;
+	int64_t key[] = {thread, row};
 
-	return (struct ksl_text){name.bytes, bar ? (size_t)(bar - name.bytes) : name.length};
+	names->value_size = sizeof(int64_t);
+
+	uint32_t entry = ksl_map_add(names, key, sizeof(key));
+	int64_t *stored = ksl_map_value(names, entry);
+
+	if (!ksl_have_memory(tap->meter.analysis, stored))
+		return 0;
+
+	int64_t count = *stored += change;
+
+	if (!count)
+		ksl_map_remove(names, entry);
+	return count;
+}
+
+static void begin_slice(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text name)
+{
+	int64_t thread = thread_of(tap, event);
+	uint32_t row = ksl_series_row(tap->meter.series, name);
+
+	count_slice(tap, thread, row, 1);
+	ksl_starts_key(ksl_starts_of(tap), thread, 0);
+	ksl_keyed_open(tap, event, KSL_NEST, row);
+}
+
+/* Slices nest, so any number of them may have begun before the trace. */
+static void end_slice(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text name)
+{
+	struct ksl_series *series = tap->meter.series;
+	int64_t thread = thread_of(tap, event);
+	uint32_t row = name.length ? ksl_series_row(series, name) : KSL_UNKNOWN_ROW;
+	bool may_close = !name.length || count_slice(tap, thread, row, 0);
+
+	ksl_starts_key(ksl_starts_of(tap), thread, 0);
+	for (struct ksl_start slice; may_close && ksl_starts_take(ksl_starts_of(tap), &slice);) {
+		count_slice(tap, thread, slice.subject.row, -1);
+		if (!name.length || slice.subject.row == row) {
+			ksl_add_in_thread(series, slice.mark, ksl_mark_at(event), slice.subject);
+			return;
+		}
+		ksl_drop_start(series, &slice, KSL_DROP_NO_END);
+	}
+	ksl_series_drop(series, (struct ksl_mark){0}, ksl_mark_at(event),
+			ksl_subject_at(tap->meter.analysis, event, row), KSL_DROP_START_OUTSIDE);
+}
+
+/* ---- S and F. Threads in different pid namespaces may write equal texts. ---- */
+
+static struct ksl_starts *spans_under(struct markers *markers, struct ksl_text text, uint32_t task)
+{
+	ksl_key_begin(&markers->spans.key);
+	ksl_key_add_number(&markers->spans.key, task);
+	ksl_key_add_text(&markers->spans.key, text);
+	return &markers->spans;
+}
+
+static uint32_t row_of_span(struct ksl_tap *tap, struct ksl_text name)
+{
+	const char *cookie = memrchr(name.bytes, '|', name.length);
+
+	return ksl_series_row(tap->meter.series,
+			      (struct ksl_text){name.bytes, cookie ? (size_t)(cookie - name.bytes)
+								   : name.length});
+}
+
+static void begin_span(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text text,
+		       uint32_t row)
+{
+	struct markers *markers = tap->meter.state;
+	struct ksl_start span = {.mark = ksl_mark_at(event),
+				 .subject = ksl_subject_at(tap->meter.analysis, event, row)};
+	struct ksl_starts *spans = spans_under(markers, text, span.subject.task);
+
+	markers->writers.value_size = sizeof(struct writers);
+
+	struct writers *writers = ksl_map_put(&markers->writers, text.bytes, text.length);
+
+	if (!ksl_have_memory(tap->meter.analysis, writers))
+		return;
+	writers->count += !ksl_starts_find(spans);
+	span.value = strtoll(text.bytes, NULL, 10);
+	span.subject.needs_all_cpus = true;
+	if (writers->latest != span.subject.task)
+		writers->earlier = writers->latest;
+	writers->latest = span.subject.task;
+	ksl_starts_open(spans, tap->meter.series, KSL_REPLACE, span);
+}
+
+static void end_span(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text text,
+		     uint32_t row)
+{
+	struct markers *markers = tap->meter.state;
+	struct ksl_subject own = ksl_subject_at(tap->meter.analysis, event, row);
+	uint32_t entry = ksl_map_find(&markers->writers, text.bytes, text.length);
+	struct writers *writers = ksl_map_value(&markers->writers, entry);
+	struct ksl_start span;
+
+	if (writers && ksl_starts_take(spans_under(markers, text, own.task), &span)) {
+		ksl_add_in_thread(tap->meter.series, span.mark, ksl_mark_at(event), span.subject);
+	} else if (writers && ksl_starts_take(spans_under(markers, text, writers->latest), &span)) {
+		/* The latest gives the shortest sample, but this end may have been the earlier's.
+		 */
+		struct ksl_start *earlier =
+			ksl_starts_find(spans_under(markers, text, writers->earlier));
+
+		if (earlier)
+			earlier->called_off = true;
+		ksl_series_add(tap->meter.series, span.mark, ksl_mark_at(event), span.subject);
+	} else {
+		ksl_starts_drop_end(spans_under(markers, text, 0), tap->meter.series, event, own);
+		return;
+	}
+	if (writers->latest == span.subject.task && span.subject.task == own.task)
+		writers->latest = writers->earlier;
+	if (!--writers->count)
+		ksl_map_remove(&markers->writers, entry);
 }
 
 static void on_marker(struct ksl_tap *tap, const struct ksl_event *event)
 {
-	struct ksl_text text = ksl_event_line(event, &tap->fields[0]), name;
+	struct ksl_text text = ksl_event_line(event, &tap->fields[0]), name = {"", 0};
 
 	if (!text.length || (text.length > 1 && text.bytes[1] != '|'))
 		return;
-	if (text.bytes[0] == 'E') {
-		key_by_thread(tap, event);
-		ksl_keyed_close(tap, event);
-	} else if (text.bytes[0] == 'B' && take_name(text, &name)) {
-		key_by_thread(tap, event);
-		ksl_keyed_open(tap, event, KSL_NEST, ksl_series_row(tap->meter.series, name));
-	} else if (text.bytes[0] == 'S' && take_name(text, &name)) {
-		key_by_text(tap, text);
-		ksl_keyed_open(tap, event, KSL_REPLACE,
-			       ksl_series_row(tap->meter.series, without_cookie(name)));
-	} else if (text.bytes[0] == 'F' && take_name(text, &name)) {
-		key_by_text(tap, text);
-		ksl_keyed_close(tap, event);
+
+	bool has_name = take_name(text, &name);
+
+	if (text.bytes[0] == 'E')
+		end_slice(tap, event, name);
+	else if (text.bytes[0] == 'B' && has_name)
+		begin_slice(tap, event, name);
+	else if (text.bytes[0] == 'S' && has_name)
+		begin_span(tap, event, after(text, 2), row_of_span(tap, name));
+	else if (text.bytes[0] == 'F' && has_name)
+		end_span(tap, event, after(text, 2), row_of_span(tap, name));
+}
+
+/* Another thread may end a span, so only the death of its process rules that out. */
+static bool has_died(const struct ksl_tasks *tasks, const struct ksl_start *span)
+{
+	const struct ksl_task *writer = &tasks->all.items[span->subject.task];
+	uint32_t leader = ksl_tasks_find(tasks, span->value, span->mark.time);
+	const struct ksl_task *process = leader ? &tasks->all.items[leader] : writer;
+
+	return span->subject.task && (writer->ended || writer->exiting) &&
+	       (process->ended || process->exiting);
+}
+
+static void finish(struct ksl_meter *meter)
+{
+	struct markers *markers = meter->state;
+
+	ksl_keyed_list_in_threads(meter);
+	for (struct ksl_start span; ksl_starts_take_any(&markers->spans, &span);) {
+		if (has_died(&meter->analysis->tasks, &span))
+			ksl_drop_start(meter->series, &span, KSL_DROP_NEVER_ENDS);
+		else if (span.called_off)
+			ksl_series_drop_maybe_open(meter->series, span.mark, span.subject,
+						   "a cookie of its own in each S marker");
+		else
+			ksl_series_add_open(meter->series, span.mark, span.subject);
 	}
+}
+
+static void release(void *state)
+{
+	struct markers *markers = state;
+
+	ksl_keyed_release(state);
+	ksl_map_release(&markers->open_names);
+	ksl_starts_release(&markers->spans);
+	ksl_map_release(&markers->writers);
 }
 
 static const struct ksl_hook hooks[] = {
@@ -73,6 +239,8 @@ static const struct ksl_hook hooks[] = {
 };
 
 const struct ksl_analyser ksl_marker_analyser = {
-	KSL_KEYED_ANALYSER(hooks),
-	.finish = ksl_keyed_drop_unfinished,
+	.state_size = sizeof(struct markers),
+	.hooks = hooks,
+	.finish = finish,
+	.release = release,
 };

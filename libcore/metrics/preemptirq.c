@@ -34,7 +34,41 @@ static void on_disable(struct ksl_tap *tap, const struct ksl_event *event)
 static void on_enable(struct ksl_tap *tap, const struct ksl_event *event)
 {
 	ksl_starts_key(ksl_starts_of(tap), event->cpu, 0);
-	ksl_keyed_close(tap, event);
+	ksl_keyed_close(tap, event, KSL_UNKNOWN_ROW);
+}
+
+static void finish(struct ksl_meter *meter, bool (*is_over)(struct ksl_flags))
+{
+	for (struct ksl_start start; ksl_keyed_take_any(meter, &start);) {
+		struct ksl_flags latest = meter->analysis->cpus_seen[start.mark.cpu].flags;
+
+		if (meter->analysis->previous_times[start.mark.cpu] > start.mark.time &&
+		    (latest.bits & KSL_FLAGS_KNOWN) && is_over(latest))
+			ksl_drop_start(meter->series, &start, KSL_DROP_NO_END);
+		else
+			ksl_series_add_open(meter->series, start.mark, start.subject);
+	}
+}
+
+static bool takes_interrupts(struct ksl_flags flags)
+{
+	return !(flags.bits & (KSL_FLAG_IRQS_OFF | KSL_FLAG_IRQS_UNSUPPORTED));
+}
+
+static bool is_preemptible(struct ksl_flags flags)
+{
+	return !flags.preempt_depth &&
+	       !(flags.bits & (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_BH_OFF));
+}
+
+static void finish_irqs_off(struct ksl_meter *meter)
+{
+	finish(meter, takes_interrupts);
+}
+
+static void finish_preempt_off(struct ksl_meter *meter)
+{
+	finish(meter, is_preemptible);
 }
 
 static const struct ksl_hook irq_hooks[] = {
@@ -51,10 +85,10 @@ static const struct ksl_hook preempt_hooks[] = {
 
 const struct ksl_analyser ksl_irqs_off_analyser = {
 	KSL_KEYED_ANALYSER(irq_hooks),
-	.finish = ksl_keyed_drop_unfinished,
+	.finish = finish_irqs_off,
 };
 
 const struct ksl_analyser ksl_preempt_off_analyser = {
 	KSL_KEYED_ANALYSER(preempt_hooks),
-	.finish = ksl_keyed_drop_unfinished,
+	.finish = finish_preempt_off,
 };

@@ -20,8 +20,10 @@ static void on_raise(struct ksl_tap *tap, const struct ksl_event *event)
 
 static void on_entry(struct ksl_tap *tap, const struct ksl_event *event)
 {
-	ksl_starts_key(ksl_starts_of(tap), event->cpu, ksl_tap_number(tap, event, VECTOR));
-	ksl_keyed_close(tap, event);
+	int64_t vector = ksl_tap_number(tap, event, VECTOR);
+
+	ksl_starts_key(ksl_starts_of(tap), event->cpu, vector);
+	ksl_keyed_close(tap, event, ksl_row_of_number(tap, vector, ksl_name_softirq));
 }
 
 static const struct ksl_hook hooks[] = {

@@ -11,18 +11,46 @@ static void set_key(struct ksl_tap *tap, const struct ksl_event *event)
 		       ksl_tap_number(tap, event, VECTOR));
 }
 
+static uint32_t row_of(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	return ksl_row_of_number(tap, ksl_tap_number(tap, event, VECTOR), ksl_name_softirq);
+}
+
 static void on_entry(struct ksl_tap *tap, const struct ksl_event *event)
 {
+	struct ksl_start start = {
+		.mark = ksl_mark_at(event),
+		.subject = ksl_subject_at(tap->meter.analysis, event, row_of(tap, event)),
+		.value = event->flags.bits & KSL_FLAG_SOFTIRQ,
+	};
+
 	set_key(tap, event);
-	ksl_keyed_open(
-		tap, event, KSL_REPLACE,
-		ksl_row_of_number(tap, ksl_tap_number(tap, event, VECTOR), ksl_name_softirq));
+	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_REPLACE, start);
 }
 
 static void on_end(struct ksl_tap *tap, const struct ksl_event *event)
 {
 	set_key(tap, event);
-	ksl_keyed_close(tap, event);
+	ksl_keyed_close(tap, event, row_of(tap, event));
+}
+
+/* The flags tell only while the softirq's own task has the CPU, and only if they showed it. */
+static void finish(struct ksl_meter *meter)
+{
+	const struct ksl_analysis *analysis = meter->analysis;
+
+	for (struct ksl_start start; ksl_keyed_take_any(meter, &start);) {
+		const struct ksl_task *task = &analysis->tasks.all.items[start.subject.task];
+		int32_t latest = analysis->cpus_seen[start.mark.cpu].pid;
+		bool has_cpu = start.subject.task ? latest == task->pid : latest <= 0;
+
+		if (has_cpu ? start.value &&
+				      ksl_cpu_has_left(analysis, start.mark.cpu, KSL_FLAG_SOFTIRQ)
+			    : !start.subject.task)
+			ksl_drop_start(meter->series, &start, KSL_DROP_NO_END);
+		else
+			ksl_add_open_in_thread(meter->series, start.mark, start.subject);
+	}
 }
 
 static const struct ksl_hook hooks[] = {
@@ -33,5 +61,5 @@ static const struct ksl_hook hooks[] = {
 
 const struct ksl_analyser ksl_softirq_analyser = {
 	KSL_KEYED_ANALYSER(hooks),
-	.finish = ksl_keyed_drop_unfinished,
+	.finish = finish,
 };

@@ -3,11 +3,13 @@
 /* `timer`, and `timer-wakeup`, which follows a sleeper's timer on to the sleeper's switch-in. */
 #include "libcore/history/history.h"
 #include "libcore/metrics/keyed.h"
+#include "libcore/metrics/timer-clocks.h"
 
 #include <stdlib.h>
 
 #define IN_INTERRUPT (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_NMI)
-#define DROP_WAKER_UNKNOWN "the waker is not known"
+#define LEAST_UPTIME_NS 1e8
+#define RECORD_TIMERS "trace-cmd record -e sched -e timer"
 
 enum { TIMER_SERIES, WAKEUP_SERIES };
 enum { HRTIMER, TIME, FUNCTION };
@@ -15,34 +17,45 @@ enum { HRTIMER, TIME, FUNCTION };
 /* A task whose timer has expired, and which has not run since. */
 struct sleeper {
 	struct ksl_mark due;
-	struct ksl_mark woken;	/* on the timer's CPU */
-	struct ksl_mark queued; /* by a sched_wakeup on another */
+	struct ksl_mark woken;	/* inside the timer's callback */
+	struct ksl_mark queued; /* by a sched_wakeup on another CPU */
 	int64_t armed;
 	uint32_t row;
 	uint32_t gaps_seen;
+	bool in_callback;
+};
+
+/* When a task last did what a sleeper does not do while its timer is pending. */
+struct activity {
+	int64_t woken, called;
+};
+
+/* The timer that expired last on a CPU. */
+struct callback {
+	uint32_t sleeper;
+	uint32_t row;
+	struct ksl_mark end;
+};
+
+/* A timer that the kernel found expired as it was armed. */
+struct early_expiry {
+	struct ksl_start timer;
+	struct ksl_mark found;
+	struct ksl_timer_clocks clocks;
 };
 
 struct timers {
 	struct ksl_keyed keyed;
-	KSL_ARRAY(struct sleeper) sleepers; /* by task */
+	struct ksl_timer_clocks clocks;
+	KSL_ARRAY(struct sleeper) sleepers;    /* by task */
+	KSL_ARRAY(struct activity) activities; /* by task, for those that armed a timer */
+	KSL_ARRAY(bool) wakes_its_task;	       /* by row */
+	KSL_ARRAY(struct early_expiry) early_expiries;
+	struct callback callbacks[KSL_MAX_CPUS][2]; /* a hard one can interrupt a soft one */
+	int64_t last_expiry;
 	uint32_t gaps;
+	bool saw_cancel, saw_callback_end;
 };
-
-/* A cancel is no end: one precedes every expiry, and a timer that stays cancelled is no loss. */
-static void on_start(struct ksl_tap *tap, const struct ksl_event *event)
-{
-	struct ksl_start start = {
-		.mark = ksl_mark_at(event),
-		.subject = {.prio = KSL_NO_PRIO},
-		.value = ksl_tap_number(tap, event, TIME),
-	};
-
-	if (!(event->flags.bits & IN_INTERRUPT))
-		start.subject = ksl_subject_at(tap->meter.analysis, event, 0);
-	start.subject.row = ksl_row_of_function(tap, event, FUNCTION);
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
-	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_RENEW, start);
-}
 
 static const char *callback_of(const struct ksl_meter *meter, uint32_t row)
 {
@@ -51,15 +64,84 @@ static const char *callback_of(const struct ksl_meter *meter, uint32_t row)
 	return series->out_of_memory ? "" : series->rows.texts.items[row];
 }
 
-static bool is_a_sleepers(const char *callback)
+static bool is_named_sleepers(const struct ksl_meter *meter, uint32_t row)
 {
-	return strcmp(callback, "hrtimer_wakeup") == 0;
+	return strcmp(callback_of(meter, row), "hrtimer_wakeup") == 0;
 }
 
-/* Without symbols, a sleeper's timer is known by waking the very task that armed it. */
-static bool may_be_a_sleepers(const char *callback)
+static bool may_be_a_sleepers(const struct ksl_meter *meter, uint32_t row)
 {
-	return is_a_sleepers(callback) || strncmp(callback, "0x", 2) == 0;
+	return is_named_sleepers(meter, row) || strncmp(callback_of(meter, row), "0x", 2) == 0;
+}
+
+/* Without symbols, a sleeper's callback is known by waking the very task that armed the timer. */
+static bool is_a_sleepers(const struct ksl_meter *meter, uint32_t row)
+{
+	const struct timers *timers = meter->state;
+
+	return is_named_sleepers(meter, row) ||
+	       (row < timers->wakes_its_task.count && timers->wakes_its_task.items[row]);
+}
+
+static struct activity *activity_of(struct timers *timers, uint32_t task)
+{
+	return task < timers->activities.count ? &timers->activities.items[task] : NULL;
+}
+
+static struct callback *callback_at(struct timers *timers, const struct ksl_event *event)
+{
+	return &timers->callbacks[event->cpu][(event->flags.bits & KSL_FLAG_HARDIRQ) != 0];
+}
+
+static void on_start(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct ksl_analysis *analysis = tap->meter.analysis;
+	struct timers *timers = tap->meter.state;
+	const struct callback *last = callback_at(timers, event);
+	uint32_t row = ksl_row_of_function(tap, event, FUNCTION);
+	struct ksl_start start = {
+		.mark = ksl_mark_at(event),
+		.subject = {.row = row, .prio = KSL_NO_PRIO},
+		.value = ksl_tap_number(tap, event, TIME),
+	};
+	/* Without flags, a timer that restarts itself is known by following its own callback. */
+	bool in_interrupt =
+		event->flags.bits & KSL_FLAGS_KNOWN
+			? event->flags.bits & IN_INTERRUPT
+			: last->row == row && !is_named_sleepers(&tap->meter, row) &&
+				  last->end.set &&
+				  last->end.time == analysis->previous_times[event->cpu];
+
+	if (!in_interrupt) {
+		start.subject = ksl_subject_at(analysis, event, row);
+		ksl_have_memory(analysis, KSL_COVER(timers->activities, start.subject.task));
+	}
+	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
+	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_RENEW, start);
+}
+
+/* A cancel is no end, since one precedes every expiry on most kernels. */
+static void on_cancel(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
+
+	struct ksl_start *timer = ksl_starts_find(ksl_starts_of(tap));
+
+	((struct timers *)tap->meter.state)->saw_cancel = true;
+	if (timer)
+		timer->called_off = true;
+}
+
+/*
+ * A sleeper that arms a past deadline is late from that deadline. But programs also say "now" with
+ * one near the clock's zero.
+ */
+static struct ksl_mark sleepers_deadline(const struct ksl_start *timer, int64_t due, int16_t cpu)
+{
+	double overdue = (double)timer->mark.time - (double)due;
+	bool means_now = overdue > LEAST_UPTIME_NS && overdue > (double)timer->value;
+
+	return ksl_mark_without_event(means_now ? KSL_MAX(due, timer->mark.time) : due, cpu);
 }
 
 static void note_arming(struct ksl_meter *meter, const struct sleeper *timer, uint32_t task,
@@ -71,107 +153,211 @@ static void note_arming(struct ksl_meter *meter, const struct sleeper *timer, ui
 				       timer->armed, callback_of(meter, timer->row));
 }
 
-static void on_expiry(struct ksl_tap *tap, const struct ksl_event *event)
+static struct sleeper *sleeper_of(struct timers *timers, uint32_t task)
 {
-	struct timers *timers = tap->meter.state;
-	struct ksl_mark due = {.cpu = event->cpu, .type = KSL_NO_TYPE, .set = true};
-	struct ksl_start armed;
-	int64_t lateness;
-
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
-	if (!ksl_starts_take(ksl_starts_of(tap), &armed) ||
-	    __builtin_sub_overflow(ksl_tap_number(tap, event, TIME), armed.value, &lateness)) {
-		ksl_series_drop(&tap->meter.series[TIMER_SERIES], KSL_DROP_NO_START);
-		return;
-	}
-	/* It may fire early, within its slack. */
-	due.time = event->time - KSL_MAX(lateness, 0);
-	ksl_series_add(&tap->meter.series[TIMER_SERIES], due, ksl_mark_at(event), armed.subject);
-
-	struct sleeper sleeper = {.due = due,
-				  .armed = armed.mark.time,
-				  .row = armed.subject.row,
-				  .gaps_seen = timers->gaps};
-	uint32_t task = armed.subject.task;
-
-	note_arming(&tap->meter, &sleeper, task, event->time);
-	if (task && may_be_a_sleepers(callback_of(&tap->meter, sleeper.row)) &&
-	    ksl_have_memory(tap->meter.analysis, KSL_COVER(timers->sleepers, task)))
-		timers->sleepers.items[task] = sleeper;
-}
-
-static struct sleeper *sleeper_in(struct ksl_tap *tap, const struct ksl_event *event, size_t field)
-{
-	struct timers *timers = tap->meter.state;
-
-	if (!timers->sleepers.count)
-		return NULL;
-
-	uint32_t task = ksl_tasks_find(&tap->meter.analysis->tasks,
-				       ksl_tap_number(tap, event, field), INT64_MAX);
-
 	return task < timers->sleepers.count && timers->sleepers.items[task].due.set
 		       ? &timers->sleepers.items[task]
 		       : NULL;
 }
 
-static void on_waking(struct ksl_tap *tap, const struct ksl_event *event)
+static void end_callback(struct timers *timers, const struct ksl_event *event)
 {
-	struct sleeper *sleeper = sleeper_in(tap, event, 0);
+	struct callback *callback = callback_at(timers, event);
+	struct sleeper *sleeper = sleeper_of(timers, callback->sleeper);
 
-	if (sleeper && !sleeper->woken.set && sleeper->due.cpu == event->cpu)
-		sleeper->woken = ksl_mark_at(event);
+	if (sleeper && sleeper->due.cpu == event->cpu)
+		sleeper->in_callback = false;
+	callback->sleeper = KSL_NO_TASK;
 }
 
-/* Unlike sched_waking, it may run on the task's CPU and not on the waker's. */
+static void on_callback_end(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct timers *timers = tap->meter.state;
+
+	end_callback(timers, event);
+	timers->saw_callback_end = true;
+	callback_at(timers, event)->end = ksl_mark_at(event);
+}
+
+/* A sleeper makes no syscall between arming its timer and the wake. */
+static void await_wake(struct ksl_meter *meter, const struct ksl_start *timer, struct ksl_mark due,
+		       const struct ksl_event *expiry)
+{
+	struct timers *timers = meter->state;
+	uint32_t task = timer->subject.task, row = timer->subject.row;
+	const struct activity *activity = activity_of(timers, task);
+	const struct sleeper *earlier = sleeper_of(timers, task);
+
+	if (!task || !activity || !may_be_a_sleepers(meter, row) ||
+	    (earlier && earlier->woken.set && earlier->woken.time > timer->mark.time) ||
+	    (!is_named_sleepers(meter, row) &&
+	     KSL_MAX(activity->called, activity->woken) > timer->mark.time) ||
+	    !ksl_have_memory(meter->analysis, KSL_COVER(timers->sleepers, task)))
+		return;
+	struct sleeper *sleeper = &timers->sleepers.items[task];
+
+	*sleeper = (struct sleeper){.due = due,
+				    .armed = timer->mark.time,
+				    .row = row,
+				    .gaps_seen = timers->gaps,
+				    .in_callback = true};
+	callback_at(timers, expiry)->sleeper = task;
+	/* Older kernels find a past deadline only here, as the task has yet to go to sleep. */
+	if (expiry->pid == meter->analysis->tasks.all.items[task].pid &&
+	    due.time < timer->mark.time && activity->woken <= timer->mark.time &&
+	    is_a_sleepers(meter, row)) {
+		ksl_series_add(&meter->series[WAKEUP_SERIES], due, ksl_mark_at(expiry),
+			       ksl_task_subject(&meter->analysis->tasks, task, 0));
+		note_arming(meter, sleeper, task, expiry->time);
+		*sleeper = (struct sleeper){0};
+	}
+}
+
+static void on_expiry(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct timers *timers = tap->meter.state;
+	struct ksl_series *series = &tap->meter.series[TIMER_SERIES];
+	int64_t now = ksl_tap_number(tap, event, TIME), lateness, due;
+	uint32_t row = ksl_tap_has(tap, FUNCTION) ? ksl_row_of_function(tap, event, FUNCTION)
+						  : KSL_UNKNOWN_ROW;
+	struct ksl_start timer;
+
+	end_callback(timers, event);
+	callback_at(timers, event)->row = row;
+	timers->last_expiry = event->time;
+	ksl_timer_clocks_read(&timers->clocks, event->time, now);
+	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
+	if (!ksl_keyed_take(tap, event, row, &timer))
+		return;
+	callback_at(timers, event)->row = timer.subject.row;
+	/* It may fire early, within its slack. */
+	if (__builtin_sub_overflow(now, timer.value, &lateness) ||
+	    __builtin_sub_overflow(event->time, KSL_MAX(lateness, 0), &due))
+		due = timer.mark.time;
+
+	struct ksl_mark late_since =
+		ksl_mark_without_event(KSL_MAX(due, timer.mark.time), event->cpu);
+	bool clock_jumped = due < tap->meter.analysis->summary.start &&
+			    ksl_timer_clock_may_jump(&timers->clocks, event->time, now);
+
+	ksl_add_in_thread(series, late_since, ksl_mark_at(event), timer.subject);
+	await_wake(&tap->meter, &timer,
+		   clock_jumped ? late_since : sleepers_deadline(&timer, due, event->cpu), event);
+}
+
+/* Its deadline may be on a clock that only a later expiry reads, so the sample waits for the end.
+ */
+static void on_early_expiry(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct timers *timers = tap->meter.state;
+	struct early_expiry expiry = {.found = ksl_mark_at(event), .clocks = timers->clocks};
+
+	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
+	if (ksl_starts_take(ksl_starts_of(tap), &expiry.timer) && expiry.timer.subject.task &&
+	    may_be_a_sleepers(&tap->meter, expiry.timer.subject.row))
+		ksl_have_memory(tap->meter.analysis, KSL_PUSH(timers->early_expiries, expiry));
+}
+
+/* No task, as long as none has armed a timer. */
+static uint32_t task_in(struct ksl_tap *tap, int64_t pid)
+{
+	return ((struct timers *)tap->meter.state)->activities.count
+		       ? ksl_tasks_find(&tap->meter.analysis->tasks, pid, INT64_MAX)
+		       : KSL_NO_TASK;
+}
+
+static void on_syscall(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	struct activity *activity = activity_of(tap->meter.state, task_in(tap, event->pid));
+
+	if (activity)
+		activity->called = event->time;
+}
+
+/* Unlike sched_waking, sched_wakeup may run on the task's CPU and not on the waker's. */
+static void on_wake(struct ksl_tap *tap, const struct ksl_event *event, bool in_waker)
+{
+	uint32_t task = task_in(tap, ksl_tap_number(tap, event, 0));
+	struct activity *activity = activity_of(tap->meter.state, task);
+	struct sleeper *sleeper = sleeper_of(tap->meter.state, task);
+
+	if (activity)
+		activity->woken = event->time;
+	if (!sleeper || sleeper->woken.set)
+		return;
+	if (sleeper->due.cpu == event->cpu && sleeper->in_callback)
+		sleeper->woken = ksl_mark_at(event);
+	else if (sleeper->due.cpu != event->cpu && !in_waker && !sleeper->queued.set)
+		sleeper->queued = ksl_mark_at(event);
+}
+
+static void on_waking(struct ksl_tap *tap, const struct ksl_event *event)
+{
+	on_wake(tap, event, true);
+}
+
 static void on_wakeup(struct ksl_tap *tap, const struct ksl_event *event)
 {
-	struct sleeper *sleeper = sleeper_in(tap, event, 0);
+	on_wake(tap, event, false);
+}
 
-	if (!sleeper)
-		return;
+static struct ksl_subject waiting_subject(const struct ksl_meter *meter, uint32_t id, int64_t since)
+{
+	const struct ksl_task *task = &meter->analysis->tasks.all.items[id];
 
-	struct ksl_mark *first =
-		sleeper->due.cpu == event->cpu ? &sleeper->woken : &sleeper->queued;
+	return (struct ksl_subject){.task = id,
+				    .name = task->name,
+				    .prio = task->woken_by.set ? task->wait_prio : task->prio,
+				    .needs_all_cpus = task->unsure_at > since};
+}
 
-	if (!first->set)
-		*first = ksl_mark_at(event);
+static bool is_same_event(struct ksl_mark a, struct ksl_mark b)
+{
+	return a.set && b.set && a.time == b.time && a.type == b.type && a.cpu == b.cpu;
 }
 
 /* Whether the task's wait is the timer's doing. If that is in doubt, it counts a drop. */
-static bool woke(struct ksl_meter *meter, const struct sleeper *sleeper, struct ksl_mark wake)
+static bool woke(struct ksl_meter *meter, const struct sleeper *sleeper, uint32_t id)
 {
-	const struct timers *timers = meter->state;
-	bool was_queued = sleeper->queued.set && wake.set && wake.time == sleeper->queued.time &&
-			  wake.type == sleeper->queued.type;
-	bool is_certain = is_a_sleepers(callback_of(meter, sleeper->row));
+	struct timers *timers = meter->state;
+	struct ksl_mark wake = meter->analysis->tasks.all.items[id].woken_by;
+	bool is_named = is_named_sleepers(meter, sleeper->row);
+	bool was_woken = is_same_event(sleeper->woken, wake);
+	bool was_queued = is_same_event(sleeper->queued, wake);
+	enum ksl_drop_reason reason = KSL_DROP_WAKER_UNKNOWN;
 
-	if ((sleeper->woken.set && wake.set && wake.time == sleeper->woken.time) ||
-	    (was_queued && is_certain))
+	if (is_named ? was_woken || was_queued : was_woken && timers->saw_callback_end) {
+		if (ksl_have_memory(meter->analysis,
+				    KSL_COVER(timers->wakes_its_task, sleeper->row)))
+			timers->wakes_its_task.items[sleeper->row] = true;
 		return true;
-	if (was_queued)
-		ksl_series_drop(&meter->series[WAKEUP_SERIES], DROP_WAKER_UNKNOWN);
-	else if (sleeper->gaps_seen != timers->gaps && (sleeper->woken.set || is_certain))
-		ksl_series_drop(&meter->series[WAKEUP_SERIES], KSL_DROP_GAP);
+	}
+	if (!was_woken && !was_queued) {
+		if (wake.set || !(sleeper->woken.set || is_a_sleepers(meter, sleeper->row)))
+			return false;
+		reason = sleeper->gaps_seen != timers->gaps ? KSL_DROP_GAP : KSL_DROP_NO_WAKE;
+	}
+	ksl_series_drop(&meter->series[WAKEUP_SERIES], sleeper->due, wake,
+			waiting_subject(meter, id, sleeper->due.time), reason);
 	return false;
 }
 
 static void on_switch(struct ksl_tap *tap, const struct ksl_event *event)
 {
 	struct timers *timers = tap->meter.state;
-	struct sleeper *prev = sleeper_in(tap, event, 0), *next = sleeper_in(tap, event, 1);
+	uint32_t id = task_in(tap, ksl_tap_number(tap, event, 1));
+	struct sleeper *prev = sleeper_of(timers, task_in(tap, ksl_tap_number(tap, event, 0)));
 
 	if (prev && !prev->woken.set)
 		*prev = (struct sleeper){0};
-	if (!next || !next->due.set)
+
+	struct sleeper *next = sleeper_of(timers, id);
+
+	if (!next)
 		return;
-
-	uint32_t id = (uint32_t)(next - timers->sleepers.items);
-	const struct ksl_task *task = &tap->meter.analysis->tasks.all.items[id];
-
-	if (woke(&tap->meter, next, task->woken_by)) {
+	if (woke(&tap->meter, next, id)) {
 		ksl_series_add(&tap->meter.series[WAKEUP_SERIES], next->due, ksl_mark_at(event),
-			       (struct ksl_subject){.task = id, .prio = task->prio});
+			       waiting_subject(&tap->meter, id, next->due.time));
 		note_arming(&tap->meter, next, id, event->time);
 	}
 	*next = (struct sleeper){0};
@@ -184,31 +370,119 @@ static void gap_ended(struct ksl_meter *meter, int cpu)
 	ksl_keyed_forget(meter, cpu);
 }
 
+static void finish_sleeper(struct ksl_meter *meter, const struct sleeper *sleeper, uint32_t id)
+{
+	const struct ksl_task *task = &meter->analysis->tasks.all.items[id];
+	struct ksl_subject subject = waiting_subject(meter, id, sleeper->due.time);
+	bool is_about_to_wake = sleeper->in_callback && !sleeper->woken.set &&
+				task->asleep_since >= sleeper->armed &&
+				is_a_sleepers(meter, sleeper->row) &&
+				((const struct timers *)meter->state)->saw_callback_end;
+
+	if (!is_about_to_wake && (!task->woken_by.set || !woke(meter, sleeper, id)))
+		return;
+	subject.needs_all_cpus = true;
+	ksl_series_add_open_on(&meter->series[WAKEUP_SERIES], sleeper->due, task->queue, subject);
+	note_arming(meter, sleeper, id, meter->analysis->summary.end);
+}
+
+static void finish_early_expiry(struct ksl_meter *meter, const struct early_expiry *expiry)
+{
+	const struct timers *timers = meter->state;
+	const struct ksl_start *timer = &expiry->timer;
+	struct ksl_series *series = &meter->series[WAKEUP_SERIES];
+	struct ksl_subject subject = timer->subject;
+	int64_t due;
+
+	subject.row = 0;
+	if (!is_a_sleepers(meter, timer->subject.row)) {
+		ksl_series_drop(series, timer->mark, expiry->found, subject,
+				KSL_DROP_WAKER_UNKNOWN);
+	} else if (ksl_timer_clocks_convert(&expiry->clocks, timer->value, &due) ||
+		   ksl_timer_clocks_convert(&timers->clocks, timer->value, &due)) {
+		struct sleeper sleeper = {
+			.due = sleepers_deadline(timer, KSL_MIN(due, expiry->found.time),
+						 expiry->found.cpu),
+			.armed = timer->mark.time,
+			.row = timer->subject.row,
+		};
+
+		ksl_series_add(series, sleeper.due, expiry->found, subject);
+		note_arming(meter, &sleeper, subject.task, expiry->found.time);
+	} else {
+		ksl_series_drop(series, timer->mark, expiry->found, subject,
+				KSL_DROP_CLOCK_UNKNOWN);
+	}
+}
+
+/* A sleeper that has slept ever since it armed its timer has not cancelled it. */
+static void finish_timer(struct ksl_meter *meter, const struct ksl_start *timer)
+{
+	struct timers *timers = meter->state;
+	const struct ksl_task *task = &meter->analysis->tasks.all.items[timer->subject.task];
+	const struct activity *activity = activity_of(timers, timer->subject.task);
+	bool is_sleepers =
+		is_a_sleepers(meter, timer->subject.row) && timer->subject.task && activity;
+	bool was_woken = is_sleepers && (activity->woken > timer->mark.time || task->ended);
+	bool sleeps = is_sleepers && !was_woken && task->asleep_since >= timer->mark.time;
+	int64_t due;
+
+	if (timer->called_off || (was_woken && !timers->saw_cancel) ||
+	    !ksl_timer_clocks_convert(&timers->clocks, timer->value, &due) ||
+	    due >= meter->analysis->summary.end)
+		return;
+
+	struct ksl_mark late_since =
+		ksl_mark_without_event(KSL_MAX(due, timer->mark.time), timer->mark.cpu);
+	struct ksl_subject sleeper = timer->subject;
+
+	sleeper.row = 0;
+	if (sleeps)
+		ksl_series_add_open(&meter->series[WAKEUP_SERIES], late_since, sleeper);
+	/* A past deadline fires at once, or the kernel says so in an event of its own. */
+	if (sleeps || (timers->saw_cancel &&
+		       (due > timer->mark.time || timers->last_expiry < timer->mark.time)))
+		ksl_series_add_open(&meter->series[TIMER_SERIES], late_since, timer->subject);
+	else
+		ksl_series_drop_maybe_open(&meter->series[TIMER_SERIES], late_since, timer->subject,
+					   RECORD_TIMERS);
+}
+
 static void finish(struct ksl_meter *meter)
 {
 	struct timers *timers = meter->state;
 
+	/* A trace on the timers' usual clock needs no reading. */
+	if (!timers->clocks.known[0] && strcmp(meter->analysis->trace->clock, "mono") == 0)
+		ksl_timer_clocks_read(&timers->clocks, 0, 0);
 	for (uint32_t id = 0; id < timers->sleepers.count; id++) {
-		const struct sleeper *sleeper = &timers->sleepers.items[id];
-		const struct ksl_task *task = &meter->analysis->tasks.all.items[id];
-
-		if (!sleeper->due.set || !woke(meter, sleeper, task->woken_by))
-			continue;
-		ksl_series_add_open_on(&meter->series[WAKEUP_SERIES], sleeper->due, task->queue,
-				       (struct ksl_subject){.task = id, .prio = task->prio});
-		note_arming(meter, sleeper, id, meter->analysis->summary.end);
+		if (timers->sleepers.items[id].due.set)
+			finish_sleeper(meter, &timers->sleepers.items[id], id);
 	}
+	for (size_t i = 0; i < timers->early_expiries.count; i++)
+		finish_early_expiry(meter, &timers->early_expiries.items[i]);
+	for (struct ksl_start timer; ksl_keyed_take_any(meter, &timer);)
+		finish_timer(meter, &timer);
 }
 
 static void release(void *state)
 {
+	struct timers *timers = state;
+
 	ksl_keyed_release(state);
-	free(((struct timers *)state)->sleepers.items);
+	free(timers->sleepers.items);
+	free(timers->activities.items);
+	free(timers->wakes_its_task.items);
+	free(timers->early_expiries.items);
 }
 
 static const struct ksl_hook hooks[] = {
 	{"hrtimer_start", on_start, {"*hrtimer", "expires", "*function"}},
-	{"hrtimer_expire_entry", on_expiry, {"*hrtimer", "now"}},
+	{"hrtimer_start_expired", on_early_expiry, {"*hrtimer"}},
+	{"hrtimer_cancel", on_cancel, {"*hrtimer"}},
+	{"hrtimer_expire_entry", on_expiry, {"*hrtimer", "now", "?*function"}},
+	{"hrtimer_expire_exit", on_callback_end, {0}},
+	{"sys_enter sys_enter_*", on_syscall, {0}},
 	{"sched_waking", on_waking, {"pid"}},
 	{"sched_wakeup", on_wakeup, {"pid"}},
 	{"sched_switch", on_switch, {"prev_pid", "next_pid"}},

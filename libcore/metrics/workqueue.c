@@ -19,8 +19,11 @@ static void on_start(struct ksl_tap *tap, const struct ksl_event *event)
 
 static void on_end(struct ksl_tap *tap, const struct ksl_event *event)
 {
+	struct ksl_start start;
+
 	set_key(tap, event);
-	ksl_keyed_close(tap, event);
+	if (ksl_keyed_take(tap, event, KSL_UNKNOWN_ROW, &start))
+		ksl_add_in_thread(tap->meter.series, start.mark, ksl_mark_at(event), start.subject);
 }
 
 static const struct ksl_hook hooks[] = {
@@ -31,5 +34,5 @@ static const struct ksl_hook hooks[] = {
 
 const struct ksl_analyser ksl_workqueue_analyser = {
 	KSL_KEYED_ANALYSER(hooks),
-	.finish = ksl_keyed_drop_unfinished,
+	.finish = ksl_keyed_list_in_threads,
 };

@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-#define DROP_NO_FIELD "the event lacks a field"
-
 /* What events of one type are to the pair. */
 struct role {
 	bool named[KSL_SIDES];
@@ -21,6 +19,7 @@ struct state {
 	struct ksl_starts starts;
 	struct ksl_buffer scratch;
 	bool is_period;
+	bool of_threads, of_cpus; /* a key is the running thread, or the CPU */
 };
 
 /* ---- Binding ---- */
@@ -48,6 +47,36 @@ static bool same_keys_and_filter(const struct ksl_side *start, const struct ksl_
 	return same;
 }
 
+static bool is_thread(const struct ksl_operand *key)
+{
+	return key->origin == KSL_FROM_PID;
+}
+
+static bool is_cpu(const struct ksl_operand *key)
+{
+	return key->origin == KSL_FROM_CPU;
+}
+
+/* Whether one of the keys is such a thing in every event, start or end. */
+static bool has_key(const struct state *state, bool (*is_such)(const struct ksl_operand *))
+{
+	for (size_t key = 0; key < KSL_MAX_KEY_PARTS; key++) {
+		bool everywhere = true;
+
+		for (size_t i = 0; i < state->roles.count; i++) {
+			for (size_t side = 0; side < KSL_SIDES; side++) {
+				const struct ksl_bound_side *bound =
+					&state->roles.items[i].sides[side];
+
+				everywhere &= !bound->type || is_such(&bound->keys[key]);
+			}
+		}
+		if (everywhere)
+			return true;
+	}
+	return false;
+}
+
 static bool takes_type(struct ksl_tap *tap, const struct ksl_event_type *type)
 {
 	struct state *state = tap->meter.state;
@@ -69,6 +98,8 @@ static bool takes_type(struct ksl_tap *tap, const struct ksl_event_type *type)
 	}
 	state->is_period |= starts && ends &&
 			    same_keys_and_filter(&pair->sides[KSL_START], &pair->sides[KSL_END]);
+	state->of_threads = has_key(state, is_thread);
+	state->of_cpus = has_key(state, is_cpu);
 	return true;
 }
 
@@ -108,6 +139,31 @@ static inline bool build_key(struct ksl_packed_key *key, const struct ksl_bound_
 	return true;
 }
 
+/* An end that fails its filter shows that the start under its key may be over. */
+static void call_off(struct state *state, const struct ksl_bound_side *side,
+		     const struct ksl_pair_input *input)
+{
+	struct ksl_start *start =
+		build_key(&state->starts.key, side, input) ? ksl_starts_find(&state->starts) : NULL;
+
+	if (start)
+		start->called_off = true;
+}
+
+static struct ksl_subject subject_of(struct ksl_meter *meter, const struct ksl_event *event)
+{
+	struct ksl_analysis *analysis = meter->analysis;
+	uint32_t row = meter->series->pair->pair->by.word.text ? KSL_UNKNOWN_ROW : 0;
+	bool is_task = event->pid > 0 && event->pid <= KSL_PID_LIMIT;
+	uint32_t latest = is_task ? analysis->tasks.latest_by_pid[event->pid] : KSL_NO_TASK;
+	const struct ksl_task *task = &analysis->tasks.all.items[latest];
+
+	/* A task's last switch is its own, though the task has ended by the time we see it. */
+	if (latest && task->ended && task->last_seen == event->time)
+		return ksl_task_subject(&analysis->tasks, latest, row);
+	return ksl_subject_at(analysis, event, row);
+}
+
 /* Counts the event. If it is a start or an end, as `side` asks, its key is then ready. */
 static inline bool admit(struct ksl_meter *meter, const struct role *role, size_t side,
 			 const struct ksl_pair_input *input)
@@ -118,10 +174,14 @@ static inline bool admit(struct ksl_meter *meter, const struct role *role, size_
 	if (!role->named[side])
 		return false;
 	meter->series->pair->seen[side].events++;
-	if (bound->condition.count && !ksl_condition_holds(&bound->condition, input))
+	if (bound->condition.count && !ksl_condition_holds(&bound->condition, input)) {
+		if (side == KSL_END && !role->named[KSL_START] && bound->key_count)
+			call_off(state, bound, input);
 		return false;
+	}
 	if (!bound->type || !build_key(&state->starts.key, bound, input)) {
-		ksl_series_drop(meter->series, DROP_NO_FIELD);
+		ksl_series_drop(meter->series, ksl_mark_at(input->event), (struct ksl_mark){0},
+				subject_of(meter, input->event), KSL_DROP_NO_FIELD);
 		return false;
 	}
 	meter->series->pair->seen[side].passed++;
@@ -138,18 +198,6 @@ static uint32_t row_of(struct ksl_series *series, const struct ksl_bound_side *s
 	return ksl_series_row(series, name.length ? name : ksl_text_of("(none)"));
 }
 
-static struct ksl_subject subject_of(struct ksl_analysis *analysis, const struct ksl_event *event)
-{
-	bool is_task = event->pid > 0 && event->pid <= KSL_PID_LIMIT;
-	uint32_t latest = is_task ? analysis->tasks.latest_by_pid[event->pid] : KSL_NO_TASK;
-	const struct ksl_task *task = &analysis->tasks.all.items[latest];
-
-	/* A task's last switch is its own, though the task has ended by the time we see it. */
-	if (latest && task->ended && task->last_seen == event->time)
-		return (struct ksl_subject){0, latest, task->prio};
-	return ksl_subject_at(analysis, event, 0);
-}
-
 static void on_start(struct ksl_meter *meter, const struct ksl_bound_side *side,
 		     const struct ksl_pair_input *input)
 {
@@ -158,8 +206,9 @@ static void on_start(struct ksl_meter *meter, const struct ksl_bound_side *side,
 						  [KSL_PAIR_NESTED] = KSL_NEST};
 	struct state *state = meter->state;
 	const struct ksl_pair *pair = meter->series->pair->pair;
-	struct ksl_start start = {ksl_mark_at(input->event),
-				  subject_of(meter->analysis, input->event), side->has_row};
+	struct ksl_start start = {.mark = ksl_mark_at(input->event),
+				  .subject = subject_of(meter, input->event),
+				  .value = side->has_row};
 
 	if (pair->by.word.text)
 		start.subject.row = row_of(meter->series, side, input);
@@ -173,8 +222,14 @@ static void on_end(struct ksl_meter *meter, const struct ksl_bound_side *side,
 	struct ksl_start start;
 
 	if (!ksl_starts_take(&state->starts, &start)) {
-		if (!state->is_period)
-			ksl_series_drop(meter->series, KSL_DROP_NO_START);
+		/* An end whose start failed the filter is no sign of missing events. */
+		if (!state->is_period && meter->series->pair->pair->sides[KSL_START].filter.count)
+			ksl_series_drop(meter->series, (struct ksl_mark){0},
+					ksl_mark_at(input->event), subject_of(meter, input->event),
+					KSL_DROP_START_OUTSIDE);
+		else if (!state->is_period)
+			ksl_starts_drop_end(&state->starts, meter->series, input->event,
+					    subject_of(meter, input->event));
 		return;
 	}
 
@@ -182,7 +237,13 @@ static void on_end(struct ksl_meter *meter, const struct ksl_bound_side *side,
 
 	if (side->has_row && !start_has_row)
 		start.subject.row = row_of(meter->series, side, input);
-	ksl_series_add(meter->series, start.mark, ksl_mark_at(input->event), start.subject);
+	/* Unseen, an end and the next start would join two intervals. */
+	start.subject.needs_all_cpus = !state->of_cpus;
+	if (state->of_threads)
+		ksl_add_in_thread(meter->series, start.mark, ksl_mark_at(input->event),
+				  start.subject);
+	else
+		ksl_series_add(meter->series, start.mark, ksl_mark_at(input->event), start.subject);
 }
 
 /* An event that is both ends the old interval before it starts the next. */
@@ -199,79 +260,27 @@ static void on_event(struct ksl_tap *tap, const struct ksl_event *event)
 		on_start(meter, &role->sides[KSL_START], &input);
 }
 
-/* ---- The end of the trace ---- */
-
-static bool is_thread(const struct ksl_operand *key)
-{
-	return key->origin == KSL_FROM_PID;
-}
-
-static bool is_device(const struct ksl_operand *key)
-{
-	return key->field.display == KSL_SHOW_DEVICE;
-}
-
-static bool is_cpu(const struct ksl_operand *key)
-{
-	return key->origin == KSL_FROM_CPU;
-}
-
-/* Whether one of the keys is such a thing in every event, start or end. */
-static bool has_key(const struct state *state, bool (*is_such)(const struct ksl_operand *))
-{
-	for (size_t key = 0; key < KSL_MAX_KEY_PARTS; key++) {
-		bool everywhere = true;
-
-		for (size_t i = 0; i < state->roles.count; i++) {
-			for (size_t side = 0; side < KSL_SIDES; side++) {
-				const struct ksl_bound_side *bound =
-					&state->roles.items[i].sides[side];
-
-				everywhere &= !bound->type || is_such(&bound->keys[key]);
-			}
-		}
-		if (everywhere)
-			return true;
-	}
-	return false;
-}
-
-static void drop_waits_of_ended_threads(struct ksl_series *series)
-{
-	ksl_sample_list *waits = &series->open_waits;
-	size_t kept = 0;
-
-	for (size_t i = 0; i < waits->count && !series->out_of_memory; i++) {
-		uint32_t task = series->owners.items[waits->items[i].owner].subject.task;
-
-		if (series->analysis->tasks.all.items[task].ended)
-			ksl_series_drop(series, KSL_DROP_NO_END);
-		else
-			waits->items[kept++] = waits->items[i];
-	}
-	waits->count = kept;
-}
-
 static void finish(struct ksl_meter *meter)
 {
 	struct state *state = meter->state;
 	struct ksl_series *series = meter->series;
 	struct ksl_pair_metric *metric = series->pair;
-	bool of_threads = has_key(state, is_thread);
-	/* Where the end's filter turns events away, a start without an end need not be waiting. */
-	bool ends_are_sure = series->samples.count && !metric->pair->sides[KSL_END].filter.count;
+	bool ends_are_recorded = state->is_period || series->samples.count;
 
 	ksl_have_memory(meter->analysis, !state->scratch.failed && !state->starts.key.bytes.failed);
-	if (has_key(state, is_cpu))
+	if (state->of_cpus)
 		metric->kind.gaps = KSL_GAP_ON_OWN_CPU;
-	if (state->is_period)
-		return;
-	if (ends_are_sure && (of_threads || has_key(state, is_device))) {
-		ksl_starts_list_as_open(&state->starts, series);
-		if (of_threads)
-			drop_waits_of_ended_threads(series);
-	} else {
-		ksl_starts_drop_all(&state->starts, series, KSL_DROP_NO_END);
+	for (struct ksl_start start; ksl_starts_take_any(&state->starts, &start);) {
+		if (start.called_off)
+			ksl_series_drop(series, start.mark, (struct ksl_mark){0}, start.subject,
+					KSL_DROP_NEVER_ENDS);
+		else if (!ends_are_recorded)
+			ksl_series_drop_maybe_open(series, start.mark, start.subject,
+						   metric->kind.metric.record);
+		else if (state->of_threads)
+			ksl_add_open_in_thread(series, start.mark, start.subject);
+		else
+			ksl_series_add_open(series, start.mark, start.subject);
 	}
 }
 

@@ -60,15 +60,6 @@ static void describe_side(struct ksl_pair_metric *metric, size_t side, const cha
 				  metric->seen[side].passed);
 }
 
-static bool lost_to_gaps(const struct ksl_series *series)
-{
-	for (size_t i = 0; i < series->drops.count; i++) {
-		if (strcmp(series->drops.items[i].reason, KSL_DROP_GAP) == 0)
-			return true;
-	}
-	return false;
-}
-
 static void describe_counts(const struct ksl_series *series)
 {
 	struct ksl_pair_metric *metric = series->pair;
@@ -80,7 +71,7 @@ static void describe_counts(const struct ksl_series *series)
 	/* A file may describe events that were never switched on. */
 	if (!metric->seen[KSL_START].events || !metric->seen[KSL_END].events)
 		ksl_buffer_printf(&metric->note, ". Record with: %s", metric->kind.metric.record);
-	else if (lost_to_gaps(series))
+	else if (ksl_series_count_drops(series, KSL_DROP_GAP))
 		ksl_buffer_add_string(&metric->note, ", but events were lost between them");
 	else if (metric->seen[KSL_START].passed && metric->seen[KSL_END].passed)
 		ksl_buffer_printf(&metric->note, ", but no end followed a start%s",
@@ -94,7 +85,8 @@ bool ksl_pair_metric_explain(struct ksl_series *series)
 
 	metric->fits_trace = ksl_pair_check(metric->pair, series->analysis->trace, &lack);
 	if (!metric->fits_trace) {
-		series->samples.count = series->open_waits.count = series->drops.count = 0;
+		series->samples.count = series->open_waits.count = series->drops.count =
+			series->dropped.count = 0;
 		ksl_buffer_add_string(&metric->note, lack.message);
 	} else if (!series->samples.count) {
 		describe_counts(series);

@@ -3,13 +3,29 @@
 
 #include <stdlib.h>
 
+/* NULL unless the task had another name at the time than its last. */
+static const char *former_name(const struct ksl_series *series, const struct ksl_subject *subject)
+{
+	const struct ksl_tasks *tasks = &series->analysis->tasks;
+
+	return subject->name && subject->name != tasks->all.items[subject->task].name
+		       ? tasks->names.texts.items[subject->name]
+		       : NULL;
+}
+
+/* What was dropped without a row may have been of any. */
 static bool row_passes(const struct ksl_selection *selection, const struct ksl_series *series,
 		       const struct ksl_stored_sample *sample)
 {
+	const struct ksl_subject *subject = ksl_subject_of(series, sample);
 	enum ksl_grouping rows = series->kind->rows;
+	const char *former = rows == KSL_BY_TASK ? former_name(series, subject) : NULL;
 
-	return ksl_selection_has_row(
-		selection, ksl_group_name(series, rows, ksl_group_of(series, rows, sample)));
+	return subject->row == KSL_UNKNOWN_ROW ||
+	       ksl_selection_has_row(
+		       selection,
+		       ksl_group_name(series, rows, ksl_group_of(series, rows, sample))) ||
+	       (former && ksl_selection_has_row(selection, former));
 }
 
 static bool owner_passes(const struct ksl_selection *selection, const struct ksl_series *series,
@@ -17,6 +33,8 @@ static bool owner_passes(const struct ksl_selection *selection, const struct ksl
 {
 	const struct ksl_tasks *tasks = &series->analysis->tasks;
 	const struct ksl_subject *subject = &series->owners.items[owner].subject;
+	const char *former = former_name(series, subject);
+	int pid = tasks->all.items[subject->task].pid;
 	struct ksl_stored_sample sample = {.owner = owner};
 
 	if (selection->one_row && selection->row_grouping != KSL_BY_CPU &&
@@ -25,8 +43,8 @@ static bool owner_passes(const struct ksl_selection *selection, const struct ksl
 	if (series->kind->rows != KSL_BY_CPU && !row_passes(selection, series, &sample))
 		return false;
 	return (!selection->realtime || ksl_prio_is_realtime(subject->prio)) &&
-	       ksl_selection_has_task(selection, tasks->all.items[subject->task].pid,
-				      ksl_tasks_name(tasks, subject->task));
+	       (ksl_selection_has_task(selection, pid, ksl_tasks_name(tasks, subject->task)) ||
+		(former && ksl_selection_has_task(selection, pid, former)));
 }
 
 static bool cpu_passes(const struct ksl_selection *selection, const struct ksl_series *series,
@@ -70,4 +88,40 @@ void ksl_filter_release(struct ksl_filter *filter)
 {
 	free(filter->owners);
 	free(filter->cpus);
+	free(filter->by_former_name);
+}
+
+bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
+		       bool (*is_named)(const struct ksl_row *row, void *context), void *context)
+{
+	const struct ksl_series *series = filter->series;
+	bool has_names = grouping == KSL_BY_TASK || grouping == KSL_BY_CLASS;
+
+	for (int cpu = 0; grouping == KSL_BY_CPU && cpu < series->analysis->summary.cpus; cpu++) {
+		struct ksl_row row = ksl_group_row(series, grouping, (uint32_t)cpu);
+
+		filter->cpus[cpu] = filter->cpus[cpu] && is_named(&row, context);
+	}
+	if (grouping == KSL_BY_CLASS &&
+	    !(filter->by_former_name = ksl_array_new(series->owners.count, sizeof(bool))))
+		return false;
+	for (uint32_t owner = 0; grouping != KSL_BY_CPU && owner < series->owners.count; owner++) {
+		const struct ksl_subject *subject = &series->owners.items[owner].subject;
+		uint32_t key =
+			ksl_group_of(series, grouping, &(struct ksl_stored_sample){.owner = owner});
+
+		if (!filter->owners[owner] || key == KSL_UNKNOWN_ROW)
+			continue;
+
+		struct ksl_row row = ksl_group_row(series, grouping, key);
+
+		row.prio = subject->prio;
+		if (is_named(&row, context))
+			continue;
+		row.name = has_names ? former_name(series, subject) : NULL;
+		filter->owners[owner] = row.name && is_named(&row, context);
+		if (filter->by_former_name)
+			filter->by_former_name[owner] = true;
+	}
+	return true;
 }

@@ -12,6 +12,7 @@ struct ksl_filter {
 	size_t first, end; /* the samples in the time range */
 	bool reaches_trace_end;
 	bool *owners, *cpus;
+	bool *by_former_name; /* or NULL: owners that are pooled under the name at the time */
 };
 
 /* Release it also when this fails. */
@@ -25,6 +26,20 @@ static inline bool ksl_filter_passes(const struct ksl_filter *filter,
 {
 	return filter->owners[sample->owner] &&
 	       filter->cpus[ksl_sample_cpu(filter->series, sample)];
+}
+
+/* Narrows it to the rows that `is_named` accepts, under a task's last name or that at the time. */
+bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
+		       bool (*is_named)(const struct ksl_row *row, void *context), void *context);
+
+static inline uint32_t ksl_filter_group(const struct ksl_filter *filter, enum ksl_grouping grouping,
+					const struct ksl_stored_sample *sample)
+{
+	const struct ksl_subject *subject = ksl_subject_of(filter->series, sample);
+
+	if (filter->by_former_name && filter->by_former_name[sample->owner])
+		return ksl_class_of(subject->name, subject->prio);
+	return ksl_group_of(filter->series, grouping, sample);
 }
 
 #endif

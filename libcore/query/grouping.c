@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/grouping.h"
 
+#include "libcore/query/selection.h"
+
 size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping grouping)
 {
 	const struct ksl_analysis *analysis = series->analysis;
@@ -40,4 +42,22 @@ const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping gr
 	default:
 		return series->rows.texts.items[key];
 	}
+}
+
+struct ksl_row ksl_group_row(const struct ksl_series *series, enum ksl_grouping grouping,
+			     uint32_t key)
+{
+	bool is_all = key == KSL_ALL_ROWS;
+
+	return (struct ksl_row){
+		.name = is_all ? "all" : ksl_group_name(series, grouping, key),
+		.pid = !is_all && grouping == KSL_BY_TASK
+			       ? series->analysis->tasks.all.items[key].pid
+			       : KSL_NO_PID,
+		.cpu = !is_all && grouping == KSL_BY_CPU ? (int)key : KSL_NO_CPU,
+		.prio = KSL_NO_PRIO,
+		.worst = KSL_NO_SAMPLE,
+		.grouping = grouping,
+		.key = key,
+	};
 }

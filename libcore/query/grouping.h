@@ -19,6 +19,11 @@ static inline enum ksl_grouping ksl_pooled_grouping(const struct ksl_series *ser
 	return series->kind->rows == KSL_BY_TASK ? KSL_BY_CLASS : series->kind->rows;
 }
 
+static inline uint32_t ksl_class_of(uint32_t name, int prio)
+{
+	return 2 * name + ksl_prio_is_realtime(prio);
+}
+
 static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_grouping grouping,
 				    const struct ksl_stored_sample *sample)
 {
@@ -30,8 +35,8 @@ static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_gr
 	case KSL_BY_NAME:
 		return series->analysis->tasks.all.items[subject->task].name;
 	case KSL_BY_CLASS:
-		return 2 * series->analysis->tasks.all.items[subject->task].name +
-		       ksl_prio_is_realtime(subject->prio);
+		return ksl_class_of(series->analysis->tasks.all.items[subject->task].name,
+				    subject->prio);
 	case KSL_BY_CPU:
 		return (uint32_t)ksl_sample_cpu(series, sample);
 	case KSL_BY_PRIO:
@@ -44,5 +49,8 @@ static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_gr
 size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping grouping);
 const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping grouping,
 			   uint32_t key);
+/* A row without statistics or priority. */
+struct ksl_row ksl_group_row(const struct ksl_series *series, enum ksl_grouping grouping,
+			     uint32_t key);
 
 #endif

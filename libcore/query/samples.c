@@ -43,6 +43,8 @@ struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 		.start_event = type_at(series, owner->start_type),
 		.end_event = type_at(series, owner->end_type),
 		.task_key = task,
+		.start_rank = owner->start_rank,
+		.end_rank = owner->end_rank,
 	};
 }
 
@@ -60,6 +62,37 @@ size_t ksl_series_seek(const struct ksl_series *series, int64_t time)
 
 	KSL_BISECT(index, 0, series->samples.count, series->samples.items[index].end < time);
 	return index;
+}
+
+static bool ends_before(const struct ksl_series *series, size_t index, int64_t time, uint64_t order)
+{
+	const struct ksl_stored_sample *sample = &series->samples.items[index];
+
+	return sample->end < time ||
+	       (sample->end == time && ksl_end_order_of(series, sample) < order);
+}
+
+size_t ksl_series_ending_at(const struct ksl_series *series, const struct ksl_event *event,
+			    size_t *place)
+{
+	const struct ksl_stored_sample *samples = series->samples.items;
+	size_t count = series->samples.count, index = place ? KSL_MIN(*place, count) : 0;
+	uint64_t order = ksl_end_order(event->cpu, event->type->index, event->rank);
+
+	index += index < count && samples[index].end < event->time;
+	if ((index && samples[index - 1].end >= event->time) ||
+	    (index < count && samples[index].end < event->time))
+		index = ksl_series_seek(series, event->time);
+	if (place)
+		*place = index;
+	if (index == count || samples[index].end != event->time)
+		return KSL_NO_SAMPLE;
+	if (index + 1 < count && samples[index + 1].end == event->time)
+		KSL_BISECT(index, index, count, ends_before(series, index, event->time, order));
+	return index < count && samples[index].end == event->time &&
+			       ksl_end_order_of(series, &samples[index]) == order
+		       ? index
+		       : KSL_NO_SAMPLE;
 }
 
 size_t ksl_series_drops(const struct ksl_series *series, const struct ksl_drop **drops)

@@ -15,6 +15,8 @@ struct group {
 	bool has_prio;
 	uint64_t prio_weight;
 	int prio;
+	uint64_t open_count;
+	int64_t longest_open;
 };
 
 struct builder {
@@ -45,9 +47,8 @@ static void tally_samples(struct builder *builder)
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
 		count_sample(&all, sample, i);
-		count_sample(
-			&builder->groups[ksl_group_of(filter.series, builder->grouping, sample)],
-			sample, i);
+		count_sample(&builder->groups[ksl_filter_group(&filter, builder->grouping, sample)],
+			     sample, i);
 		builder->owner_counts[sample->owner]++;
 	}
 	builder->all = all;
@@ -71,7 +72,7 @@ static bool gather_durations(struct builder *builder)
 
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
-		uint32_t key = ksl_group_of(filter.series, builder->grouping, sample);
+		uint32_t key = ksl_filter_group(&filter, builder->grouping, sample);
 
 		*builder->groups[key].next_duration++ = sample->duration;
 	}
@@ -106,7 +107,7 @@ static bool choose_priorities(struct builder *builder)
 		if (!builder->owner_counts[owner] || subject.prio == KSL_NO_PRIO)
 			continue;
 
-		uint32_t key = ksl_group_of(series, builder->grouping, &sample);
+		uint32_t key = ksl_filter_group(&builder->filter, builder->grouping, &sample);
 		uint64_t weight = 0;
 
 		if (builder->grouping == KSL_BY_TASK) {
@@ -128,27 +129,15 @@ static bool choose_priorities(struct builder *builder)
 static struct ksl_row make_row(const struct builder *builder, const struct group *group,
 			       uint32_t key)
 {
-	const struct ksl_series *series = builder->filter.series;
 	size_t count = (size_t)group->tally.count;
-	struct ksl_row row = {
-		.name = "all",
-		.pid = KSL_NO_PID,
-		.cpu = KSL_NO_CPU,
-		.prio = group->has_prio ? group->prio : KSL_NO_PRIO,
-		.stats = ksl_tally_stats(&group->tally),
-		.percentiles = ksl_percentiles_of(group->next_duration - count, count),
-		.worst = group->worst,
-		.grouping = builder->grouping,
-		.key = key,
-	};
+	struct ksl_row row = ksl_group_row(builder->filter.series, builder->grouping, key);
 
-	if (key == KSL_ALL_ROWS)
-		return row;
-	row.name = ksl_group_name(series, builder->grouping, key);
-	if (builder->grouping == KSL_BY_TASK)
-		row.pid = series->analysis->tasks.all.items[key].pid;
-	if (builder->grouping == KSL_BY_CPU)
-		row.cpu = (int)key;
+	row.prio = group->has_prio ? group->prio : KSL_NO_PRIO;
+	row.stats = ksl_tally_stats(&group->tally);
+	row.percentiles = ksl_percentiles_of(group->next_duration - count, count);
+	row.worst = group->worst;
+	row.open_count = group->open_count;
+	row.longest_open = group->longest_open;
 	return row;
 }
 
@@ -174,17 +163,30 @@ static int order_longest_first(const void *a, const void *b)
 					   : KSL_COMPARE(left->pid, right->pid);
 }
 
-static bool add_open_waits(struct ksl_table *table, const struct ksl_filter *filter)
+static void count_open(struct group *group, int64_t duration)
 {
+	group->open_count++;
+	group->longest_open = KSL_MAX(group->longest_open, duration);
+}
+
+static bool add_open_waits(struct ksl_table *table, struct builder *builder)
+{
+	const struct ksl_filter *filter = &builder->filter;
 	const ksl_sample_list *stored = &filter->series->open_waits;
 
 	for (size_t i = 0; filter->reaches_trace_end && i < stored->count; i++) {
+		if (!ksl_filter_passes(filter, &stored->items[i]))
+			continue;
+
 		struct ksl_sample sample = ksl_series_expand(filter->series, &stored->items[i]);
 		struct ksl_open_wait wait = {sample.row,   sample.pid,	    sample.prio, sample.cpu,
 					     sample.start, sample.duration, sample};
 
-		if (ksl_filter_passes(filter, &stored->items[i]) &&
-		    !KSL_PUSH(table->open_waits, wait))
+		count_open(&builder->all, sample.duration);
+		count_open(&builder->groups[ksl_filter_group(filter, builder->grouping,
+							     &stored->items[i])],
+			   sample.duration);
+		if (!KSL_PUSH(table->open_waits, wait))
 			return false;
 	}
 	ksl_sort(table->open_waits.items, table->open_waits.count, sizeof(struct ksl_open_wait),
@@ -192,25 +194,23 @@ static bool add_open_waits(struct ksl_table *table, const struct ksl_filter *fil
 	return true;
 }
 
-struct ksl_table *ksl_table_new(const struct ksl_series *series,
-				const struct ksl_selection *selection, enum ksl_grouping grouping)
+struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_grouping grouping)
 {
+	const struct ksl_series *series = filter->series;
 	struct ksl_table *table = calloc(1, sizeof(*table));
-	struct builder builder = {.grouping = ksl_grouping_of(series, grouping)};
+	struct builder builder = {.filter = *filter, .grouping = ksl_grouping_of(series, grouping)};
 
 	builder.group_count = ksl_group_count(series, builder.grouping);
 	builder.groups = ksl_array_new(builder.group_count, sizeof(*builder.groups));
 	builder.owner_counts = ksl_array_new(series->owners.count, sizeof(uint64_t));
 
-	bool built = ksl_filter_init(&builder.filter, series, selection) && table &&
-		     builder.groups && builder.owner_counts;
+	bool built = table && builder.groups && builder.owner_counts;
 
 	if (built) {
 		tally_samples(&builder);
 		built = choose_priorities(&builder) && gather_durations(&builder) &&
-			add_rows(table, &builder) && add_open_waits(table, &builder.filter);
+			add_open_waits(table, &builder) && add_rows(table, &builder);
 	}
-	ksl_filter_release(&builder.filter);
 	free(builder.groups);
 	free(builder.owner_counts);
 	free(builder.durations);
@@ -218,6 +218,18 @@ struct ksl_table *ksl_table_new(const struct ksl_series *series,
 		return table;
 	ksl_table_free(table);
 	return NULL;
+}
+
+struct ksl_table *ksl_table_new(const struct ksl_series *series,
+				const struct ksl_selection *selection, enum ksl_grouping grouping)
+{
+	struct ksl_filter filter;
+	struct ksl_table *table = ksl_filter_init(&filter, series, selection)
+					  ? ksl_table_of(&filter, grouping)
+					  : NULL;
+
+	ksl_filter_release(&filter);
+	return table;
 }
 
 void ksl_table_free(struct ksl_table *table)
@@ -248,4 +260,13 @@ size_t ksl_table_open_waits(const struct ksl_table *table, const struct ksl_open
 {
 	*waits = table->open_waits.items;
 	return table->open_waits.count;
+}
+
+size_t ksl_table_long_open_waits(const struct ksl_table *table)
+{
+	size_t count;
+
+	KSL_BISECT(count, 0, table->open_waits.count,
+		   table->open_waits.items[count].at_least > table->all.percentiles.p99);
+	return count;
 }

@@ -13,6 +13,10 @@ struct ksl_table {
 	KSL_ARRAY(struct ksl_open_wait) open_waits;
 };
 
+struct ksl_filter;
+
+struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_grouping grouping);
+
 /* The maximum for an order that is no statistic. */
 double ksl_row_statistic(const struct ksl_row *row, enum ksl_order statistic);
 

@@ -40,8 +40,7 @@ static bool add_time(const struct ksl_series *series, const struct ksl_selection
 
 	if (ready)
 		*total += time_within(&filter, &series->samples, filter.first, selection) +
-			  time_within(&filter, &series->open_waits, 0, selection) +
-			  time_within(&filter, &series->cut_off, 0, selection);
+			  time_within(&filter, &series->open_waits, 0, selection);
 	ksl_filter_release(&filter);
 	return ready;
 }

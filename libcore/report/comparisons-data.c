@@ -42,6 +42,15 @@ static void add_differences(struct ksl_values *values, const struct ksl_change *
 	}
 }
 
+static void add_open(struct ksl_values *values, const struct ksl_change *change)
+{
+	const struct ksl_row *before = change->before, *after = change->after;
+
+	add_if(values, before && before->open_count, "open_before",
+	       before ? before->longest_open : 0);
+	add_if(values, after && after->open_count, "open_after", after ? after->longest_open : 0);
+}
+
 static void add_row(struct ksl_values *values, const struct ksl_change *change)
 {
 	const char *alone = change->after ? "came" : "went";
@@ -78,11 +87,13 @@ void ksl_comparison_write_json(const struct ksl_compared_metric *compared, struc
 
 	ksl_json_open_object(json, compared->metric->name);
 	add_differences(&values, &comparison->all);
+	add_open(&values, &comparison->all);
 	ksl_json_write_object(json, "all", &values);
 	ksl_json_open_array(json, "rows");
 	for (size_t i = 0; i < compared->rows_shown; i++) {
 		values.count = 0;
 		add_row(&values, &comparison->rows[i]);
+		add_open(&values, &comparison->rows[i]);
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);
@@ -102,6 +113,7 @@ static struct ksl_values csv_values(const char *metric, const struct ksl_change 
 	ksl_values_text(&values, "metric", metric);
 	add_row(&values, change);
 	ksl_values_text(&values, "unit", ksl_unit_name(unit));
+	add_open(&values, change);
 	return values;
 }
 

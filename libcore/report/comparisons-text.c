@@ -54,13 +54,19 @@ static void add_change(struct ksl_columns *columns, const struct ksl_change *cha
 	bool in_both = change->before && change->after;
 
 	for (enum ksl_run run = 0; run < KSL_RUNS; run++) {
-		if (!(run == KSL_BEFORE ? change->before : change->after))
+		const struct ksl_row *row = run == KSL_BEFORE ? change->before : change->after;
+
+		if (!row)
 			continue;
 		ksl_columns_cell(columns, in_both && run == KSL_AFTER ? "" : name_of(change).text);
 		ksl_columns_cell(columns, in_both ? ksl_run_names[run] : alone[run]);
 		for (size_t i = 0; i < KSL_COMPARED_STATISTICS; i++)
 			add_statistic(columns, &change->differences[i], run,
 				      i == KSL_COMPARED_COUNT ? NULL : &unit, marked);
+		ksl_columns_cell(columns,
+				 row->longest_open > row->stats.max
+					 ? ksl_format_duration((double)row->longest_open, unit).text
+					 : "");
 	}
 }
 
@@ -76,6 +82,7 @@ static bool write_rows(const struct ksl_compared_metric *compared, bool *marked,
 				KSL_ALIGN_RIGHT);
 		ksl_columns_add(&columns, "", KSL_ALIGN_LEFT);
 	}
+	ksl_columns_add(&columns, "still open", KSL_ALIGN_RIGHT);
 	for (size_t i = 0; i < compared->rows_shown; i++)
 		add_change(&columns, &comparison->rows[i], compared->unit, marked);
 	if (comparison->row_count > 1)

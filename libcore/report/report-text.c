@@ -5,6 +5,7 @@
 #include "libcore/report/summary.h"
 #include "libcore/report/writer.h"
 
+#define MOST_OPEN_WAITS 5
 #define BUCKETS_PER_LINE 4 /* a power of two */
 
 /* The columns of durations. Some appear only when the rows are sorted by them. */
@@ -102,11 +103,13 @@ static bool write_open_waits(const struct ksl_writing *writing, const struct ksl
 {
 	const struct ksl_open_wait *waits;
 	size_t count = ksl_table_open_waits(table, &waits);
-	size_t shown = writing->report->top ? KSL_MIN(writing->report->top, count) : count;
+	size_t most = writing->report->top ? KSL_MIN(writing->report->top, MOST_OPEN_WAITS)
+					   : MOST_OPEN_WAITS;
+	size_t shown = KSL_MIN(ksl_table_long_open_waits(table), most);
 	enum ksl_unit unit = writing->unit;
 	struct ksl_columns columns = {0};
 
-	add_identity_columns(&columns, "still waiting at the end");
+	add_identity_columns(&columns, "still open at the end");
 	ksl_columns_add(&columns, "at least", KSL_ALIGN_RIGHT);
 	ksl_columns_add(&columns, "since", KSL_ALIGN_RIGHT);
 	for (size_t i = 0; i < shown; i++) {
@@ -119,7 +122,10 @@ static bool write_open_waits(const struct ksl_writing *writing, const struct ksl
 	}
 	if (!ksl_columns_write(&columns, writing->stream))
 		return false;
-	ksl_write_left_out(writing->stream, count - shown, "open wait");
+	if (shown < count)
+		fprintf(writing->stream, "  %s%s open at the end, for at most %s so far\n",
+			ksl_format_count(count - shown).text, shown ? " more" : "",
+			ksl_format_duration((double)waits[shown].at_least, unit).text);
 	return true;
 }
 

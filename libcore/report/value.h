@@ -6,7 +6,7 @@
 
 #include <kslatency.h>
 
-#define KSL_MAX_VALUES 24
+#define KSL_MAX_VALUES 28
 
 enum ksl_value_kind {
 	KSL_VALUE_NONE, /* null in JSON, an empty cell in CSV */

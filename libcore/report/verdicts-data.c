@@ -47,17 +47,26 @@ static void add_reading(struct ksl_values *values, const struct ksl_budget *budg
 	ksl_values_boolean(values, "few", count < ksl_samples_needed(budget->statistic));
 }
 
+static void add_unmeasured(struct ksl_values *values, struct ksl_unmeasured counts,
+			   const char *open_key)
+{
+	ksl_values_number(values, "dropped", (int64_t)counts.dropped);
+	ksl_values_number(values, open_key, (int64_t)counts.open);
+}
+
 static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 {
 	struct ksl_values values = {0};
 
 	ksl_json_open_object(json, NULL);
 	add_verdict(&values, verdict);
+	add_unmeasured(&values, verdict->unmeasured, "open");
 	ksl_json_write_members(json, &values);
 	ksl_json_open_array(json, "rows");
 	for (size_t i = 0; i < verdict->readings.count; i++) {
 		values.count = 0;
 		add_reading(&values, verdict->budget, &verdict->readings.items[i]);
+		add_unmeasured(&values, verdict->readings.items[i].unmeasured, "open_count");
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);
@@ -94,6 +103,9 @@ static struct ksl_values csv_values(const struct ksl_verdict *verdict, size_t in
 		    exists ? &verdict->readings.items[index] : &(struct ksl_reading){0});
 	for (size_t i = first; !exists && i < values.count; i++)
 		values.items[i].kind = KSL_VALUE_NONE;
+	add_unmeasured(&values,
+		       exists ? verdict->readings.items[index].unmeasured : verdict->unmeasured,
+		       "open_count");
 	return values;
 }
 

@@ -17,23 +17,22 @@ static struct ksl_label format_value(const struct ksl_verdict *verdict, double v
 }
 
 static void write_reading(const struct ksl_verdict *verdict, const struct ksl_reading *reading,
-			  const struct ksl_analysis *before, FILE *stream)
+			  FILE *stream)
 {
 	enum ksl_order statistic = verdict->budget->statistic;
 	uint64_t count = reading->row.stats.count;
+	const char *if_open = statistic == KSL_SORT_MAX ? "still open at the end, for " : "";
+	bool is_one_interval = reading->open && statistic == KSL_SORT_MAX;
 
-	fprintf(stream, INDENT "%s: %s %s", ksl_describe_row(&reading->row).text,
-		reading->open ? "still waiting at the end, for" : ksl_order_name(statistic),
+	fprintf(stream, INDENT "%s: %s%s%s", ksl_describe_row(&reading->row).text,
+		is_one_interval ? if_open : ksl_order_name(statistic), is_one_interval ? "" : " ",
 		format_value(verdict, reading->value).text);
-	if (!reading->open && statistic != KSL_SORT_COUNT)
-		fprintf(stream, " of %s sample%s%s", ksl_format_count(count).text,
-			ksl_plural(count),
+	if (!is_one_interval && statistic != KSL_SORT_COUNT)
+		fprintf(stream, " of %s sample%s%s%s", ksl_format_count(count).text,
+			ksl_plural(count), reading->open ? " and what is still open" : "",
 			count < ksl_samples_needed(statistic) ? " (too few to rely on)" : "");
 	if (verdict->budget->relative)
-		fprintf(stream, "; before %s%s",
-			ksl_baseline_is_open(verdict->budget, reading, before)
-				? "still waiting at the end, for "
-				: "",
+		fprintf(stream, "; before %s%s", reading->baseline_open ? if_open : "",
 			format_value(verdict, reading->baseline).text);
 	if (reading->baseline > 0)
 		fprintf(stream, " (%s)",
@@ -66,21 +65,7 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 		ksl_format_share(blame->causes->share).text);
 }
 
-/* A dropped interval may have been the one that breaks the limit. */
-static void write_drops(const struct ksl_verdict *verdict, FILE *stream)
-{
-	const struct ksl_series *series = verdict->readings.items->worst.series;
-	const struct ksl_drop *drops;
-	size_t count = ksl_series_drops(series, &drops);
-
-	if (count)
-		fprintf(stream,
-			INDENT "%s dropped in the whole trace:", ksl_series_metric(series)->name);
-	ksl_write_drops(stream, drops, count);
-}
-
-static void write_verdict(const struct ksl_verdict *verdict, const struct ksl_analysis *before,
-			  FILE *stream)
+static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 {
 	const char *word = ksl_verdict_has_doubt(verdict) ? "UNPROVEN" : "holds";
 	size_t shown = KSL_MIN(verdict->readings.count, 1);
@@ -90,7 +75,7 @@ static void write_verdict(const struct ksl_verdict *verdict, const struct ksl_an
 	fprintf(stream, "%-*s%s\n", (int)strlen(INDENT), verdict->broken ? "BROKEN" : word,
 		verdict->budget->text);
 	for (size_t i = 0; i < shown; i++) {
-		write_reading(verdict, &verdict->readings.items[i], before, stream);
+		write_reading(verdict, &verdict->readings.items[i], stream);
 		if (!i && verdict->explanation)
 			write_cause(verdict, stream);
 	}
@@ -98,10 +83,11 @@ static void write_verdict(const struct ksl_verdict *verdict, const struct ksl_an
 		fprintf(stream, INDENT "... and %s more row%s\n",
 			ksl_format_count(verdict->broken - shown).text,
 			ksl_plural(verdict->broken - shown));
+	fprintf(stream, INDENT "Not measured: %s dropped, %s open\n",
+		ksl_format_count(verdict->unmeasured.dropped).text,
+		ksl_format_count(verdict->unmeasured.open).text);
 	if (ksl_verdict_has_doubt(verdict))
 		fprintf(stream, INDENT "Missing evidence: %s\n", verdict->doubt.message);
-	else if (!verdict->broken && shown)
-		write_drops(verdict, stream);
 }
 
 void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
@@ -109,7 +95,7 @@ void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
 	struct ksl_budget_counts counts = ksl_verdicts_count(verdicts);
 
 	for (size_t i = 0; i < verdicts->count; i++)
-		write_verdict(&verdicts->items[i], verdicts->before, stream);
+		write_verdict(&verdicts->items[i], stream);
 	fprintf(stream, "\n%zu budget%s: %zu broken, %zu unproven, %zu held.\n", verdicts->count,
 		ksl_plural(verdicts->count), counts.broken, counts.unproven, counts.held);
 }

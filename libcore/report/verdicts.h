@@ -7,11 +7,7 @@
 #include "libcore/budget/verdict.h"
 #include "libcore/report/json.h"
 
-typedef struct {
-	struct ksl_verdict *items;
-	size_t count, capacity;
-	const struct ksl_analysis *before; /* NULL without a baseline */
-} ksl_verdict_list;
+typedef KSL_ARRAY(struct ksl_verdict) ksl_verdict_list;
 
 struct ksl_budget_counts ksl_verdicts_count(const ksl_verdict_list *verdicts);
 void ksl_verdicts_release(ksl_verdict_list *verdicts);

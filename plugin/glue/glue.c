@@ -6,6 +6,8 @@
  */
 #include "plugin/glue/glue.h"
 
+#include "plugin/entries/ranks.h"
+
 /* By stream id. */
 static struct {
 	load_entries_func load_entries;
@@ -38,6 +40,8 @@ static ssize_t load_entries(struct kshark_data_stream *stream, struct kshark_con
 
 	for (ssize_t row = 0; row < count; row++)
 		ksl_tally_entry(&tally, stream, (*rows)[row]);
+	if (count > 0)
+		ksl_ranks_load(stream->stream_id, *rows, (size_t)count);
 	ksl_on_load_end(stream, tally);
 	return count;
 }
@@ -72,6 +76,7 @@ static int close_stream(struct kshark_data_stream *stream)
 	struct kshark_generic_stream_interface *methods = stream->interface;
 
 	ksl_on_stream_close(stream);
+	ksl_ranks_load(stream->stream_id, NULL, 0);
 	methods->load_entries = wrapped[stream->stream_id].load_entries;
 	methods->get_info = wrapped[stream->stream_id].get_info;
 	kshark_unregister_draw_handler(stream, ksl_on_draw);

@@ -83,8 +83,9 @@ TEST(verdicts_are_in_json_and_csv_and_in_the_log)
 	assert_int_equal(number_at(verdict, "/rows/0/limit"), 1000);
 	assert_int_equal(number_at(verdict, "/sample/duration"), 12097043);
 	assert_string_equal(text_at(verdict, "/first_cause/name"), "sensor-poll");
-	assert_contains(expect(1, "kslatency check $BEFORE -f csv" GATE).out,
-			",broken,,ns,cyclictest,171,,19,1446,12097043,5000000,,true,false,false\n");
+	assert_contains(
+		expect(1, "kslatency check $BEFORE -f csv" GATE).out,
+		",broken,,ns,cyclictest,171,,19,1446,12097043,5000000,,true,false,false,0,0\n");
 }
 
 TEST(missing_evidence_never_passes)
@@ -218,7 +219,7 @@ TEST(a_row_is_never_hidden_by_another)
 		expect(1, "kslatency check open.txt -p 'op: begin(common_pid) -> end(common_pid)' "
 			  "-b 'op[db].max < 1ms'")
 			.out,
-		"still waiting at the end, for 5.000 s");
+		"still open at the end, for 5.000 s");
 }
 
 TEST(damage_is_the_first_reason_given)
@@ -253,10 +254,10 @@ TEST(a_verdict_tells_what_it_rests_on)
 		"sed '2s/next_pid=1/next_pid=2/; 2s/next_comm=a/next_comm=b/' quick.txt >stuck.txt");
 	assert_contains(
 		output_of("kslatency compare stuck.txt quick.txt -b 'wakeup[a].max < +10%'"),
-		"before still waiting at the end, for 10.00 us");
+		"before still open at the end, for 10.00 us");
 	assert_contains(shell("kslatency explain stuck.txt -f csv").err, "CSV leaves out 1 wait ");
 	assert_contains(output_of("kslatency check $LOST -b 'wakeup.max < 9s' --allow-gaps"),
-			"wakeup dropped in the whole trace: ");
+			" dropped, ");
 	assert_contains(expect(1, "kslatency compare $BEFORE $BEFORE -m irq -f csv" GATE).err,
 			"sensor-poll-167");
 }

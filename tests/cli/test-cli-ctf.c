@@ -225,7 +225,6 @@ TEST(a_cut_stream_gives_its_readable_part)
 		const char *part = output_of("kslatency events --cpu 1 t" TIMES);
 
 		assert_contains(info.err, "stream k_1 cannot be read to its end: it is cut short");
-		assert_int_equal(length_at(json, "/trace/warnings"), 1);
 		assert_int_equal(length_at(json, "/gaps"), 1);
 		assert_int_equal(number_at(json, "/gaps/0/cpu"), 1);
 		assert_true(strlen(part) > before && strncmp(part, whole, strlen(part)) == 0);

@@ -84,9 +84,11 @@ TEST(open_waits_are_listed)
 	assert_int_equal(number_at(wait, "/pid"), 15);
 	assert_string_equal(text_at(wait, "/since"), "5.684017834");
 	assert_int_equal(number_at(wait, "/at_least"), 531957);
-	assert_contains(
-		output_of("kslatency report" MORE("recorded/function-graph.dat") "| tr -s ' '"),
-		" rcu_preempt 15 nice 0 532.0 us 5.684017834\n");
+	const char *text =
+		output_of("kslatency report" MORE("recorded/function-graph.dat") "| tr -s ' '");
+
+	assert_contains(text, " schedule 103 nice 0 80.64 ms 5.603905121\n");
+	assert_contains(text, " open at the end, for at most 532.0 us so far\n");
 }
 
 TEST(ticks_are_never_called_time)

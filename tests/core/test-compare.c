@@ -127,7 +127,7 @@ TEST(different_wake_events_and_long_open_waits_are_noted)
 	assert_int_equal(comparison->note_count, 2);
 	assert_contains(comparison->notes[0],
 			"before: only sched_wakeup; after: only sched_waking");
-	assert_contains(comparison->notes[1], "b had been waiting for 99 ns");
+	assert_contains(comparison->notes[1], "b had been open for 99 ns");
 	ksl_comparison_free(comparison);
 	release(before, after);
 }
@@ -244,7 +244,7 @@ TEST(every_matching_row_must_hold)
 		      {"wakeup.max < 99 ticks", "unproven"}));
 }
 
-TEST(an_open_wait_can_break_a_maximum_but_not_prove_it)
+TEST(an_open_wait_can_break_any_statistic_but_not_prove_it)
 {
 	const struct wait *waits = WAITS({"a", 1, RT, 10}, {"b", 2, RT, -500});
 
@@ -252,7 +252,10 @@ TEST(an_open_wait_can_break_a_maximum_but_not_prove_it)
 			RULES({"wakeup.max < 500ns", "broken"}, {"wakeup.max < 501ns", "holds"},
 			      {"wakeup[b].max < 100ns", "broken"},
 			      {"wakeup[b].max < 1s", "unproven"},
-			      {"wakeup[a].max < 100ns", "holds"}, {"wakeup.p99 < 100ns", "holds"}));
+			      {"wakeup[a].max < 100ns", "holds"}, {"wakeup.p99 < 100ns", "broken"},
+			      {"wakeup.mean < 255ns", "broken"}, {"wakeup.mean <= 255ns", "holds"},
+			      {"wakeup.total < 510ns", "broken"}, {"wakeup.count < 2", "broken"},
+			      {"wakeup.min < 11ns", "holds"}));
 	assert_verdicts(run_of(waits), run_of(waits), RULES({"wakeup.max <= +0%", "holds"}));
 	assert_verdicts(run_of(WAITS({"a", 1, RT, 10})),
 			run_of(WAITS({"a", 5, RT, 10}, {"a", 6, RT, -12})),
@@ -305,7 +308,7 @@ int main(void)
 		cmocka_unit_test(different_wake_events_and_long_open_waits_are_noted),
 		cmocka_unit_test(a_run_equals_itself_and_swapping_runs_mirrors_them),
 		cmocka_unit_test(every_matching_row_must_hold),
-		cmocka_unit_test(an_open_wait_can_break_a_maximum_but_not_prove_it),
+		cmocka_unit_test(an_open_wait_can_break_any_statistic_but_not_prove_it),
 		cmocka_unit_test(relative_limits_are_exact_and_need_a_baseline),
 		cmocka_unit_test(a_row_is_marked_only_by_a_budget_that_names_it),
 	};

@@ -279,14 +279,15 @@ TEST(nobody_is_blamed_for_the_time_before_a_timer_was_armed)
 	const char *script =
 		"0 in 1; 90 hrtimer_start hrtimer=1 function=hrtimer_wakeup expires=10; 92 out 1 S;"
 		"95 hrtimer_expire_entry hrtimer=1 now=95; 96 waking 1; 110 in 1";
-	const struct ksl_explanation *e = explain_script("timer", script);
 
-	assert_parts(
-		e, "80 deadline past, timer hrtimer_wakeup not yet armed; 3 idle; 2 t1-1 (nice 0)");
+	assert_parts(explain_script("timer", script), "3 idle; 2 t1-1 (nice 0)");
+
+	const struct ksl_explanation *e = explain_script("timer-wakeup", script);
+
 	assert_contains(e->sentence,
-			"; the timer was armed 80 ns after its deadline, which is 94% of it.");
+			"; the timer was armed 80 ns after its deadline, which is 80% of it.");
 	assert_parts(
-		explain_script("timer-wakeup", script),
+		e,
 		"80 deadline past, timer hrtimer_wakeup not yet armed; 14 idle; 3 timer late, CPU in idle; "
 		"2 timer late, CPU in t1-1 (nice 0); 1 timer firing, in idle");
 }
@@ -450,9 +451,11 @@ TEST(a_cpu_that_never_switches_belongs_to_the_one_task_on_its_events)
 	assert_parts(explain(open_wait_of(
 			     "wakeup", "0 c1 in 2; 5 (3) other; 10 c1 waking 1 0; 90 (3) other")),
 		     "80 <...>-3");
-	assert_parts(explain(open_wait_of(
-			     "wakeup", "0 c1 in 2; 5 (4) other; 10 c1 waking 1 0; 90 (3) other")),
-		     "80 unknown");
+	assert_parts(
+		explain(open_wait_of(
+			"wakeup",
+			"0 c1 in 2; 5 (4) other; 6 (4) sched_migrate_task pid=5 dest_cpu=1; 10 c1 waking 1 0; 90 (3) other")),
+		"80 unknown");
 }
 
 TEST(a_cause_has_the_priority_of_most_of_its_time)

@@ -77,14 +77,15 @@ TEST(a_request_runs_from_its_last_issue_to_its_final_completion)
 	assert_samples(analyse_script(script), "block", "8:0 write=25");
 }
 
-TEST(requests_pair_by_operation_and_oldest_first)
+TEST(requests_pair_by_operation_and_a_new_issue_replaces_the_old)
 {
 	const char *script = RQ(0, issue, W, 100, 16) RQ(1, issue, RA, 7, 8) RQ(2, issue, R, 7, 8)
 		RQ(10, complete, RA, 7, 8) RQ(20, complete, R, 7, 8) RQ(900, complete, R, 100, 16);
 	const struct ksl_analysis *a = analyse_script(script);
 
-	assert_samples(a, "block", "8:0 read=9 8:0 read=18");
-	assert_string_equal(open_waits_of(a, "block"), "8:0 write=900");
+	assert_samples(a, "block", "8:0 read=8");
+	assert_string_equal(open_waits_of(a, "block"), "");
+	assert_int_equal(drops_of(a, "block", "its end may not have been recorded"), 1);
 }
 
 TEST(a_flush_pairs_although_its_sector_changes)
@@ -298,7 +299,9 @@ TEST(a_run_or_sleep_that_the_trace_cuts_off_is_time_spent)
 	assert_true(ksl_analysis_split_time(a, NULL, &split));
 	assert_memory_equal(split.durations, ((double[]){100, 0, 0, 90}), sizeof(split.durations));
 	assert_samples(a, "running", "t1=10");
-	assert_int_equal(drops_of(a, "sleep", "no end seen"), 1);
+	assert_string_equal(open_waits_of(a, "sleep"), "t1=90");
+	assert_string_equal(open_waits_of(a, "running"), "t2=90");
+	assert_string_equal(open_waits_of(a, "cpu-busy"), "CPU 0=100");
 }
 
 int main(void)
@@ -310,7 +313,7 @@ int main(void)
 		cmocka_unit_test(raw_and_named_events_of_one_syscall_make_one_sample),
 		cmocka_unit_test(exec_from_a_thread_ends_its_syscall_under_the_new_pid),
 		cmocka_unit_test(a_request_runs_from_its_last_issue_to_its_final_completion),
-		cmocka_unit_test(requests_pair_by_operation_and_oldest_first),
+		cmocka_unit_test(requests_pair_by_operation_and_a_new_issue_replaces_the_old),
 		cmocka_unit_test(a_flush_pairs_although_its_sector_changes),
 		cmocka_unit_test(a_lost_completion_does_not_shift_later_requests),
 		cmocka_unit_test(interrupts_nest_inside_a_softirq),

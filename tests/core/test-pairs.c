@@ -114,10 +114,9 @@ TEST(a_thread_s_wait_is_open_however_long_other_samples_are)
 		measure("p: begin(common_pid) -> end(common_pid)", script);
 
 	assert_string_equal(open_waits_of(analysis, "p"), "t7=49 t9=5");
-	assert_int_equal(drops_of(analysis, "p", KSL_DROP_NO_END), 0);
+	assert_int_equal(drops_of(analysis, "p", "no end seen"), 0);
 	analysis = measure("p: begin(comm) -> end(comm)", script);
-	assert_string_equal(open_waits_of(analysis, "p"), "");
-	assert_int_equal(drops_of(analysis, "p", KSL_DROP_NO_END), 2);
+	assert_string_equal(open_waits_of(analysis, "p"), "t7=49 t9=5");
 }
 
 TEST(a_gap_matters_wherever_an_event_could_have_been)

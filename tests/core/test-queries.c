@@ -27,15 +27,17 @@ TEST(a_selection_keeps_exactly_its_samples)
 		int64_t from = like.end - (int64_t)random_below(&seed, 500000000), max = 0;
 		struct ksl_selection *selection = ksl_selection_new();
 		size_t count = 0, in_rows = 0, found = KSL_LENGTH(worst);
+		char pid[16];
 
 		ksl_selection_set_range(selection, from, like.end);
-		assert_true(round % 2 || ksl_selection_add_task(selection, like.task));
+		snprintf(pid, sizeof(pid), "%d", like.pid);
+		assert_true(round % 2 || ksl_selection_add_task(selection, pid));
 		assert_true(round % 3 || ksl_selection_add_cpu(selection, like.cpu));
 		for (size_t i = 0; i < ksl_series_count(series); i++) {
 			struct ksl_sample sample = ksl_series_sample(series, i);
 
 			if (sample.end >= from && sample.end <= like.end &&
-			    (round % 2 || strcmp(sample.task, like.task) == 0) &&
+			    (round % 2 || sample.pid == like.pid) &&
 			    (round % 3 || sample.cpu == like.cpu)) {
 				count++;
 				max = KSL_MAX(max, sample.duration);

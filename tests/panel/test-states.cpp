@@ -93,7 +93,7 @@ private slots:
 		Workbench bench("");
 		bench.host.appendScript("10 waking 7; 20 in 7; 30 waking 8; 930 out 7 S");
 		bench.settle();
-		QCOMPARE(bench.find<QToolButton>("notes")->text(), "1 still waiting (900 ns)");
+		QCOMPARE(bench.find<QToolButton>("notes")->text(), "1 still open (900 ns)");
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")
 				->toPlainText()
 				.contains("t8-8, for at least 900 ns"));

@@ -10,7 +10,7 @@ namespace ksl {
 namespace {
 
 constexpr size_t mostMigrations = 20;
-constexpr size_t mostOpenWaits = 50;
+constexpr size_t mostOpenWaits = 10;
 
 } // namespace
 
@@ -98,9 +98,9 @@ void WhyPage::writeInvitation()
 			[this] { controller->jumpToWorst(); });
 
 	const ListingPtr &listing = controller->listing();
-	const size_t waits = listing ? std::min(listing->openWaits.size(), mostOpenWaits) : 0;
+	const size_t waits = listing ? std::min(listing->longOpenWaits, mostOpenWaits) : 0;
 	if (waits > 0)
-		addLine(tr("Still waiting when the trace ended:"));
+		addLine(tr("Still open when the trace ended:"));
 	for (size_t i = 0; i < waits; i++) {
 		const ksl_open_wait &wait = listing->openWaits[i];
 		addLink(QStringLiteral("  "), taskLabel(wait.name, wait.pid),

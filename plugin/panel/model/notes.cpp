@@ -101,14 +101,14 @@ void noteOpenWaits(Notes &notes, const Listing &listing, const Units &units)
 	const std::vector<ksl_open_wait> &waits = listing.openWaits;
 	if (waits.empty())
 		return;
-	QString headline = QObject::tr("%1 still waiting").arg(countText(waits.size()));
+	QString headline = QObject::tr("%1 still open").arg(countText(waits.size()));
 	if (waits.front().at_least > listing.all.stats.max) {
 		notes.serious = true;
 		headline += QStringLiteral(" (%1)").arg(units.duration(waits.front().at_least));
 	}
 	notes.headlines.append(headline);
-	listSome(notes, QObject::tr("Still waiting when the trace ended:"), waits.size(),
-		 [&](size_t i) {
+	listSome(notes, QObject::tr("Still open when the trace ended, the longest first:"),
+		 waits.size(), [&](size_t i) {
 			 return QObject::tr("%1, for at least %2 since %3")
 				 .arg(taskLabel(waits[i].name, waits[i].pid),
 				      units.duration(waits[i].at_least),

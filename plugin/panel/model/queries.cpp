@@ -52,6 +52,7 @@ ListingPtr arrange(const Subject &subject, const std::shared_ptr<ksl_table> &tab
 	const ksl_open_wait *waits = nullptr;
 	const size_t waitCount = ksl_table_open_waits(table.get(), &waits);
 	listing->openWaits.assign(waits, waits + waitCount);
+	listing->longOpenWaits = ksl_table_long_open_waits(table.get());
 	return listing;
 }
 

@@ -55,6 +55,7 @@ struct Listing {
 	std::vector<ksl_row> rows;
 	ksl_row all{};
 	std::vector<ksl_open_wait> openWaits;
+	size_t longOpenWaits = 0; // the first ones, which would be among the worst samples
 	bool hasPriorities = false;
 	AutomaticThreshold automaticThreshold;
 };
