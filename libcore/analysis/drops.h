@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Those that users see under one text stand together. */
 enum ksl_drop_reason {
 	KSL_DROP_GAP,
 	KSL_DROP_CPU_MISSING,

@@ -151,21 +151,24 @@ static bool is_any(const struct ksl_series *series, const struct ksl_stored_samp
 /* A gap has its own rule, so what it explains does not count again. */
 static bool sum_up_drops(struct ksl_series *series)
 {
+	uint64_t counts[KSL_DROP_REASONS] = {0};
+
 	for (size_t i = 0; i < series->dropped.count; i++) {
 		struct ksl_dropped *dropped = &series->dropped.items[i];
-		const struct ksl_drop_kind *kind = &ksl_drop_kinds[dropped->reason];
-		size_t at = 0;
 
-		dropped->weight =
-			(uint8_t)(overlaps_gap(series, &dropped->interval, NULL) ? KSL_DROP_HARMLESS
-										 : kind->weight);
-		while (at < series->drops.count &&
-		       strcmp(series->drops.items[at].reason, kind->text) != 0)
-			at++;
-		if (!KSL_COVER(series->drops, at))
+		dropped->weight = (uint8_t)(overlaps_gap(series, &dropped->interval, NULL)
+						    ? KSL_DROP_HARMLESS
+						    : ksl_drop_kinds[dropped->reason].weight);
+		counts[dropped->reason]++;
+	}
+	for (size_t reason = 0; reason < KSL_DROP_REASONS; reason++) {
+		struct ksl_drop drop = {ksl_drop_kinds[reason].text, counts[reason]};
+
+		if (reason + 1 < KSL_DROP_REASONS &&
+		    strcmp(drop.reason, ksl_drop_kinds[reason + 1].text) == 0)
+			counts[reason + 1] += drop.count;
+		else if (drop.count && !KSL_PUSH(series->drops, drop))
 			return false;
-		series->drops.items[at].reason = kind->text;
-		series->drops.items[at].count++;
 	}
 	return true;
 }

@@ -13,7 +13,8 @@ SCENARIO()
 	EXPECT_CONTAINS(eventCell(3, "Info"), "[1.000 ms sleep] comm=b");
 
 	clickRow("b-12");
-	EXPECT(jumpToWorst() == 1000000);
+	EXPECT_CONTAINS(text("detail-title"), "b-12");
+	trigger("jump-worst");
 	EXPECT(markerRow("A") == 1 && markerRow("B") == 3);
 	screenshot("simultaneous");
 }
