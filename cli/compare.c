@@ -3,7 +3,7 @@
 #include "cli/misses.h"
 #include "cli/screen.h"
 #include "cli/terminal.h"
-#include "libcore/compare/comparison.h"
+#include "libcore/query/compare/comparison.h"
 #include "libcore/report/comparisons.h"
 #include "libcore/report/summary.h"
 

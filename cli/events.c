@@ -41,7 +41,7 @@ static size_t find_deltas(struct listing *listing, const struct ksl_event *event
 		size_t index = ksl_series_ending_at(series, event, &track->place);
 
 		if (index != KSL_NO_SAMPLE &&
-		    track->filter.owners[series->samples.items[index].owner])
+		    track->filter.attributes[series->samples.items[index].attributes_id])
 			listing->deltas[count++] = ksl_series_sample(series, index);
 	}
 	return count;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/misses.h"
 #include "cli/terminal.h"
-#include "libcore/explain/blame.h"
+#include "libcore/query/explain/blame.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/explanation-json.h"

@@ -2,7 +2,7 @@
 #include "cli/misses.h"
 
 #include "libcore/base/text.h"
-#include "libcore/pair/measure.h"
+#include "libcore/metrics/pair/measure.h"
 #include "libcore/query/selection.h"
 #include "libcore/report/summary.h"
 

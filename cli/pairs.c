@@ -3,7 +3,7 @@
 
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "libcore/pair/pair.h"
+#include "libcore/metrics/pair/pair.h"
 
 bool refuse_text(const char *source, const char *text, const struct ksl_error *cause,
 		 struct ksl_error *error)

@@ -4,7 +4,7 @@
 #ifndef KSL_ANALYSER_H
 #define KSL_ANALYSER_H
 
-#include "libcore/analysis/series.h"
+#include "libcore/engine/series.h"
 
 #define KSL_HOOK_FIELDS 8
 #define KSL_MAX_NEEDS 4
@@ -106,7 +106,5 @@ struct ksl_metric_kind {
 extern const struct ksl_metric_kind ksl_metric_kinds[];
 extern const struct ksl_analyser ksl_identity_analyser, ksl_cpu_history_analyser,
 	ksl_stack_analyser, ksl_timer_analyser;
-
-bool ksl_type_matches(const struct ksl_event_type *type, const char *events);
 
 #endif

@@ -3,8 +3,8 @@
 
 #include "libcore/analysis/options.h"
 #include "libcore/event/warnings.h"
-#include "libcore/history/history.h"
-#include "libcore/pair/measure.h"
+#include "libcore/metrics/pair/measure.h"
+#include "libcore/system/history/history.h"
 
 #include <stdlib.h>
 

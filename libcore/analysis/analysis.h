@@ -4,8 +4,8 @@
 #define KSL_ANALYSIS_H
 
 #include "libcore/analysis/analyser.h"
-#include "libcore/analysis/gaps.h"
-#include "libcore/analysis/tasks.h"
+#include "libcore/engine/gaps.h"
+#include "libcore/system/tasks.h"
 
 /* What only a later event can tell. When one contradicts what a pass assumed, the pass restarts. */
 struct ksl_hindsight {

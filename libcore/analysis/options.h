@@ -4,7 +4,7 @@
 #define KSL_OPTIONS_H
 
 #include "libcore/base/string-list.h"
-#include "libcore/pair/pair.h"
+#include "libcore/metrics/pair/pair.h"
 
 struct ksl_options {
 	struct ksl_strings metrics;

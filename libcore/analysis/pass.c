@@ -5,7 +5,6 @@
 #include "libcore/event/cursor.h"
 #include "libcore/event/warnings.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #define EVENTS_BETWEEN_CHECKS 16384
@@ -21,30 +20,6 @@ struct pass {
 	KSL_ARRAY(struct ksl_meter) meters;
 	KSL_ARRAY(struct binding) bindings; /* by type */
 };
-
-static bool matches_glob(const struct ksl_event_type *type, char *glob)
-{
-	char *colon = strchr(glob, ':');
-
-	if (!colon)
-		return fnmatch(glob, type->name, 0) == 0;
-	*colon = '\0';
-	return strcmp(glob, type->system) == 0 && fnmatch(colon + 1, type->name, 0) == 0;
-}
-
-bool ksl_type_matches(const struct ksl_event_type *type, const char *events)
-{
-	while (*events) {
-		int length = (int)strcspn(events, " ");
-		char glob[64];
-
-		snprintf(glob, sizeof(glob), "%.*s", length, events);
-		if (matches_glob(type, glob))
-			return true;
-		events += length + (events[length] == ' ');
-	}
-	return false;
-}
 
 static bool bind_field(const struct ksl_event_type *type, const char *request,
 		       struct ksl_field *bound)

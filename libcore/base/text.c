@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/text.h"
 
+#include "libcore/base/decimal.h"
+
 #include "libcore/base/utf8.h"
 
 #include <ctype.h>
@@ -224,4 +226,14 @@ void ksl_suggestion_append(const struct ksl_suggestion *suggestion, struct ksl_e
 {
 	if (suggestion->best)
 		ksl_error_append(error, "; did you mean %s?", suggestion->best);
+}
+
+struct ksl_label ksl_format_count(uint64_t count)
+{
+	return ksl_format_decimal(false, count, 0, true, "");
+}
+
+const char *ksl_plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
 }

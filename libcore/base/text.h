@@ -40,6 +40,11 @@ KSL_PRINTF(2) void ksl_buffer_printf(struct ksl_buffer *buffer, const char *form
 const char *ksl_buffer_string(struct ksl_buffer *buffer);
 void ksl_buffer_release(struct ksl_buffer *buffer);
 
+/* "8,460,112" */
+struct ksl_label ksl_format_count(uint64_t count);
+/* "" for 1, else "s". */
+const char *ksl_plural(uint64_t count);
+
 /* A printable copy for the caller to free, or NULL. */
 char *ksl_printable(struct ksl_text text);
 /* Copies as many whole characters as fit in `size` bytes, made printable. Line ends stay. */

@@ -3,7 +3,7 @@
 #define KSL_CONFIG_H
 
 #include "libcore/base/string-list.h"
-#include "libcore/pair/pair.h"
+#include "libcore/metrics/pair/pair.h"
 
 #define KSL_CONFIG_SCHEMA "kslatency-config/"
 #define KSL_CONFIG_VERSION 1

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/budget/budget.h"
 #include "libcore/config/config.h"
 #include "libcore/config/document.h"
+#include "libcore/query/budget/budget.h"
 
 #include <ctype.h>
 #include <stdlib.h>

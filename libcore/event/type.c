@@ -3,6 +3,7 @@
 
 #include "libcore/base/text.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 bool ksl_type_add_field(struct ksl_event_type *type, const struct ksl_field *field)
@@ -101,4 +102,28 @@ int64_t ksl_event_array_at(const struct ksl_event *event, const struct ksl_field
 		return 0;
 	return ksl_load(ksl_event_bytes(event, field).bytes + index * field->element_size,
 			field->element_size, field->is_signed, field->swap);
+}
+
+static bool matches_glob(const struct ksl_event_type *type, char *glob)
+{
+	char *colon = strchr(glob, ':');
+
+	if (!colon)
+		return fnmatch(glob, type->name, 0) == 0;
+	*colon = '\0';
+	return strcmp(glob, type->system) == 0 && fnmatch(colon + 1, type->name, 0) == 0;
+}
+
+bool ksl_type_matches(const struct ksl_event_type *type, const char *events)
+{
+	while (*events) {
+		int length = (int)strcspn(events, " ");
+		char glob[64];
+
+		snprintf(glob, sizeof(glob), "%.*s", length, events);
+		if (matches_glob(type, glob))
+			return true;
+		events += length + (events[length] == ' ');
+	}
+	return false;
 }

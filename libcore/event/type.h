@@ -58,6 +58,8 @@ bool ksl_type_add_field(struct ksl_event_type *type, const struct ksl_field *fie
 
 /* `name` is "name" or "system:name". */
 bool ksl_type_is(const struct ksl_event_type *type, const char *name);
+/* `events` is globs, each "name" or "system:name", separated by spaces. */
+bool ksl_type_matches(const struct ksl_event_type *type, const char *events);
 
 /* ksl_event_number(), for code that runs once per event. */
 static inline int64_t ksl_number(const struct ksl_event *event, const struct ksl_field *field)

@@ -5,7 +5,7 @@
 #define KSL_KEYED_H
 
 #include "libcore/analysis/analysis.h"
-#include "libcore/analysis/starts.h"
+#include "libcore/engine/starts.h"
 
 /* An analyser's state, or its first member. */
 struct ksl_keyed {

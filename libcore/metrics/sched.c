@@ -5,7 +5,7 @@
  */
 #include "libcore/metrics/sched.h"
 #include "libcore/event/warnings.h"
-#include "libcore/history/history.h"
+#include "libcore/system/history/history.h"
 
 #include <stdlib.h>
 

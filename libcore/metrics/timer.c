@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* `timer`, and `timer-wakeup`, which follows a sleeper's timer on to the sleeper's switch-in. */
-#include "libcore/history/history.h"
 #include "libcore/metrics/keyed.h"
 #include "libcore/metrics/timer-clocks.h"
+#include "libcore/system/history/history.h"
 
 #include <stdlib.h>
 

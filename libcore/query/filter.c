@@ -28,14 +28,14 @@ static bool row_passes(const struct ksl_selection *selection, const struct ksl_s
 	       (former && ksl_selection_has_row(selection, former));
 }
 
-static bool owner_passes(const struct ksl_selection *selection, const struct ksl_series *series,
-			 uint32_t owner)
+static bool attributes_pass(const struct ksl_selection *selection, const struct ksl_series *series,
+			    uint32_t attributes_id)
 {
 	const struct ksl_tasks *tasks = &series->analysis->tasks;
-	const struct ksl_subject *subject = &series->owners.items[owner].subject;
+	const struct ksl_subject *subject = &series->attributes.items[attributes_id].subject;
 	const char *former = former_name(series, subject);
 	int pid = tasks->all.items[subject->task].pid;
-	struct ksl_stored_sample sample = {.owner = owner};
+	struct ksl_stored_sample sample = {.attributes_id = attributes_id};
 
 	if (selection->one_row && selection->row_grouping != KSL_BY_CPU &&
 	    ksl_group_of(series, selection->row_grouping, &sample) != selection->row_key)
@@ -72,13 +72,14 @@ bool ksl_filter_init(struct ksl_filter *filter, const struct ksl_series *series,
 						  : ksl_series_seek(series, selection->to + 1),
 		.reaches_trace_end =
 			selection->from <= summary->end && selection->to >= summary->end,
-		.owners = ksl_array_new(series->owners.count, sizeof(bool)),
+		.attributes = ksl_array_new(series->attributes.count, sizeof(bool)),
 		.cpus = ksl_array_new((size_t)summary->cpus, sizeof(bool)),
 	};
-	if (!filter->owners || !filter->cpus)
+	if (!filter->attributes || !filter->cpus)
 		return false;
-	for (uint32_t owner = 0; owner < series->owners.count; owner++)
-		filter->owners[owner] = owner_passes(selection, series, owner);
+	for (uint32_t attributes_id = 0; attributes_id < series->attributes.count; attributes_id++)
+		filter->attributes[attributes_id] =
+			attributes_pass(selection, series, attributes_id);
 	for (int cpu = 0; cpu < summary->cpus; cpu++)
 		filter->cpus[cpu] = cpu_passes(selection, series, cpu);
 	return true;
@@ -86,7 +87,7 @@ bool ksl_filter_init(struct ksl_filter *filter, const struct ksl_series *series,
 
 void ksl_filter_release(struct ksl_filter *filter)
 {
-	free(filter->owners);
+	free(filter->attributes);
 	free(filter->cpus);
 	free(filter->by_former_name);
 }
@@ -103,14 +104,17 @@ bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
 		filter->cpus[cpu] = filter->cpus[cpu] && is_named(&row, context);
 	}
 	if (grouping == KSL_BY_CLASS &&
-	    !(filter->by_former_name = ksl_array_new(series->owners.count, sizeof(bool))))
+	    !(filter->by_former_name = ksl_array_new(series->attributes.count, sizeof(bool))))
 		return false;
-	for (uint32_t owner = 0; grouping != KSL_BY_CPU && owner < series->owners.count; owner++) {
-		const struct ksl_subject *subject = &series->owners.items[owner].subject;
+	for (uint32_t attributes_id = 0;
+	     grouping != KSL_BY_CPU && attributes_id < series->attributes.count; attributes_id++) {
+		const struct ksl_subject *subject =
+			&series->attributes.items[attributes_id].subject;
 		uint32_t key =
-			ksl_group_of(series, grouping, &(struct ksl_stored_sample){.owner = owner});
+			ksl_group_of(series, grouping,
+				     &(struct ksl_stored_sample){.attributes_id = attributes_id});
 
-		if (!filter->owners[owner] || key == KSL_UNKNOWN_ROW)
+		if (!filter->attributes[attributes_id] || key == KSL_UNKNOWN_ROW)
 			continue;
 
 		struct ksl_row row = ksl_group_row(series, grouping, key);
@@ -119,9 +123,9 @@ bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
 		if (is_named(&row, context))
 			continue;
 		row.name = has_names ? former_name(series, subject) : NULL;
-		filter->owners[owner] = row.name && is_named(&row, context);
+		filter->attributes[attributes_id] = row.name && is_named(&row, context);
 		if (filter->by_former_name)
-			filter->by_former_name[owner] = true;
+			filter->by_former_name[attributes_id] = true;
 	}
 	return true;
 }

@@ -11,8 +11,8 @@ struct ksl_filter {
 	const struct ksl_series *series;
 	size_t first, end; /* the samples in the time range */
 	bool reaches_trace_end;
-	bool *owners, *cpus;
-	bool *by_former_name; /* or NULL: owners that are pooled under the name at the time */
+	bool *attributes, *cpus;
+	bool *by_former_name; /* or NULL: attributes that are pooled under the name at the time */
 };
 
 /* Release it also when this fails. */
@@ -24,7 +24,7 @@ void ksl_filter_release(struct ksl_filter *filter);
 static inline bool ksl_filter_passes(const struct ksl_filter *filter,
 				     const struct ksl_stored_sample *sample)
 {
-	return filter->owners[sample->owner] &&
+	return filter->attributes[sample->attributes_id] &&
 	       filter->cpus[ksl_sample_cpu(filter->series, sample)];
 }
 
@@ -37,7 +37,7 @@ static inline uint32_t ksl_filter_group(const struct ksl_filter *filter, enum ks
 {
 	const struct ksl_subject *subject = ksl_subject_of(filter->series, sample);
 
-	if (filter->by_former_name && filter->by_former_name[sample->owner])
+	if (filter->by_former_name && filter->by_former_name[sample->attributes_id])
 		return ksl_class_of(subject->name, subject->prio);
 	return ksl_group_of(filter->series, grouping, sample);
 }

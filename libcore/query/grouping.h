@@ -27,7 +27,8 @@ static inline uint32_t ksl_class_of(uint32_t name, int prio)
 static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_grouping grouping,
 				    const struct ksl_stored_sample *sample)
 {
-	const struct ksl_subject *subject = &series->owners.items[sample->owner].subject;
+	const struct ksl_subject *subject =
+		&series->attributes.items[sample->attributes_id].subject;
 
 	switch (grouping) {
 	case KSL_BY_TASK:

@@ -42,7 +42,8 @@ static int lane_of(const struct ksl_series *series, enum ksl_lanes lanes,
 	return lanes == KSL_LANE_PER_CPU ? ksl_sample_cpu(series, sample) : 0;
 }
 
-/* A sample's lane follows from its CPU or from its owner, so each of those is looked up once. */
+/* A sample's lane follows from its CPU or from its attributes, so each of those is looked up once.
+ */
 struct placing {
 	const struct ksl_filter *filter;
 	enum ksl_lanes lanes;
@@ -64,7 +65,7 @@ static bool place_samples(struct ksl_peaks *peaks, struct placing placing, uint3
 			&placing.entries_plus_one[placing.lanes == KSL_LANE_PER_CPU
 							  ? (uint32_t)ksl_sample_cpu(filter->series,
 										     sample)
-							  : sample->owner];
+							  : sample->attributes_id];
 
 		if (!*entry) {
 			int lane = lane_of(filter->series, placing.lanes, sample);
@@ -130,7 +131,7 @@ static bool build_levels(struct ksl_peaks *peaks, size_t count)
 
 static bool build(struct ksl_peaks *peaks, const struct ksl_filter *filter, enum ksl_lanes lanes)
 {
-	size_t keys = KSL_MAX(filter->series->owners.count,
+	size_t keys = KSL_MAX(filter->series->attributes.count,
 			      (size_t)filter->series->analysis->summary.cpus);
 	struct placing placing = {filter, lanes, ksl_array_new(keys, sizeof(uint32_t))};
 

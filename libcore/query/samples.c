@@ -22,8 +22,9 @@ struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 				    const struct ksl_stored_sample *stored)
 {
 	const struct ksl_tasks *tasks = &series->analysis->tasks;
-	const struct ksl_owner *owner = &series->owners.items[stored->owner];
-	uint32_t task = owner->subject.task;
+	const struct ksl_attributes *attributes_id =
+		&series->attributes.items[stored->attributes_id];
+	uint32_t task = attributes_id->subject.task;
 	int cpu = ksl_sample_cpu(series, stored);
 	enum ksl_grouping rows = ksl_grouping_of(series, KSL_BY_ROW);
 
@@ -36,15 +37,15 @@ struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 		.row = ksl_group_name(series, rows, ksl_group_of(series, rows, stored)),
 		.task = task ? ksl_tasks_name(tasks, task) : NULL,
 		.pid = tasks->all.items[task].pid,
-		.prio = owner->subject.prio,
+		.prio = attributes_id->subject.prio,
 		.cpu = cpu,
 		.start_cpu = stored->start_cpu,
 		.end_cpu = stored->end_cpu,
-		.start_event = type_at(series, owner->start_type),
-		.end_event = type_at(series, owner->end_type),
+		.start_event = type_at(series, attributes_id->start_type),
+		.end_event = type_at(series, attributes_id->end_type),
 		.task_key = task,
-		.start_rank = owner->start_rank,
-		.end_rank = owner->end_rank,
+		.start_rank = attributes_id->start_rank,
+		.end_rank = attributes_id->end_rank,
 	};
 }
 

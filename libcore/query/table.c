@@ -3,7 +3,7 @@
 /* Statistics of the selected samples, for each group and for all. */
 #include "libcore/query/table.h"
 
-#include "libcore/delta/tally.h"
+#include "libcore/engine/tally.h"
 #include "libcore/query/filter.h"
 
 #include <stdlib.h>
@@ -25,8 +25,8 @@ struct builder {
 	struct group all;
 	struct group *groups;
 	size_t group_count;
-	uint64_t *owner_counts; /* of the selected samples */
-	int64_t *durations;	/* group after group */
+	uint64_t *counts_by_attributes; /* of the selected samples */
+	int64_t *durations;		/* group after group */
 };
 
 static inline void count_sample(struct group *group, const struct ksl_stored_sample *sample,
@@ -49,7 +49,7 @@ static void tally_samples(struct builder *builder)
 		count_sample(&all, sample, i);
 		count_sample(&builder->groups[ksl_filter_group(&filter, builder->grouping, sample)],
 			     sample, i);
-		builder->owner_counts[sample->owner]++;
+		builder->counts_by_attributes[sample->attributes_id]++;
 	}
 	builder->all = all;
 }
@@ -100,11 +100,12 @@ static bool choose_priorities(struct builder *builder)
 
 	if (builder->grouping == KSL_BY_ROW || builder->grouping == KSL_BY_CPU)
 		return true;
-	for (uint32_t owner = 0; chosen && owner < series->owners.count; owner++) {
-		struct ksl_subject subject = series->owners.items[owner].subject;
-		struct ksl_stored_sample sample = {.owner = owner};
+	for (uint32_t attributes_id = 0; chosen && attributes_id < series->attributes.count;
+	     attributes_id++) {
+		struct ksl_subject subject = series->attributes.items[attributes_id].subject;
+		struct ksl_stored_sample sample = {.attributes_id = attributes_id};
 
-		if (!builder->owner_counts[owner] || subject.prio == KSL_NO_PRIO)
+		if (!builder->counts_by_attributes[attributes_id] || subject.prio == KSL_NO_PRIO)
 			continue;
 
 		uint32_t key = ksl_filter_group(&builder->filter, builder->grouping, &sample);
@@ -118,7 +119,7 @@ static bool choose_priorities(struct builder *builder)
 			uint64_t *count = ksl_map_put(&counts, pair, sizeof(pair));
 
 			chosen = count != NULL;
-			weight = count ? *count += builder->owner_counts[owner] : 0;
+			weight = count ? *count += builder->counts_by_attributes[attributes_id] : 0;
 		}
 		offer_prio(&builder->groups[key], subject.prio, weight);
 	}
@@ -202,9 +203,9 @@ struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_groupin
 
 	builder.group_count = ksl_group_count(series, builder.grouping);
 	builder.groups = ksl_array_new(builder.group_count, sizeof(*builder.groups));
-	builder.owner_counts = ksl_array_new(series->owners.count, sizeof(uint64_t));
+	builder.counts_by_attributes = ksl_array_new(series->attributes.count, sizeof(uint64_t));
 
-	bool built = table && builder.groups && builder.owner_counts;
+	bool built = table && builder.groups && builder.counts_by_attributes;
 
 	if (built) {
 		tally_samples(&builder);
@@ -212,7 +213,7 @@ struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_groupin
 			add_open_waits(table, &builder) && add_rows(table, &builder);
 	}
 	free(builder.groups);
-	free(builder.owner_counts);
+	free(builder.counts_by_attributes);
 	free(builder.durations);
 	if (built)
 		return table;

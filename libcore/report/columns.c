@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/report/columns.h"
 
-#include "libcore/format/decimal.h"
+#include "libcore/base/decimal.h"
 
 #include <assert.h>
 #include <locale.h>
@@ -37,16 +37,6 @@ size_t ksl_display_width(const char *text)
 	while (text[ascii] && (unsigned char)text[ascii] < 0x80)
 		ascii++;
 	return text[ascii] ? ascii + unicode_width(text + ascii) : ascii;
-}
-
-struct ksl_label ksl_format_count(uint64_t count)
-{
-	return ksl_format_decimal(false, count, 0, true, "");
-}
-
-const char *ksl_plural(uint64_t count)
-{
-	return count == 1 ? "" : "s";
 }
 
 void ksl_columns_add(struct ksl_columns *columns, const char *title, enum ksl_alignment alignment)

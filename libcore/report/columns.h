@@ -33,9 +33,5 @@ void ksl_write_drops(FILE *stream, const struct ksl_drop *drops, size_t count);
 
 /* The terminal cells that printable UTF-8 takes, whatever the program's locale is. */
 size_t ksl_display_width(const char *text);
-/* "8,460,112" */
-struct ksl_label ksl_format_count(uint64_t count);
-/* "" for 1, else "s". */
-const char *ksl_plural(uint64_t count);
 
 #endif

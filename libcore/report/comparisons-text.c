@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/budget/readings.h"
-#include "libcore/compare/comparison.h"
+#include "libcore/query/budget/tested-rows.h"
+#include "libcore/query/compare/comparison.h"
 #include "libcore/query/table.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/comparisons.h"

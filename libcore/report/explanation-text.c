@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* Explanations and blame, for people. */
-#include "libcore/explain/wording.h"
+#include "libcore/query/explain/wording.h"
 #include "libcore/report/columns.h"
 
 #define MOST_PARTS 8

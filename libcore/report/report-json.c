@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/pair/measure.h"
+#include "libcore/metrics/pair/measure.h"
 #include "libcore/report/writer.h"
 
 static bool begin(struct ksl_writing *writing)

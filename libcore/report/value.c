@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/report/value.h"
 
-#include "libcore/format/decimal.h"
+#include "libcore/base/decimal.h"
 
 #include <assert.h>
 #include <math.h>

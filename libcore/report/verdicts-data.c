@@ -29,21 +29,21 @@ static void add_amount(struct ksl_values *values, const char *key, double amount
 		*decimals = '\0';
 }
 
-static void add_reading(struct ksl_values *values, const struct ksl_budget *budget,
-			const struct ksl_reading *reading)
+static void add_tested_row(struct ksl_values *values, const struct ksl_budget *budget,
+			   const struct ksl_tested_row *result)
 {
-	uint64_t count = reading->row.stats.count;
+	uint64_t count = result->row.stats.count;
 
-	ksl_values_identity(values, &reading->row);
+	ksl_values_identity(values, &result->row);
 	ksl_values_number(values, "count", (int64_t)count);
-	add_amount(values, "value", reading->value);
-	add_amount(values, "limit", reading->limit);
+	add_amount(values, "value", result->value);
+	add_amount(values, "limit", result->limit);
 	if (budget->relative)
-		add_amount(values, "baseline", reading->baseline);
+		add_amount(values, "baseline", result->baseline);
 	else
 		ksl_values_text(values, "baseline", NULL);
-	ksl_values_boolean(values, "broken", reading->broken);
-	ksl_values_boolean(values, "open", reading->open);
+	ksl_values_boolean(values, "broken", result->broken);
+	ksl_values_boolean(values, "open", result->open);
 	ksl_values_boolean(values, "few", count < ksl_samples_needed(budget->statistic));
 }
 
@@ -63,10 +63,10 @@ static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 	add_unmeasured(&values, verdict->unmeasured, "open");
 	ksl_json_write_members(json, &values);
 	ksl_json_open_array(json, "rows");
-	for (size_t i = 0; i < verdict->readings.count; i++) {
+	for (size_t i = 0; i < verdict->tested.count; i++) {
 		values.count = 0;
-		add_reading(&values, verdict->budget, &verdict->readings.items[i]);
-		add_unmeasured(&values, verdict->readings.items[i].unmeasured, "open_count");
+		add_tested_row(&values, verdict->budget, &verdict->tested.items[i]);
+		add_unmeasured(&values, verdict->tested.items[i].unmeasured, "open_count");
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);
@@ -88,10 +88,10 @@ void ksl_verdicts_write_json(const ksl_verdict_list *verdicts, struct ksl_json *
 	ksl_json_close_array(json);
 }
 
-/* A verdict without readings has one line all the same. */
+/* A verdict without rows has one line all the same. */
 static struct ksl_values csv_values(const struct ksl_verdict *verdict, size_t index)
 {
-	bool exists = index < verdict->readings.count;
+	bool exists = index < verdict->tested.count;
 	struct ksl_values values = {0};
 
 	add_verdict(&values, verdict);
@@ -99,12 +99,12 @@ static struct ksl_values csv_values(const struct ksl_verdict *verdict, size_t in
 
 	size_t first = values.count;
 
-	add_reading(&values, verdict->budget,
-		    exists ? &verdict->readings.items[index] : &(struct ksl_reading){0});
+	add_tested_row(&values, verdict->budget,
+		       exists ? &verdict->tested.items[index] : &(struct ksl_tested_row){0});
 	for (size_t i = first; !exists && i < values.count; i++)
 		values.items[i].kind = KSL_VALUE_NONE;
 	add_unmeasured(&values,
-		       exists ? verdict->readings.items[index].unmeasured : verdict->unmeasured,
+		       exists ? verdict->tested.items[index].unmeasured : verdict->unmeasured,
 		       "open_count");
 	return values;
 }
@@ -114,7 +114,7 @@ void ksl_verdicts_write_csv(const ksl_verdict_list *verdicts, FILE *stream)
 	for (size_t i = 0; i < verdicts->count; i++) {
 		const struct ksl_verdict *verdict = &verdicts->items[i];
 
-		for (size_t row = 0; row < KSL_MAX(verdict->readings.count, 1); row++) {
+		for (size_t row = 0; row < KSL_MAX(verdict->tested.count, 1); row++) {
 			struct ksl_values values = csv_values(verdict, row);
 
 			if (!i && !row)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/budget/readings.h"
-#include "libcore/explain/wording.h"
+#include "libcore/query/budget/tested-rows.h"
+#include "libcore/query/explain/wording.h"
 #include "libcore/query/table.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/comparisons.h"
@@ -16,30 +16,30 @@ static struct ksl_label format_value(const struct ksl_verdict *verdict, double v
 		       : ksl_format_duration(value, verdict->unit);
 }
 
-static void write_reading(const struct ksl_verdict *verdict, const struct ksl_reading *reading,
-			  FILE *stream)
+static void write_tested_row(const struct ksl_verdict *verdict, const struct ksl_tested_row *result,
+			     FILE *stream)
 {
 	enum ksl_order statistic = verdict->budget->statistic;
-	uint64_t count = reading->row.stats.count;
+	uint64_t count = result->row.stats.count;
 	const char *if_open = statistic == KSL_SORT_MAX ? "still open at the end, for " : "";
-	bool is_one_interval = reading->open && statistic == KSL_SORT_MAX;
+	bool is_one_interval = result->open && statistic == KSL_SORT_MAX;
 
-	fprintf(stream, INDENT "%s: %s%s%s", ksl_describe_row(&reading->row).text,
+	fprintf(stream, INDENT "%s: %s%s%s", ksl_describe_row(&result->row).text,
 		is_one_interval ? if_open : ksl_order_name(statistic), is_one_interval ? "" : " ",
-		format_value(verdict, reading->value).text);
+		format_value(verdict, result->value).text);
 	if (!is_one_interval && statistic != KSL_SORT_COUNT)
 		fprintf(stream, " of %s sample%s%s%s", ksl_format_count(count).text,
-			ksl_plural(count), reading->open ? " and what is still open" : "",
+			ksl_plural(count), result->open ? " and what is still open" : "",
 			count < ksl_samples_needed(statistic) ? " (too few to rely on)" : "");
 	if (verdict->budget->relative)
-		fprintf(stream, "; before %s%s", reading->baseline_open ? if_open : "",
-			format_value(verdict, reading->baseline).text);
-	if (reading->baseline > 0)
+		fprintf(stream, "; before %s%s", result->baseline_open ? if_open : "",
+			format_value(verdict, result->baseline).text);
+	if (result->baseline > 0)
 		fprintf(stream, " (%s)",
-			ksl_format_change(reading->value / reading->baseline - 1).text);
-	if (!verdict->broken && verdict->readings.count > 1)
+			ksl_format_change(result->value / result->baseline - 1).text);
+	if (!verdict->broken && verdict->tested.count > 1)
 		fprintf(stream, "; the closest of %s rows",
-			ksl_format_count(verdict->readings.count).text);
+			ksl_format_count(verdict->tested.count).text);
 	putc('\n', stream);
 }
 
@@ -68,14 +68,14 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 {
 	const char *word = ksl_verdict_has_doubt(verdict) ? "UNPROVEN" : "holds";
-	size_t shown = KSL_MIN(verdict->readings.count, 1);
+	size_t shown = KSL_MIN(verdict->tested.count, 1);
 
 	if (verdict->broken)
 		shown = KSL_MIN(verdict->broken, MOST_BROKEN_ROWS);
 	fprintf(stream, "%-*s%s\n", (int)strlen(INDENT), verdict->broken ? "BROKEN" : word,
 		verdict->budget->text);
 	for (size_t i = 0; i < shown; i++) {
-		write_reading(verdict, &verdict->readings.items[i], stream);
+		write_tested_row(verdict, &verdict->tested.items[i], stream);
 		if (!i && verdict->explanation)
 			write_cause(verdict, stream);
 	}

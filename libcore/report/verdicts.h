@@ -4,7 +4,7 @@
 #ifndef KSL_VERDICTS_H
 #define KSL_VERDICTS_H
 
-#include "libcore/budget/verdict.h"
+#include "libcore/query/budget/verdict.h"
 #include "libcore/report/json.h"
 
 typedef KSL_ARRAY(struct ksl_verdict) ksl_verdict_list;

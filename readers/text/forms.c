@@ -4,7 +4,7 @@
  * How kernels and trace-cmd print the events whose labels are missing, are not the names of their
  * fields, or could be part of a task's name. The fields are named as in trace.dat.
  */
-#include "libcore/analysis/analyser.h"
+#include "libcore/event/type.h"
 #include "readers/text/values.h"
 
 #define SWITCH "prev_comm prev_pid prev_prio prev_state next_comm next_pid next_prio"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* `check` and `compare`, as a CI job uses them. */
-#include "libcore/budget/readings.h"
+#include "libcore/query/budget/tested-rows.h"
 #include "tests/cli/shell.h"
 #include "tests/support/dat-writer.h"
 

@@ -2,7 +2,7 @@
 
 /* Comparisons and budgets, on scripted runs. */
 #include "libcore/base/text.h"
-#include "libcore/budget/verdict.h"
+#include "libcore/query/budget/verdict.h"
 #include "tests/support/script.h"
 
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #include "tests/support/script.h"
 
 #include "libcore/base/text.h"
-#include "libcore/explain/blame.h"
-#include "libcore/explain/causes.h"
+#include "libcore/query/explain/blame.h"
+#include "libcore/query/explain/causes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/analysis/series.h"
+#include "libcore/base/array.h"
 #include "libcore/base/text.h"
 #include "tests/support/script.h"
 

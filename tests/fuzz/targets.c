@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "tests/fuzz/targets.h"
 
-#include "libcore/budget/verdict.h"
+#include "libcore/query/budget/verdict.h"
 #include "tests/fuzz/scene.h"
 
 #include <json.h>

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/base/map.h"
+#include "libcore/engine/key.h"
+#include "libcore/engine/tally.h"
+
+#include <stdlib.h>
+
+typedef KSL_ARRAY(int64_t) duration_list;
+
+struct ksl_delta {
+	int64_t since;
+	bool open;
+	bool keeps_samples; /* then a duration_list follows */
+	struct ksl_tally tally;
+	duration_list samples[];
+};
+
+struct ksl_deltas {
+	struct ksl_map map;
+	size_t key_parts;
+	bool keeps_samples;
+	struct ksl_packed_key *scratch; /* apart, so that a look-up can take a const engine */
+};
+
+struct ksl_deltas *ksl_deltas_new(size_t key_parts, unsigned int options)
+{
+	if (key_parts < 1 || key_parts > KSL_MAX_KEY_PARTS)
+		return NULL;
+
+	struct ksl_deltas *deltas = malloc(sizeof(*deltas));
+
+	if (!deltas)
+		return NULL;
+	*deltas = (struct ksl_deltas){
+		.map = KSL_MAP(struct ksl_delta),
+		.key_parts = key_parts,
+		.keeps_samples = options & KSL_KEEP_SAMPLES,
+		.scratch = calloc(1, sizeof(*deltas->scratch)),
+	};
+	if (deltas->keeps_samples)
+		deltas->map.value_size += sizeof(duration_list);
+	if (!deltas->scratch) {
+		free(deltas);
+		return NULL;
+	}
+	return deltas;
+}
+
+static void release_samples(struct ksl_delta *delta)
+{
+	if (delta->keeps_samples)
+		free(delta->samples->items);
+}
+
+void ksl_deltas_free(struct ksl_deltas *deltas)
+{
+	if (!deltas)
+		return;
+	for (uint32_t entry = 0; entry < deltas->map.count; entry++)
+		release_samples(ksl_map_value(&deltas->map, entry));
+	ksl_map_release(&deltas->map);
+	ksl_buffer_release(&deltas->scratch->bytes);
+	free(deltas->scratch);
+	free(deltas);
+}
+
+static const struct ksl_buffer *pack(const struct ksl_deltas *deltas, const struct ksl_key *key)
+{
+	struct ksl_packed_key *packed = deltas->scratch;
+
+	packed->bytes.failed = false;
+	ksl_key_begin(packed);
+	for (size_t part = 0; part < deltas->key_parts; part++) {
+		if (key[part].string)
+			ksl_key_add_text(packed, ksl_text_of(key[part].string));
+		else
+			ksl_key_add_number(packed, key[part].number);
+	}
+	return ksl_key_finish(packed) ? &packed->bytes : NULL;
+}
+
+static uint32_t find_entry(const struct ksl_deltas *deltas, const struct ksl_key *key)
+{
+	const struct ksl_buffer *packed = pack(deltas, key);
+
+	return packed ? ksl_map_find(&deltas->map, packed->items, packed->count) : KSL_MAP_NONE;
+}
+
+static bool open_interval(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time,
+			  bool replace)
+{
+	const struct ksl_buffer *packed = pack(deltas, key);
+	struct ksl_delta *delta =
+		packed ? ksl_map_put(&deltas->map, packed->items, packed->count) : NULL;
+
+	if (!delta)
+		return false;
+	if (replace || !delta->open)
+		delta->since = time;
+	delta->open = true;
+	delta->keeps_samples = deltas->keeps_samples;
+	return true;
+}
+
+bool ksl_deltas_start(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time)
+{
+	return open_interval(deltas, key, time, true);
+}
+
+bool ksl_deltas_continue(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time)
+{
+	return open_interval(deltas, key, time, false);
+}
+
+int64_t ksl_deltas_stop(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time)
+{
+	struct ksl_delta *delta = ksl_map_value(&deltas->map, find_entry(deltas, key));
+	int64_t duration;
+
+	if (!delta || !delta->open)
+		return deltas->scratch->bytes.failed ? KSL_STOP_NO_MEMORY : KSL_NOT_STARTED;
+	if (__builtin_sub_overflow(time, delta->since, &duration) || duration < 0) {
+		delta->open = false;
+		return KSL_STOPPED_BEFORE_START;
+	}
+	if (delta->keeps_samples && !KSL_PUSH(*delta->samples, duration))
+		return KSL_STOP_NO_MEMORY;
+	delta->open = false;
+	ksl_tally_add(&delta->tally, duration, time);
+	return duration;
+}
+
+size_t ksl_deltas_count(const struct ksl_deltas *deltas)
+{
+	return deltas->map.count;
+}
+
+const struct ksl_delta *ksl_deltas_at(const struct ksl_deltas *deltas, size_t index)
+{
+	return index < deltas->map.count ? ksl_map_value(&deltas->map, (uint32_t)index) : NULL;
+}
+
+const struct ksl_delta *ksl_deltas_find(const struct ksl_deltas *deltas, const struct ksl_key *key)
+{
+	return ksl_map_value(&deltas->map, find_entry(deltas, key));
+}
+
+bool ksl_deltas_remove(struct ksl_deltas *deltas, const struct ksl_key *key)
+{
+	uint32_t entry = find_entry(deltas, key);
+
+	if (entry == KSL_MAP_NONE)
+		return false;
+	release_samples(ksl_map_value(&deltas->map, entry));
+	ksl_map_remove(&deltas->map, entry);
+	return true;
+}
+
+static int order_by_key(const struct ksl_delta *a, const struct ksl_delta *b, void *context)
+{
+	const struct ksl_deltas *deltas = context;
+	int order = 0;
+
+	for (size_t part = 0; !order && part < deltas->key_parts; part++) {
+		struct ksl_key left = ksl_delta_key(a, part), right = ksl_delta_key(b, part);
+
+		if (left.string && right.string)
+			order = strcmp(left.string, right.string);
+		else if (left.string || right.string)
+			order = left.string ? 1 : -1;
+		else
+			order = KSL_COMPARE(left.number, right.number);
+	}
+	return order;
+}
+
+struct sorting {
+	const struct ksl_map *map;
+	ksl_delta_order *order;
+	void *context;
+};
+
+static int order_entries(const void *a, const void *b, void *context)
+{
+	const struct sorting *sorting = context;
+	uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+	int order = sorting->order(ksl_map_value(sorting->map, left),
+				   ksl_map_value(sorting->map, right), sorting->context);
+
+	return order ? order : KSL_COMPARE(left, right);
+}
+
+bool ksl_deltas_sort(struct ksl_deltas *deltas, ksl_delta_order *order, void *context)
+{
+	struct sorting sorting = {&deltas->map, order ? order : order_by_key,
+				  order ? context : deltas};
+	uint32_t *entries = ksl_array_new(deltas->map.count, sizeof(*entries));
+
+	if (!entries)
+		return false;
+	for (uint32_t entry = 0; entry < deltas->map.count; entry++)
+		entries[entry] = entry;
+	qsort_r(entries, deltas->map.count, sizeof(*entries), order_entries, &sorting);
+
+	bool sorted = ksl_map_reorder(&deltas->map, entries);
+
+	free(entries);
+	return sorted;
+}
+
+struct ksl_key ksl_delta_key(const struct ksl_delta *delta, size_t part)
+{
+	return ksl_key_part(ksl_map_key_of(delta), part);
+}
+
+struct ksl_stats ksl_delta_stats(const struct ksl_delta *delta)
+{
+	return ksl_tally_stats(&delta->tally);
+}
+
+bool ksl_delta_is_open(const struct ksl_delta *delta, int64_t *since)
+{
+	if (delta->open && since)
+		*since = delta->since;
+	return delta->open;
+}
+
+bool ksl_delta_percentiles(const struct ksl_delta *delta, struct ksl_percentiles *percentiles)
+{
+	if (delta->keeps_samples)
+		*percentiles = ksl_percentiles_of(delta->samples->items, delta->samples->count);
+	return delta->keeps_samples;
+}
+
+bool ksl_delta_histogram(const struct ksl_delta *delta, struct ksl_histogram *histogram)
+{
+	if (!delta->keeps_samples)
+		return false;
+	*histogram = (struct ksl_histogram){0};
+	for (size_t i = 0; i < delta->samples->count; i++)
+		histogram->counts[ksl_histogram_bucket(delta->samples->items[i])]++;
+	return true;
+}

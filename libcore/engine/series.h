@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* The samples of one metric. */
+#ifndef KSL_SERIES_H
+#define KSL_SERIES_H
+
+#include "libcore/base/names.h"
+#include "libcore/engine/drops.h"
+#include "libcore/event/type.h"
+
+#define KSL_NO_TYPE UINT16_MAX
+#define KSL_RECENT_ATTRIBUTES 2048
+
+#define KSL_UNKNOWN_ROW UINT32_MAX /* only of what was dropped */
+
+/* Passing small structs in calls stalls the CPU for longer than these functions take. */
+#define KSL_PER_EVENT static inline __attribute__((always_inline))
+
+/* The start or the end of an interval. */
+struct ksl_mark {
+	int64_t time;
+	int16_t cpu;
+	uint16_t type; /* the index of the event's type, or KSL_NO_TYPE */
+	uint16_t rank;
+	bool set;
+};
+
+static inline struct ksl_mark ksl_mark_at(const struct ksl_event *event)
+{
+	return (struct ksl_mark){event->time, event->cpu, (uint16_t)event->type->index, event->rank,
+				 true};
+}
+
+static inline struct ksl_mark ksl_mark_without_event(int64_t time, int16_t cpu)
+{
+	return (struct ksl_mark){time, cpu, KSL_NO_TYPE, 0, true};
+}
+
+/* Whom a sample is about. `row` is 0 unless the metric names its rows. */
+struct ksl_subject {
+	uint32_t row;
+	uint32_t task;
+	uint32_t name; /* that the task had at the start, or 0 */
+	int16_t prio;
+	/* The sample is right only if every CPU was recorded. A full word, to leave no padding. */
+	uint16_t needs_all_cpus;
+};
+
+/* What many samples share, kept once. Queries decide once for each set, not for each sample. */
+struct ksl_attributes {
+	struct ksl_subject subject;
+	uint16_t start_type, end_type;
+	uint16_t start_rank, end_rank;
+};
+
+struct ksl_stored_sample {
+	int64_t end, duration;
+	uint32_t attributes_id;
+	int16_t start_cpu, end_cpu;
+};
+
+typedef KSL_ARRAY(struct ksl_stored_sample) ksl_sample_list;
+
+/* An interval that made no sample, from the first to the last that was seen of it. */
+struct ksl_dropped {
+	struct ksl_stored_sample interval;
+	uint8_t reason; /* enum ksl_drop_reason */
+	uint8_t weight; /* enum ksl_drop_weight, once the series is finished */
+};
+
+struct ksl_series {
+	const struct ksl_metric_kind *kind;
+	struct ksl_analysis *analysis;
+	struct ksl_pair_metric *pair; /* NULL for a built-in metric */
+	bool wanted;		      /* an analyser may run for another of its metrics */
+	bool out_of_memory;
+
+	ksl_sample_list samples;
+	ksl_sample_list open_waits; /* as if they ended with the trace */
+	KSL_ARRAY(struct ksl_dropped) dropped;
+	KSL_ARRAY(struct ksl_attributes) attributes;
+	struct ksl_map attribute_ids;
+	uint32_t recent_attributes[KSL_RECENT_ATTRIBUTES]; /* a guess for each hash, to spare the
+							      map */
+	bool out_of_order;
+	const char *lacks; /* the events that would show whether some intervals are open */
+	struct ksl_names rows;
+	KSL_ARRAY(struct ksl_drop) drops; /* how many for each reason, once it is finished */
+};
+
+/* For an analyser's finish(). */
+void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
+			 struct ksl_subject subject);
+/* The same, for a wait that would end on `cpu`. */
+void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
+			    struct ksl_subject subject);
+/* Either mark may be unset. */
+void ksl_series_drop(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
+		     struct ksl_subject subject, enum ksl_drop_reason reason);
+/* For a start whose end the trace could not show. The warning says what to `record`. */
+void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,
+				struct ksl_subject subject, const char *record);
+
+typedef bool ksl_sample_test(const struct ksl_series *series,
+			     const struct ksl_stored_sample *sample, const void *context);
+
+/* Takes back the samples and open intervals that the whole trace has put in doubt. */
+void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
+			const void *context, enum ksl_drop_reason reason);
+uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason);
+uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name);
+
+/* Drops what overlaps a gap or needs a missing CPU, and puts the rest in order. */
+bool ksl_series_finish(struct ksl_series *series);
+void ksl_series_release(struct ksl_series *series);
+
+/* Samples are in the order of their ends, and then of their end events' CPUs, types and ranks. */
+static inline uint64_t ksl_end_order(int cpu, uint32_t type, uint16_t rank)
+{
+	return (uint64_t)cpu << 32 | type << 16 | rank;
+}
+
+static inline uint64_t ksl_end_order_of(const struct ksl_series *series,
+					const struct ksl_stored_sample *sample)
+{
+	const struct ksl_attributes *attributes_id =
+		&series->attributes.items[sample->attributes_id];
+
+	return ksl_end_order(sample->end_cpu, attributes_id->end_type, attributes_id->end_rank);
+}
+
+static inline const struct ksl_subject *ksl_subject_of(const struct ksl_series *series,
+						       const struct ksl_stored_sample *sample)
+{
+	return &series->attributes.items[sample->attributes_id].subject;
+}
+
+struct ksl_sample ksl_series_expand(const struct ksl_series *series,
+				    const struct ksl_stored_sample *stored);
+
+/* ---- Adding a sample ---- */
+
+/* KSL_MAP_NONE when memory runs out. */
+uint32_t ksl_series_add_attributes(struct ksl_series *series,
+				   const struct ksl_attributes *attributes_id);
+
+KSL_PER_EVENT uint32_t ksl_series_attributes(struct ksl_series *series, struct ksl_subject subject,
+					     struct ksl_mark start, struct ksl_mark end)
+{
+	uint32_t *guess =
+		&series->recent_attributes[(subject.task + subject.row * 613 + start.type * 127U +
+					    end.type * 61U + subject.needs_all_cpus * 1021U) %
+					   KSL_RECENT_ATTRIBUTES];
+
+	if (*guess < series->attributes.count) {
+		const struct ksl_attributes *attributes_id = &series->attributes.items[*guess];
+
+		if (attributes_id->subject.task == subject.task &&
+		    attributes_id->subject.row == subject.row &&
+		    attributes_id->subject.name == subject.name &&
+		    attributes_id->subject.prio == subject.prio &&
+		    attributes_id->subject.needs_all_cpus == subject.needs_all_cpus &&
+		    attributes_id->start_type == start.type &&
+		    attributes_id->end_type == end.type &&
+		    attributes_id->start_rank == start.rank && attributes_id->end_rank == end.rank)
+			return *guess;
+	}
+	return *guess = ksl_series_add_attributes(
+		       series, &(struct ksl_attributes){subject, start.type, end.type, start.rank,
+							end.rank});
+}
+
+KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list *list,
+				     struct ksl_mark start, struct ksl_mark end,
+				     struct ksl_subject subject)
+{
+	struct ksl_stored_sample sample = {
+		.end = end.time, .start_cpu = start.cpu, .end_cpu = end.cpu};
+
+	if (!series->wanted)
+		return;
+	if (__builtin_sub_overflow(end.time, start.time, &sample.duration) || sample.duration < 0) {
+		ksl_series_drop(series, start, end, subject, KSL_DROP_NEGATIVE);
+		return;
+	}
+	sample.attributes_id = ksl_series_attributes(series, subject, start, end);
+	if (list->count && list->items[list->count - 1].end >= end.time)
+		series->out_of_order = true;
+	if (sample.attributes_id == KSL_MAP_NONE || list->count >= UINT32_MAX ||
+	    !KSL_PUSH(*list, sample))
+		series->out_of_memory = true;
+}
+
+KSL_PER_EVENT void ksl_series_add(struct ksl_series *series, struct ksl_mark start,
+				  struct ksl_mark end, struct ksl_subject subject)
+{
+	ksl_series_add_to(series, &series->samples, start, end, subject);
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Intervals that have started and not yet ended, by key. A zeroed set is empty. */
+#ifndef KSL_STARTS_H
+#define KSL_STARTS_H
+
+#include "libcore/engine/key.h"
+#include "libcore/engine/series.h"
+
+struct ksl_start {
+	struct ksl_mark mark;
+	struct ksl_subject subject;
+	int64_t value;	 /* the analyser's own */
+	bool called_off; /* an event has shown that it may never end */
+};
+
+/* What a start does while one with its key is open. */
+enum ksl_repeat {
+	KSL_REPLACE, /* the other one counts as dropped */
+	KSL_RENEW,   /* the other one was called off, and does not count */
+	KSL_KEEP_FIRST,
+	KSL_NEST,  /* the newest ends first */
+	KSL_QUEUE, /* the oldest ends first */
+};
+
+struct ksl_start_node;
+
+struct ksl_starts {
+	struct ksl_packed_key key; /* build it before each start or end */
+	struct ksl_map chains;
+	struct ksl_map lone_ends; /* the keys that have had an end without a start */
+	KSL_ARRAY(struct ksl_start_node) nodes;
+	uint32_t free_node;
+};
+
+/* The usual keys. For others, use ksl_key_begin() and its kin on `key`. */
+static inline void ksl_starts_key(struct ksl_starts *starts, int64_t first, int64_t second)
+{
+	ksl_key_begin(&starts->key);
+	ksl_key_add_number(&starts->key, first);
+	ksl_key_add_number(&starts->key, second);
+}
+
+/* An address, which text traces have as text. */
+void ksl_starts_key_field(struct ksl_starts *starts, const struct ksl_event *event,
+			  const struct ksl_field *field);
+
+void ksl_starts_open(struct ksl_starts *starts, struct ksl_series *series, enum ksl_repeat repeat,
+		     struct ksl_start start);
+/* The start that ends next, until the set changes; or NULL. */
+struct ksl_start *ksl_starts_find(struct ksl_starts *starts);
+/* Removes that start. False if there is none. */
+bool ksl_starts_take(struct ksl_starts *starts, struct ksl_start *start);
+/* The same, under any key. */
+bool ksl_starts_take_any(struct ksl_starts *starts, struct ksl_start *start);
+/* Drops an end that has no start. The first under each key may have begun before the trace. */
+void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
+			 const struct ksl_event *end, struct ksl_subject subject);
+
+/* Empties the set. */
+void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
+			 enum ksl_drop_reason reason);
+void ksl_starts_release(struct ksl_starts *starts);
+
+#endif

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/query/budget/budget.h"
+
+#include "libcore/analysis/analysis.h"
+#include "libcore/query/selection.h"
+#include "libcore/query/table.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+void ksl_budget_free(struct ksl_budget *budget)
+{
+	if (!budget)
+		return;
+	free(budget->text);
+	free(budget->metric);
+	free(budget->row);
+	free(budget->realtime_name);
+	free(budget);
+}
+
+const char *ksl_budget_text(const struct ksl_budget *budget)
+{
+	return budget->text;
+}
+
+const char *ksl_budget_metric(const struct ksl_budget *budget)
+{
+	return budget->metric;
+}
+
+bool ksl_budget_is_relative(const struct ksl_budget *budget)
+{
+	return budget->relative;
+}
+
+double ksl_budget_limit(const struct ksl_budget *budget, double baseline)
+{
+	/* Dividing last keeps a limit exact where it is a whole number. */
+	if (budget->kind == KSL_LIMIT_MILLIPERCENT)
+		return (double)((long double)baseline *
+				((long double)budget->amount + KSL_WHOLE_IN_MILLIPERCENT) /
+				KSL_WHOLE_IN_MILLIPERCENT);
+	return (double)budget->amount + (budget->relative ? baseline : 0);
+}
+
+bool ksl_budget_allows(const struct ksl_budget *budget, double value, double limit)
+{
+	return budget->inclusive ? value <= limit : value < limit;
+}
+
+bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit)
+{
+	return budget->kind != KSL_LIMIT_DURATION || budget->unit == unit;
+}
+
+bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row)
+{
+	if (budget->realtime_name && row->grouping == KSL_BY_CLASS &&
+	    ksl_prio_is_realtime(row->prio) &&
+	    ksl_name_matches(budget->realtime_name, row->name, KSL_NO_PID))
+		return true;
+	return ksl_name_matches(budget->row, row->name,
+				row->grouping == KSL_BY_CPU ? row->cpu : row->pid);
+}
+
+bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,
+			  const struct ksl_row *row)
+{
+	bool is_all = row->key == KSL_ALL_ROWS;
+	bool named = budget->row ? !is_all && ksl_budget_names(budget, row)
+				 : is_all || budget->statistic == KSL_SORT_MAX;
+	double value = ksl_row_statistic(row, budget->statistic);
+
+	if (budget->statistic == KSL_SORT_MAX)
+		value = KSL_MAX(value, (double)row->longest_open);
+	return named && !budget->relative && row->stats.count &&
+	       strcasecmp(budget->metric, ksl_series_metric(series)->name) == 0 &&
+	       ksl_budget_suits_unit(budget, series->analysis->summary.unit) &&
+	       !ksl_budget_allows(budget, value, ksl_budget_limit(budget, 0));
+}

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/query/budget/tested-rows.h"
+
+#include "libcore/engine/tally.h"
+#include "libcore/query/filter.h"
+#include "libcore/query/table.h"
+
+#include <stdlib.h>
+
+typedef KSL_ARRAY(int64_t) duration_list;
+
+struct group {
+	struct ksl_tested_row result;
+	bool exists;
+	/* Those that can make the statistic worse. */
+	duration_list open, maybe_open;
+	duration_list samples; /* gathered only where there are such */
+};
+
+struct taking {
+	struct ksl_tested_rows *tested;
+	struct ksl_filter filter;
+	enum ksl_grouping grouping;
+	enum ksl_order statistic;
+	int64_t from, to;
+	struct group *groups; /* only one if the budget has no row */
+	size_t group_count;
+};
+
+static bool is_named(const struct ksl_row *row, void *context)
+{
+	struct ksl_tested_rows *tested = context;
+	bool named = tested->only_pids ? ksl_pid_matches(tested->budget->row, row->name, row->pid)
+				       : ksl_budget_names(tested->budget, row);
+
+	if (!named)
+		ksl_suggestion_consider_name(&tested->nearest_row, row->name);
+	return named;
+}
+
+static struct group *group_of(const struct taking *taking, const struct ksl_stored_sample *interval)
+{
+	if (!taking->tested->budget->row)
+		return taking->groups;
+
+	uint32_t key = ksl_filter_group(&taking->filter, taking->grouping, interval);
+	struct group *group = &taking->groups[key];
+
+	if (!group->exists) {
+		group->exists = true;
+		group->result.row = ksl_group_row(taking->filter.series, taking->grouping, key);
+		if (taking->grouping == KSL_BY_TASK || taking->grouping == KSL_BY_CLASS)
+			group->result.row.prio =
+				ksl_subject_of(taking->filter.series, interval)->prio;
+	}
+	return group;
+}
+
+static bool read_samples(struct taking *taking)
+{
+	struct ksl_table *table = ksl_table_of(&taking->filter, taking->grouping);
+	bool has_rows = taking->tested->budget->row;
+
+	for (size_t i = 0; table && i < (has_rows ? table->rows.count : 1); i++) {
+		const struct ksl_row *row = has_rows ? &table->rows.items[i] : &table->all;
+		struct group *group = &taking->groups[has_rows ? row->key : 0];
+
+		group->exists = true;
+		group->result.row = *row;
+		group->result.of_samples = ksl_row_statistic(row, taking->statistic);
+		if (row->stats.count)
+			group->result.worst = ksl_series_sample(taking->filter.series, row->worst);
+	}
+	ksl_table_free(table);
+	return table != NULL;
+}
+
+static bool makes_worse(const struct ksl_tested_row *result, enum ksl_order statistic,
+			int64_t duration)
+{
+	if (!result->row.stats.count || statistic == KSL_SORT_COUNT || statistic == KSL_SORT_TOTAL)
+		return true;
+	if (statistic == KSL_SORT_MIN)
+		return false;
+	return (double)duration >
+	       (statistic == KSL_SORT_STDDEV ? result->row.stats.mean : result->of_samples);
+}
+
+/* Cuts an interval that goes on at the end of the range. False if it had not begun by then. */
+static bool cut_at_range_end(const struct taking *taking, struct ksl_stored_sample *interval)
+{
+	int64_t start = interval->end - interval->duration;
+
+	interval->end = KSL_MIN(interval->end, taking->to);
+	if (start > interval->end || interval->end < taking->from)
+		return false;
+	interval->duration = interval->end - start;
+	return true;
+}
+
+static bool add_open(struct taking *taking, const ksl_sample_list *list, size_t first)
+{
+	for (size_t i = first; i < list->count; i++) {
+		struct ksl_stored_sample interval = list->items[i];
+
+		if (!cut_at_range_end(taking, &interval) ||
+		    !ksl_filter_passes(&taking->filter, &interval))
+			continue;
+
+		struct group *group = group_of(taking, &interval);
+		struct ksl_tested_row *result = &group->result;
+
+		/* The whole interval is what gets explained. */
+		if (!result->unmeasured.open++ ||
+		    interval.end - interval.duration < result->longest_open.start) {
+			result->longest_open =
+				ksl_series_expand(taking->filter.series, &list->items[i]);
+			result->longest_open.index =
+				list == &taking->filter.series->samples ? i : KSL_NO_SAMPLE;
+		}
+		if (makes_worse(result, taking->statistic, interval.duration) &&
+		    !KSL_PUSH(group->open, interval.duration))
+			return false;
+	}
+	return true;
+}
+
+static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
+{
+	if (!cut_at_range_end(taking, &dropped.interval) ||
+	    !ksl_filter_passes(&taking->filter, &dropped.interval))
+		return true;
+
+	bool lacks_row =
+		taking->tested->budget->row && taking->grouping == KSL_BY_ROW &&
+		ksl_subject_of(taking->filter.series, &dropped.interval)->row == KSL_UNKNOWN_ROW;
+	struct group *group = lacks_row ? NULL : group_of(taking, &dropped.interval);
+	struct ksl_unmeasured *counts =
+		group ? &group->result.unmeasured : &taking->tested->without_row;
+
+	counts->dropped++;
+	counts->suspect += dropped.weight == KSL_DROP_SUSPECT;
+	return !group || dropped.weight != KSL_DROP_MAYBE_OPEN ||
+	       !makes_worse(&group->result, taking->statistic, dropped.interval.duration) ||
+	       KSL_PUSH(group->maybe_open, dropped.interval.duration);
+}
+
+static bool needs_samples(const struct taking *taking, const struct group *group)
+{
+	return taking->statistic != KSL_SORT_MAX && (group->open.count || group->maybe_open.count);
+}
+
+static bool gather_samples(struct taking *taking)
+{
+	const struct ksl_filter *filter = &taking->filter;
+	bool is_needed = false;
+
+	for (size_t i = 0; i < taking->group_count; i++)
+		is_needed |= needs_samples(taking, &taking->groups[i]);
+	for (size_t i = filter->first; is_needed && i < filter->end; i++) {
+		const struct ksl_stored_sample *sample = &filter->series->samples.items[i];
+		struct group *group =
+			ksl_filter_passes(filter, sample) ? group_of(taking, sample) : NULL;
+
+		if (group && needs_samples(taking, group) &&
+		    !KSL_PUSH(group->samples, sample->duration))
+			return false;
+	}
+	return true;
+}
+
+/* Adds the intervals to the group's samples, and raises `value` to the statistic of them all. */
+static bool count_as_samples(struct group *group, const duration_list *more,
+			     enum ksl_order statistic, double *value)
+{
+	duration_list *all = &group->samples;
+	struct ksl_tally tally = {0};
+
+	if (!more->count)
+		return true;
+	for (size_t i = 0; i < more->count; i++) {
+		if (!KSL_PUSH(*all, more->items[i]))
+			return false;
+	}
+	for (size_t i = 0; i < all->count; i++)
+		ksl_tally_add(&tally, all->items[i], 0);
+
+	struct ksl_row row = {.stats = ksl_tally_stats(&tally),
+			      .percentiles = ksl_percentiles_of(all->items, all->count)};
+
+	*value = KSL_MAX(*value, ksl_row_statistic(&row, statistic));
+	return true;
+}
+
+/* Of two rows with one key, such as those of a reused pid, the larger counts. */
+static bool keep(struct ksl_tested_rows *tested, const struct ksl_tested_row *result)
+{
+	const struct ksl_row *row = &result->row;
+	struct ksl_buffer *key = &tested->key;
+	size_t earlier = tested->rows.count;
+
+	key->count = 0;
+	ksl_buffer_printf(key, "%d %d %s", row->grouping,
+			  row->grouping == KSL_BY_CLASS ? ksl_prio_is_realtime(row->prio)
+							: row->pid,
+			  row->name);
+
+	struct ksl_tested_row *kept =
+		key->failed ? NULL : ksl_map_put(&tested->rows, key->items, key->count);
+
+	if (kept && (tested->rows.count > earlier || result->with_open > kept->with_open))
+		*kept = *result;
+	return kept != NULL;
+}
+
+static bool keep_group(struct taking *taking, struct group *group)
+{
+	struct ksl_tested_row *result = &group->result;
+
+	result->with_open = result->of_samples;
+	if (!count_as_samples(group, &group->open, taking->statistic, &result->with_open))
+		return false;
+	result->with_maybe_open = result->with_open;
+	return count_as_samples(group, &group->maybe_open, taking->statistic,
+				&result->with_maybe_open) &&
+	       keep(taking->tested, result);
+}
+
+static bool take(struct taking *taking)
+{
+	const struct ksl_series *series = taking->filter.series;
+
+	if ((taking->tested->budget->row &&
+	     !ksl_filter_narrow(&taking->filter, taking->grouping, is_named, taking->tested)) ||
+	    !read_samples(taking) || !add_open(taking, &series->samples, taking->filter.end) ||
+	    !add_open(taking, &series->open_waits, 0))
+		return false;
+	for (size_t i = 0; i < series->dropped.count; i++) {
+		if (!add_dropped(taking, series->dropped.items[i]))
+			return false;
+	}
+	if (!gather_samples(taking))
+		return false;
+	for (size_t i = 0; i < taking->group_count; i++) {
+		if (taking->groups[i].exists && !keep_group(taking, &taking->groups[i]))
+			return false;
+	}
+	return true;
+}
+
+bool ksl_tested_rows_take(struct ksl_tested_rows *tested, const struct ksl_series *series,
+			  const struct ksl_selection *selection, enum ksl_grouping grouping)
+{
+	struct taking taking = {
+		.tested = tested,
+		.grouping = grouping,
+		.statistic = tested->budget->statistic,
+		.from = ksl_selection_or_all(selection)->from,
+		.to = ksl_selection_or_all(selection)->to,
+		.group_count = tested->budget->row ? ksl_group_count(series, grouping) : 1,
+	};
+
+	tested->rows.value_size = sizeof(struct ksl_tested_row);
+	tested->nearest_row.typed = tested->budget->row;
+	taking.groups = ksl_array_new(taking.group_count, sizeof(struct group));
+
+	bool taken = ksl_filter_init(&taking.filter, series, selection) && taking.groups &&
+		     take(&taking);
+
+	for (size_t i = 0; taking.groups && i < taking.group_count; i++) {
+		free(taking.groups[i].open.items);
+		free(taking.groups[i].maybe_open.items);
+		free(taking.groups[i].samples.items);
+	}
+	free(taking.groups);
+	ksl_filter_release(&taking.filter);
+	return taken;
+}
+
+const struct ksl_tested_row *ksl_tested_rows_match(const struct ksl_tested_rows *tested,
+						   const struct ksl_tested_row *other)
+{
+	struct ksl_text key = ksl_map_key_of(other);
+
+	return ksl_map_get(&tested->rows, key.bytes, key.length);
+}
+
+void ksl_tested_rows_release(struct ksl_tested_rows *tested)
+{
+	ksl_map_release(&tested->rows);
+	ksl_buffer_release(&tested->key);
+}
+
+struct ksl_phrase ksl_describe_row(const struct ksl_row *row)
+{
+	struct ksl_phrase phrase = {"all samples"};
+	char after[2 * sizeof(struct ksl_label)];
+
+	if (row->key == KSL_ALL_ROWS)
+		return phrase;
+	if (row->pid == KSL_NO_PID)
+		snprintf(after, sizeof(after), "%s",
+			 ksl_prio_is_realtime(row->prio) ? " (RT)" : "");
+	else if (row->prio == KSL_NO_PRIO)
+		snprintf(after, sizeof(after), "-%d", row->pid);
+	else
+		snprintf(after, sizeof(after), "-%d (%s)", row->pid,
+			 ksl_format_prio(row->prio).text);
+	ksl_copy_printable(phrase.text, sizeof(phrase.text) - strlen(after), row->name);
+	memcpy(phrase.text + strlen(phrase.text), after, strlen(after) + 1);
+	return phrase;
+}

@@ -1,0 +1,394 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/base/text.h"
+#include "libcore/query/budget/tested-rows.h"
+#include "libcore/query/compare/comparison.h"
+#include "libcore/query/grouping.h"
+#include "libcore/query/selection.h"
+#include "libcore/query/table.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+struct trial {
+	struct ksl_verdict *verdict;
+	const struct ksl_budget *budget;
+	const struct ksl_evidence *evidence;
+	const struct ksl_series *series[KSL_RUNS]; /* the first only for a relative limit */
+	struct ksl_tested_rows tested[KSL_RUNS];
+};
+
+/* The first doubt is the one that is told. */
+static struct ksl_error *room_for_doubt(const struct trial *trial)
+{
+	return ksl_verdict_has_doubt(trial->verdict) ? NULL : &trial->verdict->doubt;
+}
+
+#define DOUBT(trial, ...) ksl_error_set(room_for_doubt(trial), __VA_ARGS__)
+
+static const struct ksl_analysis *analysis_of(const struct trial *trial, enum ksl_run run)
+{
+	return run == KSL_BEFORE ? trial->evidence->before : trial->evidence->after;
+}
+
+static const char *title_of(const struct trial *trial, enum ksl_run run)
+{
+	if (run == KSL_BEFORE)
+		return "the run before";
+	return trial->evidence->before ? "the run after" : "the trace";
+}
+
+static void check_damage(struct trial *trial, enum ksl_run run)
+{
+	if (analysis_of(trial, run)->summary.damaged)
+		DOUBT(trial, "the file of %s is damaged, so worse samples may be missing",
+		      title_of(trial, run));
+}
+
+static void check_gaps(struct trial *trial, enum ksl_run run)
+{
+	const struct ksl_summary *summary = &analysis_of(trial, run)->summary;
+	int64_t to = ksl_selection_or_all(trial->evidence->selection)->to;
+	struct ksl_phrase others = {""};
+	size_t gaps = 0;
+
+	/* An overwritten start only shortens a trace, and a later gap hides nothing selected. */
+	for (size_t i = 0; i < summary->gap_count; i++)
+		gaps += (summary->gaps[i].start != INT64_MIN ||
+			 summary->gaps[i].end == INT64_MAX) &&
+			summary->gaps[i].start <= to;
+	if (gaps < summary->gap_count)
+		snprintf(others.text, sizeof(others.text), " (besides %s at its start%s)",
+			 ksl_format_count(summary->gap_count - gaps).text,
+			 to < summary->end ? " or after --to" : "");
+	if (gaps && !trial->evidence->allow_gaps)
+		DOUBT(trial,
+		      "%s lost events in %s gap%s%s; record with a larger buffer (trace-cmd record "
+		      "-b), or pass --allow-gaps",
+		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
+		      others.text);
+	if (summary->missing && !trial->evidence->allow_gaps && !trial->verdict->broken)
+		DOUBT(trial, "%s lacks events, which --allow-gaps would waive: %s",
+		      title_of(trial, run), summary->missing);
+}
+
+static bool find_series(struct trial *trial, enum ksl_run run)
+{
+	struct ksl_error cause;
+
+	trial->series[run] =
+		ksl_analysis_find_series(analysis_of(trial, run), trial->budget->metric, &cause);
+	if (!trial->series[run] && trial->evidence->before)
+		DOUBT(trial, "in %s, %s", title_of(trial, run), cause.message);
+	else if (!trial->series[run])
+		DOUBT(trial, "%s", cause.message);
+	return trial->series[run] != NULL;
+}
+
+static bool can_be_judged(struct trial *trial)
+{
+	const struct ksl_budget *budget = trial->budget;
+	const struct ksl_evidence *evidence = trial->evidence;
+
+	if (budget->relative && !evidence->before) {
+		DOUBT(trial, "a relative limit needs a baseline: kslatency compare BEFORE AFTER");
+		return false;
+	}
+	if (!ksl_budget_suits_unit(budget, trial->verdict->unit)) {
+		DOUBT(trial, "%s",
+		      budget->unit == KSL_UNIT_NS
+			      ? "the clock counts ticks, not time; give the limit in ticks, or "
+				"record with 'trace-cmd record -C mono'"
+			      : "the clock counts time, not ticks");
+		return false;
+	}
+	return find_series(trial, KSL_AFTER) &&
+	       (!budget->relative ||
+		(find_series(trial, KSL_BEFORE) &&
+		 ksl_clocks_are_comparable(&evidence->before->summary, &evidence->after->summary,
+					   room_for_doubt(trial))));
+}
+
+static bool take_tested_rows(struct trial *trial, enum ksl_grouping grouping, bool only_pids)
+{
+	for (size_t run = 0; run < KSL_RUNS; run++) {
+		trial->tested[run].budget = trial->budget;
+		trial->tested[run].only_pids = only_pids;
+		if (trial->series[run] &&
+		    !ksl_tested_rows_take(&trial->tested[run], trial->series[run],
+					  trial->evidence->selection, grouping))
+			return false;
+	}
+	return true;
+}
+
+static bool ends_in_digit(const char *row)
+{
+	return row && *row && isdigit((uint8_t)row[strlen(row) - 1]);
+}
+
+/* Two runs are read by pooled rows, as is "NAME (RT)". A pid names none, so it is read too, by
+ * task. */
+static bool read_runs(struct trial *trial)
+{
+	const struct ksl_series *series = trial->series[KSL_AFTER];
+	enum ksl_grouping own = ksl_grouping_of(series, KSL_BY_ROW);
+	enum ksl_grouping first = trial->evidence->before || trial->budget->realtime_name
+					  ? ksl_pooled_grouping(series)
+					  : own;
+
+	return take_tested_rows(trial, first, false) &&
+	       (first == own || !ends_in_digit(trial->budget->row) ||
+		take_tested_rows(trial, own, true));
+}
+
+static bool has_samples(const struct ksl_tested_row *result)
+{
+	return result && result->row.stats.count;
+}
+
+static bool exists(const struct ksl_tested_row *result)
+{
+	return result && (result->row.stats.count || result->unmeasured.open);
+}
+
+/* False if a percentage meets a baseline of 0. */
+static bool test(const struct ksl_budget *budget, struct ksl_tested_row *result, double value,
+		 double baseline)
+{
+	bool lacks_baseline = budget->kind == KSL_LIMIT_MILLIPERCENT && baseline <= 0;
+
+	result->value = value;
+	result->baseline = baseline;
+	result->limit = ksl_budget_limit(budget, baseline);
+	result->broken = lacks_baseline ? !ksl_budget_allows(budget, 0, (double)budget->amount)
+					: !ksl_budget_allows(budget, value, result->limit);
+	return !lacks_baseline || value <= 0;
+}
+
+/*
+ * An open interval in the baseline excuses only another open one. So the samples are tested by
+ * themselves too, and the worse result counts.
+ */
+static bool test_both_ways(const struct ksl_budget *budget, struct ksl_tested_row *result,
+			   const struct ksl_tested_row *before)
+{
+	struct ksl_tested_row alone = *result;
+
+	if (has_samples(before) && has_samples(result) &&
+	    !test(budget, &alone, result->of_samples, before->of_samples))
+		return false;
+	if (!test(budget, result, result->with_open, before ? before->with_open : 0))
+		return false;
+	result->open = result->with_open > result->of_samples || !has_samples(result);
+	result->baseline_open =
+		before && (before->with_open > before->of_samples || !has_samples(before));
+	if (alone.broken && !result->broken)
+		*result = alone;
+	if (result->open &&
+	    (!has_samples(result) || result->longest_open.duration > result->worst.duration))
+		result->worst = result->longest_open;
+	return true;
+}
+
+static bool weigh(struct trial *trial, const struct ksl_tested_row *found)
+{
+	const struct ksl_budget *budget = trial->budget;
+	const struct ksl_tested_row *before =
+		ksl_tested_rows_match(&trial->tested[KSL_BEFORE], found);
+	struct ksl_tested_row result = *found;
+
+	if (!exists(found))
+		return true;
+	if (budget->relative && !exists(before)) {
+		DOUBT(trial, "the run before has no baseline for %s",
+		      ksl_describe_row(&found->row).text);
+		return true;
+	}
+	if (!test_both_ways(budget, &result, before)) {
+		DOUBT(trial, "the baseline for %s is 0, so no percentage applies",
+		      ksl_describe_row(&found->row).text);
+		return true;
+	}
+	trial->verdict->broken += result.broken;
+	/* An interval that is still going can break a limit, but never show that it holds. */
+	return (!result.broken && !has_samples(found)) || KSL_PUSH(trial->verdict->tested, result);
+}
+
+static void add_counts(struct ksl_unmeasured *sum, struct ksl_unmeasured more)
+{
+	sum->open += more.open;
+	sum->dropped += more.dropped;
+	sum->suspect += more.suspect;
+}
+
+static void check_drops(struct trial *trial, enum ksl_run run, const char *whose,
+			struct ksl_unmeasured counts, uint64_t samples)
+{
+	uint64_t all = samples + counts.open + counts.suspect;
+
+	if (ksl_dropped_too_many(counts.suspect, all))
+		DOUBT(trial,
+		      "%s dropped %s of the %s intervals of %s; record with: %s, or pass --allow-gaps",
+		      title_of(trial, run), ksl_format_count(counts.suspect).text,
+		      ksl_format_count(all).text, whose,
+		      ksl_series_metric(trial->series[run])->record);
+}
+
+static void check_maybe_open(struct trial *trial, const struct ksl_tested_row *result)
+{
+	const struct ksl_tested_row *before =
+		ksl_tested_rows_match(&trial->tested[KSL_BEFORE], result);
+	double limit = ksl_budget_limit(trial->budget, before ? before->with_maybe_open : 0);
+
+	if (result->with_maybe_open > result->with_open &&
+	    !ksl_budget_allows(trial->budget, result->with_maybe_open, limit))
+		DOUBT(trial,
+		      "%s cannot show whether an interval of %s ended, and if not, it breaks the limit; "
+		      "record with: %s, or pass --allow-gaps",
+		      title_of(trial, KSL_AFTER), ksl_describe_row(&result->row).text,
+		      trial->series[KSL_AFTER]->lacks);
+}
+
+/* What was dropped may have been the worst. That cannot save a budget that is broken. */
+static void check_unmeasured(struct trial *trial, enum ksl_run run)
+{
+	const struct ksl_tested_rows *tested = &trial->tested[run];
+	bool matters =
+		!trial->verdict->broken && !trial->evidence->allow_gaps && trial->series[run];
+	struct ksl_unmeasured sum = {0};
+	uint64_t samples = 0;
+
+	for (uint32_t i = 0; i < tested->rows.count; i++) {
+		const struct ksl_tested_row *result = ksl_map_value(&tested->rows, i);
+
+		add_counts(&sum, result->unmeasured);
+		samples += result->row.stats.count;
+		if (matters && run == KSL_AFTER)
+			check_maybe_open(trial, result);
+	}
+	if (run == KSL_AFTER)
+		trial->verdict->unmeasured = sum;
+	if (!matters)
+		return;
+	check_drops(trial, run, trial->budget->row ? trial->budget->row : trial->budget->metric,
+		    sum, samples);
+	check_drops(trial, run, trial->budget->metric, tested->without_row,
+		    ksl_series_count(trial->series[run]));
+}
+
+static void doubt_no_sample(struct trial *trial)
+{
+	const char *note = ksl_series_note(trial->series[KSL_AFTER]);
+	struct ksl_error *doubt = &trial->verdict->doubt;
+
+	ksl_error_set(doubt, "%s has no %s%s sample", title_of(trial, KSL_AFTER),
+		      ksl_selection_narrows(trial->evidence->selection) ? "selected " : "",
+		      trial->budget->metric);
+	if (trial->budget->row)
+		ksl_error_append(doubt, " for '%s'", trial->budget->row);
+	if (note)
+		ksl_error_append(doubt, ": %s", note);
+	ksl_suggestion_append(&trial->tested[KSL_AFTER].nearest_row, doubt);
+}
+
+static int order_by_excess(const void *a, const void *b)
+{
+	const struct ksl_tested_row *left = a, *right = b;
+	int result = KSL_COMPARE(right->broken, left->broken);
+
+	if (!result)
+		result = KSL_COMPARE(right->value - right->limit, left->value - left->limit);
+	return result ? result : KSL_COMPARE(left->worst.end, right->worst.end);
+}
+
+static bool weigh_all(struct trial *trial)
+{
+	const struct ksl_tested_rows *after = &trial->tested[KSL_AFTER];
+	struct ksl_verdict *verdict = trial->verdict;
+
+	for (uint32_t i = 0; i < after->rows.count; i++) {
+		if (!weigh(trial, ksl_map_value(&after->rows, i)))
+			return false;
+	}
+	if (!verdict->tested.count && !ksl_verdict_has_doubt(verdict))
+		doubt_no_sample(trial);
+	for (uint32_t i = 0; i < trial->tested[KSL_BEFORE].rows.count; i++) {
+		const struct ksl_tested_row *before =
+			ksl_map_value(&trial->tested[KSL_BEFORE].rows, i);
+		const struct ksl_tested_row *match = ksl_tested_rows_match(after, before);
+
+		if (has_samples(before) && !has_samples(match) &&
+		    !(exists(match) && verdict->broken))
+			DOUBT(trial, "%s has samples only in the run before",
+			      ksl_describe_row(&before->row).text);
+	}
+	ksl_sort(verdict->tested.items, verdict->tested.count, sizeof(struct ksl_tested_row),
+		 order_by_excess);
+	return true;
+}
+
+static bool find_cause(struct trial *trial)
+{
+	struct ksl_verdict *verdict = trial->verdict;
+	enum ksl_order statistic = trial->budget->statistic;
+
+	if (!verdict->broken || statistic == KSL_SORT_COUNT || !trial->evidence->after->history)
+		return true;
+
+	const struct ksl_tested_row *result = verdict->tested.items;
+
+	verdict->explanation = ksl_explain(&result->worst, NULL);
+	if (!verdict->explanation || statistic == KSL_SORT_MAX)
+		return verdict->explanation != NULL;
+
+	struct ksl_selection *row = ksl_selection_copy(trial->evidence->selection);
+
+	if (!row)
+		return false;
+	ksl_selection_set_row(row, &result->row);
+	/* A percentile is made by the samples from it upwards, and a sum by all. */
+	verdict->blame =
+		ksl_blame_new(trial->series[KSL_AFTER], row,
+			      ksl_samples_needed(statistic) ? (int64_t)result->value : 0, NULL);
+	ksl_selection_free(row);
+	return verdict->blame != NULL;
+}
+
+bool ksl_judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
+	       const struct ksl_evidence *evidence)
+{
+	struct trial trial = {.verdict = verdict, .budget = budget, .evidence = evidence};
+
+	*verdict = (struct ksl_verdict){.budget = budget, .unit = evidence->after->summary.unit};
+
+	enum ksl_run first = evidence->before ? KSL_BEFORE : KSL_AFTER;
+
+	/* Damage may be why a clock or a sample is missing. */
+	for (enum ksl_run run = first; run < KSL_RUNS; run++)
+		check_damage(&trial, run);
+
+	bool judged = !can_be_judged(&trial) ||
+		      (read_runs(&trial) && weigh_all(&trial) && find_cause(&trial));
+
+	for (enum ksl_run run = first; run < KSL_RUNS; run++) {
+		check_gaps(&trial, run);
+		check_unmeasured(&trial, run);
+	}
+	for (enum ksl_run run = first; run < KSL_RUNS; run++)
+		ksl_tested_rows_release(&trial.tested[run]);
+	return judged;
+}
+
+void ksl_verdict_release(struct ksl_verdict *verdict)
+{
+	free(verdict->tested.items);
+	ksl_explanation_free(verdict->explanation);
+	ksl_blame_free(verdict->blame);
+}
+
+const char *ksl_verdict_name(const struct ksl_verdict *verdict)
+{
+	if (verdict->broken)
+		return "broken";
+	return ksl_verdict_has_doubt(verdict) ? "unproven" : "holds";
+}

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Which events would have told more about a sample. */
+#include "libcore/query/explain/builder.h"
+
+/* From this share of a sample on, it matters how deeply the CPU slept. */
+#define IDLE_STATE_SHARE 0.5
+
+static bool has_part(const struct ksl_builder *builder, enum ksl_actor_kind kind, double share)
+{
+	for (size_t i = 0; i < builder->result.part_count; i++) {
+		if (builder->result.parts[i].actor.kind == kind &&
+		    builder->result.parts[i].share >= share)
+			return true;
+	}
+	return false;
+}
+
+void ksl_builder_add_missing(struct ksl_builder *builder)
+{
+	const struct ksl_analysis *analysis = builder->analysis;
+	bool about_cpus = builder->view != KSL_VIEW_DEVICE;
+	const struct ksl_recorded *has = &analysis->history->recorded;
+	bool is_x86 = strstr(analysis->summary.arch, "86") != NULL;
+	const struct {
+		bool matters, recorded;
+		const char *consequence;
+	} wishes[] = {
+		{about_cpus, has->switches,
+		 "No sched_switch events were recorded, so it is not known which task ran (-e sched)."},
+		{about_cpus, has->interrupts,
+		 "No interrupts were recorded, so their time counts for what they interrupted (-e irq -e irq_vectors)."},
+		{about_cpus && has->handlers && is_x86, has->vectors,
+		 "Timer interrupts and IPIs were not recorded, so their time counts for what they interrupted (-e irq_vectors)."},
+		{about_cpus && has->interrupts, has->softirqs,
+		 "No softirqs were recorded, so their time counts for what they interrupted (-e irq)."},
+		{builder->has_wake && !builder->wakers.count, has->wakers,
+		 "Only sched_waking would name the waker (-e sched:sched_waking)."},
+		{builder->view == KSL_VIEW_TASK && has_part(builder, KSL_ACTOR_UNKNOWN, 0),
+		 has->wakes,
+		 "No wakes were recorded, so sleep cannot be told from waiting for a CPU (-e sched)."},
+		{builder->moved_unseen, has->migrations,
+		 "The task changed CPUs at a time that was not recorded, so the parts are those of the CPU that it got (-e sched:sched_migrate_task)."},
+		{has_part(builder, KSL_ACTOR_IDLE, IDLE_STATE_SHARE) && !builder->passed_over,
+		 has->idle_states, "Idle states were not recorded (-e power:cpu_idle)."},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(wishes); i++) {
+		if (wishes[i].matters && !wishes[i].recorded)
+			builder->texts.failed |= !KSL_PUSH(builder->missing, wishes[i].consequence);
+	}
+}

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Records each task's steps from phase to phase, with where it was queued and who woke it. */
+#include "libcore/system/history/history.h"
+
+#define STEPS_AHEAD 4
+
+static struct ksl_step *last_step(const struct ksl_history *history, uint32_t task)
+{
+	const struct ksl_task_history *steps =
+		task < history->tasks.count ? &history->tasks.items[task] : NULL;
+
+	return steps && steps->steps.count ? &steps->steps.items[steps->steps.count - 1] : NULL;
+}
+
+/* Saves explanations from searching a busy task's whole past. */
+static uint32_t wake_answered(const struct ksl_task_history *task)
+{
+	const struct ksl_step *last = &task->steps.items[task->steps.count - 1];
+
+	if (last->phase == KSL_PHASE_WOKEN && !last->migrated)
+		return (uint32_t)task->steps.count;
+	return last->phase <= KSL_PHASE_RUNNING ? last->wake_plus_one : 0;
+}
+
+KSL_PER_EVENT void add_step(struct ksl_analysis *analysis, struct ksl_task_history *task,
+			    struct ksl_step step)
+{
+	size_t count = task->steps.count;
+
+	if (!ksl_have_memory(analysis, KSL_RESERVE(task->steps, count + 1) && task->steps.items))
+		return;
+
+	struct ksl_step *added = &task->steps.items[count];
+
+	/* Each task has its own array, too many for the CPU to foresee which it writes to next. */
+	__builtin_prefetch(added + STEPS_AHEAD, 1);
+	*added = step;
+	if (count)
+		added->time = KSL_MAX(step.time, added[-1].time);
+	if (count && (step.phase != KSL_PHASE_WOKEN || step.migrated))
+		added->wake_plus_one = wake_answered(task);
+	task->steps.count++;
+}
+
+static bool waits(const struct ksl_step *step)
+{
+	return step && (step->phase == KSL_PHASE_WOKEN || step->phase == KSL_PHASE_PREEMPTED);
+}
+
+void ksl_history_step(struct ksl_analysis *analysis, uint32_t id, enum ksl_phase phase,
+		      int64_t time, const struct ksl_event *event)
+{
+	struct ksl_task_history *task = ksl_history_task(analysis, id);
+	struct ksl_step *last = last_step(analysis->history, id);
+	struct ksl_step step = {.flags = event->flags, .cpu = event->cpu, .queued = true};
+
+	if (!task)
+		return;
+	/* Where no event told of the last move, the CPU that it got is the best evidence. */
+	if (phase == KSL_PHASE_RUNNING && waits(last) && last->cpu != event->cpu) {
+		last->cpu = event->cpu;
+		last->queued = false;
+	} else if (phase == KSL_PHASE_RUNNING && waits(last)) {
+		last->queued = true;
+	}
+	if (phase == KSL_PHASE_WOKEN)
+		step = task->wake;
+	step.time = time;
+	step.phase = (uint8_t)KSL_MIN(phase, KSL_PHASE_UNKNOWN);
+	add_step(analysis, task, step);
+}
+
+/* The kind of the innermost thing that an event ran in. Its flags count for more than the history.
+ */
+static enum ksl_actor_kind context_of(const struct ksl_cpu_history *cpu, uint16_t flags)
+{
+	bool in_timer = cpu->timer.kind && cpu->irq_depth <= cpu->timer_depth;
+
+	if (!(flags & KSL_FLAGS_KNOWN))
+		return in_timer ? KSL_ACTOR_TIMER : ksl_cpu_history_holder(cpu).kind;
+	if (flags & (KSL_FLAG_HARDIRQ | KSL_FLAG_NMI))
+		return in_timer && !cpu->timer_is_soft ? KSL_ACTOR_TIMER : KSL_ACTOR_IRQ;
+	if (flags & KSL_FLAG_SOFTIRQ)
+		return in_timer && cpu->timer_is_soft ? KSL_ACTOR_TIMER : KSL_ACTOR_SOFTIRQ;
+	return KSL_ACTOR_TASK;
+}
+
+/* sched_wakeup may run on the target CPU, in an IPI or in idle, under a task that has no part in
+ * it. */
+static bool runs_in_waker(const struct ksl_wake *wake, enum ksl_actor_kind context)
+{
+	const struct ksl_event *event = wake->event;
+
+	return wake->in_waker || context == KSL_ACTOR_TIMER ||
+	       (wake->target_cpu != KSL_NO_CPU && wake->target_cpu != event->cpu) ||
+	       ((event->flags.bits & KSL_FLAGS_KNOWN) && context != KSL_ACTOR_IRQ &&
+		event->pid > 0);
+}
+
+static struct ksl_who waker_of(struct ksl_analysis *analysis, const struct ksl_wake *wake)
+{
+	const struct ksl_cpu_history *cpu = ksl_history_cpu(analysis, wake->event->cpu);
+
+	if (!cpu)
+		return (struct ksl_who){0};
+
+	enum ksl_actor_kind context = context_of(cpu, wake->event->flags.bits);
+	struct ksl_who unnamed = {.id = KSL_MAP_NONE, .kind = (uint8_t)context};
+
+	if (!runs_in_waker(wake, context))
+		return (struct ksl_who){0};
+	switch (context) {
+	case KSL_ACTOR_TIMER:
+		return cpu->timer;
+	case KSL_ACTOR_IRQ:
+		return cpu->irq_depth ? ksl_cpu_history_holder(cpu) : unnamed;
+	case KSL_ACTOR_SOFTIRQ:
+		return cpu->softirq.kind ? cpu->softirq : unnamed;
+	default: {
+		uint32_t task = ksl_subject_at(analysis, wake->event, 0).task;
+
+		return (struct ksl_who){.id = task,
+					.kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN};
+	}
+	}
+}
+
+/* Moves between the wake and the queueing only chose the queue. */
+static void settle_queue(struct ksl_task_history *task, int16_t cpu)
+{
+	while (task->steps.items[task->steps.count - 1].migrated)
+		task->steps.count--;
+	task->steps.items[task->steps.count - 1].cpu = cpu;
+	task->steps.items[task->steps.count - 1].queued = true;
+}
+
+void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct ksl_wake *wake)
+{
+	struct ksl_task_history *task = ksl_history_task(analysis, id);
+	struct ksl_step *last = last_step(analysis->history, id);
+	bool is_woken = last && last->phase == KSL_PHASE_WOKEN;
+
+	if (task && wake->counts) {
+		struct ksl_who waker = waker_of(analysis, wake);
+
+		task->wake = (struct ksl_step){
+			.time = last ? last->time : 0,
+			.flags = wake->event->flags,
+			.cpu = wake->target_cpu,
+			.phase = KSL_PHASE_WOKEN,
+			.waker_id = waker.id,
+			.waker_cpu = wake->event->cpu,
+			.waker_kind = waker.kind,
+		};
+		if (is_woken && !last->migrated)
+			*last = task->wake;
+	}
+	if (task && is_woken && wake->queues && !last->queued && wake->target_cpu != KSL_NO_CPU)
+		settle_queue(task, wake->target_cpu);
+}
+
+void ksl_history_doubt(struct ksl_history *history, uint32_t task)
+{
+	struct ksl_step *step = last_step(history, task);
+
+	for (; step; step = step->migrated ? step - 1 : NULL)
+		step->phase = KSL_PHASE_UNKNOWN;
+}
+
+static void lose_track(struct ksl_analysis *analysis, uint32_t id, int64_t time)
+{
+	struct ksl_task_history *task = &analysis->history->tasks.items[id];
+
+	for (const struct ksl_step *last = last_step(analysis->history, id);
+	     last->migrated && last->time > time; last--)
+		task->steps.count--;
+	add_step(analysis, task,
+		 (struct ksl_step){.time = time, .cpu = KSL_NO_CPU, .phase = KSL_PHASE_UNKNOWN});
+}
+
+void ksl_history_gap(struct ksl_analysis *analysis, int64_t start, int cpu, uint32_t task)
+{
+	struct ksl_history *history = analysis->history;
+	const struct ksl_step *last = last_step(history, task);
+
+	for (size_t i = history->gap_starts.count; i && history->gap_starts.items[i - 1] > start;
+	     i--)
+		history->gap_starts.items[i - 1] = start;
+	ksl_have_memory(analysis, KSL_PUSH(history->gap_starts, start));
+	if (last && last->phase == KSL_PHASE_RUNNING && last->cpu == cpu)
+		lose_track(analysis, task, start);
+}
+
+/* The phase was true until a gap began. Only one on its own CPU can hide the end of a run. */
+void ksl_history_miss_gaps(struct ksl_analysis *analysis, uint32_t id, uint32_t gaps_seen)
+{
+	const struct ksl_history *history = analysis->history;
+	const struct ksl_step *last = last_step(history, id);
+
+	if (last && last->phase != KSL_PHASE_RUNNING && gaps_seen < history->gap_starts.count)
+		lose_track(analysis, id, history->gap_starts.items[gaps_seen]);
+}
+
+void ksl_history_prio(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t prio)
+{
+	struct ksl_task_history *task = ksl_history_task(analysis, id);
+	struct ksl_moment change = {time, {.id = id, .prio = prio, .kind = KSL_ACTOR_TASK}};
+
+	if (!task || prio == KSL_NO_PRIO)
+		return;
+	if (task->prios.count) {
+		const struct ksl_moment *last = &task->prios.items[task->prios.count - 1];
+
+		if (last->who.prio == prio)
+			return;
+		change.time = KSL_MAX(time, last->time);
+	}
+	ksl_have_memory(analysis, KSL_PUSH(task->prios, change));
+}
+
+void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int16_t cpu)
+{
+	const struct ksl_step *last = last_step(analysis->history, task);
+
+	if (!waits(last) || last->cpu == cpu)
+		return;
+
+	struct ksl_step step = *last;
+
+	step.time = time;
+	step.cpu = cpu;
+	step.migrated = true;
+	add_step(analysis, &analysis->history->tasks.items[task], step);
+}
+
+void ksl_history_ran_since(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t cpu)
+{
+	struct ksl_task_history *task = ksl_history_task(analysis, id);
+	const struct ksl_step *last = last_step(analysis->history, id);
+
+	if (task && (!last || last->phase == KSL_PHASE_UNKNOWN))
+		add_step(analysis, task,
+			 (struct ksl_step){.time = time, .cpu = cpu, .phase = KSL_PHASE_RUNNING});
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/system/tasks.h"
+
+#include <stdlib.h>
+
+static bool is_pid(int64_t pid)
+{
+	return pid > 0 && pid <= KSL_PID_LIMIT;
+}
+
+bool ksl_tasks_init(struct ksl_tasks *tasks)
+{
+	/* It counts as ended, so that a pid that was never seen needs no test of its own. */
+	struct ksl_task nobody = {.pid = KSL_NO_PID,
+				  .prio = KSL_NO_PRIO,
+				  .ended = true,
+				  .unsure_at = INT64_MIN,
+				  .vanished_at = INT64_MIN};
+
+	/* Only the pages of the pids that occur take memory. */
+	*tasks = (struct ksl_tasks){.latest_by_pid = calloc(KSL_PID_LIMIT + 1, sizeof(uint32_t)),
+				    .prio_times = KSL_MAP(uint64_t)};
+	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody) &&
+	       ksl_names_add(&tasks->names, ksl_text_of("(no task)")) == 0;
+}
+
+void ksl_tasks_release(struct ksl_tasks *tasks)
+{
+	free(tasks->all.items);
+	free(tasks->latest_by_pid);
+	ksl_map_release(&tasks->prio_times);
+	ksl_names_release(&tasks->names);
+}
+
+uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time)
+{
+	if (!is_pid(pid))
+		return KSL_NO_TASK;
+
+	struct ksl_task task = {
+		.pid = (int32_t)pid,
+		.prio = KSL_NO_PRIO,
+		.earlier = tasks->latest_by_pid[pid],
+		.first_seen = time,
+		.unsure_at = INT64_MIN,
+		.vanished_at = INT64_MIN,
+		.asleep_since = INT64_MIN,
+	};
+
+	if (!KSL_PUSH(tasks->all, task)) {
+		tasks->out_of_memory = true;
+		return KSL_NO_TASK;
+	}
+	tasks->all.items[task.earlier].ended = true;
+	return tasks->latest_by_pid[pid] = (uint32_t)tasks->all.count - 1;
+}
+
+void ksl_tasks_change_pid(struct ksl_tasks *tasks, int64_t old_pid, int64_t pid)
+{
+	if (!is_pid(old_pid) || !is_pid(pid) || old_pid == pid || !tasks->latest_by_pid[old_pid])
+		return;
+
+	uint32_t moved = tasks->latest_by_pid[old_pid];
+	struct ksl_task *task = &tasks->all.items[moved];
+
+	tasks->latest_by_pid[old_pid] = task->earlier;
+	task->earlier = tasks->latest_by_pid[pid];
+	tasks->all.items[task->earlier].ended = true;
+	tasks->latest_by_pid[pid] = moved;
+	task->pid = (int32_t)pid;
+	task->ended = false;
+}
+
+void ksl_tasks_change_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio)
+{
+	struct ksl_task *changed = &tasks->all.items[task];
+	uint32_t key[] = {task, (uint32_t)changed->prio};
+
+	if (changed->prio != KSL_NO_PRIO && changed->last_seen > changed->prio_since) {
+		uint64_t *held = ksl_map_put(&tasks->prio_times, key, sizeof(key));
+
+		if (held)
+			*held += (uint64_t)changed->last_seen - (uint64_t)changed->prio_since;
+		tasks->out_of_memory |= !held;
+	}
+	changed->prio = prio;
+	changed->prio_since = changed->last_seen;
+}
+
+uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, int16_t prio)
+{
+	uint32_t key[] = {task, (uint32_t)prio};
+	const uint64_t *held = ksl_map_get(&tasks->prio_times, key, sizeof(key));
+
+	return held ? *held : 0;
+}
+
+void ksl_tasks_rename(struct ksl_tasks *tasks, uint32_t task, struct ksl_text comm)
+{
+	struct ksl_task *renamed = &tasks->all.items[task];
+
+	memset(renamed->comm, 0, sizeof(renamed->comm));
+	memcpy(renamed->comm, comm.bytes, KSL_MIN(comm.length, sizeof(renamed->comm)));
+	comm.length = strnlen(comm.bytes, KSL_MIN(comm.length, KSL_LONGEST_COMM));
+
+	uint32_t name = comm.length ? ksl_names_add(&tasks->names, comm) : 0;
+
+	if (name == KSL_MAP_NONE)
+		tasks->out_of_memory = true;
+	else
+		renamed->name = name;
+}
+
+bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace)
+{
+	for (uint32_t id = 1; id < tasks->all.count; id++) {
+		struct ksl_task *task = &tasks->all.items[id];
+		const char *saved = task->name ? NULL : ksl_trace_task_name(trace, task->pid);
+
+		ksl_tasks_change_prio(tasks, id, task->prio);
+		if (!task->name)
+			task->name =
+				ksl_names_add(&tasks->names, ksl_text_of(saved ? saved : "<...>"));
+		if (task->name == KSL_MAP_NONE)
+			return false;
+	}
+	return !tasks->out_of_memory;
+}
+
+uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int64_t pid, int64_t time)
+{
+	uint32_t task = is_pid(pid) ? tasks->latest_by_pid[pid] : KSL_NO_TASK;
+
+	while (tasks->all.items[task].earlier && tasks->all.items[task].first_seen > time)
+		task = tasks->all.items[task].earlier;
+	return task;
+}
