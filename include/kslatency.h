@@ -168,6 +168,8 @@ struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *er
 const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor);
 /* The fields of the cursor's current event as one printable line, valid until the next call. */
 struct ksl_text ksl_cursor_describe(struct ksl_cursor *cursor);
+/* The same as the kernel prints it, or as name=value where the trace does not tell how. */
+struct ksl_text ksl_cursor_print(struct ksl_cursor *cursor);
 /* Why the events so far are not all that the file should hold, or NULL. Ask at the end. */
 const char *ksl_cursor_damage(const struct ksl_cursor *cursor);
 void ksl_cursor_close(struct ksl_cursor *cursor);

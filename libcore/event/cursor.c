@@ -301,18 +301,30 @@ const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
 	return event;
 }
 
-struct ksl_text ksl_cursor_describe(struct ksl_cursor *cursor)
+typedef void event_writer(struct ksl_trace *trace, const struct ksl_event *event,
+			  struct ksl_buffer *line);
+
+static struct ksl_text write_line(struct ksl_cursor *cursor, event_writer *writer)
 {
 	cursor->line.count = 0;
 	if (cursor->started && cursor->heap.count)
-		ksl_describe_event(cursor->trace, &cursor->heap.items[0].lane->event,
-				   &cursor->line);
+		writer(cursor->trace, &cursor->heap.items[0].lane->event, &cursor->line);
 
 	const char *line = ksl_buffer_string(&cursor->line);
 
 	if (cursor->line.failed)
 		ran_out_of_memory(cursor);
 	return (struct ksl_text){line, cursor->line.failed ? 0 : cursor->line.count};
+}
+
+struct ksl_text ksl_cursor_describe(struct ksl_cursor *cursor)
+{
+	return write_line(cursor, ksl_describe_event);
+}
+
+struct ksl_text ksl_cursor_print(struct ksl_cursor *cursor)
+{
+	return write_line(cursor, ksl_print_event);
 }
 
 const char *ksl_cursor_damage(const struct ksl_cursor *cursor)

@@ -88,3 +88,10 @@ void ksl_describe_event(struct ksl_trace *trace, const struct ksl_event *event,
 		ksl_describe_field(trace, event, field, line);
 	}
 }
+
+void ksl_print_event(struct ksl_trace *trace, const struct ksl_event *event,
+		     struct ksl_buffer *line)
+{
+	if (!trace->source->print || !trace->source->print(trace, event, line))
+		ksl_describe_event(trace, event, line);
+}

@@ -12,6 +12,9 @@
 /* "name=value name=value ..." */
 void ksl_describe_event(struct ksl_trace *trace, const struct ksl_event *event,
 			struct ksl_buffer *line);
+/* As the kernel prints it, if the source can; else as above. */
+void ksl_print_event(struct ksl_trace *trace, const struct ksl_event *event,
+		     struct ksl_buffer *line);
 void ksl_describe_field(struct ksl_trace *trace, const struct ksl_event *event,
 			const struct ksl_field *field, struct ksl_buffer *line);
 /* "function", "function+0x1c", or the address if it has no symbol. */

@@ -46,6 +46,9 @@ struct ksl_source {
 	/* Optional. Prints an event that reads better than as its fields, or returns false. */
 	bool (*describe)(struct ksl_trace *trace, const struct ksl_event *event,
 			 struct ksl_buffer *line);
+	/* Optional. Prints an event as the kernel does, or adds nothing and returns false. */
+	bool (*print)(struct ksl_trace *trace, const struct ksl_event *event,
+		      struct ksl_buffer *line);
 };
 
 #define KSL_FACT_SIZE 72
