@@ -36,14 +36,14 @@ static void note_lone_metrics(struct ksl_texts *notes, const struct job *job,
 	for (size_t i = 0; i < job->series.count; i++) {
 		if (counterpart(job->series.items[i], other))
 			continue;
-		if (notes->draft.count)
-			ksl_buffer_add_string(&notes->draft, ", ");
+		if (notes->next.count)
+			ksl_buffer_add_string(&notes->next, ", ");
 		else
-			ksl_buffer_printf(&notes->draft, "Only the run %s has the events for: ",
+			ksl_buffer_printf(&notes->next, "Only the run %s has the events for: ",
 					  ksl_run_names[run]);
-		ksl_buffer_add_string(&notes->draft, ksl_series_metric(job->series.items[i])->name);
+		ksl_buffer_add_string(&notes->next, ksl_series_metric(job->series.items[i])->name);
 	}
-	if (notes->draft.count)
+	if (notes->next.count)
 		ksl_texts_keep(notes);
 }
 
