@@ -400,6 +400,19 @@ struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_optio
 				 struct ksl_error *error);
 void ksl_analysis_free(struct ksl_analysis *analysis);
 
+/* The same analysis, for a program that feeds the events itself and wants results on the way. */
+struct ksl_pass;
+
+struct ksl_pass *ksl_pass_new(struct ksl_trace *trace, const struct ksl_options *options);
+void ksl_pass_free(struct ksl_pass *pass);
+bool ksl_pass_add(struct ksl_pass *pass, const struct ksl_event *event);
+/*
+ * A new analysis, as if the trace ended here. It is a copy, so it costs as much as all the samples
+ * so far. `cursor` is the one that gave the events; it knows their gaps.
+ */
+struct ksl_analysis *ksl_pass_results(const struct ksl_pass *pass, const struct ksl_cursor *cursor,
+				      struct ksl_error *error);
+
 /* Where a CPU's events are missing. An end that is not known is INT64_MIN or INT64_MAX. */
 struct ksl_gap {
 	int cpu;

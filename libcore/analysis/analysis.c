@@ -1,33 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/analysis/analysis.h"
 
-#include "libcore/analysis/options.h"
 #include "libcore/event/warnings.h"
 #include "libcore/metrics/pair/measure.h"
-#include "libcore/system/history/history.h"
 
 #include <stdlib.h>
-
-void ksl_analysis_free(struct ksl_analysis *analysis)
-{
-	if (!analysis)
-		return;
-	for (size_t i = 0; i < analysis->series.count; i++) {
-		ksl_series_release(&analysis->series.items[i]);
-		ksl_pair_metric_free(analysis->series.items[i].pair);
-	}
-	free(analysis->series.items);
-	free(analysis->offered.items);
-	free(analysis->event_counts.items);
-	free(analysis->cpu_names.items);
-	free(analysis->prio_names.items);
-	free(analysis->file_name);
-	ksl_tasks_release(&analysis->tasks);
-	ksl_gaps_release(&analysis->gaps);
-	ksl_history_free(analysis->history);
-	ksl_warnings_release(&analysis->warnings);
-	free(analysis);
-}
 
 static char *name_without_folder(const char *path)
 {
@@ -42,60 +19,9 @@ static char *name_without_folder(const char *path)
 	return ksl_printable((struct ksl_text){name, (size_t)(path + end - name)});
 }
 
-static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *options,
-		       const struct ksl_metric_kind *kind, struct ksl_pair_metric *pair)
-{
-	struct ksl_series series = {
-		.kind = kind,
-		.analysis = analysis,
-		.pair = pair,
-		.wanted = ksl_options_want(options, kind->metric.name),
-	};
-
-	return KSL_PUSH(analysis->series, series);
-}
-
-static bool add_all_series(struct ksl_analysis *analysis, const struct ksl_options *options)
-{
-	for (size_t i = 0; i < ksl_builtin_metric_count(); i++) {
-		if (!add_series(analysis, options, &ksl_metric_kinds[i], NULL))
-			return false;
-	}
-	for (size_t i = 0; i < options->pairs.all.count; i++) {
-		struct ksl_pair_metric *pair = ksl_pair_metric_new(options->pairs.all.items[i]);
-
-		if (!pair || !add_series(analysis, options, &pair->kind, pair)) {
-			ksl_pair_metric_free(pair);
-			return false;
-		}
-	}
-	return true;
-}
-
-static struct ksl_analysis *new_analysis(struct ksl_trace *trace, const struct ksl_options *options,
-					 struct ksl_hindsight hindsight)
-{
-	struct ksl_analysis *analysis = calloc(1, sizeof(*analysis));
-
-	if (!analysis)
-		return NULL;
-	analysis->trace = trace;
-	analysis->arch = options->arch;
-	analysis->hindsight = hindsight;
-	analysis->hindsight.restart = false;
-	analysis->file_name = name_without_folder(trace->path);
-	if (options->keep_history)
-		analysis->history = calloc(1, sizeof(*analysis->history));
-	if (analysis->file_name && (analysis->history || !options->keep_history) &&
-	    ksl_tasks_init(&analysis->tasks) && add_all_series(analysis, options))
-		return analysis;
-	ksl_analysis_free(analysis);
-	return NULL;
-}
-
 static void summarise(struct ksl_analysis *analysis)
 {
-	const struct ksl_trace *trace = analysis->trace;
+	const struct ksl_trace *trace = analysis->system.trace;
 	struct ksl_summary *summary = &analysis->summary;
 
 	summary->file = analysis->file_name;
@@ -104,6 +30,8 @@ static void summarise(struct ksl_analysis *analysis)
 	summary->kernel = trace->kernel;
 	summary->arch = trace->arch;
 	summary->unit = trace->unit;
+	summary->start = analysis->system.start;
+	summary->end = analysis->system.now;
 	summary->cpus = KSL_MAX(summary->cpus, trace->cpus);
 	summary->gaps = analysis->gaps.by_start.items;
 	summary->gap_count = analysis->gaps.by_start.count;
@@ -113,20 +41,10 @@ static void publish_warnings(struct ksl_analysis *analysis)
 {
 	struct ksl_summary *summary = &analysis->summary;
 
-	summary->warnings = (const char *const *)analysis->warnings.texts.items;
-	summary->warning_count = analysis->warnings.texts.count;
-	summary->damaged = analysis->warnings.damage != NULL;
-	summary->missing = analysis->warnings.missing;
-}
-
-bool ksl_analysis_saw(const struct ksl_analysis *analysis, const char *events)
-{
-	for (size_t type = 0; type < analysis->event_counts.count; type++) {
-		if (analysis->event_counts.items[type] &&
-		    ksl_type_matches(analysis->trace->types.items[type], events))
-			return true;
-	}
-	return false;
+	summary->warnings = (const char *const *)analysis->system.warnings.texts.items;
+	summary->warning_count = analysis->system.warnings.texts.count;
+	summary->damaged = analysis->system.warnings.damage != NULL;
+	summary->missing = analysis->system.warnings.missing;
 }
 
 static bool has_events_of(const struct ksl_analysis *analysis, const struct ksl_metric_kind *kind,
@@ -135,7 +53,7 @@ static bool has_events_of(const struct ksl_analysis *analysis, const struct ksl_
 	bool has_all = true;
 
 	for (size_t i = 0; i < KSL_MAX_NEEDS && kind->needs[i]; i++) {
-		if (ksl_analysis_saw(analysis, kind->needs[i]))
+		if (ksl_system_saw(&analysis->system, kind->needs[i]))
 			continue;
 		/* The first of the alternatives is the usual one. */
 		ksl_error_append(error, "%s no %.*s events", has_all ? "" : " and",
@@ -205,66 +123,60 @@ static void warn_of_drops(struct ksl_analysis *analysis, const struct ksl_series
 			"%s: the trace cannot show whether %zu of its intervals ended; record "
 			"with: %s",
 			metric->name, by_reason[KSL_DROP_END_NOT_RECORDED], series->lacks);
-	else if (ksl_dropped_too_many(suspect, all) && !analysis->trace->untimed)
+	else if (ksl_dropped_too_many(suspect, all) && !analysis->system.trace->untimed)
 		ksl_error_set(
 			&warning,
 			"%s: %zu of %zu intervals were dropped (%s); record without filters: %s",
 			metric->name, suspect, all, ksl_drop_kinds[commonest].text, metric->record);
 	else
 		return;
-	ksl_warnings_add(&analysis->warnings, KSL_NOTICE, warning.message);
+	ksl_warnings_add(&analysis->system.warnings, KSL_NOTICE, warning.message);
 }
 
-static bool finish(struct ksl_analysis *analysis)
+static bool finish_series(struct ksl_analysis *analysis, struct ksl_series *series)
 {
+	struct ksl_lacks lacks = {&analysis->gaps, series->kind->gaps,
+				  analysis->system.recording.lacks_cpus,
+				  analysis->system.trace->untimed};
+
+	if (!ksl_series_finish(series, &lacks) ||
+	    (series->pair && !ksl_pair_metric_explain(series)))
+		return false;
+	/* An open wait's CPU exists, though it may have left no event. */
+	for (size_t i = 0; i < series->open_waits.count; i++)
+		analysis->summary.cpus =
+			KSL_MAX(analysis->summary.cpus, series->open_waits.items[i].end_cpu + 1);
+	for (size_t i = 0; i < series->dropped.count; i++)
+		analysis->summary.cpus = KSL_MAX(analysis->summary.cpus,
+						 series->dropped.items[i].interval.end_cpu + 1);
+	if (!series->wanted || !can_be_measured(series, NULL))
+		return true;
+	/* A pair without samples has a note that says why. */
+	if (!ksl_series_note(series))
+		warn_of_drops(analysis, series);
+	return KSL_PUSH(analysis->offered, series) &&
+	       (!analysis->system.history || series->kind->view != KSL_VIEW_DEVICE ||
+		ksl_devices_init(&analysis->devices, series));
+}
+
+bool ksl_analysis_finish(struct ksl_analysis *analysis)
+{
+	struct ksl_system *system = &analysis->system;
+
+	analysis->file_name = name_without_folder(system->trace->path);
+	ksl_system_finish(system);
+	/* A reader loads symbols only once they are needed, and may have found them damaged. */
+	ksl_warnings_add_all(&system->warnings, &system->trace->warnings);
+	if (!analysis->file_name || system->out_of_memory)
+		return false;
 	summarise(analysis);
 	for (size_t i = 0; i < analysis->series.count; i++) {
-		struct ksl_series *series = &analysis->series.items[i];
-
-		if (!ksl_series_finish(series) ||
-		    (series->pair && !ksl_pair_metric_explain(series)))
-			return false;
-		if (!series->wanted || !can_be_measured(series, NULL))
-			continue;
-		/* A pair without samples has a note that says why. */
-		if (!ksl_series_note(series))
-			warn_of_drops(analysis, series);
-		if (!KSL_PUSH(analysis->offered, series))
+		if (!finish_series(analysis, &analysis->series.items[i]))
 			return false;
 	}
 	publish_warnings(analysis);
-	return ksl_tasks_finish(&analysis->tasks, analysis->trace) &&
-	       name_cpus_and_priorities(analysis) &&
-	       (!analysis->history || ksl_history_finish(analysis));
-}
-
-struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_options *options,
-				 struct ksl_error *error)
-{
-	const struct ksl_options defaults = {0};
-	struct ksl_hindsight hindsight = {0};
-	struct ksl_analysis *analysis = NULL;
-
-	if (!options)
-		options = &defaults;
-	trace->states.fault = ksl_state_guess_fault(&trace->states, trace->kernel);
-	do {
-		ksl_analysis_free(analysis);
-		analysis = new_analysis(trace, options, hindsight);
-		if (!analysis)
-			goto no_memory;
-		if (!ksl_analysis_read(analysis, options->progress, options->progress_context,
-				       error))
-			goto free_analysis;
-		hindsight = analysis->hindsight;
-	} while (hindsight.restart);
-	if (finish(analysis))
-		return analysis;
-no_memory:
-	ksl_no_memory(error);
-free_analysis:
-	ksl_analysis_free(analysis);
-	return NULL;
+	return ksl_tasks_finish(&system->tasks, system->trace) &&
+	       name_cpus_and_priorities(analysis);
 }
 
 const struct ksl_summary *ksl_analysis_summary(const struct ksl_analysis *analysis)
@@ -274,23 +186,23 @@ const struct ksl_summary *ksl_analysis_summary(const struct ksl_analysis *analys
 
 const struct ksl_trace *ksl_analysis_trace(const struct ksl_analysis *analysis)
 {
-	return analysis->trace;
+	return analysis->system.trace;
 }
 
 uint64_t ksl_analysis_event_count(const struct ksl_analysis *analysis,
 				  const struct ksl_event_type *type)
 {
-	return type->index < analysis->event_counts.count
-		       ? analysis->event_counts.items[type->index]
+	return type->index < analysis->system.event_counts.count
+		       ? analysis->system.event_counts.items[type->index]
 		       : 0;
 }
 
 const char *ksl_analysis_task_name(const struct ksl_analysis *analysis, int pid, int64_t time)
 {
-	uint32_t task = ksl_tasks_find(&analysis->tasks, pid, time);
+	uint32_t task = ksl_tasks_find(&analysis->system.tasks, pid, time);
 
-	return task ? ksl_tasks_name(&analysis->tasks, task)
-		    : ksl_trace_task_name(analysis->trace, pid);
+	return task ? ksl_tasks_name(&analysis->system.tasks, task)
+		    : ksl_trace_task_name(analysis->system.trace, pid);
 }
 
 size_t ksl_analysis_series_count(const struct ksl_analysis *analysis)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/analysis/options.h"
 
+#include "libcore/metrics/syscall-names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -52,4 +54,14 @@ bool ksl_is_among(const char *metric, char *const *names, size_t count)
 bool ksl_options_want(const struct ksl_options *options, const char *metric)
 {
 	return ksl_is_among(metric, options->metrics.items, options->metrics.count);
+}
+
+bool ksl_options_set_arch(struct ksl_options *options, const char *arch, struct ksl_error *error)
+{
+	options->arch = ksl_arch_token(arch);
+	return options->arch ||
+	       KSL_FAIL(
+		       error,
+		       "'%s' is not a known architecture, such as x86_64, i686, aarch64, arm, riscv64, ppc64le or s390x",
+		       arch);
 }

@@ -1,7 +1,8 @@
-// SPDX-License-Identifier: LGPL-2.1-only
+/* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* One pass over a trace: binds each event type to the analysers, and hands them its events. */
+/* Takes events as they come, hands each to its listeners, and gives results at any time. */
 #include "libcore/analysis/analysis.h"
+#include "libcore/analysis/options.h"
 #include "libcore/event/cursor.h"
 #include "libcore/event/warnings.h"
 
@@ -9,16 +10,17 @@
 
 #define EVENTS_BETWEEN_CHECKS 16384
 
-struct binding {
-	bool done;
+/* What the pass knows of one type of event. */
+struct type_use {
+	bool is_bound;
 	uint64_t events;
-	KSL_ARRAY(struct ksl_tap) taps;
+	KSL_ARRAY(struct ksl_binding) bindings;
 };
 
-struct pass {
-	struct ksl_analysis *analysis;
-	KSL_ARRAY(struct ksl_meter) meters;
-	KSL_ARRAY(struct binding) bindings; /* by type */
+struct ksl_pass {
+	struct ksl_analysis *analysis; /* never finished while the pass has it */
+	KSL_ARRAY(struct type_use) types;
+	int cpus; /* up to the highest that had an event */
 };
 
 static bool bind_field(const struct ksl_event_type *type, const char *request,
@@ -33,165 +35,123 @@ static bool bind_field(const struct ksl_event_type *type, const char *request,
 	return bound->name || request[0] == '?';
 }
 
-static void bind_hook(struct ksl_meter meter, const struct ksl_hook *hook,
-		      const struct ksl_event_type *type, struct binding *binding)
+static void bind_hook(struct ksl_listener *listener, const struct ksl_hook *hook,
+		      const struct ksl_event_type *type, struct type_use *use)
 {
-	struct ksl_tap tap = {.handle = hook->handle, .meter = meter};
+	struct ksl_binding binding = {.handle = hook->handle, .listener = listener};
 
 	for (size_t i = 0; i < KSL_HOOK_FIELDS && hook->fields[i]; i++) {
 		struct ksl_error warning;
 
-		if (bind_field(type, hook->fields[i], &tap.fields[i]))
+		if (bind_field(type, hook->fields[i], &binding.fields[i]))
 			continue;
 		ksl_error_set(&warning,
 			      "%s events are not measured: they have no usable field '%s'",
 			      type->name, hook->fields[i] + strspn(hook->fields[i], "$*"));
-		ksl_warnings_add(&meter.analysis->warnings, KSL_NOTICE, warning.message);
+		ksl_warnings_add(&listener->system->warnings, KSL_NOTICE, warning.message);
 		return;
 	}
-	if (!meter.analyser->takes_type || meter.analyser->takes_type(&tap, type))
-		ksl_have_memory(meter.analysis, KSL_PUSH(binding->taps, tap));
+	if (!listener->kind->takes_type || listener->kind->takes_type(&binding, type))
+		ksl_have_memory(listener->system, KSL_PUSH(use->bindings, binding));
 }
 
-static struct binding *bind_type(struct pass *pass, const struct ksl_event_type *type)
+static struct type_use *bind_type(struct ksl_pass *pass, const struct ksl_event_type *type)
 {
-	if (!ksl_have_memory(pass->analysis, KSL_COVER(pass->bindings, type->index)))
+	struct ksl_system *system = &pass->analysis->system;
+
+	if (!ksl_have_memory(system, KSL_COVER(pass->types, type->index)))
 		return NULL;
 
-	struct binding *binding = &pass->bindings.items[type->index];
+	struct type_use *use = &pass->types.items[type->index];
 
-	for (size_t i = 0; i < pass->meters.count; i++) {
-		struct ksl_meter meter = pass->meters.items[i];
+	for (size_t i = 0; i < system->listeners.count; i++) {
+		struct ksl_listener *listener = &system->listeners.items[i];
 
-		for (const struct ksl_hook *hook = meter.analyser->hooks; hook->handle; hook++) {
+		for (const struct ksl_hook *hook = listener->kind->hooks; hook && hook->handle;
+		     hook++) {
 			if (ksl_type_matches(type, hook->events))
-				bind_hook(meter, hook, type, binding);
+				bind_hook(listener, hook, type, use);
 		}
 	}
-	binding->done = true;
-	return binding;
+	use->is_bound = true;
+	return use;
 }
 
-static inline struct binding *binding_of(struct pass *pass, const struct ksl_event_type *type)
+static inline struct type_use *use_of(struct ksl_pass *pass, const struct ksl_event_type *type)
 {
-	if (type->index < pass->bindings.count && pass->bindings.items[type->index].done)
-		return &pass->bindings.items[type->index];
+	if (type->index < pass->types.count && pass->types.items[type->index].is_bound)
+		return &pass->types.items[type->index];
 	return bind_type(pass, type);
 }
 
-static bool wants_type(const struct ksl_event_type *type, void *context)
+static struct ksl_pass *new_pass(struct ksl_trace *trace, const struct ksl_options *options)
 {
-	const struct binding *binding = binding_of(context, type);
+	struct ksl_pass *pass = calloc(1, sizeof(*pass));
 
-	return binding && binding->taps.count;
+	if (pass && (pass->analysis =
+			     ksl_analysis_new(trace, options ? options : &(struct ksl_options){0})))
+		return pass;
+	free(pass);
+	return NULL;
 }
 
-static bool add_meter(struct pass *pass, const struct ksl_analyser *analyser,
-		      struct ksl_series *series)
+struct ksl_pass *ksl_pass_new(struct ksl_trace *trace, const struct ksl_options *options)
 {
-	struct ksl_meter meter = {analyser, pass->analysis, series,
-				  ksl_array_new(analyser->state_size, 1)};
-
-	if (meter.state && KSL_PUSH(pass->meters, meter))
-		return true;
-	free(meter.state);
-	return false;
+	trace->states.fault = ksl_state_guess_fault(&trace->states, trace->kernel);
+	return new_pass(trace, options);
 }
 
-static bool add_meters(struct pass *pass)
+void ksl_pass_free(struct ksl_pass *pass)
 {
-	struct ksl_series *series = pass->analysis->series.items;
-	size_t count = pass->analysis->series.count;
-
-	if (!add_meter(pass, &ksl_identity_analyser, NULL))
-		return false;
-	if (pass->analysis->history && (!add_meter(pass, &ksl_cpu_history_analyser, NULL) ||
-					!add_meter(pass, &ksl_stack_analyser, NULL)))
-		return false;
-	for (size_t first = 0, next = 0; first < count; first = next) {
-		const struct ksl_analyser *analyser = series[first].kind->analyser;
-		bool needed = analyser->always_runs || series[first].wanted;
-
-		/* Each pair has a meter to itself. */
-		for (next++;
-		     next < count && series[next].kind->analyser == analyser && !series[next].pair;
-		     next++)
-			needed |= series[next].wanted;
-		if (needed && !add_meter(pass, analyser, &series[first]))
-			return false;
-	}
-	return true;
+	if (!pass)
+		return;
+	for (size_t i = 0; i < pass->types.count; i++)
+		free(pass->types.items[i].bindings.items);
+	free(pass->types.items);
+	ksl_analysis_free(pass->analysis);
+	free(pass);
 }
 
-static void release_pass(struct pass *pass)
+KSL_PER_EVENT void add_event(struct ksl_pass *pass, struct ksl_system *system,
+			     const struct ksl_event *event)
 {
-	for (size_t i = 0; i < pass->meters.count; i++) {
-		struct ksl_meter *meter = &pass->meters.items[i];
+	struct type_use *use = use_of(pass, event->type);
 
-		if (meter->analyser->release)
-			meter->analyser->release(meter->state);
-		free(meter->state);
-	}
-	for (size_t i = 0; i < pass->bindings.count; i++)
-		free(pass->bindings.items[i].taps.items);
-	free(pass->meters.items);
-	free(pass->bindings.items);
+	if (!use)
+		return;
+	if (event->cpu >= pass->cpus)
+		ksl_system_add_cpus(system, pass->cpus = event->cpu + 1);
+
+	struct ksl_cpu *cpu = &system->cpus[event->cpu];
+
+	use->events++;
+	system->start = KSL_MIN(system->start, event->time);
+	system->now = KSL_MAX(system->now, event->time);
+	if (event->lost)
+		ksl_system_end_gap(system, event->cpu);
+	for (size_t i = 0; i < use->bindings.count; i++)
+		use->bindings.items[i].handle(&use->bindings.items[i], event);
+	cpu->time = event->time;
+	cpu->pid_changes += event->pid != cpu->pid;
+	cpu->pid = event->pid;
+	cpu->flags = event->flags;
 }
 
-static void end_gap(struct pass *pass, int cpu)
+bool ksl_pass_add(struct ksl_pass *pass, const struct ksl_event *event)
 {
-	for (size_t i = 0; i < pass->meters.count; i++) {
-		struct ksl_meter *meter = &pass->meters.items[i];
-
-		if (meter->analyser->gap_ended)
-			meter->analyser->gap_ended(meter, cpu);
-	}
-	pass->analysis->cpus_seen[cpu].pid = KSL_NO_PID;
-	pass->analysis->cpus_seen[cpu].pid_changes = 0;
-}
-
-static inline void note_event(struct ksl_cpu_seen *seen, const struct ksl_event *event)
-{
-	seen->pid_changes += event->pid != seen->pid;
-	seen->pid = event->pid;
-	seen->flags = event->flags;
-}
-
-/* Returns whether there may be more. */
-static bool read_some_events(struct pass *pass, struct ksl_cursor *cursor)
-{
-	struct ksl_summary *summary = &pass->analysis->summary;
-
-	for (size_t i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
-		const struct ksl_event *event = ksl_cursor_next(cursor);
-		struct binding *binding = event ? binding_of(pass, event->type) : NULL;
-
-		if (!binding)
-			return false;
-		binding->events++;
-		summary->start = KSL_MIN(summary->start, event->time);
-		summary->end = KSL_MAX(summary->end, event->time);
-		summary->cpus = KSL_MAX(summary->cpus, event->cpu + 1);
-		if (event->lost)
-			end_gap(pass, event->cpu);
-		for (size_t tap = 0; tap < binding->taps.count; tap++)
-			binding->taps.items[tap].handle(&binding->taps.items[tap], event);
-		pass->analysis->previous_times[event->cpu] = event->time;
-		note_event(&pass->analysis->cpus_seen[event->cpu], event);
-	}
-	return true;
+	add_event(pass, &pass->analysis->system, event);
+	return !pass->analysis->system.out_of_memory;
 }
 
 /* Events of one name may come in several layouts, each a type. The first counts for all. */
-static bool count_events(const struct pass *pass)
+static bool count_events(const struct ksl_pass *pass, struct ksl_analysis *analysis)
 {
-	struct ksl_analysis *analysis = pass->analysis;
 	struct ksl_map first_types = KSL_MAP(size_t);
 	struct ksl_buffer name = {0};
 	bool counted = true;
 
-	for (size_t i = 0; counted && i < pass->bindings.count; i++) {
-		const struct ksl_event_type *type = analysis->trace->types.items[i];
+	for (size_t i = 0; counted && i < pass->types.count; i++) {
+		const struct ksl_event_type *type = analysis->system.trace->types.items[i];
 		size_t known = first_types.count;
 
 		name.count = 0;
@@ -201,71 +161,115 @@ static bool count_events(const struct pass *pass)
 		size_t *first =
 			name.failed ? NULL : ksl_map_put(&first_types, name.items, name.count);
 
-		counted = first && KSL_COVER(analysis->event_counts, i);
+		counted = first && KSL_COVER(analysis->system.event_counts, i);
 		if (!counted)
 			break;
 		if (first_types.count > known)
 			*first = i;
-		analysis->event_counts.items[*first] += pass->bindings.items[i].events;
-		analysis->summary.events += pass->bindings.items[i].events;
+		analysis->system.event_counts.items[*first] += pass->types.items[i].events;
+		analysis->summary.events += pass->types.items[i].events;
 	}
 	ksl_buffer_release(&name);
 	ksl_map_release(&first_types);
 	return counted;
 }
 
-static bool finish_pass(struct pass *pass, const struct ksl_cursor *cursor)
+static bool take_gaps(struct ksl_analysis *analysis, const struct ksl_cursor *cursor)
 {
-	struct ksl_analysis *analysis = pass->analysis;
+	struct ksl_gap misread = {0, INT64_MIN, analysis->system.recording.misread_until,
+				  KSL_LOST_UNCOUNTED};
 
-	ksl_warnings_add_all(&analysis->warnings, &cursor->warnings);
-	if (!count_events(pass))
+	if ((misread.end != INT64_MIN && !ksl_gaps_add(&analysis->gaps, &misread, 1)) ||
+	    !ksl_gaps_add(&analysis->gaps, cursor->gaps.items, cursor->gaps.count))
 		return false;
-	if (!analysis->summary.events)
-		analysis->summary.start = analysis->summary.end = 0;
-	for (size_t i = 0; i < pass->meters.count; i++) {
-		struct ksl_meter *meter = &pass->meters.items[i];
+	ksl_gaps_index(&analysis->gaps);
+	return true;
+}
 
-		if (meter->analyser->finish)
-			meter->analyser->finish(meter);
+/* Frees the analysis, which may be NULL, if it fails. */
+static struct ksl_analysis *finish(const struct ksl_pass *pass, struct ksl_analysis *analysis,
+				   const struct ksl_cursor *cursor, struct ksl_error *error)
+{
+	if (analysis) {
+		analysis->summary.cpus = pass->cpus;
+		ksl_warnings_add_all(&analysis->system.warnings, &cursor->warnings);
+		if (count_events(pass, analysis) && take_gaps(analysis, cursor) &&
+		    ksl_analysis_finish(analysis))
+			return analysis;
 	}
-	/* A reader loads symbols only once they are needed, and may have found them damaged. */
-	ksl_warnings_add_all(&analysis->warnings, &analysis->trace->warnings);
-	return ksl_gaps_init(&analysis->gaps, cursor->gaps.items, cursor->gaps.count) &&
-	       !analysis->out_of_memory;
+	ksl_analysis_free(analysis);
+	ksl_no_memory(error);
+	return NULL;
 }
 
-static bool read_events(struct pass *pass, struct ksl_cursor *cursor, ksl_progress *progress,
-			void *context, struct ksl_error *error)
+struct ksl_analysis *ksl_pass_results(const struct ksl_pass *pass, const struct ksl_cursor *cursor,
+				      struct ksl_error *error)
 {
-	struct ksl_analysis *analysis = pass->analysis;
-
-	analysis->summary.start = INT64_MAX;
-	analysis->summary.end = INT64_MIN;
-	for (size_t cpu = 0; cpu < KSL_MAX_CPUS; cpu++)
-		analysis->cpus_seen[cpu].pid = KSL_NO_PID;
-	do {
-		if (progress && !progress(analysis->trace->source->progress(cursor->walk), context))
-			return KSL_FAIL(error, "cancelled");
-	} while (!analysis->hindsight.restart && !analysis->out_of_memory &&
-		 read_some_events(pass, cursor));
-	return finish_pass(pass, cursor) || ksl_no_memory(error);
+	return finish(pass, ksl_analysis_copy(pass->analysis), cursor, error);
 }
 
-bool ksl_analysis_read(struct ksl_analysis *analysis, ksl_progress *progress, void *context,
-		       struct ksl_error *error)
-{
-	struct pass pass = {.analysis = analysis};
-	struct ksl_cursor *cursor = NULL;
+/* ---- A whole file ---- */
 
-	if (add_meters(&pass))
-		cursor = ksl_cursor_open_for(analysis->trace, wants_type, &pass, error);
-	else
+static bool wants_type(const struct ksl_event_type *type, void *pass)
+{
+	const struct type_use *use = use_of(pass, type);
+
+	return use && use->bindings.count;
+}
+
+/* False if it was cancelled. */
+static bool add_all_events(struct ksl_pass *pass, struct ksl_cursor *cursor,
+			   const struct ksl_options *options)
+{
+	struct ksl_system *system = &pass->analysis->system;
+
+	while (!system->out_of_memory) {
+		if (options && options->progress &&
+		    !options->progress(system->trace->source->progress(cursor->walk),
+				       options->progress_context))
+			return false;
+		for (size_t i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
+			const struct ksl_event *event = ksl_cursor_next(cursor);
+
+			if (!event)
+				return true;
+			add_event(pass, system, event);
+		}
+	}
+	return true;
+}
+
+/* The last results need no copy. */
+static struct ksl_analysis *read_file(struct ksl_trace *trace, struct ksl_pass *pass,
+				      const struct ksl_options *options, struct ksl_error *error)
+{
+	struct ksl_cursor *cursor =
+		pass ? ksl_cursor_open_for(trace, wants_type, pass, error) : NULL;
+	struct ksl_analysis *analysis = NULL;
+
+	if (!pass) {
 		ksl_no_memory(error);
-
-	bool read = cursor && read_events(&pass, cursor, progress, context, error);
-
+	} else if (cursor && add_all_events(pass, cursor, options)) {
+		analysis = finish(pass, pass->analysis, cursor, error);
+		pass->analysis = NULL;
+	} else if (cursor) {
+		ksl_error_set(error, "cancelled");
+	}
 	ksl_cursor_close(cursor);
-	release_pass(&pass);
-	return read;
+	ksl_pass_free(pass);
+	return analysis;
+}
+
+struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_options *options,
+				 struct ksl_error *error)
+{
+	struct ksl_analysis *analysis =
+		read_file(trace, ksl_pass_new(trace, options), options, error);
+
+	if (!analysis || analysis->system.recording.misread_until == INT64_MIN)
+		return analysis;
+	/* The pass has dropped what it measured before it knew the task states. A file can give it
+	 * again. */
+	ksl_analysis_free(analysis);
+	return read_file(trace, new_pass(trace, options), options, error);
 }

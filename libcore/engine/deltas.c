@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/base/map.h"
-#include "libcore/engine/key.h"
+
+/* The delta engine as programs use it: each key keeps the statistics of its intervals. */
+#include "libcore/engine/intervals.h"
 #include "libcore/engine/tally.h"
 
 #include <stdlib.h>
@@ -8,15 +9,15 @@
 typedef KSL_ARRAY(int64_t) duration_list;
 
 struct ksl_delta {
+	struct ksl_open_key key;
 	int64_t since;
-	bool open;
-	bool keeps_samples; /* then a duration_list follows */
 	struct ksl_tally tally;
 	duration_list samples[];
 };
 
 struct ksl_deltas {
-	struct ksl_map map;
+	struct ksl_intervals intervals;
+	size_t key_state_size;
 	size_t key_parts;
 	bool keeps_samples;
 	struct ksl_packed_key *scratch; /* apart, so that a look-up can take a const engine */
@@ -32,13 +33,13 @@ struct ksl_deltas *ksl_deltas_new(size_t key_parts, unsigned int options)
 	if (!deltas)
 		return NULL;
 	*deltas = (struct ksl_deltas){
-		.map = KSL_MAP(struct ksl_delta),
+		.key_state_size = sizeof(struct ksl_tally),
 		.key_parts = key_parts,
 		.keeps_samples = options & KSL_KEEP_SAMPLES,
 		.scratch = calloc(1, sizeof(*deltas->scratch)),
 	};
 	if (deltas->keeps_samples)
-		deltas->map.value_size += sizeof(duration_list);
+		deltas->key_state_size += sizeof(duration_list);
 	if (!deltas->scratch) {
 		free(deltas);
 		return NULL;
@@ -48,7 +49,7 @@ struct ksl_deltas *ksl_deltas_new(size_t key_parts, unsigned int options)
 
 static void release_samples(struct ksl_delta *delta)
 {
-	if (delta->keeps_samples)
+	if (delta->key.keeps_samples)
 		free(delta->samples->items);
 }
 
@@ -56,15 +57,15 @@ void ksl_deltas_free(struct ksl_deltas *deltas)
 {
 	if (!deltas)
 		return;
-	for (uint32_t entry = 0; entry < deltas->map.count; entry++)
-		release_samples(ksl_map_value(&deltas->map, entry));
-	ksl_map_release(&deltas->map);
+	for (uint32_t entry = 0; entry < deltas->intervals.keys.count; entry++)
+		release_samples(ksl_map_value(&deltas->intervals.keys, entry));
+	ksl_own_intervals(&(struct ksl_contents){0}, &deltas->intervals);
 	ksl_buffer_release(&deltas->scratch->bytes);
 	free(deltas->scratch);
 	free(deltas);
 }
 
-static const struct ksl_buffer *pack(const struct ksl_deltas *deltas, const struct ksl_key *key)
+static struct ksl_packed_key *pack(const struct ksl_deltas *deltas, const struct ksl_key *key)
 {
 	struct ksl_packed_key *packed = deltas->scratch;
 
@@ -76,73 +77,71 @@ static const struct ksl_buffer *pack(const struct ksl_deltas *deltas, const stru
 		else
 			ksl_key_add_number(packed, key[part].number);
 	}
-	return ksl_key_finish(packed) ? &packed->bytes : NULL;
+	return packed;
 }
 
 static uint32_t find_entry(const struct ksl_deltas *deltas, const struct ksl_key *key)
 {
-	const struct ksl_buffer *packed = pack(deltas, key);
-
-	return packed ? ksl_map_find(&deltas->map, packed->items, packed->count) : KSL_MAP_NONE;
+	return ksl_intervals_find(&deltas->intervals, pack(deltas, key));
 }
 
-static bool open_interval(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time,
-			  bool replace)
+static inline bool open_interval(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time,
+				 enum ksl_repeat repeat)
 {
-	const struct ksl_buffer *packed = pack(deltas, key);
-	struct ksl_delta *delta =
-		packed ? ksl_map_put(&deltas->map, packed->items, packed->count) : NULL;
+	struct ksl_interval_sizes sizes = {sizeof(time), deltas->key_state_size};
+	struct ksl_open_key *open = ksl_intervals_key(&deltas->intervals, sizes, pack(deltas, key));
 
-	if (!delta)
-		return false;
-	if (replace || !delta->open)
-		delta->since = time;
-	delta->open = true;
-	delta->keeps_samples = deltas->keeps_samples;
-	return true;
+	if (open)
+		open->keeps_samples = deltas->keeps_samples;
+	return open && ksl_intervals_open(&deltas->intervals, sizes, open, repeat, &time);
 }
 
 bool ksl_deltas_start(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time)
 {
-	return open_interval(deltas, key, time, true);
+	return open_interval(deltas, key, time, KSL_RENEW);
 }
 
 bool ksl_deltas_continue(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time)
 {
-	return open_interval(deltas, key, time, false);
+	return open_interval(deltas, key, time, KSL_KEEP_FIRST);
 }
 
 int64_t ksl_deltas_stop(struct ksl_deltas *deltas, const struct ksl_key *key, int64_t time)
 {
-	struct ksl_delta *delta = ksl_map_value(&deltas->map, find_entry(deltas, key));
-	int64_t duration;
+	struct ksl_interval_sizes sizes = {sizeof(time), deltas->key_state_size};
+	uint32_t entry = find_entry(deltas, key);
+	struct ksl_delta *delta = ksl_map_value(&deltas->intervals.keys, entry);
+	int64_t since, duration;
 
-	if (!delta || !delta->open)
-		return deltas->scratch->bytes.failed ? KSL_STOP_NO_MEMORY : KSL_NOT_STARTED;
-	if (__builtin_sub_overflow(time, delta->since, &duration) || duration < 0) {
-		delta->open = false;
-		return KSL_STOPPED_BEFORE_START;
-	}
-	if (delta->keeps_samples && !KSL_PUSH(*delta->samples, duration))
+	if (deltas->scratch->bytes.failed ||
+	    (delta && deltas->keeps_samples &&
+	     !KSL_RESERVE(*delta->samples, delta->samples->count + 1)))
 		return KSL_STOP_NO_MEMORY;
-	delta->open = false;
+	if (!delta || !ksl_intervals_close(&deltas->intervals, sizes, entry, &since))
+		return KSL_NOT_STARTED;
+	if (!ksl_duration_between(since, time, &duration))
+		return KSL_STOPPED_BEFORE_START;
+	if (deltas->keeps_samples && !KSL_PUSH(*delta->samples, duration))
+		return KSL_STOP_NO_MEMORY;
 	ksl_tally_add(&delta->tally, duration, time);
 	return duration;
 }
 
 size_t ksl_deltas_count(const struct ksl_deltas *deltas)
 {
-	return deltas->map.count;
+	return deltas->intervals.keys.count;
 }
 
 const struct ksl_delta *ksl_deltas_at(const struct ksl_deltas *deltas, size_t index)
 {
-	return index < deltas->map.count ? ksl_map_value(&deltas->map, (uint32_t)index) : NULL;
+	return index < deltas->intervals.keys.count
+		       ? ksl_map_value(&deltas->intervals.keys, (uint32_t)index)
+		       : NULL;
 }
 
 const struct ksl_delta *ksl_deltas_find(const struct ksl_deltas *deltas, const struct ksl_key *key)
 {
-	return ksl_map_value(&deltas->map, find_entry(deltas, key));
+	return ksl_map_value(&deltas->intervals.keys, find_entry(deltas, key));
 }
 
 bool ksl_deltas_remove(struct ksl_deltas *deltas, const struct ksl_key *key)
@@ -151,8 +150,8 @@ bool ksl_deltas_remove(struct ksl_deltas *deltas, const struct ksl_key *key)
 
 	if (entry == KSL_MAP_NONE)
 		return false;
-	release_samples(ksl_map_value(&deltas->map, entry));
-	ksl_map_remove(&deltas->map, entry);
+	release_samples(ksl_map_value(&deltas->intervals.keys, entry));
+	ksl_map_remove(&deltas->intervals.keys, entry);
 	return true;
 }
 
@@ -192,17 +191,17 @@ static int order_entries(const void *a, const void *b, void *context)
 
 bool ksl_deltas_sort(struct ksl_deltas *deltas, ksl_delta_order *order, void *context)
 {
-	struct sorting sorting = {&deltas->map, order ? order : order_by_key,
+	struct sorting sorting = {&deltas->intervals.keys, order ? order : order_by_key,
 				  order ? context : deltas};
-	uint32_t *entries = ksl_array_new(deltas->map.count, sizeof(*entries));
+	uint32_t *entries = ksl_array_new(deltas->intervals.keys.count, sizeof(*entries));
 
 	if (!entries)
 		return false;
-	for (uint32_t entry = 0; entry < deltas->map.count; entry++)
+	for (uint32_t entry = 0; entry < deltas->intervals.keys.count; entry++)
 		entries[entry] = entry;
-	qsort_r(entries, deltas->map.count, sizeof(*entries), order_entries, &sorting);
+	qsort_r(entries, deltas->intervals.keys.count, sizeof(*entries), order_entries, &sorting);
 
-	bool sorted = ksl_map_reorder(&deltas->map, entries);
+	bool sorted = ksl_map_reorder(&deltas->intervals.keys, entries);
 
 	free(entries);
 	return sorted;
@@ -220,21 +219,21 @@ struct ksl_stats ksl_delta_stats(const struct ksl_delta *delta)
 
 bool ksl_delta_is_open(const struct ksl_delta *delta, int64_t *since)
 {
-	if (delta->open && since)
+	if (delta->key.is_open && since)
 		*since = delta->since;
-	return delta->open;
+	return delta->key.is_open;
 }
 
 bool ksl_delta_percentiles(const struct ksl_delta *delta, struct ksl_percentiles *percentiles)
 {
-	if (delta->keeps_samples)
+	if (delta->key.keeps_samples)
 		*percentiles = ksl_percentiles_of(delta->samples->items, delta->samples->count);
-	return delta->keeps_samples;
+	return delta->key.keeps_samples;
 }
 
 bool ksl_delta_histogram(const struct ksl_delta *delta, struct ksl_histogram *histogram)
 {
-	if (!delta->keeps_samples)
+	if (!delta->key.keeps_samples)
 		return false;
 	*histogram = (struct ksl_histogram){0};
 	for (size_t i = 0; i < delta->samples->count; i++)

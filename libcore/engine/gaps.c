@@ -18,7 +18,7 @@ static int order_by_cpu(const void *a, const void *b)
 	return left->cpu != right->cpu ? KSL_COMPARE(left->cpu, right->cpu) : order_by_start(a, b);
 }
 
-bool ksl_gaps_init(struct ksl_gaps *gaps, const struct ksl_gap *found, size_t count)
+bool ksl_gaps_add(struct ksl_gaps *gaps, const struct ksl_gap *found, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		struct ksl_gap anywhere = found[i];
@@ -28,15 +28,20 @@ bool ksl_gaps_init(struct ksl_gaps *gaps, const struct ksl_gap *found, size_t co
 		    !KSL_PUSH(gaps->reach, anywhere))
 			return false;
 	}
-	ksl_sort(gaps->by_start.items, gaps->by_start.count, sizeof(*found), order_by_start);
-	ksl_sort(gaps->reach.items, gaps->reach.count, sizeof(*found), order_by_cpu);
+	return true;
+}
+
+void ksl_gaps_index(struct ksl_gaps *gaps)
+{
+	ksl_sort(gaps->by_start.items, gaps->by_start.count, sizeof(struct ksl_gap),
+		 order_by_start);
+	ksl_sort(gaps->reach.items, gaps->reach.count, sizeof(struct ksl_gap), order_by_cpu);
 	for (size_t i = 1; i < gaps->reach.count; i++) {
 		struct ksl_gap *gap = &gaps->reach.items[i];
 
 		if (gap[-1].cpu == gap->cpu)
 			gap->end = KSL_MAX(gap->end, gap[-1].end);
 	}
-	return true;
 }
 
 void ksl_gaps_release(struct ksl_gaps *gaps)

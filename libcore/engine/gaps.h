@@ -15,7 +15,9 @@ struct ksl_gaps {
 	KSL_ARRAY(struct ksl_gap) reach;
 };
 
-bool ksl_gaps_init(struct ksl_gaps *gaps, const struct ksl_gap *found, size_t count);
+bool ksl_gaps_add(struct ksl_gaps *gaps, const struct ksl_gap *found, size_t count);
+/* Once all are added. */
+void ksl_gaps_index(struct ksl_gaps *gaps);
 void ksl_gaps_release(struct ksl_gaps *gaps);
 /* On any CPU for KSL_NO_CPU. Touching a gap's edge is not overlapping. */
 bool ksl_gaps_overlap(const struct ksl_gaps *gaps, int cpu, int64_t start, int64_t end);

@@ -1,50 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/analysis/analysis.h"
+#include "libcore/engine/series.h"
 
 #include <stdlib.h>
 
 uint32_t ksl_series_add_attributes(struct ksl_series *series,
-				   const struct ksl_attributes *attributes_id)
+				   const struct ksl_attributes *attributes)
 {
-	uint32_t number =
-		ksl_map_add(&series->attribute_ids, attributes_id, sizeof(*attributes_id));
+	uint32_t number = ksl_map_add(&series->attribute_ids, attributes, sizeof(*attributes));
 
-	if (number == series->attributes.count && !KSL_PUSH(series->attributes, *attributes_id))
+	if (number == series->attributes.count && !KSL_PUSH(series->attributes, *attributes))
 		return KSL_MAP_NONE;
 	return number;
-}
-
-void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
-			    struct ksl_subject subject)
-{
-	struct ksl_summary *summary = &series->analysis->summary;
-
-	/* That CPU exists, though it may have left no event. */
-	summary->cpus = KSL_MAX(summary->cpus, cpu + 1);
-	ksl_series_add_to(series, &series->open_waits, start,
-			  ksl_mark_without_event(summary->end, cpu), subject);
-}
-
-void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
-			 struct ksl_subject subject)
-{
-	subject.needs_all_cpus |= series->kind->gaps != KSL_GAP_ON_OWN_CPU;
-	ksl_series_add_open_on(series, start, start.cpu, subject);
-}
-
-void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
-			    struct ksl_subject subject)
-{
-	const struct ksl_task *task = &series->analysis->tasks.all.items[subject.task];
-	struct ksl_mark no_end = {0};
-
-	if (subject.task && (task->ended || task->exiting)) {
-		ksl_series_drop(series, start, no_end, subject, KSL_DROP_NEVER_ENDS);
-	} else if (task->vanished_at >= start.time) {
-		ksl_series_drop(series, start, no_end, subject, KSL_DROP_NO_END);
-	} else {
-		ksl_series_add_open(series, start, subject);
-	}
 }
 
 static void add_dropped(struct ksl_series *series, struct ksl_stored_sample interval,
@@ -72,19 +38,9 @@ void ksl_series_drop(struct ksl_series *series, struct ksl_mark start, struct ks
 		.end_cpu = end.cpu,
 	};
 
-	if (__builtin_sub_overflow(end.time, start.time, &interval.duration) ||
-	    interval.duration < 0)
+	if (!ksl_duration_between(start.time, end.time, &interval.duration))
 		interval.duration = 0;
 	add_dropped(series, interval, reason);
-}
-
-void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,
-				struct ksl_subject subject, const char *record)
-{
-	series->lacks = record;
-	ksl_series_drop(series, start,
-			ksl_mark_without_event(series->analysis->summary.end, start.cpu), subject,
-			KSL_DROP_END_NOT_RECORDED);
 }
 
 static void drop_from(struct ksl_series *series, ksl_sample_list *list,
@@ -129,11 +85,11 @@ uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name)
 static bool overlaps_gap(const struct ksl_series *series, const struct ksl_stored_sample *sample,
 			 const void *context)
 {
-	int cpu = series->kind->gaps == KSL_GAP_ON_OWN_CPU ? sample->end_cpu : KSL_NO_CPU;
+	const struct ksl_lacks *lacks = context;
+	int cpu = lacks->gap_reach == KSL_GAP_ON_OWN_CPU ? sample->end_cpu : KSL_NO_CPU;
 
-	(void)context;
-	return ksl_gaps_overlap(&series->analysis->gaps, cpu, sample->end - sample->duration,
-				sample->end);
+	(void)series;
+	return ksl_gaps_overlap(lacks->gaps, cpu, sample->end - sample->duration, sample->end);
 }
 
 static bool needs_all_cpus(const struct ksl_series *series, const struct ksl_stored_sample *sample,
@@ -151,14 +107,14 @@ static bool is_any(const struct ksl_series *series, const struct ksl_stored_samp
 }
 
 /* A gap has its own rule, so what it explains does not count again. */
-static bool sum_up_drops(struct ksl_series *series)
+static bool sum_up_drops(struct ksl_series *series, const struct ksl_lacks *lacks)
 {
 	uint64_t counts[KSL_DROP_REASONS] = {0};
 
 	for (size_t i = 0; i < series->dropped.count; i++) {
 		struct ksl_dropped *dropped = &series->dropped.items[i];
 
-		dropped->weight = (uint8_t)(overlaps_gap(series, &dropped->interval, NULL)
+		dropped->weight = (uint8_t)(overlaps_gap(series, &dropped->interval, lacks)
 						    ? KSL_DROP_HARMLESS
 						    : ksl_drop_kinds[dropped->reason].weight);
 		counts[dropped->reason]++;
@@ -204,32 +160,33 @@ static void sort_by_end(struct ksl_series *series)
 	}
 }
 
-bool ksl_series_finish(struct ksl_series *series)
+bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 {
-	const struct ksl_analysis *analysis = series->analysis;
-
-	if (analysis->trace->untimed)
+	if (lacks->times)
 		ksl_series_drop_if(series, is_any, NULL, KSL_DROP_UNTIMED);
-	if (analysis->summary.gap_count && series->kind->gaps != KSL_GAP_NOWHERE)
-		drop_from(series, &series->samples, overlaps_gap, NULL, KSL_DROP_GAP);
-	drop_from(series, &series->open_waits, overlaps_gap, NULL, KSL_DROP_GAP);
-	if (analysis->lacks_cpus)
+	if (lacks->gaps->by_start.count && lacks->gap_reach != KSL_GAP_NOWHERE)
+		drop_from(series, &series->samples, overlaps_gap, lacks, KSL_DROP_GAP);
+	drop_from(series, &series->open_waits, overlaps_gap, lacks, KSL_DROP_GAP);
+	if (lacks->cpus)
 		ksl_series_drop_if(series, needs_all_cpus, NULL, KSL_DROP_CPU_MISSING);
 	ksl_map_release(&series->attribute_ids);
 	if (series->out_of_memory)
 		return false;
 	if (series->out_of_order)
 		sort_by_end(series);
-	return sum_up_drops(series);
+	return sum_up_drops(series, lacks);
 }
 
-void ksl_series_release(struct ksl_series *series)
+void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series)
 {
-	free(series->samples.items);
-	free(series->open_waits.items);
-	free(series->dropped.items);
-	free(series->attributes.items);
-	free(series->drops.items);
-	ksl_map_release(&series->attribute_ids);
-	ksl_names_release(&series->rows);
+	KSL_OWN_ARRAY(contents, series->samples);
+	KSL_OWN_ARRAY(contents, series->open_waits);
+	KSL_OWN_ARRAY(contents, series->dropped);
+	KSL_OWN_ARRAY(contents, series->attributes);
+	KSL_OWN_ARRAY(contents, series->drops);
+	KSL_OWN_ARRAY(contents, series->device_of_row);
+	ksl_own_map(contents, &series->attribute_ids);
+	ksl_own_map(contents, &series->late_armings);
+	ksl_own_names(contents, &series->rows);
+	ksl_own_names(contents, &series->devices);
 }

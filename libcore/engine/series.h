@@ -4,8 +4,9 @@
 #ifndef KSL_SERIES_H
 #define KSL_SERIES_H
 
-#include "libcore/base/names.h"
 #include "libcore/engine/drops.h"
+#include "libcore/engine/gaps.h"
+#include "libcore/engine/intervals.h"
 #include "libcore/event/type.h"
 
 #define KSL_NO_TYPE UINT16_MAX
@@ -42,8 +43,8 @@ struct ksl_subject {
 	uint32_t task;
 	uint32_t name; /* that the task had at the start, or 0 */
 	int16_t prio;
-	/* The sample is right only if every CPU was recorded. A full word, to leave no padding. */
-	uint16_t needs_all_cpus;
+	bool needs_all_cpus;  /* the sample is right only if every CPU was recorded */
+	bool needs_no_waking; /* or only if the trace turns out to have no sched_waking */
 };
 
 /* What many samples share, kept once. Queries decide once for each set, not for each sample. */
@@ -69,10 +70,13 @@ struct ksl_dropped {
 };
 
 struct ksl_series {
+	/* The engine does not look into these. */
 	const struct ksl_metric_kind *kind;
-	struct ksl_analysis *analysis;
+	struct ksl_system *system;
+	const struct ksl_analysis *analysis;
 	struct ksl_pair_metric *pair; /* NULL for a built-in metric */
-	bool wanted;		      /* an analyser may run for another of its metrics */
+
+	bool wanted; /* a listener may run for another of its metrics */
 	bool out_of_memory;
 
 	ksl_sample_list samples;
@@ -85,22 +89,15 @@ struct ksl_series {
 	bool out_of_order;
 	const char *lacks; /* the events that would show whether some intervals are open */
 	struct ksl_names rows;
+	struct ksl_names devices; /* of a metric whose rows belong to devices */
+	KSL_ARRAY(uint32_t) device_of_row;
+	struct ksl_map late_armings;	  /* of a metric of timers */
 	KSL_ARRAY(struct ksl_drop) drops; /* how many for each reason, once it is finished */
 };
 
-/* For an analyser's finish(). */
-void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
-			 struct ksl_subject subject);
-/* The same, for a wait that would end on `cpu`. */
-void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, int16_t cpu,
-			    struct ksl_subject subject);
 /* Either mark may be unset. */
 void ksl_series_drop(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
 		     struct ksl_subject subject, enum ksl_drop_reason reason);
-/* For a start whose end the trace could not show. The warning says what to `record`. */
-void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,
-				struct ksl_subject subject, const char *record);
-
 typedef bool ksl_sample_test(const struct ksl_series *series,
 			     const struct ksl_stored_sample *sample, const void *context);
 
@@ -110,9 +107,23 @@ void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
 uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason);
 uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name);
 
-/* Drops what overlaps a gap or needs a missing CPU, and puts the rest in order. */
-bool ksl_series_finish(struct ksl_series *series);
-void ksl_series_release(struct ksl_series *series);
+/* Where a gap could hide one of a sample's events. */
+enum ksl_gap_reach {
+	KSL_GAP_ON_ANY_CPU,
+	KSL_GAP_ON_OWN_CPU,
+	KSL_GAP_NOWHERE, /* one event holds the whole sample */
+};
+
+/* What the recording as a whole has turned out to lack. */
+struct ksl_lacks {
+	const struct ksl_gaps *gaps;
+	enum ksl_gap_reach gap_reach;
+	bool cpus, times;
+};
+
+/* Drops what those put in doubt, and puts the rest in order. */
+bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks);
+void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series);
 
 /* Samples are in the order of their ends, and then of their end events' CPUs, types and ranks. */
 static inline uint64_t ksl_end_order(int cpu, uint32_t type, uint16_t rank)
@@ -123,10 +134,9 @@ static inline uint64_t ksl_end_order(int cpu, uint32_t type, uint16_t rank)
 static inline uint64_t ksl_end_order_of(const struct ksl_series *series,
 					const struct ksl_stored_sample *sample)
 {
-	const struct ksl_attributes *attributes_id =
-		&series->attributes.items[sample->attributes_id];
+	const struct ksl_attributes *attributes = &series->attributes.items[sample->attributes_id];
 
-	return ksl_end_order(sample->end_cpu, attributes_id->end_type, attributes_id->end_rank);
+	return ksl_end_order(sample->end_cpu, attributes->end_type, attributes->end_rank);
 }
 
 static inline const struct ksl_subject *ksl_subject_of(const struct ksl_series *series,
@@ -135,14 +145,11 @@ static inline const struct ksl_subject *ksl_subject_of(const struct ksl_series *
 	return &series->attributes.items[sample->attributes_id].subject;
 }
 
-struct ksl_sample ksl_series_expand(const struct ksl_series *series,
-				    const struct ksl_stored_sample *stored);
-
 /* ---- Adding a sample ---- */
 
 /* KSL_MAP_NONE when memory runs out. */
 uint32_t ksl_series_add_attributes(struct ksl_series *series,
-				   const struct ksl_attributes *attributes_id);
+				   const struct ksl_attributes *attributes);
 
 KSL_PER_EVENT uint32_t ksl_series_attributes(struct ksl_series *series, struct ksl_subject subject,
 					     struct ksl_mark start, struct ksl_mark end)
@@ -153,16 +160,16 @@ KSL_PER_EVENT uint32_t ksl_series_attributes(struct ksl_series *series, struct k
 					   KSL_RECENT_ATTRIBUTES];
 
 	if (*guess < series->attributes.count) {
-		const struct ksl_attributes *attributes_id = &series->attributes.items[*guess];
+		const struct ksl_attributes *attributes = &series->attributes.items[*guess];
 
-		if (attributes_id->subject.task == subject.task &&
-		    attributes_id->subject.row == subject.row &&
-		    attributes_id->subject.name == subject.name &&
-		    attributes_id->subject.prio == subject.prio &&
-		    attributes_id->subject.needs_all_cpus == subject.needs_all_cpus &&
-		    attributes_id->start_type == start.type &&
-		    attributes_id->end_type == end.type &&
-		    attributes_id->start_rank == start.rank && attributes_id->end_rank == end.rank)
+		if (attributes->subject.task == subject.task &&
+		    attributes->subject.row == subject.row &&
+		    attributes->subject.name == subject.name &&
+		    attributes->subject.prio == subject.prio &&
+		    attributes->subject.needs_all_cpus == subject.needs_all_cpus &&
+		    attributes->subject.needs_no_waking == subject.needs_no_waking &&
+		    attributes->start_type == start.type && attributes->end_type == end.type &&
+		    attributes->start_rank == start.rank && attributes->end_rank == end.rank)
 			return *guess;
 	}
 	return *guess = ksl_series_add_attributes(
@@ -179,7 +186,7 @@ KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list 
 
 	if (!series->wanted)
 		return;
-	if (__builtin_sub_overflow(end.time, start.time, &sample.duration) || sample.duration < 0) {
+	if (!ksl_duration_between(start.time, end.time, &sample.duration)) {
 		ksl_series_drop(series, start, end, subject, KSL_DROP_NEGATIVE);
 		return;
 	}

@@ -1,37 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/engine/starts.h"
 
-#include <stdlib.h>
-
-/* Nodes are numbered from 1, so that 0 ends a list. */
-struct ksl_start_node {
-	struct ksl_start start;
-	uint32_t next;
-};
-
-/* A key's starts, in the order in which they will end. */
-struct chain {
-	uint32_t first, last;
-};
-
-static struct ksl_start_node *node_at(const struct ksl_starts *starts, uint32_t number)
-{
-	return &starts->nodes.items[number - 1];
-}
-
-static uint32_t new_node(struct ksl_starts *starts, struct ksl_start start)
-{
-	struct ksl_start_node node = {.start = start};
-	uint32_t number = starts->free_node;
-
-	if (!number)
-		return starts->nodes.count < UINT32_MAX && KSL_PUSH(starts->nodes, node)
-			       ? (uint32_t)starts->nodes.count
-			       : 0;
-	starts->free_node = node_at(starts, number)->next;
-	*node_at(starts, number) = node;
-	return number;
-}
+static const struct ksl_interval_sizes sizes = {.start = sizeof(struct ksl_start)};
 
 void ksl_starts_key_field(struct ksl_starts *starts, const struct ksl_event *event,
 			  const struct ksl_field *field)
@@ -43,90 +13,40 @@ void ksl_starts_key_field(struct ksl_starts *starts, const struct ksl_event *eve
 		ksl_key_add_number(&starts->key, ksl_number(event, field));
 }
 
-static bool add_start(struct ksl_starts *starts, struct chain *chain, enum ksl_repeat repeat,
-		      struct ksl_start start)
-{
-	uint32_t number = new_node(starts, start);
-
-	if (!number)
-		return false;
-	if (!chain->first) {
-		chain->first = chain->last = number;
-	} else if (repeat == KSL_NEST) {
-		node_at(starts, number)->next = chain->first;
-		chain->first = number;
-	} else {
-		node_at(starts, chain->last)->next = number;
-		chain->last = number;
-	}
-	return true;
-}
-
 void ksl_starts_open(struct ksl_starts *starts, struct ksl_series *series, enum ksl_repeat repeat,
 		     struct ksl_start start)
 {
-	const struct ksl_buffer *key = &starts->key.bytes;
+	struct ksl_open_key *key = ksl_intervals_key(&starts->open, sizes, &starts->key);
 
-	starts->chains.value_size = sizeof(struct chain);
+	if (key && key->is_open && repeat == KSL_REPLACE) {
+		const struct ksl_start *old = ksl_next_start(key);
 
-	struct chain *chain = ksl_key_finish(&starts->key)
-				      ? ksl_map_put(&starts->chains, key->items, key->count)
-				      : NULL;
-
-	if (!chain || !chain->first || repeat == KSL_NEST || repeat == KSL_QUEUE) {
-		series->out_of_memory |= !chain || !add_start(starts, chain, repeat, start);
-	} else if (repeat != KSL_KEEP_FIRST) {
-		struct ksl_start *old = &node_at(starts, chain->first)->start;
-
-		if (repeat == KSL_REPLACE)
-			ksl_series_drop(series, old->mark, start.mark, old->subject,
-					old->called_off ? KSL_DROP_NEVER_ENDS : KSL_DROP_NO_END);
-		*old = start;
+		ksl_series_drop(series, old->mark, start.mark, old->subject,
+				old->called_off ? KSL_DROP_NEVER_ENDS : KSL_DROP_NO_END);
 	}
-}
-
-static bool take_from(struct ksl_starts *starts, uint32_t entry, struct ksl_start *start)
-{
-	struct chain *chain = ksl_map_value(&starts->chains, entry);
-
-	if (!chain || !chain->first)
-		return false;
-
-	uint32_t number = chain->first;
-	struct ksl_start_node *node = node_at(starts, number);
-
-	*start = node->start;
-	chain->first = node->next;
-	node->next = starts->free_node;
-	starts->free_node = number;
-	if (!chain->first)
-		ksl_map_remove(&starts->chains, entry);
-	return true;
-}
-
-static uint32_t find_entry(struct ksl_starts *starts)
-{
-	const struct ksl_buffer *key = &starts->key.bytes;
-
-	return ksl_key_finish(&starts->key) ? ksl_map_find(&starts->chains, key->items, key->count)
-					    : KSL_MAP_NONE;
+	series->out_of_memory |=
+		!key || !ksl_intervals_open(&starts->open, sizes, key, repeat, &start);
 }
 
 struct ksl_start *ksl_starts_find(struct ksl_starts *starts)
 {
-	const struct chain *chain = ksl_map_value(&starts->chains, find_entry(starts));
+	struct ksl_open_key *key =
+		ksl_map_value(&starts->open.keys, ksl_intervals_find(&starts->open, &starts->key));
 
-	return chain && chain->first ? &node_at(starts, chain->first)->start : NULL;
+	return key ? ksl_next_start(key) : NULL;
 }
 
 bool ksl_starts_take(struct ksl_starts *starts, struct ksl_start *start)
 {
-	return take_from(starts, find_entry(starts), start);
+	return ksl_intervals_close(&starts->open, sizes,
+				   ksl_intervals_find(&starts->open, &starts->key), start);
 }
 
 bool ksl_starts_take_any(struct ksl_starts *starts, struct ksl_start *start)
 {
-	return starts->chains.count && take_from(starts, (uint32_t)starts->chains.count - 1, start);
+	size_t keys = starts->open.keys.count;
+
+	return keys && ksl_intervals_close(&starts->open, sizes, (uint32_t)keys - 1, start);
 }
 
 void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
@@ -150,10 +70,9 @@ void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
 		ksl_series_drop(series, start.mark, (struct ksl_mark){0}, start.subject, reason);
 }
 
-void ksl_starts_release(struct ksl_starts *starts)
+void ksl_own_starts(struct ksl_contents *contents, struct ksl_starts *starts)
 {
-	ksl_buffer_release(&starts->key.bytes);
-	ksl_map_release(&starts->chains);
-	ksl_map_release(&starts->lone_ends);
-	free(starts->nodes.items);
+	KSL_OWN_ARRAY(contents, starts->key.bytes);
+	ksl_own_intervals(contents, &starts->open);
+	ksl_own_map(contents, &starts->lone_ends);
 }

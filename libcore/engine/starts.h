@@ -1,36 +1,23 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* Intervals that have started and not yet ended, by key. A zeroed set is empty. */
+/* The delta engine as metrics use it: each interval has a subject, and ends in a series. */
 #ifndef KSL_STARTS_H
 #define KSL_STARTS_H
 
-#include "libcore/engine/key.h"
 #include "libcore/engine/series.h"
 
 struct ksl_start {
 	struct ksl_mark mark;
 	struct ksl_subject subject;
-	int64_t value;	 /* the analyser's own */
+	int64_t value;	 /* the listener's own */
 	bool called_off; /* an event has shown that it may never end */
 };
 
-/* What a start does while one with its key is open. */
-enum ksl_repeat {
-	KSL_REPLACE, /* the other one counts as dropped */
-	KSL_RENEW,   /* the other one was called off, and does not count */
-	KSL_KEEP_FIRST,
-	KSL_NEST,  /* the newest ends first */
-	KSL_QUEUE, /* the oldest ends first */
-};
-
-struct ksl_start_node;
-
+/* A zeroed set is empty. */
 struct ksl_starts {
 	struct ksl_packed_key key; /* build it before each start or end */
-	struct ksl_map chains;
+	struct ksl_intervals open;
 	struct ksl_map lone_ends; /* the keys that have had an end without a start */
-	KSL_ARRAY(struct ksl_start_node) nodes;
-	uint32_t free_node;
 };
 
 /* The usual keys. For others, use ksl_key_begin() and its kin on `key`. */
@@ -60,6 +47,6 @@ void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
 /* Empties the set. */
 void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
 			 enum ksl_drop_reason reason);
-void ksl_starts_release(struct ksl_starts *starts);
+void ksl_own_starts(struct ksl_contents *contents, struct ksl_starts *starts);
 
 #endif

@@ -5,7 +5,6 @@
 #include "libcore/metrics/keyed.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* An empty request is issued at sector 0 or at all ones, and completes at all ones. */
 #define NO_SECTOR (-1)
@@ -58,34 +57,42 @@ static enum operation operation_of(struct ksl_text rwbs, int64_t sector, int64_t
 	return operation;
 }
 
-static struct request request_of(const struct ksl_tap *tap, const struct ksl_event *event)
+static struct request request_of(const struct ksl_binding *binding, const struct ksl_event *event)
 {
-	int64_t sector = ksl_tap_number(tap, event, SECTOR);
-	int64_t length = (uint32_t)ksl_tap_number(tap, event, LENGTH);
-	int64_t device = (uint32_t)ksl_tap_number(tap, event, DEVICE);
+	int64_t sector = ksl_bound_number(binding, event, SECTOR);
+	int64_t length = (uint32_t)ksl_bound_number(binding, event, LENGTH);
+	int64_t device = (uint32_t)ksl_bound_number(binding, event, DEVICE);
 	enum operation operation =
-		operation_of(ksl_event_text(event, &tap->fields[RWBS]), sector, length);
+		operation_of(ksl_event_text(event, &binding->fields[RWBS]), sector, length);
 
 	return (struct request){device * OPERATIONS + operation, length ? sector : NO_SECTOR,
 				length};
 }
 
-static void name_queue(const struct ksl_tap *tap, int64_t queue, struct ksl_buffer *name)
+static struct ksl_label name_device(int64_t queue)
+{
+	int64_t device = queue / OPERATIONS;
+	struct ksl_label name;
+
+	snprintf(name.text, sizeof(name.text), "%" PRId64 ":%" PRId64,
+		 device >> KSL_DEVICE_MINOR_BITS, device % (1 << KSL_DEVICE_MINOR_BITS));
+	return name;
+}
+
+static void name_queue(const struct ksl_binding *binding, int64_t queue, struct ksl_buffer *name)
 {
 	static const char *const names[] = {"read", "write", "discard", "flush", "append", "other"};
-	int64_t device = queue / OPERATIONS;
 
-	(void)tap;
-	ksl_buffer_printf(name, "%" PRId64 ":%" PRId64 " %s", device >> KSL_DEVICE_MINOR_BITS,
-			  device % (1 << KSL_DEVICE_MINOR_BITS), names[queue % OPERATIONS]);
+	(void)binding;
+	ksl_buffer_printf(name, "%s %s", name_device(queue).text, names[queue % OPERATIONS]);
 }
 
 /* NULL when memory runs out. */
-static struct queue *queue_at(struct ksl_meter *meter, uint32_t row)
+static struct queue *queue_at(struct ksl_listener *listener, uint32_t row)
 {
-	struct block *block = meter->state;
+	struct block *block = listener->state;
 
-	return ksl_have_memory(meter->analysis,
+	return ksl_have_memory(listener->system,
 			       row != KSL_MAP_NONE && KSL_COVER(block->queues, row))
 		       ? &block->queues.items[row]
 		       : NULL;
@@ -117,14 +124,30 @@ static int64_t take_append(struct block *block, struct request done)
 	return sector;
 }
 
-static void on_issue(struct ksl_tap *tap, const struct ksl_event *event)
+/* The row of a queue. The first time, its device is noted too. */
+static uint32_t row_of(struct ksl_binding *binding, int64_t queue)
 {
-	struct block *block = tap->meter.state;
-	struct request request = request_of(tap, event);
-	uint32_t row = ksl_row_of_number(tap, request.queue, name_queue);
-	struct queue *queue = queue_at(&tap->meter, row);
+	struct ksl_series *series = binding->listener->series;
+	uint32_t row = ksl_row_of_number(binding, queue, name_queue);
+
+	if (row == series->device_of_row.count) {
+		uint32_t device =
+			ksl_names_add(&series->devices, ksl_text_of(name_device(queue).text));
+
+		series->out_of_memory |=
+			device == KSL_MAP_NONE || !KSL_PUSH(series->device_of_row, device);
+	}
+	return row;
+}
+
+static void on_issue(struct ksl_binding *binding, const struct ksl_event *event)
+{
+	struct block *block = binding->listener->state;
+	struct request request = request_of(binding, event);
+	uint32_t row = row_of(binding, request.queue);
+	struct queue *queue = queue_at(binding->listener, row);
 	struct ksl_start start = {.mark = ksl_mark_at(event),
-				  .subject = ksl_subject_at(tap->meter.analysis, event, row),
+				  .subject = ksl_subject_at(binding->listener->system, event, row),
 				  .value = request.length};
 	bool shares_key = !request.length || may_be_append(request);
 
@@ -133,22 +156,23 @@ static void on_issue(struct ksl_tap *tap, const struct ksl_event *event)
 		queue->empty_done = 0;
 	}
 	if (may_be_append(request) && block->appends.count < MAX_APPENDS)
-		ksl_have_memory(tap->meter.analysis, KSL_PUSH(block->appends, request));
+		ksl_have_memory(binding->listener->system, KSL_PUSH(block->appends, request));
 	start.subject.needs_all_cpus = shares_key;
-	ksl_starts_key(ksl_starts_of(tap), request.queue, request.sector);
-	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, shares_key ? KSL_QUEUE : KSL_RENEW,
-			start);
+	ksl_starts_key(ksl_starts_of(binding), request.queue, request.sector);
+	ksl_starts_open(ksl_starts_of(binding), binding->listener->series,
+			shares_key ? KSL_QUEUE : KSL_RENEW, start);
 }
 
-static bool take_request(struct ksl_tap *tap, struct request request, struct ksl_start *start)
+static bool take_request(struct ksl_binding *binding, struct request request,
+			 struct ksl_start *start)
 {
 	if (may_be_append(request))
-		request.sector = take_append(tap->meter.state, request);
-	ksl_starts_key(ksl_starts_of(tap), request.queue, request.sector);
-	if (!ksl_starts_take(ksl_starts_of(tap), start))
+		request.sector = take_append(binding->listener->state, request);
+	ksl_starts_key(ksl_starts_of(binding), request.queue, request.sector);
+	if (!ksl_starts_take(ksl_starts_of(binding), start))
 		return false;
 
-	struct queue *queue = queue_at(&tap->meter, start->subject.row);
+	struct queue *queue = queue_at(binding->listener, start->subject.row);
 
 	if (queue && !request.length) {
 		queue->empty_in_flight--;
@@ -157,72 +181,72 @@ static bool take_request(struct ksl_tap *tap, struct request request, struct ksl
 	return true;
 }
 
-static void on_requeue(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_requeue(struct ksl_binding *binding, const struct ksl_event *event)
 {
 	struct ksl_start withdrawn;
 
-	take_request(tap, request_of(tap, event), &withdrawn);
+	take_request(binding, request_of(binding, event), &withdrawn);
 }
 
 /*
  * The write that asked for a flush completes a second time, empty, once that flush is done. Old
  * kernels log nothing else of it.
  */
-static void end_unlogged_flushes(struct ksl_tap *tap, struct request write)
+static void end_unlogged_flushes(struct ksl_binding *binding, struct request write)
 {
 	struct request flush = {write.queue - WRITE + FLUSH, NO_SECTOR, 0};
-	const struct queue *flushes =
-		queue_at(&tap->meter, ksl_row_of_number(tap, flush.queue, name_queue));
+	const struct queue *flushes = queue_at(binding->listener, row_of(binding, flush.queue));
 
 	if (!flushes || flushes->had_completion)
 		return;
-	for (struct ksl_start start; take_request(tap, flush, &start);)
-		ksl_drop_start(tap->meter.series, &start, KSL_DROP_NEVER_ENDS);
+	for (struct ksl_start start; take_request(binding, flush, &start);)
+		ksl_drop_start(binding->listener->series, &start, KSL_DROP_NEVER_ENDS);
 }
 
-static void on_complete(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_complete(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct request done = request_of(tap, event);
+	struct request done = request_of(binding, event);
 	struct ksl_start start;
-	bool is_paired = take_request(tap, done, &start);
+	bool is_paired = take_request(binding, done, &start);
 
 	if (!is_paired && !done.length && done.queue % OPERATIONS == WRITE) {
-		end_unlogged_flushes(tap, done);
+		end_unlogged_flushes(binding, done);
 		return;
 	}
 
-	uint32_t row = ksl_row_of_number(tap, done.queue, name_queue);
-	struct queue *queue = queue_at(&tap->meter, row);
+	uint32_t row = row_of(binding, done.queue);
+	struct queue *queue = queue_at(binding->listener, row);
 
 	if (!queue)
 		return;
 	queue->had_completion = true;
 	queue->pairs |= is_paired;
 	if (!is_paired) {
-		bool is_early =
-			(uint64_t)event->time - (uint64_t)tap->meter.analysis->summary.start <
-			STARTUP_NS;
+		bool is_early = (uint64_t)event->time - (uint64_t)binding->listener->system->start <
+				STARTUP_NS;
 
 		queue->last_unpaired = event->time;
-		ksl_series_drop(tap->meter.series, (struct ksl_mark){0}, ksl_mark_at(event),
+		ksl_series_drop(binding->listener->series, (struct ksl_mark){0}, ksl_mark_at(event),
 				(struct ksl_subject){.row = row, .prio = KSL_NO_PRIO},
 				is_early ? KSL_DROP_START_OUTSIDE : KSL_DROP_NO_START);
 	} else if (done.length < start.value) {
 		start.value -= done.length;
-		ksl_starts_key(ksl_starts_of(tap), done.queue,
+		ksl_starts_key(ksl_starts_of(binding), done.queue,
 			       (int64_t)((uint64_t)done.sector + (uint64_t)done.length));
-		ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_RENEW, start);
+		ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_RENEW,
+				start);
 	} else {
-		ksl_series_add(tap->meter.series, start.mark, ksl_mark_at(event), start.subject);
+		ksl_series_add(binding->listener->series, start.mark, ksl_mark_at(event),
+			       start.subject);
 	}
 }
 
 /* One lost completion would otherwise shift every later request in its queue. */
-static void gap_ended(struct ksl_meter *meter, int cpu)
+static void gap_ended(struct ksl_listener *listener, int cpu)
 {
-	struct block *block = meter->state;
+	struct block *block = listener->state;
 
-	ksl_keyed_forget(meter, cpu);
+	ksl_keyed_forget(listener, cpu);
 	block->appends.count = 0;
 	for (size_t row = 0; row < block->queues.count; row++)
 		block->queues.items[row].empty_in_flight = 0;
@@ -243,34 +267,34 @@ static bool is_of_shifted_queue(const struct ksl_series *series,
 	return is_shifted(queue) && sample->end - sample->duration >= queue->empty_since;
 }
 
-static void finish(struct ksl_meter *meter)
+static void finish(struct ksl_listener *listener)
 {
-	const struct block *block = meter->state;
+	const struct block *block = listener->state;
 
-	if (meter->analysis->out_of_memory || meter->series->out_of_memory)
+	if (listener->system->out_of_memory || listener->series->out_of_memory)
 		return;
-	ksl_series_drop_if(meter->series, is_of_shifted_queue, block, KSL_DROP_NO_END);
-	for (struct ksl_start start; ksl_keyed_take_any(meter, &start);) {
+	ksl_series_drop_if(listener->series, is_of_shifted_queue, block, KSL_DROP_NO_END);
+	for (struct ksl_start start; ksl_keyed_take_any(listener, &start);) {
 		const struct queue *queue = &block->queues.items[start.subject.row];
 
 		if (!start.value && is_shifted(queue))
 			start.mark.time = queue->empty_since;
 		if (queue->pairs && queue->last_unpaired <= start.mark.time &&
 		    (start.value || !is_shifted(queue)))
-			ksl_series_add_open(meter->series, start.mark, start.subject);
+			ksl_series_add_open(listener->series, start.mark, start.subject);
 		else
-			ksl_series_drop_maybe_open(meter->series, start.mark, start.subject,
-						   meter->series->kind->metric.record);
+			ksl_series_drop_maybe_open(listener->series, start.mark, start.subject,
+						   listener->series->kind->metric.record);
 	}
 }
 
-static void release(void *state)
+static void list_state(void *state, struct ksl_contents *contents)
 {
 	struct block *block = state;
 
-	ksl_keyed_release(state);
-	free(block->queues.items);
-	free(block->appends.items);
+	ksl_keyed_list_state(state, contents);
+	KSL_OWN_ARRAY(contents, block->queues);
+	KSL_OWN_ARRAY(contents, block->appends);
 }
 
 #define FIELDS                                                                                     \
@@ -285,10 +309,10 @@ static const struct ksl_hook hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_block_analyser = {
+const struct ksl_listener_kind ksl_block_listener = {
 	.state_size = sizeof(struct block),
 	.hooks = hooks,
-	.gap_ended = gap_ended,
+	.on.gap_ended = gap_ended,
 	.finish = finish,
-	.release = release,
+	.list_state = list_state,
 };

@@ -9,10 +9,10 @@
 enum { FUNCTION, DEPTH, CALL_TIME, RETURN_TIME };
 
 /* Forgets the thread's calls from the event's depth on: they have returned. */
-static void unwind(struct ksl_tap *tap, const struct ksl_event *event)
+static void unwind(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct ksl_starts *calls = ksl_starts_of(tap);
-	int64_t depth = ksl_tap_number(tap, event, DEPTH);
+	struct ksl_starts *calls = ksl_starts_of(binding);
+	int64_t depth = ksl_bound_number(binding, event, DEPTH);
 	struct ksl_start returned;
 
 	ksl_starts_key(calls, event->pid, event->pid > 0 ? KSL_NO_CPU : event->cpu);
@@ -20,26 +20,26 @@ static void unwind(struct ksl_tap *tap, const struct ksl_event *event)
 		ksl_starts_take(calls, &returned);
 }
 
-static void on_call(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_call(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	uint32_t row = ksl_row_of_function(tap, event, FUNCTION);
+	uint32_t row = ksl_row_of_function(binding, event, FUNCTION);
 	struct ksl_start call = {.mark = ksl_mark_at(event),
-				 .subject = ksl_subject_at(tap->meter.analysis, event, row),
-				 .value = ksl_tap_number(tap, event, DEPTH)};
+				 .subject = ksl_subject_at(binding->listener->system, event, row),
+				 .value = ksl_bound_number(binding, event, DEPTH)};
 
-	unwind(tap, event);
-	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_NEST, call);
+	unwind(binding, event);
+	ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_NEST, call);
 }
 
-static void on_return(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_return(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	uint64_t duration = (uint64_t)ksl_tap_number(tap, event, RETURN_TIME) -
-			    (uint64_t)ksl_tap_number(tap, event, CALL_TIME);
-	uint32_t row = ksl_row_of_function(tap, event, FUNCTION);
+	uint64_t duration = (uint64_t)ksl_bound_number(binding, event, RETURN_TIME) -
+			    (uint64_t)ksl_bound_number(binding, event, CALL_TIME);
+	uint32_t row = ksl_row_of_function(binding, event, FUNCTION);
 
-	unwind(tap, event);
-	ksl_add_duration(tap->meter.series, event, (int64_t)duration,
-			 ksl_subject_at(tap->meter.analysis, event, row));
+	unwind(binding, event);
+	ksl_add_duration(binding->listener->series, event, (int64_t)duration,
+			 ksl_subject_at(binding->listener->system, event, row));
 }
 
 static const struct ksl_hook hooks[] = {
@@ -48,7 +48,7 @@ static const struct ksl_hook hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_function_analyser = {
-	KSL_KEYED_ANALYSER(hooks),
+const struct ksl_listener_kind ksl_function_listener = {
+	KSL_KEYED_LISTENER(hooks),
 	.finish = ksl_keyed_list_in_threads,
 };

@@ -1,206 +1,97 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
-
-/* Each CPU has a stack of interrupts, since one may come during another's softirqs. */
-#include "libcore/metrics/interrupts.h"
 #include "libcore/metrics/keyed.h"
-
-#include <stdlib.h>
-
-#define MAX_NESTING 8
-
-struct interrupt {
-	struct ksl_start start;	 /* its value tells it from the others */
-	struct ksl_mark softirq; /* the first one inside it */
-	uint32_t switches;	 /* of its CPU, as it began */
-	bool shown_by_flags;
-	bool is_repeat; /* it only names the one around it */
-};
-
-struct stack {
-	struct interrupt open[MAX_NESTING];
-	size_t depth;
-};
 
 struct irq {
 	struct ksl_keyed keyed;
-	struct ksl_buffer name;
-	KSL_ARRAY(struct stack) cpus;
-	KSL_ARRAY(bool) exit_is_recorded; /* by the type of the entry */
+	KSL_ARRAY(uint32_t) rows_plus_one; /* by the system's name */
+	KSL_ARRAY(bool) exit_is_recorded;  /* by the type of the entry */
 };
 
-static uint32_t row_of(struct ksl_tap *tap, const struct ksl_event *event)
+static struct ksl_subject subject_of(struct ksl_listener *listener,
+				     const struct ksl_interrupt *interrupt)
 {
-	struct ksl_buffer *name = &((struct irq *)tap->meter.state)->name;
+	struct irq *irq = listener->state;
+	struct ksl_subject subject = interrupt->interrupted;
+	uint32_t name = interrupt->who.id;
 
-	name->count = 0;
-	ksl_name_interrupt(tap, event, name);
-	ksl_have_memory(tap->meter.analysis, !name->failed);
-	return ksl_series_row(tap->meter.series, (struct ksl_text){name->items, name->count});
+	if (listener->system->out_of_memory ||
+	    !ksl_have_memory(listener->system, KSL_COVER(irq->rows_plus_one, name)))
+		return subject;
+	if (!irq->rows_plus_one.items[name])
+		irq->rows_plus_one.items[name] =
+			ksl_series_row(listener->series,
+				       ksl_text_of(listener->system->names.texts.items[name])) +
+			1;
+	subject.row = irq->rows_plus_one.items[name] - 1;
+	return subject;
 }
 
-/* A handler's exit has only its number. Any other exit names its interrupt as the entry does. */
-static int64_t identity_of(struct ksl_tap *tap, const struct ksl_event *event)
+static void interrupt_ended(struct ksl_listener *listener, const struct ksl_interrupt *interrupt,
+			    const struct ksl_event *exit, int64_t identity)
 {
-	return ksl_tap_has(tap, KSL_IRQ_NUMBER) ? ksl_tap_number(tap, event, KSL_IRQ_NUMBER)
-						: INT64_MIN + row_of(tap, event);
-}
+	struct irq *irq = listener->state;
 
-/* Leaves `depth` of them. */
-static void drop_from(struct ksl_series *series, struct stack *stack, size_t depth)
-{
-	for (; stack->depth > depth; stack->depth--) {
-		if (!stack->open[stack->depth - 1].is_repeat)
-			ksl_drop_start(series, &stack->open[stack->depth - 1].start,
-				       KSL_DROP_NO_END);
+	if (!interrupt) {
+		ksl_starts_key(&irq->keyed.starts, exit->cpu, identity);
+		ksl_starts_drop_end(&irq->keyed.starts, listener->series, exit,
+				    ksl_subject_at(listener->system, exit, KSL_UNKNOWN_ROW));
+	} else if (!exit) {
+		ksl_series_drop(listener->series, interrupt->entry,
+				ksl_mark_without_event(listener->system->now, interrupt->entry.cpu),
+				subject_of(listener, interrupt), KSL_DROP_NO_END);
+	} else if (!interrupt->is_repeat) {
+		if (ksl_have_memory(listener->system,
+				    KSL_COVER(irq->exit_is_recorded, interrupt->entry.type)))
+			irq->exit_is_recorded.items[interrupt->entry.type] = true;
+		ksl_series_add(listener->series, interrupt->entry,
+			       interrupt->softirq.set ? interrupt->softirq : ksl_mark_at(exit),
+			       subject_of(listener, interrupt));
 	}
 }
 
-/* No interrupt lasts across a switch. NULL when memory runs out. */
-static struct stack *stack_of(struct ksl_meter *meter, int cpu)
+static void finish_interrupt(struct ksl_listener *listener, const struct ksl_interrupt *open)
 {
-	struct irq *irq = meter->state;
-
-	if (!ksl_have_memory(meter->analysis, KSL_COVER(irq->cpus, cpu)))
-		return NULL;
-
-	struct stack *stack = &irq->cpus.items[cpu];
-
-	if (stack->depth && stack->open->switches != meter->analysis->cpus_seen[cpu].switches)
-		drop_from(meter->series, stack, 0);
-	return stack;
-}
-
-/* The place of the innermost such interrupt, counted from 1; or 0. */
-static size_t find(const struct stack *stack, int64_t identity)
-{
-	size_t depth = stack->depth;
-
-	while (depth && stack->open[depth - 1].start.value != identity)
-		depth--;
-	return depth;
-}
-
-static void on_entry(struct ksl_tap *tap, const struct ksl_event *event)
-{
-	struct ksl_analysis *analysis = tap->meter.analysis;
-	struct ksl_series *series = tap->meter.series;
-	struct stack *stack = stack_of(&tap->meter, event->cpu);
-	struct interrupt entered = {
-		.start = {.mark = ksl_mark_at(event),
-			  .subject = ksl_subject_at(analysis, event, row_of(tap, event)),
-			  .value = identity_of(tap, event)},
-		.switches = analysis->cpus_seen[event->cpu].switches,
-		.shown_by_flags = event->flags.bits & KSL_FLAG_HARDIRQ,
-	};
-
-	if (!stack || series->out_of_memory)
-		return;
-
-	size_t same = find(stack, entered.start.value);
-
-	if (same && !stack->open[same - 1].softirq.set)
-		drop_from(series, stack, same - 1);
-	if (stack->depth == MAX_NESTING)
-		drop_from(series, stack, 0);
-
-	struct ksl_subject *outer =
-		stack->depth ? &stack->open[stack->depth - 1].start.subject : NULL;
-
-	entered.is_repeat = outer && ksl_tells_reason_of(tap, series->rows.texts.items[outer->row]);
-	if (entered.is_repeat)
-		outer->row = entered.start.subject.row;
-	stack->open[stack->depth++] = entered;
-}
-
-static void on_end(struct ksl_tap *tap, const struct ksl_event *event)
-{
-	struct irq *irq = tap->meter.state;
-	struct stack *stack = stack_of(&tap->meter, event->cpu);
-	int64_t identity = identity_of(tap, event);
-	size_t depth = stack ? find(stack, identity) : 0;
-
-	if (!depth) {
-		ksl_starts_key(ksl_starts_of(tap), event->cpu, identity);
-		ksl_starts_drop_end(ksl_starts_of(tap), tap->meter.series, event,
-				    ksl_subject_at(tap->meter.analysis, event, KSL_UNKNOWN_ROW));
-		return;
-	}
-	drop_from(tap->meter.series, stack, depth);
-
-	const struct interrupt *ended = &stack->open[--stack->depth];
-
-	if (ksl_have_memory(tap->meter.analysis,
-			    KSL_COVER(irq->exit_is_recorded, ended->start.mark.type)))
-		irq->exit_is_recorded.items[ended->start.mark.type] = true;
-	if (!ended->is_repeat)
-		ksl_series_add(tap->meter.series, ended->start.mark,
-			       ended->softirq.set ? ended->softirq : ksl_mark_at(event),
-			       ended->start.subject);
-}
-
-/* The sample waits for the exit, which alone shows that the softirq was inside. */
-static void on_softirq(struct ksl_tap *tap, const struct ksl_event *event)
-{
-	struct stack *stack = stack_of(&tap->meter, event->cpu);
-
-	for (size_t i = 0; stack && i < stack->depth; i++) {
-		if (!stack->open[i].softirq.set)
-			stack->open[i].softirq = ksl_mark_at(event);
-	}
-}
-
-static void finish_interrupt(struct ksl_meter *meter, const struct interrupt *open)
-{
-	const struct irq *irq = meter->state;
-	const struct ksl_start *start = &open->start;
+	const struct irq *irq = listener->state;
+	struct ksl_series *series = listener->series;
+	struct ksl_subject subject = subject_of(listener, open);
 
 	if (open->softirq.set)
-		ksl_drop_start(meter->series, start, KSL_DROP_NEVER_ENDS);
+		ksl_series_drop(series, open->entry, open->softirq, subject, KSL_DROP_NEVER_ENDS);
 	else if (open->shown_by_flags &&
-		 ksl_cpu_has_left(meter->analysis, start->mark.cpu, KSL_FLAG_HARDIRQ))
-		ksl_drop_start(meter->series, start, KSL_DROP_NO_END);
-	else if (start->mark.type >= irq->exit_is_recorded.count ||
-		 !irq->exit_is_recorded.items[start->mark.type])
-		ksl_series_drop_maybe_open(meter->series, start->mark, start->subject,
-					   meter->series->kind->metric.record);
+		 ksl_cpu_has_left(listener->system, open->entry.cpu, KSL_FLAG_HARDIRQ))
+		ksl_series_drop(series, open->entry, open->entry, subject, KSL_DROP_NO_END);
+	else if (open->entry.type >= irq->exit_is_recorded.count ||
+		 !irq->exit_is_recorded.items[open->entry.type])
+		ksl_series_drop_maybe_open(series, open->entry, subject,
+					   series->kind->metric.record);
 	else
-		ksl_series_add_open(meter->series, start->mark, start->subject);
+		ksl_series_add_open(series, open->entry, subject);
 }
 
-static void finish(struct ksl_meter *meter)
+static void finish(struct ksl_listener *listener)
 {
-	const struct irq *irq = meter->state;
+	for (int number = 0; number < listener->system->cpu_count; number++) {
+		const struct ksl_cpu *cpu = &listener->system->cpus[number];
 
-	for (size_t cpu = 0; cpu < irq->cpus.count; cpu++) {
-		const struct stack *stack = stack_of(meter, (int)cpu);
-
-		for (size_t i = 0; i < stack->depth; i++) {
-			if (!stack->open[i].is_repeat)
-				finish_interrupt(meter, &stack->open[i]);
+		for (size_t i = 0; i < cpu->interrupt_depth; i++) {
+			if (!cpu->interrupts[i].is_repeat)
+				finish_interrupt(listener, &cpu->interrupts[i]);
 		}
 	}
 }
 
-static void release(void *state)
+static void list_state(void *state, struct ksl_contents *contents)
 {
 	struct irq *irq = state;
 
-	ksl_keyed_release(state);
-	ksl_buffer_release(&irq->name);
-	free(irq->cpus.items);
-	free(irq->exit_is_recorded.items);
+	ksl_keyed_list_state(state, contents);
+	KSL_OWN_ARRAY(contents, irq->rows_plus_one);
+	KSL_OWN_ARRAY(contents, irq->exit_is_recorded);
 }
 
-static const struct ksl_hook hooks[] = {
-	{KSL_IRQ_ENTRIES, on_entry, {KSL_IRQ_FIELDS}},
-	{KSL_IRQ_EXITS, on_end, {KSL_IRQ_FIELDS}},
-	{"softirq_entry", on_softirq, {0}},
-	{0},
-};
-
-const struct ksl_analyser ksl_irq_analyser = {
+const struct ksl_listener_kind ksl_irq_listener = {
 	.state_size = sizeof(struct irq),
-	.hooks = hooks,
+	.list_state = list_state,
+	.on.interrupt_ended = interrupt_ended,
 	.finish = finish,
-	.release = release,
 };

@@ -39,24 +39,24 @@ static bool take_name(struct ksl_text text, struct ksl_text *name)
 	return true;
 }
 
-static uint32_t task_of(struct ksl_tap *tap, const struct ksl_event *event)
+static uint32_t task_of(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	return ksl_subject_at(tap->meter.analysis, event, 0).task;
+	return ksl_subject_at(binding->listener->system, event, 0).task;
 }
 
 /* ---- B and E ---- */
 
-static int64_t thread_of(struct ksl_tap *tap, const struct ksl_event *event)
+static int64_t thread_of(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	uint32_t task = task_of(tap, event);
+	uint32_t task = task_of(binding, event);
 
 	return task ? (int64_t)task : -(int64_t)event->cpu;
 }
 
 /* Returns the new count. */
-static int64_t count_slice(struct ksl_tap *tap, int64_t thread, uint32_t row, int change)
+static int64_t count_slice(struct ksl_binding *binding, int64_t thread, uint32_t row, int change)
 {
-	struct ksl_map *names = &((struct markers *)tap->meter.state)->open_names;
+	struct ksl_map *names = &((struct markers *)binding->listener->state)->open_names;
 	int64_t key[] = {thread, row};
 
 	names->value_size = sizeof(int64_t);
@@ -64,7 +64,7 @@ static int64_t count_slice(struct ksl_tap *tap, int64_t thread, uint32_t row, in
 	uint32_t entry = ksl_map_add(names, key, sizeof(key));
 	int64_t *stored = ksl_map_value(names, entry);
 
-	if (!ksl_have_memory(tap->meter.analysis, stored))
+	if (!ksl_have_memory(binding->listener->system, stored))
 		return 0;
 
 	int64_t count = *stored += change;
@@ -74,27 +74,30 @@ static int64_t count_slice(struct ksl_tap *tap, int64_t thread, uint32_t row, in
 	return count;
 }
 
-static void begin_slice(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text name)
+static void begin_slice(struct ksl_binding *binding, const struct ksl_event *event,
+			struct ksl_text name)
 {
-	int64_t thread = thread_of(tap, event);
-	uint32_t row = ksl_series_row(tap->meter.series, name);
+	int64_t thread = thread_of(binding, event);
+	uint32_t row = ksl_series_row(binding->listener->series, name);
 
-	count_slice(tap, thread, row, 1);
-	ksl_starts_key(ksl_starts_of(tap), thread, 0);
-	ksl_keyed_open(tap, event, KSL_NEST, row);
+	count_slice(binding, thread, row, 1);
+	ksl_starts_key(ksl_starts_of(binding), thread, 0);
+	ksl_keyed_open(binding, event, KSL_NEST, row);
 }
 
 /* Slices nest, so any number of them may have begun before the trace. */
-static void end_slice(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text name)
+static void end_slice(struct ksl_binding *binding, const struct ksl_event *event,
+		      struct ksl_text name)
 {
-	struct ksl_series *series = tap->meter.series;
-	int64_t thread = thread_of(tap, event);
+	struct ksl_series *series = binding->listener->series;
+	int64_t thread = thread_of(binding, event);
 	uint32_t row = name.length ? ksl_series_row(series, name) : KSL_UNKNOWN_ROW;
-	bool may_close = !name.length || count_slice(tap, thread, row, 0);
+	bool may_close = !name.length || count_slice(binding, thread, row, 0);
 
-	ksl_starts_key(ksl_starts_of(tap), thread, 0);
-	for (struct ksl_start slice; may_close && ksl_starts_take(ksl_starts_of(tap), &slice);) {
-		count_slice(tap, thread, slice.subject.row, -1);
+	ksl_starts_key(ksl_starts_of(binding), thread, 0);
+	for (struct ksl_start slice;
+	     may_close && ksl_starts_take(ksl_starts_of(binding), &slice);) {
+		count_slice(binding, thread, slice.subject.row, -1);
 		if (!name.length || slice.subject.row == row) {
 			ksl_add_in_thread(series, slice.mark, ksl_mark_at(event), slice.subject);
 			return;
@@ -102,7 +105,8 @@ static void end_slice(struct ksl_tap *tap, const struct ksl_event *event, struct
 		ksl_drop_start(series, &slice, KSL_DROP_NO_END);
 	}
 	ksl_series_drop(series, (struct ksl_mark){0}, ksl_mark_at(event),
-			ksl_subject_at(tap->meter.analysis, event, row), KSL_DROP_START_OUTSIDE);
+			ksl_subject_at(binding->listener->system, event, row),
+			KSL_DROP_START_OUTSIDE);
 }
 
 /* ---- S and F. Threads in different pid namespaces may write equal texts. ---- */
@@ -115,28 +119,28 @@ static struct ksl_starts *spans_under(struct markers *markers, struct ksl_text t
 	return &markers->spans;
 }
 
-static uint32_t row_of_span(struct ksl_tap *tap, struct ksl_text name)
+static uint32_t row_of_span(struct ksl_binding *binding, struct ksl_text name)
 {
 	const char *cookie = memrchr(name.bytes, '|', name.length);
 
-	return ksl_series_row(tap->meter.series,
+	return ksl_series_row(binding->listener->series,
 			      (struct ksl_text){name.bytes, cookie ? (size_t)(cookie - name.bytes)
 								   : name.length});
 }
 
-static void begin_span(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text text,
-		       uint32_t row)
+static void begin_span(struct ksl_binding *binding, const struct ksl_event *event,
+		       struct ksl_text text, uint32_t row)
 {
-	struct markers *markers = tap->meter.state;
+	struct markers *markers = binding->listener->state;
 	struct ksl_start span = {.mark = ksl_mark_at(event),
-				 .subject = ksl_subject_at(tap->meter.analysis, event, row)};
+				 .subject = ksl_subject_at(binding->listener->system, event, row)};
 	struct ksl_starts *spans = spans_under(markers, text, span.subject.task);
 
 	markers->writers.value_size = sizeof(struct writers);
 
 	struct writers *writers = ksl_map_put(&markers->writers, text.bytes, text.length);
 
-	if (!ksl_have_memory(tap->meter.analysis, writers))
+	if (!ksl_have_memory(binding->listener->system, writers))
 		return;
 	writers->count += !ksl_starts_find(spans);
 	span.value = strtoll(text.bytes, NULL, 10);
@@ -144,20 +148,21 @@ static void begin_span(struct ksl_tap *tap, const struct ksl_event *event, struc
 	if (writers->latest != span.subject.task)
 		writers->earlier = writers->latest;
 	writers->latest = span.subject.task;
-	ksl_starts_open(spans, tap->meter.series, KSL_REPLACE, span);
+	ksl_starts_open(spans, binding->listener->series, KSL_REPLACE, span);
 }
 
-static void end_span(struct ksl_tap *tap, const struct ksl_event *event, struct ksl_text text,
-		     uint32_t row)
+static void end_span(struct ksl_binding *binding, const struct ksl_event *event,
+		     struct ksl_text text, uint32_t row)
 {
-	struct markers *markers = tap->meter.state;
-	struct ksl_subject own = ksl_subject_at(tap->meter.analysis, event, row);
+	struct markers *markers = binding->listener->state;
+	struct ksl_subject own = ksl_subject_at(binding->listener->system, event, row);
 	uint32_t entry = ksl_map_find(&markers->writers, text.bytes, text.length);
 	struct writers *writers = ksl_map_value(&markers->writers, entry);
 	struct ksl_start span;
 
 	if (writers && ksl_starts_take(spans_under(markers, text, own.task), &span)) {
-		ksl_add_in_thread(tap->meter.series, span.mark, ksl_mark_at(event), span.subject);
+		ksl_add_in_thread(binding->listener->series, span.mark, ksl_mark_at(event),
+				  span.subject);
 	} else if (writers && ksl_starts_take(spans_under(markers, text, writers->latest), &span)) {
 		/* The latest gives the shortest sample, but this end may have been the earlier's.
 		 */
@@ -166,9 +171,11 @@ static void end_span(struct ksl_tap *tap, const struct ksl_event *event, struct 
 
 		if (earlier)
 			earlier->called_off = true;
-		ksl_series_add(tap->meter.series, span.mark, ksl_mark_at(event), span.subject);
+		ksl_series_add(binding->listener->series, span.mark, ksl_mark_at(event),
+			       span.subject);
 	} else {
-		ksl_starts_drop_end(spans_under(markers, text, 0), tap->meter.series, event, own);
+		ksl_starts_drop_end(spans_under(markers, text, 0), binding->listener->series, event,
+				    own);
 		return;
 	}
 	if (writers->latest == span.subject.task && span.subject.task == own.task)
@@ -177,9 +184,9 @@ static void end_span(struct ksl_tap *tap, const struct ksl_event *event, struct 
 		ksl_map_remove(&markers->writers, entry);
 }
 
-static void on_marker(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_marker(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct ksl_text text = ksl_event_line(event, &tap->fields[0]), name = {"", 0};
+	struct ksl_text text = ksl_event_line(event, &binding->fields[0]), name = {"", 0};
 
 	if (!text.length || (text.length > 1 && text.bytes[1] != '|'))
 		return;
@@ -187,13 +194,13 @@ static void on_marker(struct ksl_tap *tap, const struct ksl_event *event)
 	bool has_name = take_name(text, &name);
 
 	if (text.bytes[0] == 'E')
-		end_slice(tap, event, name);
+		end_slice(binding, event, name);
 	else if (text.bytes[0] == 'B' && has_name)
-		begin_slice(tap, event, name);
+		begin_slice(binding, event, name);
 	else if (text.bytes[0] == 'S' && has_name)
-		begin_span(tap, event, after(text, 2), row_of_span(tap, name));
+		begin_span(binding, event, after(text, 2), row_of_span(binding, name));
 	else if (text.bytes[0] == 'F' && has_name)
-		end_span(tap, event, after(text, 2), row_of_span(tap, name));
+		end_span(binding, event, after(text, 2), row_of_span(binding, name));
 }
 
 /* Another thread may end a span, so only the death of its process rules that out. */
@@ -207,30 +214,30 @@ static bool has_died(const struct ksl_tasks *tasks, const struct ksl_start *span
 	       (process->ended || process->exiting);
 }
 
-static void finish(struct ksl_meter *meter)
+static void finish(struct ksl_listener *listener)
 {
-	struct markers *markers = meter->state;
+	struct markers *markers = listener->state;
 
-	ksl_keyed_list_in_threads(meter);
+	ksl_keyed_list_in_threads(listener);
 	for (struct ksl_start span; ksl_starts_take_any(&markers->spans, &span);) {
-		if (has_died(&meter->analysis->tasks, &span))
-			ksl_drop_start(meter->series, &span, KSL_DROP_NEVER_ENDS);
+		if (has_died(&listener->system->tasks, &span))
+			ksl_drop_start(listener->series, &span, KSL_DROP_NEVER_ENDS);
 		else if (span.called_off)
-			ksl_series_drop_maybe_open(meter->series, span.mark, span.subject,
+			ksl_series_drop_maybe_open(listener->series, span.mark, span.subject,
 						   "a cookie of its own in each S marker");
 		else
-			ksl_series_add_open(meter->series, span.mark, span.subject);
+			ksl_series_add_open(listener->series, span.mark, span.subject);
 	}
 }
 
-static void release(void *state)
+static void list_state(void *state, struct ksl_contents *contents)
 {
 	struct markers *markers = state;
 
-	ksl_keyed_release(state);
-	ksl_map_release(&markers->open_names);
-	ksl_starts_release(&markers->spans);
-	ksl_map_release(&markers->writers);
+	ksl_keyed_list_state(state, contents);
+	ksl_own_map(contents, &markers->open_names);
+	ksl_own_starts(contents, &markers->spans);
+	ksl_own_map(contents, &markers->writers);
 }
 
 static const struct ksl_hook hooks[] = {
@@ -238,9 +245,9 @@ static const struct ksl_hook hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_marker_analyser = {
+const struct ksl_listener_kind ksl_marker_listener = {
 	.state_size = sizeof(struct markers),
 	.hooks = hooks,
 	.finish = finish,
-	.release = release,
+	.list_state = list_state,
 };

@@ -6,13 +6,13 @@
 
 enum { CALLER_OFFSET, CALLER };
 
-static void name_caller(const struct ksl_tap *tap, int64_t offset, struct ksl_buffer *name)
+static void name_caller(const struct ksl_binding *binding, int64_t offset, struct ksl_buffer *name)
 {
-	struct ksl_trace *trace = tap->meter.analysis->trace;
+	struct ksl_trace *trace = binding->listener->system->trace;
 	uint64_t text_start = trace->source->text_start ? trace->source->text_start(trace) : 0;
 
 	if (text_start) {
-		ksl_name_function(tap, (int64_t)(text_start + (uint64_t)offset), name);
+		ksl_name_function(binding, (int64_t)(text_start + (uint64_t)offset), name);
 	} else {
 		ksl_buffer_add_string(name, offset < 0 ? "_stext-" : "_stext+");
 		ksl_buffer_add_hex(name, offset < 0 ? -(uint64_t)offset : (uint64_t)offset);
@@ -20,33 +20,34 @@ static void name_caller(const struct ksl_tap *tap, int64_t offset, struct ksl_bu
 }
 
 /* The kernel records the caller's offset from _stext, and prints its name. */
-static void on_disable(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_disable(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	uint32_t row = ksl_tap_has(tap, CALLER)
-			       ? ksl_row_of_function(tap, event, CALLER)
-			       : ksl_row_of_number(tap, ksl_tap_number(tap, event, CALLER_OFFSET),
+	uint32_t row = ksl_bound_has(binding, CALLER)
+			       ? ksl_row_of_function(binding, event, CALLER)
+			       : ksl_row_of_number(binding,
+						   ksl_bound_number(binding, event, CALLER_OFFSET),
 						   name_caller);
 
-	ksl_starts_key(ksl_starts_of(tap), event->cpu, 0);
-	ksl_keyed_open(tap, event, KSL_REPLACE, row);
+	ksl_starts_key(ksl_starts_of(binding), event->cpu, 0);
+	ksl_keyed_open(binding, event, KSL_REPLACE, row);
 }
 
-static void on_enable(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_enable(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	ksl_starts_key(ksl_starts_of(tap), event->cpu, 0);
-	ksl_keyed_close(tap, event, KSL_UNKNOWN_ROW);
+	ksl_starts_key(ksl_starts_of(binding), event->cpu, 0);
+	ksl_keyed_close(binding, event, KSL_UNKNOWN_ROW);
 }
 
-static void finish(struct ksl_meter *meter, bool (*is_over)(struct ksl_flags))
+static void finish(struct ksl_listener *listener, bool (*is_over)(struct ksl_flags))
 {
-	for (struct ksl_start start; ksl_keyed_take_any(meter, &start);) {
-		struct ksl_flags latest = meter->analysis->cpus_seen[start.mark.cpu].flags;
+	for (struct ksl_start start; ksl_keyed_take_any(listener, &start);) {
+		struct ksl_flags latest = listener->system->cpus[start.mark.cpu].flags;
 
-		if (meter->analysis->previous_times[start.mark.cpu] > start.mark.time &&
+		if (listener->system->cpus[start.mark.cpu].time > start.mark.time &&
 		    (latest.bits & KSL_FLAGS_KNOWN) && is_over(latest))
-			ksl_drop_start(meter->series, &start, KSL_DROP_NO_END);
+			ksl_drop_start(listener->series, &start, KSL_DROP_NO_END);
 		else
-			ksl_series_add_open(meter->series, start.mark, start.subject);
+			ksl_series_add_open(listener->series, start.mark, start.subject);
 	}
 }
 
@@ -61,14 +62,14 @@ static bool is_preemptible(struct ksl_flags flags)
 	       !(flags.bits & (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_BH_OFF));
 }
 
-static void finish_irqs_off(struct ksl_meter *meter)
+static void finish_irqs_off(struct ksl_listener *listener)
 {
-	finish(meter, takes_interrupts);
+	finish(listener, takes_interrupts);
 }
 
-static void finish_preempt_off(struct ksl_meter *meter)
+static void finish_preempt_off(struct ksl_listener *listener)
 {
-	finish(meter, is_preemptible);
+	finish(listener, is_preemptible);
 }
 
 static const struct ksl_hook irq_hooks[] = {
@@ -83,12 +84,12 @@ static const struct ksl_hook preempt_hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_irqs_off_analyser = {
-	KSL_KEYED_ANALYSER(irq_hooks),
+const struct ksl_listener_kind ksl_irqs_off_listener = {
+	KSL_KEYED_LISTENER(irq_hooks),
 	.finish = finish_irqs_off,
 };
 
-const struct ksl_analyser ksl_preempt_off_analyser = {
-	KSL_KEYED_ANALYSER(preempt_hooks),
+const struct ksl_listener_kind ksl_preempt_off_listener = {
+	KSL_KEYED_LISTENER(preempt_hooks),
 	.finish = finish_preempt_off,
 };

@@ -1,29 +1,28 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/metrics/interrupts.h"
 #include "libcore/metrics/keyed.h"
 
 enum { VECTOR };
 
 /* Whoever happened to run at either event has no part in the delay, so it has no task. */
-static void on_raise(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_raise(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	int64_t vector = ksl_tap_number(tap, event, VECTOR);
+	int64_t vector = ksl_bound_number(binding, event, VECTOR);
 	struct ksl_start start = {
 		.mark = ksl_mark_at(event),
-		.subject = {.row = ksl_row_of_number(tap, vector, ksl_name_softirq),
+		.subject = {.row = ksl_row_of_number(binding, vector, ksl_name_softirq),
 			    .prio = KSL_NO_PRIO},
 	};
 
-	ksl_starts_key(ksl_starts_of(tap), event->cpu, vector);
-	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_KEEP_FIRST, start);
+	ksl_starts_key(ksl_starts_of(binding), event->cpu, vector);
+	ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_KEEP_FIRST, start);
 }
 
-static void on_entry(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_entry(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	int64_t vector = ksl_tap_number(tap, event, VECTOR);
+	int64_t vector = ksl_bound_number(binding, event, VECTOR);
 
-	ksl_starts_key(ksl_starts_of(tap), event->cpu, vector);
-	ksl_keyed_close(tap, event, ksl_row_of_number(tap, vector, ksl_name_softirq));
+	ksl_starts_key(ksl_starts_of(binding), event->cpu, vector);
+	ksl_keyed_close(binding, event, ksl_row_of_number(binding, vector, ksl_name_softirq));
 }
 
 static const struct ksl_hook hooks[] = {
@@ -32,7 +31,7 @@ static const struct ksl_hook hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_softirq_delay_analyser = {
-	KSL_KEYED_ANALYSER(hooks),
+const struct ksl_listener_kind ksl_softirq_delay_listener = {
+	KSL_KEYED_LISTENER(hooks),
 	.finish = ksl_keyed_list_unfinished,
 };

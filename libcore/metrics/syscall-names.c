@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/syscall-names.h"
 
-#include "libcore/analysis/options.h"
-
 #include <fnmatch.h>
 #include <seccomp.h>
 #include <stdlib.h>
@@ -15,7 +13,7 @@ static const struct {
 	{"armv*", "arm"},    {"arm32", "arm"},	  {"armhf", "arm"},	{"ppc64el", "ppc64le"},
 };
 
-static uint32_t arch_token(const char *machine)
+uint32_t ksl_arch_token(const char *machine)
 {
 	for (size_t i = 0; i < KSL_LENGTH(aliases); i++) {
 		if (fnmatch(aliases[i].glob, machine, FNM_CASEFOLD) == 0)
@@ -24,20 +22,10 @@ static uint32_t arch_token(const char *machine)
 	return seccomp_arch_resolve_name(machine);
 }
 
-bool ksl_options_set_arch(struct ksl_options *options, const char *arch, struct ksl_error *error)
+void ksl_name_syscall(const struct ksl_binding *binding, int64_t number, struct ksl_buffer *name)
 {
-	options->arch = arch_token(arch);
-	return options->arch ||
-	       KSL_FAIL(
-		       error,
-		       "'%s' is not a known architecture, such as x86_64, i686, aarch64, arm, riscv64, ppc64le or s390x",
-		       arch);
-}
-
-void ksl_name_syscall(const struct ksl_tap *tap, int64_t number, struct ksl_buffer *name)
-{
-	const struct ksl_analysis *analysis = tap->meter.analysis;
-	uint32_t arch = analysis->arch ? analysis->arch : arch_token(analysis->trace->arch);
+	const struct ksl_system *system = binding->listener->system;
+	uint32_t arch = system->arch ? system->arch : ksl_arch_token(system->trace->arch);
 	/* To libseccomp, no architecture means ours, and negative numbers are its own inventions.
 	 */
 	bool can_ask = arch && number >= 0 && number <= INT32_MAX;

@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* `timer`, and `timer-wakeup`, which follows a sleeper's timer on to the sleeper's switch-in. */
+#include "libcore/metrics/timer.h"
 #include "libcore/metrics/keyed.h"
 #include "libcore/metrics/timer-clocks.h"
-#include "libcore/system/history/history.h"
-
-#include <stdlib.h>
 
 #define IN_INTERRUPT (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_NMI)
 #define LEAST_UPTIME_NS 1e8
 #define RECORD_TIMERS "trace-cmd record -e sched -e timer"
 
-enum { TIMER_SERIES, WAKEUP_SERIES };
 enum { HRTIMER, TIME, FUNCTION };
 
 /* A task whose timer has expired, and which has not run since. */
@@ -57,29 +54,30 @@ struct timers {
 	bool saw_cancel, saw_callback_end;
 };
 
-static const char *callback_of(const struct ksl_meter *meter, uint32_t row)
+static const char *callback_of(const struct ksl_listener *listener, uint32_t row)
 {
-	const struct ksl_series *series = &meter->series[TIMER_SERIES];
+	const struct ksl_series *series = listener->outputs[KSL_TIMER_OUTPUT];
 
 	return series->out_of_memory ? "" : series->rows.texts.items[row];
 }
 
-static bool is_named_sleepers(const struct ksl_meter *meter, uint32_t row)
+static bool is_named_sleepers(const struct ksl_listener *listener, uint32_t row)
 {
-	return strcmp(callback_of(meter, row), "hrtimer_wakeup") == 0;
+	return strcmp(callback_of(listener, row), "hrtimer_wakeup") == 0;
 }
 
-static bool may_be_a_sleepers(const struct ksl_meter *meter, uint32_t row)
+static bool may_be_a_sleepers(const struct ksl_listener *listener, uint32_t row)
 {
-	return is_named_sleepers(meter, row) || strncmp(callback_of(meter, row), "0x", 2) == 0;
+	return is_named_sleepers(listener, row) ||
+	       strncmp(callback_of(listener, row), "0x", 2) == 0;
 }
 
 /* Without symbols, a sleeper's callback is known by waking the very task that armed the timer. */
-static bool is_a_sleepers(const struct ksl_meter *meter, uint32_t row)
+static bool is_a_sleepers(const struct ksl_listener *listener, uint32_t row)
 {
-	const struct timers *timers = meter->state;
+	const struct timers *timers = listener->state;
 
-	return is_named_sleepers(meter, row) ||
+	return is_named_sleepers(listener, row) ||
 	       (row < timers->wakes_its_task.count && timers->wakes_its_task.items[row]);
 }
 
@@ -93,41 +91,40 @@ static struct callback *callback_at(struct timers *timers, const struct ksl_even
 	return &timers->callbacks[event->cpu][(event->flags.bits & KSL_FLAG_HARDIRQ) != 0];
 }
 
-static void on_start(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct ksl_analysis *analysis = tap->meter.analysis;
-	struct timers *timers = tap->meter.state;
+	struct ksl_system *system = binding->listener->system;
+	struct timers *timers = binding->listener->state;
 	const struct callback *last = callback_at(timers, event);
-	uint32_t row = ksl_row_of_function(tap, event, FUNCTION);
+	uint32_t row = ksl_row_of_function(binding, event, FUNCTION);
 	struct ksl_start start = {
 		.mark = ksl_mark_at(event),
 		.subject = {.row = row, .prio = KSL_NO_PRIO},
-		.value = ksl_tap_number(tap, event, TIME),
+		.value = ksl_bound_number(binding, event, TIME),
 	};
 	/* Without flags, a timer that restarts itself is known by following its own callback. */
 	bool in_interrupt =
 		event->flags.bits & KSL_FLAGS_KNOWN
 			? event->flags.bits & IN_INTERRUPT
-			: last->row == row && !is_named_sleepers(&tap->meter, row) &&
-				  last->end.set &&
-				  last->end.time == analysis->previous_times[event->cpu];
+			: last->row == row && !is_named_sleepers(binding->listener, row) &&
+				  last->end.set && last->end.time == system->cpus[event->cpu].time;
 
 	if (!in_interrupt) {
-		start.subject = ksl_subject_at(analysis, event, row);
-		ksl_have_memory(analysis, KSL_COVER(timers->activities, start.subject.task));
+		start.subject = ksl_subject_at(system, event, row);
+		ksl_have_memory(system, KSL_COVER(timers->activities, start.subject.task));
 	}
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
-	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_RENEW, start);
+	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[HRTIMER]);
+	ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_RENEW, start);
 }
 
 /* A cancel is no end, since one precedes every expiry on most kernels. */
-static void on_cancel(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_cancel(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
+	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[HRTIMER]);
 
-	struct ksl_start *timer = ksl_starts_find(ksl_starts_of(tap));
+	struct ksl_start *timer = ksl_starts_find(ksl_starts_of(binding));
 
-	((struct timers *)tap->meter.state)->saw_cancel = true;
+	((struct timers *)binding->listener->state)->saw_cancel = true;
 	if (timer)
 		timer->called_off = true;
 }
@@ -144,13 +141,25 @@ static struct ksl_mark sleepers_deadline(const struct ksl_start *timer, int64_t 
 	return ksl_mark_without_event(means_now ? KSL_MAX(due, timer->mark.time) : due, cpu);
 }
 
-static void note_arming(struct ksl_meter *meter, const struct sleeper *timer, uint32_t task,
+/* Explanations tell the time apart from a deadline until its timer was armed. */
+static void note_arming(struct ksl_listener *listener, const struct sleeper *timer, uint32_t task,
 			int64_t end)
 {
-	if (timer->armed > timer->due.time && meter->analysis->history)
-		ksl_history_armed_late(meter->analysis,
-				       (struct ksl_timer_sample){timer->due.time, end, task},
-				       timer->armed, callback_of(meter, timer->row));
+	struct ksl_system *system = listener->system;
+	struct ksl_map *armings = &listener->outputs[KSL_TIMER_WAKEUP_OUTPUT]->late_armings;
+	struct ksl_timer_sample sample = {timer->due.time, end, task};
+
+	if (timer->armed <= timer->due.time)
+		return;
+	armings->value_size = sizeof(struct ksl_moment);
+
+	uint32_t name =
+		ksl_names_add(&system->names, ksl_text_of(callback_of(listener, timer->row)));
+	struct ksl_moment *arming = ksl_map_put(armings, &sample, sizeof(sample));
+
+	if (ksl_have_memory(system, arming && name != KSL_MAP_NONE))
+		*arming = (struct ksl_moment){
+			timer->armed, {.id = name, .prio = KSL_NO_PRIO, .kind = KSL_ACTOR_TIMER}};
 }
 
 static struct sleeper *sleeper_of(struct timers *timers, uint32_t task)
@@ -170,9 +179,9 @@ static void end_callback(struct timers *timers, const struct ksl_event *event)
 	callback->sleeper = KSL_NO_TASK;
 }
 
-static void on_callback_end(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_callback_end(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct timers *timers = tap->meter.state;
+	struct timers *timers = binding->listener->state;
 
 	end_callback(timers, event);
 	timers->saw_callback_end = true;
@@ -180,19 +189,19 @@ static void on_callback_end(struct ksl_tap *tap, const struct ksl_event *event)
 }
 
 /* A sleeper makes no syscall between arming its timer and the wake. */
-static void await_wake(struct ksl_meter *meter, const struct ksl_start *timer, struct ksl_mark due,
-		       const struct ksl_event *expiry)
+static void await_wake(struct ksl_listener *listener, const struct ksl_start *timer,
+		       struct ksl_mark due, const struct ksl_event *expiry)
 {
-	struct timers *timers = meter->state;
+	struct timers *timers = listener->state;
 	uint32_t task = timer->subject.task, row = timer->subject.row;
 	const struct activity *activity = activity_of(timers, task);
 	const struct sleeper *earlier = sleeper_of(timers, task);
 
-	if (!task || !activity || !may_be_a_sleepers(meter, row) ||
+	if (!task || !activity || !may_be_a_sleepers(listener, row) ||
 	    (earlier && earlier->woken.set && earlier->woken.time > timer->mark.time) ||
-	    (!is_named_sleepers(meter, row) &&
+	    (!is_named_sleepers(listener, row) &&
 	     KSL_MAX(activity->called, activity->woken) > timer->mark.time) ||
-	    !ksl_have_memory(meter->analysis, KSL_COVER(timers->sleepers, task)))
+	    !ksl_have_memory(listener->system, KSL_COVER(timers->sleepers, task)))
 		return;
 	struct sleeper *sleeper = &timers->sleepers.items[task];
 
@@ -203,31 +212,32 @@ static void await_wake(struct ksl_meter *meter, const struct ksl_start *timer, s
 				    .in_callback = true};
 	callback_at(timers, expiry)->sleeper = task;
 	/* Older kernels find a past deadline only here, as the task has yet to go to sleep. */
-	if (expiry->pid == meter->analysis->tasks.all.items[task].pid &&
+	if (expiry->pid == listener->system->tasks.all.items[task].pid &&
 	    due.time < timer->mark.time && activity->woken <= timer->mark.time &&
-	    is_a_sleepers(meter, row)) {
-		ksl_series_add(&meter->series[WAKEUP_SERIES], due, ksl_mark_at(expiry),
-			       ksl_task_subject(&meter->analysis->tasks, task, 0));
-		note_arming(meter, sleeper, task, expiry->time);
+	    is_a_sleepers(listener, row)) {
+		ksl_series_add(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], due, ksl_mark_at(expiry),
+			       ksl_task_subject(&listener->system->tasks, task, 0));
+		note_arming(listener, sleeper, task, expiry->time);
 		*sleeper = (struct sleeper){0};
 	}
 }
 
-static void on_expiry(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_expiry(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct timers *timers = tap->meter.state;
-	struct ksl_series *series = &tap->meter.series[TIMER_SERIES];
-	int64_t now = ksl_tap_number(tap, event, TIME), lateness, due;
-	uint32_t row = ksl_tap_has(tap, FUNCTION) ? ksl_row_of_function(tap, event, FUNCTION)
-						  : KSL_UNKNOWN_ROW;
+	struct timers *timers = binding->listener->state;
+	struct ksl_series *series = binding->listener->outputs[KSL_TIMER_OUTPUT];
+	int64_t now = ksl_bound_number(binding, event, TIME), lateness, due;
+	uint32_t row = ksl_bound_has(binding, FUNCTION)
+			       ? ksl_row_of_function(binding, event, FUNCTION)
+			       : KSL_UNKNOWN_ROW;
 	struct ksl_start timer;
 
 	end_callback(timers, event);
 	callback_at(timers, event)->row = row;
 	timers->last_expiry = event->time;
 	ksl_timer_clocks_read(&timers->clocks, event->time, now);
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
-	if (!ksl_keyed_take(tap, event, row, &timer))
+	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[HRTIMER]);
+	if (!ksl_keyed_take(binding, event, row, &timer))
 		return;
 	callback_at(timers, event)->row = timer.subject.row;
 	/* It may fire early, within its slack. */
@@ -237,49 +247,47 @@ static void on_expiry(struct ksl_tap *tap, const struct ksl_event *event)
 
 	struct ksl_mark late_since =
 		ksl_mark_without_event(KSL_MAX(due, timer.mark.time), event->cpu);
-	bool clock_jumped = due < tap->meter.analysis->summary.start &&
+	bool clock_jumped = due < binding->listener->system->start &&
 			    ksl_timer_clock_may_jump(&timers->clocks, event->time, now);
 
 	ksl_add_in_thread(series, late_since, ksl_mark_at(event), timer.subject);
-	await_wake(&tap->meter, &timer,
+	await_wake(binding->listener, &timer,
 		   clock_jumped ? late_since : sleepers_deadline(&timer, due, event->cpu), event);
 }
 
 /* Its deadline may be on a clock that only a later expiry reads, so the sample waits for the end.
  */
-static void on_early_expiry(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_early_expiry(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct timers *timers = tap->meter.state;
+	struct timers *timers = binding->listener->state;
 	struct early_expiry expiry = {.found = ksl_mark_at(event), .clocks = timers->clocks};
 
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[HRTIMER]);
-	if (ksl_starts_take(ksl_starts_of(tap), &expiry.timer) && expiry.timer.subject.task &&
-	    may_be_a_sleepers(&tap->meter, expiry.timer.subject.row))
-		ksl_have_memory(tap->meter.analysis, KSL_PUSH(timers->early_expiries, expiry));
+	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[HRTIMER]);
+	if (ksl_starts_take(ksl_starts_of(binding), &expiry.timer) && expiry.timer.subject.task &&
+	    may_be_a_sleepers(binding->listener, expiry.timer.subject.row))
+		ksl_have_memory(binding->listener->system,
+				KSL_PUSH(timers->early_expiries, expiry));
 }
 
-/* No task, as long as none has armed a timer. */
-static uint32_t task_in(struct ksl_tap *tap, int64_t pid)
+static void on_syscall(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	return ((struct timers *)tap->meter.state)->activities.count
-		       ? ksl_tasks_find(&tap->meter.analysis->tasks, pid, INT64_MAX)
-		       : KSL_NO_TASK;
-}
-
-static void on_syscall(struct ksl_tap *tap, const struct ksl_event *event)
-{
-	struct activity *activity = activity_of(tap->meter.state, task_in(tap, event->pid));
+	struct timers *timers = binding->listener->state;
+	struct activity *activity =
+		timers->activities.count
+			? activity_of(timers, ksl_tasks_find(&binding->listener->system->tasks,
+							     event->pid, INT64_MAX))
+			: NULL;
 
 	if (activity)
 		activity->called = event->time;
 }
 
 /* Unlike sched_waking, sched_wakeup may run on the task's CPU and not on the waker's. */
-static void on_wake(struct ksl_tap *tap, const struct ksl_event *event, bool in_waker)
+static void task_woken(struct ksl_listener *listener, uint32_t task, const struct ksl_wake *wake)
 {
-	uint32_t task = task_in(tap, ksl_tap_number(tap, event, 0));
-	struct activity *activity = activity_of(tap->meter.state, task);
-	struct sleeper *sleeper = sleeper_of(tap->meter.state, task);
+	const struct ksl_event *event = wake->event;
+	struct activity *activity = activity_of(listener->state, task);
+	struct sleeper *sleeper = sleeper_of(listener->state, task);
 
 	if (activity)
 		activity->woken = event->time;
@@ -287,27 +295,29 @@ static void on_wake(struct ksl_tap *tap, const struct ksl_event *event, bool in_
 		return;
 	if (sleeper->due.cpu == event->cpu && sleeper->in_callback)
 		sleeper->woken = ksl_mark_at(event);
-	else if (sleeper->due.cpu != event->cpu && !in_waker && !sleeper->queued.set)
+	else if (sleeper->due.cpu != event->cpu && wake->kind == KSL_WAKEUP && !sleeper->queued.set)
 		sleeper->queued = ksl_mark_at(event);
 }
 
-static void on_waking(struct ksl_tap *tap, const struct ksl_event *event)
+/* The wake after which the task waits for a CPU. It is not set if there is none. */
+static struct ksl_mark wake_of(const struct ksl_task *task)
 {
-	on_wake(tap, event, true);
+	return task->phase.kind == KSL_PHASE_WOKEN ? task->phase.wake : (struct ksl_mark){0};
 }
 
-static void on_wakeup(struct ksl_tap *tap, const struct ksl_event *event)
+static bool sleeps_since(const struct ksl_task *task, int64_t time)
 {
-	on_wake(tap, event, false);
+	return ksl_sleeps(&task->phase) && !task->ended && task->phase.since.time >= time;
 }
 
-static struct ksl_subject waiting_subject(const struct ksl_meter *meter, uint32_t id, int64_t since)
+static struct ksl_subject waiting_subject(const struct ksl_listener *listener, uint32_t id,
+					  int64_t since)
 {
-	const struct ksl_task *task = &meter->analysis->tasks.all.items[id];
+	const struct ksl_task *task = &listener->system->tasks.all.items[id];
 
 	return (struct ksl_subject){.task = id,
 				    .name = task->name,
-				    .prio = task->woken_by.set ? task->wait_prio : task->prio,
+				    .prio = wake_of(task).set ? task->phase.prio : task->prio,
 				    .needs_all_cpus = task->unsure_at > since};
 }
 
@@ -317,85 +327,98 @@ static bool is_same_event(struct ksl_mark a, struct ksl_mark b)
 }
 
 /* Whether the task's wait is the timer's doing. If that is in doubt, it counts a drop. */
-static bool woke(struct ksl_meter *meter, const struct sleeper *sleeper, uint32_t id)
+static bool woke(struct ksl_listener *listener, const struct sleeper *sleeper, uint32_t id)
 {
-	struct timers *timers = meter->state;
-	struct ksl_mark wake = meter->analysis->tasks.all.items[id].woken_by;
-	bool is_named = is_named_sleepers(meter, sleeper->row);
+	struct timers *timers = listener->state;
+	struct ksl_mark wake = wake_of(&listener->system->tasks.all.items[id]);
+	bool is_named = is_named_sleepers(listener, sleeper->row);
 	bool was_woken = is_same_event(sleeper->woken, wake);
 	bool was_queued = is_same_event(sleeper->queued, wake);
 	enum ksl_drop_reason reason = KSL_DROP_WAKER_UNKNOWN;
 
 	if (is_named ? was_woken || was_queued : was_woken && timers->saw_callback_end) {
-		if (ksl_have_memory(meter->analysis,
+		if (ksl_have_memory(listener->system,
 				    KSL_COVER(timers->wakes_its_task, sleeper->row)))
 			timers->wakes_its_task.items[sleeper->row] = true;
 		return true;
 	}
 	if (!was_woken && !was_queued) {
-		if (wake.set || !(sleeper->woken.set || is_a_sleepers(meter, sleeper->row)))
+		if (wake.set || !(sleeper->woken.set || is_a_sleepers(listener, sleeper->row)))
 			return false;
 		reason = sleeper->gaps_seen != timers->gaps ? KSL_DROP_GAP : KSL_DROP_NO_WAKE;
 	}
-	ksl_series_drop(&meter->series[WAKEUP_SERIES], sleeper->due, wake,
-			waiting_subject(meter, id, sleeper->due.time), reason);
+	ksl_series_drop(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], sleeper->due, wake,
+			waiting_subject(listener, id, sleeper->due.time), reason);
 	return false;
 }
 
-static void on_switch(struct ksl_tap *tap, const struct ksl_event *event)
+static void phase_ended(struct ksl_listener *listener, uint32_t task, struct ksl_mark end)
 {
-	struct timers *timers = tap->meter.state;
-	uint32_t id = task_in(tap, ksl_tap_number(tap, event, 1));
-	struct sleeper *prev = sleeper_of(timers, task_in(tap, ksl_tap_number(tap, event, 0)));
+	struct sleeper *sleeper = sleeper_of(listener->state, task);
 
-	if (prev && !prev->woken.set)
-		*prev = (struct sleeper){0};
-
-	struct sleeper *next = sleeper_of(timers, id);
-
-	if (!next)
+	if (!sleeper || !ksl_waits(&listener->system->tasks.all.items[task].phase))
 		return;
-	if (woke(&tap->meter, next, id)) {
-		ksl_series_add(&tap->meter.series[WAKEUP_SERIES], next->due, ksl_mark_at(event),
-			       waiting_subject(&tap->meter, id, next->due.time));
-		note_arming(&tap->meter, next, id, event->time);
+	if (woke(listener, sleeper, task)) {
+		ksl_series_add(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], sleeper->due, end,
+			       waiting_subject(listener, task, sleeper->due.time));
+		note_arming(listener, sleeper, task, end.time);
 	}
-	*next = (struct sleeper){0};
+	*sleeper = (struct sleeper){0};
+}
+
+/* A sleeper that runs without a measured wait, or leaves its CPU unwoken, gets no sample. */
+static void phase_began(struct ksl_listener *listener, uint32_t task, const struct ksl_event *event)
+{
+	struct sleeper *sleeper = sleeper_of(listener->state, task);
+
+	(void)event;
+	if (!sleeper)
+		return;
+
+	enum ksl_phase phase = listener->system->tasks.all.items[task].phase.kind;
+
+	if (phase == KSL_PHASE_RUNNING)
+		woke(listener, sleeper, task);
+	if (phase == KSL_PHASE_RUNNING ||
+	    (phase != KSL_PHASE_WOKEN && phase != KSL_PHASE_WOKEN_IN_GAP && !sleeper->woken.set))
+		*sleeper = (struct sleeper){0};
 }
 
 /* A timer may have been armed anew in a gap. */
-static void gap_ended(struct ksl_meter *meter, int cpu)
+static void gap_ended(struct ksl_listener *listener, int cpu)
 {
-	((struct timers *)meter->state)->gaps++;
-	ksl_keyed_forget(meter, cpu);
+	((struct timers *)listener->state)->gaps++;
+	ksl_keyed_forget(listener, cpu);
 }
 
-static void finish_sleeper(struct ksl_meter *meter, const struct sleeper *sleeper, uint32_t id)
+static void finish_sleeper(struct ksl_listener *listener, const struct sleeper *sleeper,
+			   uint32_t id)
 {
-	const struct ksl_task *task = &meter->analysis->tasks.all.items[id];
-	struct ksl_subject subject = waiting_subject(meter, id, sleeper->due.time);
+	const struct ksl_task *task = &listener->system->tasks.all.items[id];
+	struct ksl_subject subject = waiting_subject(listener, id, sleeper->due.time);
 	bool is_about_to_wake = sleeper->in_callback && !sleeper->woken.set &&
-				task->asleep_since >= sleeper->armed &&
-				is_a_sleepers(meter, sleeper->row) &&
-				((const struct timers *)meter->state)->saw_callback_end;
+				sleeps_since(task, sleeper->armed) &&
+				is_a_sleepers(listener, sleeper->row) &&
+				((const struct timers *)listener->state)->saw_callback_end;
 
-	if (!is_about_to_wake && (!task->woken_by.set || !woke(meter, sleeper, id)))
+	if (!is_about_to_wake && (!wake_of(task).set || !woke(listener, sleeper, id)))
 		return;
 	subject.needs_all_cpus = true;
-	ksl_series_add_open_on(&meter->series[WAKEUP_SERIES], sleeper->due, task->queue, subject);
-	note_arming(meter, sleeper, id, meter->analysis->summary.end);
+	ksl_series_add_open_on(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], sleeper->due,
+			       task->phase.queue, subject);
+	note_arming(listener, sleeper, id, listener->system->now);
 }
 
-static void finish_early_expiry(struct ksl_meter *meter, const struct early_expiry *expiry)
+static void finish_early_expiry(struct ksl_listener *listener, const struct early_expiry *expiry)
 {
-	const struct timers *timers = meter->state;
+	const struct timers *timers = listener->state;
 	const struct ksl_start *timer = &expiry->timer;
-	struct ksl_series *series = &meter->series[WAKEUP_SERIES];
+	struct ksl_series *series = listener->outputs[KSL_TIMER_WAKEUP_OUTPUT];
 	struct ksl_subject subject = timer->subject;
 	int64_t due;
 
 	subject.row = 0;
-	if (!is_a_sleepers(meter, timer->subject.row)) {
+	if (!is_a_sleepers(listener, timer->subject.row)) {
 		ksl_series_drop(series, timer->mark, expiry->found, subject,
 				KSL_DROP_WAKER_UNKNOWN);
 	} else if (ksl_timer_clocks_convert(&expiry->clocks, timer->value, &due) ||
@@ -408,7 +431,7 @@ static void finish_early_expiry(struct ksl_meter *meter, const struct early_expi
 		};
 
 		ksl_series_add(series, sleeper.due, expiry->found, subject);
-		note_arming(meter, &sleeper, subject.task, expiry->found.time);
+		note_arming(listener, &sleeper, subject.task, expiry->found.time);
 	} else {
 		ksl_series_drop(series, timer->mark, expiry->found, subject,
 				KSL_DROP_CLOCK_UNKNOWN);
@@ -416,20 +439,20 @@ static void finish_early_expiry(struct ksl_meter *meter, const struct early_expi
 }
 
 /* A sleeper that has slept ever since it armed its timer has not cancelled it. */
-static void finish_timer(struct ksl_meter *meter, const struct ksl_start *timer)
+static void finish_timer(struct ksl_listener *listener, const struct ksl_start *timer)
 {
-	struct timers *timers = meter->state;
-	const struct ksl_task *task = &meter->analysis->tasks.all.items[timer->subject.task];
+	struct timers *timers = listener->state;
+	const struct ksl_task *task = &listener->system->tasks.all.items[timer->subject.task];
 	const struct activity *activity = activity_of(timers, timer->subject.task);
 	bool is_sleepers =
-		is_a_sleepers(meter, timer->subject.row) && timer->subject.task && activity;
+		is_a_sleepers(listener, timer->subject.row) && timer->subject.task && activity;
 	bool was_woken = is_sleepers && (activity->woken > timer->mark.time || task->ended);
-	bool sleeps = is_sleepers && !was_woken && task->asleep_since >= timer->mark.time;
+	bool sleeps = is_sleepers && !was_woken && sleeps_since(task, timer->mark.time);
 	int64_t due;
 
 	if (timer->called_off || (was_woken && !timers->saw_cancel) ||
 	    !ksl_timer_clocks_convert(&timers->clocks, timer->value, &due) ||
-	    due >= meter->analysis->summary.end)
+	    due >= listener->system->now)
 		return;
 
 	struct ksl_mark late_since =
@@ -438,42 +461,44 @@ static void finish_timer(struct ksl_meter *meter, const struct ksl_start *timer)
 
 	sleeper.row = 0;
 	if (sleeps)
-		ksl_series_add_open(&meter->series[WAKEUP_SERIES], late_since, sleeper);
+		ksl_series_add_open(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], late_since,
+				    sleeper);
 	/* A past deadline fires at once, or the kernel says so in an event of its own. */
 	if (sleeps || (timers->saw_cancel &&
 		       (due > timer->mark.time || timers->last_expiry < timer->mark.time)))
-		ksl_series_add_open(&meter->series[TIMER_SERIES], late_since, timer->subject);
+		ksl_series_add_open(listener->outputs[KSL_TIMER_OUTPUT], late_since,
+				    timer->subject);
 	else
-		ksl_series_drop_maybe_open(&meter->series[TIMER_SERIES], late_since, timer->subject,
-					   RECORD_TIMERS);
+		ksl_series_drop_maybe_open(listener->outputs[KSL_TIMER_OUTPUT], late_since,
+					   timer->subject, RECORD_TIMERS);
 }
 
-static void finish(struct ksl_meter *meter)
+static void finish(struct ksl_listener *listener)
 {
-	struct timers *timers = meter->state;
+	struct timers *timers = listener->state;
 
 	/* A trace on the timers' usual clock needs no reading. */
-	if (!timers->clocks.known[0] && strcmp(meter->analysis->trace->clock, "mono") == 0)
+	if (!timers->clocks.known[0] && strcmp(listener->system->trace->clock, "mono") == 0)
 		ksl_timer_clocks_read(&timers->clocks, 0, 0);
 	for (uint32_t id = 0; id < timers->sleepers.count; id++) {
 		if (timers->sleepers.items[id].due.set)
-			finish_sleeper(meter, &timers->sleepers.items[id], id);
+			finish_sleeper(listener, &timers->sleepers.items[id], id);
 	}
 	for (size_t i = 0; i < timers->early_expiries.count; i++)
-		finish_early_expiry(meter, &timers->early_expiries.items[i]);
-	for (struct ksl_start timer; ksl_keyed_take_any(meter, &timer);)
-		finish_timer(meter, &timer);
+		finish_early_expiry(listener, &timers->early_expiries.items[i]);
+	for (struct ksl_start timer; ksl_keyed_take_any(listener, &timer);)
+		finish_timer(listener, &timer);
 }
 
-static void release(void *state)
+static void list_state(void *state, struct ksl_contents *contents)
 {
 	struct timers *timers = state;
 
-	ksl_keyed_release(state);
-	free(timers->sleepers.items);
-	free(timers->activities.items);
-	free(timers->wakes_its_task.items);
-	free(timers->early_expiries.items);
+	ksl_keyed_list_state(state, contents);
+	KSL_OWN_ARRAY(contents, timers->sleepers);
+	KSL_OWN_ARRAY(contents, timers->activities);
+	KSL_OWN_ARRAY(contents, timers->wakes_its_task);
+	KSL_OWN_ARRAY(contents, timers->early_expiries);
 }
 
 static const struct ksl_hook hooks[] = {
@@ -483,16 +508,16 @@ static const struct ksl_hook hooks[] = {
 	{"hrtimer_expire_entry", on_expiry, {"*hrtimer", "now", "?*function"}},
 	{"hrtimer_expire_exit", on_callback_end, {0}},
 	{"sys_enter sys_enter_*", on_syscall, {0}},
-	{"sched_waking", on_waking, {"pid"}},
-	{"sched_wakeup", on_wakeup, {"pid"}},
-	{"sched_switch", on_switch, {"prev_pid", "next_pid"}},
 	{0},
 };
 
-const struct ksl_analyser ksl_timer_analyser = {
+const struct ksl_listener_kind ksl_timer_listener = {
 	.state_size = sizeof(struct timers),
 	.hooks = hooks,
-	.gap_ended = gap_ended,
+	.on = {.phase_began = phase_began,
+	       .phase_ended = phase_ended,
+	       .task_woken = task_woken,
+	       .gap_ended = gap_ended},
 	.finish = finish,
-	.release = release,
+	.list_state = list_state,
 };

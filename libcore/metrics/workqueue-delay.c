@@ -4,36 +4,36 @@
 enum { WORK, FUNCTION, POOL_CPU };
 
 /* Cancelling leaves no event, so the latest queueing wins. */
-static void on_queue(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_queue(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	bool stays =
-		ksl_tap_has(tap, POOL_CPU) && ksl_tap_number(tap, event, POOL_CPU) == event->cpu;
+	bool stays = ksl_bound_has(binding, POOL_CPU) &&
+		     ksl_bound_number(binding, event, POOL_CPU) == event->cpu;
 	struct ksl_start start = {
 		.mark = ksl_mark_at(event),
-		.subject = {.row = ksl_tap_has(tap, FUNCTION)
-					   ? ksl_row_of_function(tap, event, FUNCTION)
-					   : ksl_series_row(tap->meter.series,
+		.subject = {.row = ksl_bound_has(binding, FUNCTION)
+					   ? ksl_row_of_function(binding, event, FUNCTION)
+					   : ksl_series_row(binding->listener->series,
 							    ksl_text_of("(none)")),
 			    .prio = KSL_NO_PRIO,
 			    .needs_all_cpus = !stays},
 		.called_off = true,
 	};
 
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[WORK]);
-	ksl_starts_open(ksl_starts_of(tap), tap->meter.series, KSL_REPLACE, start);
+	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[WORK]);
+	ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_REPLACE, start);
 }
 
-static void on_start(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	uint32_t row = ksl_row_of_function(tap, event, FUNCTION);
-	struct ksl_subject worker = ksl_subject_at(tap->meter.analysis, event, row);
+	uint32_t row = ksl_row_of_function(binding, event, FUNCTION);
+	struct ksl_subject worker = ksl_subject_at(binding->listener->system, event, row);
 	struct ksl_start queued;
 
-	ksl_starts_key_field(ksl_starts_of(tap), event, &tap->fields[WORK]);
-	if (!ksl_keyed_take(tap, event, row, &queued))
+	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[WORK]);
+	if (!ksl_keyed_take(binding, event, row, &queued))
 		return;
 	worker.needs_all_cpus = queued.subject.needs_all_cpus;
-	ksl_series_add(tap->meter.series, queued.mark, ksl_mark_at(event), worker);
+	ksl_series_add(binding->listener->series, queued.mark, ksl_mark_at(event), worker);
 }
 
 static const struct ksl_hook hooks[] = {
@@ -42,7 +42,7 @@ static const struct ksl_hook hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_workqueue_delay_analyser = {
-	KSL_KEYED_ANALYSER(hooks),
+const struct ksl_listener_kind ksl_workqueue_delay_listener = {
+	KSL_KEYED_LISTENER(hooks),
 	.finish = ksl_keyed_list_unfinished,
 };

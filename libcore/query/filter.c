@@ -6,7 +6,7 @@
 /* NULL unless the task had another name at the time than its last. */
 static const char *former_name(const struct ksl_series *series, const struct ksl_subject *subject)
 {
-	const struct ksl_tasks *tasks = &series->analysis->tasks;
+	const struct ksl_tasks *tasks = &series->analysis->system.tasks;
 
 	return subject->name && subject->name != tasks->all.items[subject->task].name
 		       ? tasks->names.texts.items[subject->name]
@@ -31,7 +31,7 @@ static bool row_passes(const struct ksl_selection *selection, const struct ksl_s
 static bool attributes_pass(const struct ksl_selection *selection, const struct ksl_series *series,
 			    uint32_t attributes_id)
 {
-	const struct ksl_tasks *tasks = &series->analysis->tasks;
+	const struct ksl_tasks *tasks = &series->analysis->system.tasks;
 	const struct ksl_subject *subject = &series->attributes.items[attributes_id].subject;
 	const char *former = former_name(series, subject);
 	int pid = tasks->all.items[subject->task].pid;

@@ -9,11 +9,11 @@ size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping groupi
 
 	switch (grouping) {
 	case KSL_BY_TASK:
-		return analysis->tasks.all.count;
+		return analysis->system.tasks.all.count;
 	case KSL_BY_NAME:
-		return analysis->tasks.names.texts.count;
+		return analysis->system.tasks.names.texts.count;
 	case KSL_BY_CLASS:
-		return 2 * analysis->tasks.names.texts.count;
+		return 2 * analysis->system.tasks.names.texts.count;
 	case KSL_BY_CPU:
 		return analysis->cpu_names.count;
 	case KSL_BY_PRIO:
@@ -30,11 +30,11 @@ const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping gr
 
 	switch (grouping) {
 	case KSL_BY_TASK:
-		return ksl_tasks_name(&analysis->tasks, key);
+		return ksl_tasks_name(&analysis->system.tasks, key);
 	case KSL_BY_NAME:
-		return analysis->tasks.names.texts.items[key];
+		return analysis->system.tasks.names.texts.items[key];
 	case KSL_BY_CLASS:
-		return analysis->tasks.names.texts.items[key / 2];
+		return analysis->system.tasks.names.texts.items[key / 2];
 	case KSL_BY_CPU:
 		return analysis->cpu_names.items[key].text;
 	case KSL_BY_PRIO:
@@ -52,7 +52,7 @@ struct ksl_row ksl_group_row(const struct ksl_series *series, enum ksl_grouping 
 	return (struct ksl_row){
 		.name = is_all ? "all" : ksl_group_name(series, grouping, key),
 		.pid = !is_all && grouping == KSL_BY_TASK
-			       ? series->analysis->tasks.all.items[key].pid
+			       ? series->analysis->system.tasks.all.items[key].pid
 			       : KSL_NO_PID,
 		.cpu = !is_all && grouping == KSL_BY_CPU ? (int)key : KSL_NO_CPU,
 		.prio = KSL_NO_PRIO,

@@ -34,9 +34,9 @@ static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_gr
 	case KSL_BY_TASK:
 		return subject->task;
 	case KSL_BY_NAME:
-		return series->analysis->tasks.all.items[subject->task].name;
+		return series->analysis->system.tasks.all.items[subject->task].name;
 	case KSL_BY_CLASS:
-		return ksl_class_of(series->analysis->tasks.all.items[subject->task].name,
+		return ksl_class_of(series->analysis->system.tasks.all.items[subject->task].name,
 				    subject->prio);
 	case KSL_BY_CPU:
 		return (uint32_t)ksl_sample_cpu(series, sample);

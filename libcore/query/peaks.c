@@ -37,7 +37,8 @@ static int lane_of(const struct ksl_series *series, enum ksl_lanes lanes,
 		   const struct ksl_stored_sample *sample)
 {
 	if (lanes == KSL_LANE_PER_PID)
-		return series->analysis->tasks.all.items[ksl_group_of(series, KSL_BY_TASK, sample)]
+		return series->analysis->system.tasks.all
+			.items[ksl_group_of(series, KSL_BY_TASK, sample)]
 			.pid;
 	return lanes == KSL_LANE_PER_CPU ? ksl_sample_cpu(series, sample) : 0;
 }

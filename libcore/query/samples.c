@@ -15,13 +15,13 @@ size_t ksl_series_count(const struct ksl_series *series)
 
 static const struct ksl_event_type *type_at(const struct ksl_series *series, uint16_t index)
 {
-	return index == KSL_NO_TYPE ? NULL : series->analysis->trace->types.items[index];
+	return index == KSL_NO_TYPE ? NULL : series->analysis->system.trace->types.items[index];
 }
 
 struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 				    const struct ksl_stored_sample *stored)
 {
-	const struct ksl_tasks *tasks = &series->analysis->tasks;
+	const struct ksl_tasks *tasks = &series->analysis->system.tasks;
 	const struct ksl_attributes *attributes_id =
 		&series->attributes.items[stored->attributes_id];
 	uint32_t task = attributes_id->subject.task;

@@ -112,8 +112,8 @@ static bool choose_priorities(struct builder *builder)
 		uint64_t weight = 0;
 
 		if (builder->grouping == KSL_BY_TASK) {
-			weight = ksl_tasks_time_at_prio(&series->analysis->tasks, subject.task,
-							subject.prio);
+			weight = ksl_tasks_time_at_prio(&series->analysis->system.tasks,
+							subject.task, subject.prio);
 		} else {
 			uint32_t pair[] = {key, (uint32_t)subject.prio};
 			uint64_t *count = ksl_map_put(&counts, pair, sizeof(pair));

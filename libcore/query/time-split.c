@@ -1,19 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/filter.h"
 
-static const struct {
-	const char *name;
-	const char *metrics[2];
-} activities[KSL_ACTIVITIES] = {
-	[KSL_RUNNING] = {"running", {"running"}},
-	[KSL_WAITING_FOR_CPU] = {"waiting for a CPU", {"wakeup", "preempted"}},
-	[KSL_BLOCKED] = {"blocked", {"blocked"}},
-	[KSL_ASLEEP] = {"asleep", {"sleep"}},
-};
-
 const char *ksl_activity_name(enum ksl_activity activity)
 {
-	return activities[activity].name;
+	static const char *const names[] = {[KSL_RUNNING] = "running",
+					    [KSL_WAITING_FOR_CPU] = "waiting for a CPU",
+					    [KSL_BLOCKED] = "blocked",
+					    [KSL_ASLEEP] = "asleep"};
+
+	return names[activity];
 }
 
 static double time_within(const struct ksl_filter *filter, const ksl_sample_list *list,
@@ -52,12 +47,13 @@ bool ksl_analysis_split_time(const struct ksl_analysis *analysis,
 
 	*split = (struct ksl_time_split){0};
 	for (size_t activity = 0; activity < KSL_ACTIVITIES; activity++) {
-		const char *const *metrics = activities[activity].metrics;
-
 		split->known[activity] = true;
-		for (size_t i = 0; i < KSL_LENGTH(activities->metrics) && metrics[i]; i++) {
-			const struct ksl_series *series =
-				ksl_analysis_find_series(analysis, metrics[i], NULL);
+		for (size_t i = 0; i < ksl_builtin_metric_count(); i++) {
+			if (!(ksl_metric_kinds[i].activities & 1U << activity))
+				continue;
+
+			const struct ksl_series *series = ksl_analysis_find_series(
+				analysis, ksl_metric_kinds[i].metric.name, NULL);
 
 			if (!series)
 				split->known[activity] = false;

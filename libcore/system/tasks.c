@@ -14,6 +14,7 @@ bool ksl_tasks_init(struct ksl_tasks *tasks)
 	struct ksl_task nobody = {.pid = KSL_NO_PID,
 				  .prio = KSL_NO_PRIO,
 				  .ended = true,
+				  .phase.kind = KSL_PHASE_UNKNOWN,
 				  .unsure_at = INT64_MIN,
 				  .vanished_at = INT64_MIN};
 
@@ -24,12 +25,17 @@ bool ksl_tasks_init(struct ksl_tasks *tasks)
 	       ksl_names_add(&tasks->names, ksl_text_of("(no task)")) == 0;
 }
 
-void ksl_tasks_release(struct ksl_tasks *tasks)
+void ksl_own_tasks(struct ksl_contents *contents, struct ksl_tasks *tasks)
 {
-	free(tasks->all.items);
-	free(tasks->latest_by_pid);
-	ksl_map_release(&tasks->prio_times);
-	ksl_names_release(&tasks->names);
+	int32_t highest = 0;
+
+	for (size_t i = 0; i < tasks->all.count; i++)
+		highest = KSL_MAX(highest, tasks->all.items[i].pid);
+	KSL_OWN_ARRAY(contents, tasks->all);
+	ksl_own_block(contents, &tasks->latest_by_pid, ((size_t)highest + 1) * sizeof(uint32_t),
+		      (KSL_PID_LIMIT + 1) * sizeof(uint32_t));
+	ksl_own_map(contents, &tasks->prio_times);
+	ksl_own_names(contents, &tasks->names);
 }
 
 uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time)
@@ -44,7 +50,7 @@ uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time)
 		.first_seen = time,
 		.unsure_at = INT64_MIN,
 		.vanished_at = INT64_MIN,
-		.asleep_since = INT64_MIN,
+		.phase.kind = KSL_PHASE_UNKNOWN,
 	};
 
 	if (!KSL_PUSH(tasks->all, task)) {

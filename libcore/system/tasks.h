@@ -13,25 +13,74 @@
 #define KSL_LONGEST_COMM 31
 #define KSL_KERNEL_COMM_SIZE 16
 
+/* A struct ksl_actor, as it is stored. */
+struct ksl_who {
+	/*
+	 * A task's number; a name in the system's `names`; a request's number; or for idle, the
+	 * idle state plus one.
+	 */
+	uint32_t id;
+	int16_t prio;
+	uint8_t kind;  /* enum ksl_actor_kind */
+	bool at_timer; /* in a history: a timer expired as this moment began */
+};
+
+enum ksl_phase {
+	KSL_PHASE_WOKEN,
+	KSL_PHASE_PREEMPTED,
+	KSL_PHASE_RUNNING,
+	KSL_PHASE_BLOCKED,
+	KSL_PHASE_ASLEEP,
+	KSL_PHASE_UNKNOWN,
+	KSL_PHASE_WOKEN_IN_GAP, /* it waits, since a time that was lost */
+};
+
+/* What a task is doing, as far as the scheduler's events show. */
+struct ksl_task_phase {
+	struct ksl_mark since; /* not set while it is unknown */
+	/* The wake that it waits after; else a sched_waking that met it on the CPU, still
+	 * unanswered. */
+	struct ksl_mark wake;
+	uint32_t gaps_seen;
+	uint32_t name;		 /* when the phase began */
+	uint32_t weaker_choices; /* of its CPU, as it was queued there */
+	int16_t prio;		 /* when the phase began, or a real-time one that it got since */
+	int16_t queue;		 /* the CPU that it waits for */
+	uint8_t kind;		 /* enum ksl_phase */
+	bool maybe_preempted;	 /* see KSL_STATE_RUNNABLE_OR_ASLEEP */
+	bool maybe_running;	 /* its wake was the first that was seen of it */
+	bool maybe_woken_in_gap; /* it was, if the trace has sched_waking */
+	bool queued;		 /* a sched_wakeup has ended its wake, or it was preempted */
+	bool unsure;		 /* it may have run meanwhile, if a CPU was not recorded */
+};
+
+static inline bool ksl_waits(const struct ksl_task_phase *phase)
+{
+	return phase->kind <= KSL_PHASE_PREEMPTED;
+}
+
+static inline bool ksl_sleeps(const struct ksl_task_phase *phase)
+{
+	return phase->kind == KSL_PHASE_BLOCKED || phase->kind == KSL_PHASE_ASLEEP;
+}
+
 struct ksl_task {
 	int32_t pid;
 	int16_t prio;	    /* the last one seen */
 	bool ended;	    /* its pid is free for another */
 	bool exiting;	    /* it will not return to user space */
+	uint32_t name;	    /* in `names`; 0 until one is known */
 	bool jumped;	    /* it came to a CPU, or left one, without a switch */
 	bool passed_filter; /* if the recording kept only some tasks, it seems to be one */
-	uint32_t earlier;   /* the task that had this pid before */
-	uint32_t name;	    /* in `names`; 0 until one is known */
-	char comm[KSL_KERNEL_COMM_SIZE]; /* the first raw bytes of that name */
-	int64_t prio_since, last_seen;
-	int64_t unsure_at;   /* until when it may have run on a CPU that was not recorded */
-	int64_t vanished_at; /* when it last turned out to have left its CPU unseen */
-	int64_t first_seen;
-	struct ksl_mark woken_by; /* the wake that it waits after, or that last got it a CPU */
-	int16_t wait_prio;	  /* of that wait */
-	/* Once the trace is read: */
-	int16_t queue;	      /* the CPU that it still waits for */
-	int64_t asleep_since; /* or INT64_MIN */
+	char comm[KSL_KERNEL_COMM_SIZE]; /* the first raw bytes of its name */
+	int64_t last_seen;
+	int64_t unsure_at;	/* until when it may have run on a CPU that was not recorded */
+	struct ksl_who softirq; /* in which it was switched out */
+	struct ksl_task_phase phase;
+	uint32_t earlier; /* the task that had this pid before */
+	uint32_t parent;  /* that forked it, if that was seen */
+	int64_t first_seen, prio_since;
+	int64_t vanished_at; /* the start of the last run that it left without a switch */
 };
 
 struct ksl_tasks {
@@ -43,7 +92,7 @@ struct ksl_tasks {
 };
 
 bool ksl_tasks_init(struct ksl_tasks *tasks);
-void ksl_tasks_release(struct ksl_tasks *tasks);
+void ksl_own_tasks(struct ksl_contents *contents, struct ksl_tasks *tasks);
 
 /* Ends the task that has this pid, if any, and begins a new one. */
 uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time);

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* The analyser that measures one pair. */
+/* The listener that measures one pair. */
 #include "libcore/metrics/pair/measure.h"
 
 #include "libcore/engine/starts.h"
 #include "libcore/metrics/pair/bind.h"
-
-#include <stdlib.h>
 
 /* What events of one type are to the pair. */
 struct role {
@@ -15,7 +13,7 @@ struct role {
 };
 
 struct state {
-	KSL_ARRAY(struct role) roles; /* by the memo of their taps */
+	KSL_ARRAY(struct role) roles; /* by the memo of their binding */
 	struct ksl_starts starts;
 	struct ksl_buffer scratch;
 	bool is_period;
@@ -77,20 +75,20 @@ static bool has_key(const struct state *state, bool (*is_such)(const struct ksl_
 	return false;
 }
 
-static bool takes_type(struct ksl_tap *tap, const struct ksl_event_type *type)
+static bool takes_type(struct ksl_binding *binding, const struct ksl_event_type *type)
 {
-	struct state *state = tap->meter.state;
-	const struct ksl_pair *pair = tap->meter.series->pair->pair;
+	struct state *state = binding->listener->state;
+	const struct ksl_pair *pair = binding->listener->series->pair->pair;
 	bool starts = ksl_side_names(&pair->sides[KSL_START], type);
 	bool ends = ksl_side_names(&pair->sides[KSL_END], type);
 
-	tap->memo = (uint32_t)state->roles.count;
+	binding->memo = (uint32_t)state->roles.count;
 	if ((!starts && !ends) ||
-	    !ksl_have_memory(tap->meter.analysis,
+	    !ksl_have_memory(binding->listener->system,
 			     KSL_PUSH(state->roles, (struct role){.named = {starts, ends}})))
 		return false;
 
-	struct role *role = &state->roles.items[tap->memo];
+	struct role *role = &state->roles.items[binding->memo];
 
 	for (size_t side = 0; side < KSL_SIDES; side++) {
 		if (role->named[side])
@@ -150,41 +148,41 @@ static void call_off(struct state *state, const struct ksl_bound_side *side,
 		start->called_off = true;
 }
 
-static struct ksl_subject subject_of(struct ksl_meter *meter, const struct ksl_event *event)
+static struct ksl_subject subject_of(struct ksl_listener *listener, const struct ksl_event *event)
 {
-	struct ksl_analysis *analysis = meter->analysis;
-	uint32_t row = meter->series->pair->pair->by.word.text ? KSL_UNKNOWN_ROW : 0;
+	struct ksl_system *system = listener->system;
+	uint32_t row = listener->series->pair->pair->by.word.text ? KSL_UNKNOWN_ROW : 0;
 	bool is_task = event->pid > 0 && event->pid <= KSL_PID_LIMIT;
-	uint32_t latest = is_task ? analysis->tasks.latest_by_pid[event->pid] : KSL_NO_TASK;
-	const struct ksl_task *task = &analysis->tasks.all.items[latest];
+	uint32_t latest = is_task ? system->tasks.latest_by_pid[event->pid] : KSL_NO_TASK;
+	const struct ksl_task *task = &system->tasks.all.items[latest];
 
 	/* A task's last switch is its own, though the task has ended by the time we see it. */
 	if (latest && task->ended && task->last_seen == event->time)
-		return ksl_task_subject(&analysis->tasks, latest, row);
-	return ksl_subject_at(analysis, event, row);
+		return ksl_task_subject(&system->tasks, latest, row);
+	return ksl_subject_at(system, event, row);
 }
 
 /* Counts the event. If it is a start or an end, as `side` asks, its key is then ready. */
-static inline bool admit(struct ksl_meter *meter, const struct role *role, size_t side,
+static inline bool admit(struct ksl_listener *listener, const struct role *role, size_t side,
 			 const struct ksl_pair_input *input)
 {
-	struct state *state = meter->state;
+	struct state *state = listener->state;
 	const struct ksl_bound_side *bound = &role->sides[side];
 
 	if (!role->named[side])
 		return false;
-	meter->series->pair->seen[side].events++;
+	listener->series->pair->seen[side].events++;
 	if (bound->condition.count && !ksl_condition_holds(&bound->condition, input)) {
 		if (side == KSL_END && !role->named[KSL_START] && bound->key_count)
 			call_off(state, bound, input);
 		return false;
 	}
 	if (!bound->type || !build_key(&state->starts.key, bound, input)) {
-		ksl_series_drop(meter->series, ksl_mark_at(input->event), (struct ksl_mark){0},
-				subject_of(meter, input->event), KSL_DROP_NO_FIELD);
+		ksl_series_drop(listener->series, ksl_mark_at(input->event), (struct ksl_mark){0},
+				subject_of(listener, input->event), KSL_DROP_NO_FIELD);
 		return false;
 	}
-	meter->series->pair->seen[side].passed++;
+	listener->series->pair->seen[side].passed++;
 	return true;
 }
 
@@ -198,76 +196,79 @@ static uint32_t row_of(struct ksl_series *series, const struct ksl_bound_side *s
 	return ksl_series_row(series, name.length ? name : ksl_text_of("(none)"));
 }
 
-static void on_start(struct ksl_meter *meter, const struct ksl_bound_side *side,
+static void on_start(struct ksl_listener *listener, const struct ksl_bound_side *side,
 		     const struct ksl_pair_input *input)
 {
 	static const enum ksl_repeat repeats[] = {[KSL_PAIR_REPLACE] = KSL_REPLACE,
 						  [KSL_PAIR_FIRST] = KSL_KEEP_FIRST,
 						  [KSL_PAIR_NESTED] = KSL_NEST};
-	struct state *state = meter->state;
-	const struct ksl_pair *pair = meter->series->pair->pair;
+	struct state *state = listener->state;
+	const struct ksl_pair *pair = listener->series->pair->pair;
 	struct ksl_start start = {.mark = ksl_mark_at(input->event),
-				  .subject = subject_of(meter, input->event),
+				  .subject = subject_of(listener, input->event),
 				  .value = side->has_row};
 
 	if (pair->by.word.text)
-		start.subject.row = row_of(meter->series, side, input);
-	ksl_starts_open(&state->starts, meter->series, repeats[pair->parts.mode], start);
+		start.subject.row = row_of(listener->series, side, input);
+	ksl_starts_open(&state->starts, listener->series, repeats[pair->parts.mode], start);
 }
 
-static void on_end(struct ksl_meter *meter, const struct ksl_bound_side *side,
+static void on_end(struct ksl_listener *listener, const struct ksl_bound_side *side,
 		   const struct ksl_pair_input *input)
 {
-	struct state *state = meter->state;
+	struct state *state = listener->state;
 	struct ksl_start start;
 
 	if (!ksl_starts_take(&state->starts, &start)) {
 		/* An end whose start failed the filter is no sign of missing events. */
-		if (!state->is_period && meter->series->pair->pair->sides[KSL_START].filter.count)
-			ksl_series_drop(meter->series, (struct ksl_mark){0},
-					ksl_mark_at(input->event), subject_of(meter, input->event),
-					KSL_DROP_START_OUTSIDE);
+		if (!state->is_period &&
+		    listener->series->pair->pair->sides[KSL_START].filter.count)
+			ksl_series_drop(listener->series, (struct ksl_mark){0},
+					ksl_mark_at(input->event),
+					subject_of(listener, input->event), KSL_DROP_START_OUTSIDE);
 		else if (!state->is_period)
-			ksl_starts_drop_end(&state->starts, meter->series, input->event,
-					    subject_of(meter, input->event));
+			ksl_starts_drop_end(&state->starts, listener->series, input->event,
+					    subject_of(listener, input->event));
 		return;
 	}
 
 	bool start_has_row = start.value;
 
 	if (side->has_row && !start_has_row)
-		start.subject.row = row_of(meter->series, side, input);
+		start.subject.row = row_of(listener->series, side, input);
 	/* Unseen, an end and the next start would join two intervals. */
 	start.subject.needs_all_cpus = !state->of_cpus;
 	if (state->of_threads)
-		ksl_add_in_thread(meter->series, start.mark, ksl_mark_at(input->event),
+		ksl_add_in_thread(listener->series, start.mark, ksl_mark_at(input->event),
 				  start.subject);
 	else
-		ksl_series_add(meter->series, start.mark, ksl_mark_at(input->event), start.subject);
+		ksl_series_add(listener->series, start.mark, ksl_mark_at(input->event),
+			       start.subject);
 }
 
 /* An event that is both ends the old interval before it starts the next. */
-static void on_event(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_event(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	struct ksl_meter *meter = &tap->meter;
-	struct state *state = meter->state;
-	const struct role *role = &state->roles.items[tap->memo];
-	const struct ksl_pair_input input = {meter->analysis, event, &state->scratch};
+	struct ksl_listener *listener = binding->listener;
+	struct state *state = listener->state;
+	const struct role *role = &state->roles.items[binding->memo];
+	const struct ksl_pair_input input = {listener->system, event, &state->scratch};
 
-	if (admit(meter, role, KSL_END, &input))
-		on_end(meter, &role->sides[KSL_END], &input);
-	if (admit(meter, role, KSL_START, &input))
-		on_start(meter, &role->sides[KSL_START], &input);
+	if (admit(listener, role, KSL_END, &input))
+		on_end(listener, &role->sides[KSL_END], &input);
+	if (admit(listener, role, KSL_START, &input))
+		on_start(listener, &role->sides[KSL_START], &input);
 }
 
-static void finish(struct ksl_meter *meter)
+static void finish(struct ksl_listener *listener)
 {
-	struct state *state = meter->state;
-	struct ksl_series *series = meter->series;
+	struct state *state = listener->state;
+	struct ksl_series *series = listener->series;
 	struct ksl_pair_metric *metric = series->pair;
 	bool ends_are_recorded = state->is_period || series->samples.count;
 
-	ksl_have_memory(meter->analysis, !state->scratch.failed && !state->starts.key.bytes.failed);
+	ksl_have_memory(listener->system,
+			!state->scratch.failed && !state->starts.key.bytes.failed);
 	if (state->of_cpus)
 		metric->kind.gaps = KSL_GAP_ON_OWN_CPU;
 	for (struct ksl_start start; ksl_starts_take_any(&state->starts, &start);) {
@@ -284,25 +285,28 @@ static void finish(struct ksl_meter *meter)
 	}
 }
 
-static void release(void *data)
+static void list_state(void *data, struct ksl_contents *contents)
 {
 	struct state *state = data;
 
+	/* A copy only finishes, and needs no roles for that. */
+	if (contents->duplicates)
+		state->roles.count = 0;
 	for (size_t i = 0; i < state->roles.count; i++) {
 		for (size_t side = 0; side < KSL_SIDES; side++)
 			ksl_condition_release(&state->roles.items[i].sides[side].condition);
 	}
-	free(state->roles.items);
-	ksl_starts_release(&state->starts);
-	ksl_buffer_release(&state->scratch);
+	KSL_OWN_ARRAY(contents, state->roles);
+	ksl_own_starts(contents, &state->starts);
+	KSL_OWN_ARRAY(contents, state->scratch);
 }
 
 static const struct ksl_hook hooks[] = {{"*", on_event, {0}}, {0}};
 
-const struct ksl_analyser ksl_pair_analyser = {
+const struct ksl_listener_kind ksl_pair_listener = {
 	.state_size = sizeof(struct state),
 	.hooks = hooks,
 	.takes_type = takes_type,
 	.finish = finish,
-	.release = release,
+	.list_state = list_state,
 };

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* A pair as a metric of one analysis. */
-#ifndef KSL_MEASURE_H
-#define KSL_MEASURE_H
+/* A pair as a metric of one system. */
+#ifndef KSL_PAIR_MEASURE_H
+#define KSL_PAIR_MEASURE_H
 
-#include "libcore/analysis/analyser.h"
+#include "libcore/metrics/measure.h"
 #include "libcore/metrics/pair/pair.h"
 
 struct ksl_pair_metric {
@@ -23,6 +23,6 @@ void ksl_pair_metric_free(struct ksl_pair_metric *metric);
 /* Once the series is finished: says why it has no samples, if so. */
 bool ksl_pair_metric_explain(struct ksl_series *series);
 
-extern const struct ksl_analyser ksl_pair_analyser;
+extern const struct ksl_listener_kind ksl_pair_listener;
 
 #endif

@@ -34,7 +34,7 @@ struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair)
 			   .summary = metric->pair->definition,
 			   .row_title = *parts->by ? parts->by : "task",
 			   .record = record},
-		.analyser = &ksl_pair_analyser,
+		.listener = &ksl_pair_listener,
 		.rows = *parts->by ? KSL_BY_ROW : KSL_BY_TASK,
 	};
 	return metric;
@@ -83,7 +83,7 @@ bool ksl_pair_metric_explain(struct ksl_series *series)
 	struct ksl_pair_metric *metric = series->pair;
 	struct ksl_error lack;
 
-	metric->fits_trace = ksl_pair_check(metric->pair, series->analysis->trace, &lack);
+	metric->fits_trace = ksl_pair_check(metric->pair, series->system->trace, &lack);
 	if (!metric->fits_trace) {
 		series->samples.count = series->open_waits.count = series->drops.count =
 			series->dropped.count = 0;

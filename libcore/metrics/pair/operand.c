@@ -139,7 +139,7 @@ bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *
 static struct ksl_text current_comm(const struct ksl_pair_input *input)
 {
 	const struct ksl_event *event = input->event;
-	const struct ksl_tasks *tasks = &input->analysis->tasks;
+	const struct ksl_tasks *tasks = &input->system->tasks;
 	const char *name = tasks->all.items[ksl_tasks_find(tasks, event->pid, event->time)].comm;
 
 	if (event->pid == 0) {
@@ -148,7 +148,7 @@ static struct ksl_text current_comm(const struct ksl_pair_input *input)
 		return ksl_text_of(ksl_buffer_string(input->scratch));
 	}
 	if (!*name)
-		name = ksl_trace_task_name(input->analysis->trace, event->pid);
+		name = ksl_trace_task_name(input->system->trace, event->pid);
 	return ksl_text_of(name ? name : "<...>");
 }
 
@@ -170,6 +170,6 @@ struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
 	if (operand->origin == KSL_FROM_PID || operand->origin == KSL_FROM_CPU)
 		ksl_buffer_add_signed(input->scratch, ksl_operand_number(operand, event));
 	else
-		ksl_describe_field(input->analysis->trace, event, &field, input->scratch);
+		ksl_describe_field(input->system->trace, event, &field, input->scratch);
 	return ksl_text_of(ksl_buffer_string(input->scratch));
 }

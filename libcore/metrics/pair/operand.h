@@ -4,7 +4,7 @@
 #ifndef KSL_OPERAND_H
 #define KSL_OPERAND_H
 
-#include "libcore/analysis/analysis.h"
+#include "libcore/metrics/measure.h"
 #include "libcore/metrics/pair/pair.h"
 
 enum ksl_origin { KSL_FROM_FIELD, KSL_FROM_ELEMENT, KSL_FROM_PID, KSL_FROM_CPU, KSL_FROM_COMM };
@@ -19,7 +19,7 @@ struct ksl_operand {
 
 /* An event that is being read. */
 struct ksl_pair_input {
-	struct ksl_analysis *analysis;
+	struct ksl_system *system;
 	const struct ksl_event *event;
 	struct ksl_buffer *scratch; /* texts that are read may last only until the next one */
 };

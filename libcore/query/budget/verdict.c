@@ -332,7 +332,8 @@ static bool find_cause(struct trial *trial)
 	struct ksl_verdict *verdict = trial->verdict;
 	enum ksl_order statistic = trial->budget->statistic;
 
-	if (!verdict->broken || statistic == KSL_SORT_COUNT || !trial->evidence->after->history)
+	if (!verdict->broken || statistic == KSL_SORT_COUNT ||
+	    !trial->evidence->after->system.history)
 		return true;
 
 	const struct ksl_tested_row *result = verdict->tested.items;

@@ -74,8 +74,8 @@ static int order_by_movement(const void *a, const void *b)
 
 bool ksl_compare_blame(struct ksl_comparing *comparing)
 {
-	if (!comparing->series[KSL_BEFORE]->analysis->history ||
-	    !comparing->series[KSL_AFTER]->analysis->history)
+	if (!comparing->series[KSL_BEFORE]->analysis->system.history ||
+	    !comparing->series[KSL_AFTER]->analysis->system.history)
 		return true;
 
 	struct ksl_map known = {0};

@@ -49,8 +49,8 @@ static const char *wake_events_of(const struct ksl_analysis *analysis)
 	static const char *const names[] = {"neither", "only sched_waking", "only sched_wakeup",
 					    "sched_waking and sched_wakeup"};
 
-	return names[ksl_analysis_saw(analysis, "sched_waking") +
-		     2 * ksl_analysis_saw(analysis, "sched_wakeup")];
+	return names[ksl_system_saw(&analysis->system, "sched_waking") +
+		     2 * ksl_system_saw(&analysis->system, "sched_wakeup")];
 }
 
 static void word_wake_events(struct ksl_comparing *comparing)

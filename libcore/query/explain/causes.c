@@ -5,7 +5,7 @@
 
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
 {
-	return analysis->history ||
+	return analysis->system.history ||
 	       KSL_FAIL(error, "an explanation needs an analysis with ksl_options_keep_history()");
 }
 
@@ -20,7 +20,7 @@ static uint32_t identity_of(const struct ksl_causes *causes, const struct ksl_st
 	if (stretch->kind == KSL_PART_RUNNING || stretch->who.kind < KSL_ACTOR_TASK)
 		return 0;
 	if (stretch->who.kind == KSL_ACTOR_REQUEST)
-		return ksl_history_request(causes->analysis->history, stretch->who.id)
+		return ksl_request_at(causes->analysis->devices.requests, stretch->who.id)
 			->attributes_id;
 	return stretch->who.id;
 }

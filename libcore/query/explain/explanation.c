@@ -60,7 +60,7 @@ static bool is_listed(const struct ksl_builder *builder, int pid)
 /* The chain ends at an interrupt or a timer, or where two tasks only wake each other. */
 static void add_wakers(struct ksl_builder *builder, const struct ksl_step *wake)
 {
-	const struct ksl_history *history = builder->analysis->history;
+	const struct ksl_history *history = builder->analysis->system.history;
 
 	builder->has_wake = wake != NULL;
 	while (wake && wake->waker_kind != KSL_ACTOR_UNKNOWN &&
@@ -103,7 +103,7 @@ static const struct ksl_step *main_wake(const struct ksl_builder *builder)
 	if (!sleep)
 		return NULL;
 
-	struct ksl_steps steps = ksl_steps_of(builder->analysis->history, sample->task_key);
+	struct ksl_steps steps = ksl_steps_of(builder->analysis->system.history, sample->task_key);
 	size_t next = ksl_steps_until(steps, sleep->end - 1);
 
 	return next < steps.count && steps.items[next].time == sleep->end &&
@@ -136,7 +136,7 @@ static void follow_wait(struct ksl_builder *builder)
 static void follow_task(struct ksl_builder *builder)
 {
 	const struct ksl_sample *sample = &builder->result.sample;
-	struct ksl_steps steps = ksl_steps_of(builder->analysis->history, sample->task_key);
+	struct ksl_steps steps = ksl_steps_of(builder->analysis->system.history, sample->task_key);
 	size_t end = ksl_steps_until(steps, sample->end);
 
 	for (size_t i = ksl_steps_until(steps, sample->start - 1); i < end; i++) {
@@ -152,7 +152,7 @@ static void follow_task(struct ksl_builder *builder)
 
 static void add_stack(struct ksl_builder *builder, const char *title, int cpu, int64_t time)
 {
-	const struct ksl_history *history = builder->analysis->history;
+	const struct ksl_history *history = builder->analysis->system.history;
 	size_t at;
 
 	if (cpu < 0 || (size_t)cpu >= history->cpus.count)
@@ -164,8 +164,7 @@ static void add_stack(struct ksl_builder *builder, const char *title, int cpu, i
 	if (at == of_cpu->stacks.count || of_cpu->stacks.items[at].time != time)
 		return;
 
-	const char *frames =
-		*(char **)ksl_map_value(&history->stacks, of_cpu->stacks.items[at].frames);
+	const char *frames = history->stacks.items[of_cpu->stacks.items[at].frames];
 
 	if (frames[0])
 		builder->texts.failed |=

@@ -43,7 +43,7 @@ static void note_idleness(const struct ksl_stretch *stretch, void *context)
 static bool waits_where_it_was_preempted(const struct ksl_builder *builder, int64_t time)
 {
 	struct ksl_steps steps =
-		ksl_steps_of(builder->analysis->history, builder->result.sample.task_key);
+		ksl_steps_of(builder->analysis->system.history, builder->result.sample.task_key);
 	size_t count = ksl_steps_until(steps, time);
 	const struct ksl_step *step = count ? &steps.items[count - 1] : NULL;
 
@@ -54,7 +54,7 @@ static bool waits_where_it_was_preempted(const struct ksl_builder *builder, int6
 static void note_weaker_task(struct evidence *evidence, struct ksl_stretch stretch)
 {
 	const struct ksl_sample *sample = &evidence->builder->result.sample;
-	const struct ksl_moment *change = ksl_prio_at(evidence->builder->analysis->history,
+	const struct ksl_moment *change = ksl_prio_at(evidence->builder->analysis->system.history,
 						      sample->task_key, stretch.end - 1);
 	int prio = change ? KSL_MAX(change->who.prio, sample->prio) : sample->prio;
 
@@ -163,7 +163,7 @@ static void find_idle_cpu(struct ksl_builder *builder, const struct evidence *ev
 		struct idleness idle = {0};
 
 		if (!evidence->queued_on[cpu])
-			ksl_visit_span(builder->analysis->history,
+			ksl_visit_span(builder->analysis->system.history,
 				       (struct ksl_span){sample->start, sample->end, KSL_NO_TASK,
 							 (int16_t)cpu, KSL_PART_HELD},
 				       note_idleness, &idle);
@@ -187,8 +187,8 @@ static void find_interrupted(struct ksl_builder *builder)
 	for (size_t i = 0; builder->view == KSL_VIEW_CPU && i < builder->result.part_count; i++)
 		is_handler |= builder->result.parts[i].kind == KSL_PART_RUNNING;
 
-	struct ksl_who before =
-		ksl_holder_at(builder->analysis->history, sample->start_cpu, sample->start - 1);
+	struct ksl_who before = ksl_holder_at(builder->analysis->system.history, sample->start_cpu,
+					      sample->start - 1);
 
 	if (!is_handler || before.kind == KSL_ACTOR_UNKNOWN)
 		return;
@@ -202,25 +202,24 @@ static void find_other_requests(struct ksl_builder *builder)
 {
 	const struct ksl_sample *sample = &builder->result.sample;
 	const struct ksl_series *series = sample->series;
-	const struct ksl_history *history = builder->analysis->history;
 	size_t completed = 0, overtook = 0;
 
 	if (builder->view != KSL_VIEW_DEVICE)
 		return;
 
-	uint32_t device = ksl_history_device_of(history, sample);
+	uint32_t device = ksl_device_of_sample(sample);
 
 	for (size_t i = ksl_series_seek(series, sample->start);
 	     i < series->samples.count && series->samples.items[i].end <= sample->end; i++) {
 		const struct ksl_stored_sample *other = &series->samples.items[i];
 
-		if (i != sample->index && ksl_history_device(history, other) == device) {
+		if (i != sample->index && ksl_device_of(series, other) == device) {
 			completed++;
 			overtook += other->end - other->duration > sample->start;
 		}
 	}
-	ksl_buffer_printf(&builder->texts.next, "Device %.*s completed ",
-			  (int)strcspn(sample->row, " "), sample->row);
+	ksl_buffer_printf(&builder->texts.next, "Device %s completed ",
+			  series->devices.texts.items[device]);
 	if (completed)
 		ksl_buffer_printf(&builder->texts.next,
 				  "%zu more meanwhile, %zu of them issued later.", completed,

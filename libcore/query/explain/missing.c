@@ -20,7 +20,7 @@ void ksl_builder_add_missing(struct ksl_builder *builder)
 {
 	const struct ksl_analysis *analysis = builder->analysis;
 	bool about_cpus = builder->view != KSL_VIEW_DEVICE;
-	const struct ksl_recorded *has = &analysis->history->recorded;
+	const struct ksl_recorded *has = &analysis->system.history->recorded;
 	bool is_x86 = strstr(analysis->summary.arch, "86") != NULL;
 	const struct {
 		bool matters, recorded;

@@ -146,7 +146,7 @@ static size_t add_overlapping(struct sweep sweep, size_t count)
 	ksl_sort(sweep.endings, sweep.count, sizeof(struct ending), order_endings);
 	sweep.reach = whole.start;
 	sweep.causes->walks++;
-	ksl_visit_span(sweep.causes->analysis->history, whole, add_stretch, &sweep);
+	ksl_visit_span(sweep.causes->analysis->system.history, whole, add_stretch, &sweep);
 	return sweep.count;
 }
 

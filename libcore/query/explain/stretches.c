@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/explain/stretches.h"
 
+#include "libcore/metrics/timer.h"
+
 struct walk {
 	const struct ksl_history *history;
 	const struct ksl_sample *sample; /* NULL within a span */
@@ -66,7 +68,8 @@ static struct ksl_steps wait_until(struct ksl_steps steps, size_t last)
 /* The task may wait and run again at the same instant, so the time alone does not tell. */
 struct ksl_steps ksl_steps_of_wait(const struct ksl_sample *sample)
 {
-	struct ksl_steps steps = ksl_steps_of(sample->series->analysis->history, sample->task_key);
+	struct ksl_steps steps =
+		ksl_steps_of(sample->series->analysis->system.history, sample->task_key);
 
 	if (!sample->end_event && steps.count)
 		return wait_until(steps, steps.count - 1);
@@ -112,13 +115,8 @@ static bool is_own_request(const struct walk *walk, uint32_t id)
 {
 	if (walk->sample->index != KSL_NO_SAMPLE)
 		return id == walk->sample->index;
-	return id >= walk->history->requests->samples.count &&
-	       ksl_history_request(walk->history, id)->duration == walk->sample->duration;
-}
-
-static bool measures_handlers(const struct ksl_sample *sample, enum ksl_actor_kind kind)
-{
-	return strcmp(ksl_actor_kind_name(kind), sample->series->kind->metric.name) == 0;
+	return id >= walk->sample->series->samples.count &&
+	       ksl_request_at(walk->sample->series, id)->duration == walk->sample->duration;
 }
 
 /* Whether the holder is the very thing that was measured. */
@@ -133,8 +131,8 @@ static bool is_own(const struct walk *walk, struct ksl_who who)
 	if (who.kind == KSL_ACTOR_REQUEST)
 		return is_own_request(walk, who.id);
 	return who.kind > KSL_ACTOR_TASK && walk->view == KSL_VIEW_CPU &&
-	       measures_handlers(sample, who.kind) &&
-	       strcmp(walk->history->names.texts.items[who.id], sample->row) == 0;
+	       sample->series->kind->handler == who.kind &&
+	       strcmp(sample->series->system->names.texts.items[who.id], sample->row) == 0;
 }
 
 /* Divides `whole` among those who had the CPU or the device. */
@@ -230,7 +228,7 @@ static void walk_cpu_span(const struct walk *walk, enum ksl_part_kind kind, int 
 	walk_span(walk, (struct ksl_span){start, end, KSL_NO_TASK, (int16_t)cpu, (uint8_t)kind});
 }
 
-/* A wait in several queues is no span: it may meet one cause in more than one of them. */
+/* A span must not share a cause with the rest of its sample, so a migrated wait is cut at once. */
 static void walk_queues(const struct walk *walk, int64_t start, int64_t end)
 {
 	struct ksl_steps steps = ksl_steps_of(walk->history, walk->task);
@@ -283,7 +281,7 @@ static void walk_device(const struct walk *walk)
 	const struct ksl_sample *sample = walk->sample;
 
 	walk_moments(walk,
-		     &walk->history->devices.items[ksl_history_device_of(walk->history, sample)],
+		     &sample->series->analysis->devices.moments.items[ksl_device_of_sample(sample)],
 		     (struct ksl_stretch){
 			     .start = sample->start, .end = sample->end, .cpu = KSL_NO_CPU});
 }
@@ -292,9 +290,7 @@ const struct ksl_moment *ksl_late_arming_of(const struct ksl_sample *sample)
 {
 	struct ksl_timer_sample key = {sample->start, sample->end, sample->task_key};
 
-	if (sample->series->kind->analyser != &ksl_timer_analyser)
-		return NULL;
-	return ksl_map_get(&sample->series->analysis->history->armed_late, &key, sizeof(key));
+	return ksl_map_get(&sample->series->late_armings, &key, sizeof(key));
 }
 
 enum ksl_view ksl_view_of(const struct ksl_sample *sample)
@@ -306,7 +302,8 @@ enum ksl_view ksl_view_of(const struct ksl_sample *sample)
 	if (view != KSL_VIEW_THREAD)
 		return view;
 
-	struct ksl_steps steps = ksl_steps_of(sample->series->analysis->history, sample->task_key);
+	struct ksl_steps steps =
+		ksl_steps_of(sample->series->analysis->system.history, sample->task_key);
 
 	/* Either step at that instant will do: the event may lie just before a switch, or just
 	 * after. */
@@ -324,7 +321,7 @@ enum ksl_view ksl_view_of(const struct ksl_sample *sample)
 void ksl_visit_outside_spans(const struct ksl_sample *sample, ksl_stretch_visitor *visit,
 			     ksl_span_visitor *put_off, void *context)
 {
-	struct walk walk = {sample->series->analysis->history,
+	struct walk walk = {sample->series->analysis->system.history,
 			    sample,
 			    sample->task_key,
 			    ksl_view_of(sample),
@@ -342,8 +339,7 @@ void ksl_visit_outside_spans(const struct ksl_sample *sample, ksl_stretch_visito
 		walk_timer_and_queue(&walk, start);
 	else if (walk.view == KSL_VIEW_DEVICE)
 		walk_device(&walk);
-	else if (measures_handlers(sample, KSL_ACTOR_IRQ) ||
-		 measures_handlers(sample, KSL_ACTOR_SOFTIRQ))
+	else if (sample->series->kind->handler)
 		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
 	else
 		walk_cpu_span(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);

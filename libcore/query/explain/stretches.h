@@ -4,7 +4,7 @@
 #ifndef KSL_STRETCHES_H
 #define KSL_STRETCHES_H
 
-#include "libcore/system/history/history.h"
+#include "libcore/analysis/analysis.h"
 
 struct ksl_stretch {
 	enum ksl_part_kind kind;

@@ -52,22 +52,22 @@ const char *ksl_part_kind_name(const struct ksl_part *part)
 
 struct ksl_actor ksl_actor_of(const struct ksl_analysis *analysis, struct ksl_who who)
 {
-	const struct ksl_history *history = analysis->history;
+	const struct ksl_series *requests = analysis->devices.requests;
 	struct ksl_actor actor = {who.kind, ksl_actor_kind_name(who.kind), KSL_NO_PID, KSL_NO_PRIO};
 
 	if (who.kind == KSL_ACTOR_TASK) {
-		actor.name = ksl_tasks_name(&analysis->tasks, who.id);
-		actor.pid = analysis->tasks.all.items[who.id].pid;
+		actor.name = ksl_tasks_name(&analysis->system.tasks, who.id);
+		actor.pid = analysis->system.tasks.all.items[who.id].pid;
 		actor.prio = who.prio;
 	} else if (who.kind == KSL_ACTOR_REQUEST) {
 		struct ksl_sample request =
-			ksl_series_expand(history->requests, ksl_history_request(history, who.id));
+			ksl_series_expand(requests, ksl_request_at(requests, who.id));
 
 		actor.name = request.row;
 		actor.pid = request.pid;
 	} else if (who.kind > KSL_ACTOR_TASK) {
-		actor.name =
-			who.id == KSL_MAP_NONE ? "(unnamed)" : history->names.texts.items[who.id];
+		actor.name = who.id == KSL_MAP_NONE ? "(unnamed)"
+						    : analysis->system.names.texts.items[who.id];
 	}
 	return actor;
 }

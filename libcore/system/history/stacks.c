@@ -32,46 +32,46 @@ static void add_frames(struct ksl_trace *trace, const struct ksl_event *event,
 	}
 }
 
-static void add_stack(struct ksl_tap *tap, const struct ksl_event *event, int64_t time)
+static void add_stack(struct ksl_binding *binding, const struct ksl_event *event, int64_t time)
 {
-	struct ksl_analysis *analysis = tap->meter.analysis;
-	struct ksl_map *stacks = &analysis->history->stacks;
-	struct ksl_cpu_history *cpu = ksl_history_cpu(analysis, event->cpu);
-	struct ksl_text recorded = ksl_event_bytes(event, &tap->fields[0]);
+	struct ksl_system *system = binding->listener->system;
+	struct ksl_history *history = system->history;
+	struct ksl_cpu_history *cpu = ksl_history_cpu(system, event->cpu);
+	struct ksl_text recorded = ksl_event_bytes(event, &binding->fields[0]);
+	struct ksl_stack_note note = {
+		time, ksl_map_add(&history->stack_numbers, recorded.bytes, recorded.length)};
 
-	stacks->value_size = sizeof(char *);
-
-	struct ksl_stack_note note = {time, ksl_map_add(stacks, recorded.bytes, recorded.length)};
-	char **frames = ksl_map_value(stacks, note.frames);
-
-	if (!ksl_have_memory(analysis, cpu && frames && KSL_PUSH(cpu->stacks, note)) || *frames)
+	if (!ksl_have_memory(system,
+			     cpu && note.frames != KSL_MAP_NONE && KSL_PUSH(cpu->stacks, note)) ||
+	    note.frames < history->stacks.count)
 		return;
 
 	struct ksl_buffer text = {0};
 
-	add_frames(analysis->trace, event, &tap->fields[0], &text);
-	ksl_buffer_string(&text);
-	ksl_have_memory(analysis, !text.failed);
-	*frames = text.items;
+	add_frames(system->trace, event, &binding->fields[0], &text);
+	ksl_have_memory(system,
+			ksl_strings_adopt(&history->stacks, strdup(ksl_buffer_string(&text))) &&
+				!text.failed);
+	ksl_buffer_release(&text);
 }
 
-static void on_stack(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_stack(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	add_stack(tap, event, tap->meter.analysis->previous_times[event->cpu]);
+	add_stack(binding, event, binding->listener->system->cpus[event->cpu].time);
 }
 
-static void on_call_chain(struct ksl_tap *tap, const struct ksl_event *event)
+static void on_call_chain(struct ksl_binding *binding, const struct ksl_event *event)
 {
-	add_stack(tap, event, event->time);
+	add_stack(binding, event, event->time);
 }
 
-static bool takes_type(struct ksl_tap *tap, const struct ksl_event_type *type)
+static bool takes_type(struct ksl_binding *binding, const struct ksl_event_type *type)
 {
 	const struct ksl_field *field =
-		ksl_type_find_field(type, tap->handle == on_stack ? "caller" : "callchain");
+		ksl_type_find_field(type, binding->handle == on_stack ? "caller" : "callchain");
 
 	if (field)
-		tap->fields[0] = *field;
+		binding->fields[0] = *field;
 	return field && field->kind != KSL_FIELD_NUMBER;
 }
 
@@ -81,4 +81,4 @@ static const struct ksl_hook hooks[] = {
 	{0},
 };
 
-const struct ksl_analyser ksl_stack_analyser = {.hooks = hooks, .takes_type = takes_type};
+const struct ksl_listener_kind ksl_stack_listener = {.hooks = hooks, .takes_type = takes_type};

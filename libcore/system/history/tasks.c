@@ -23,12 +23,12 @@ static uint32_t wake_answered(const struct ksl_task_history *task)
 	return last->phase <= KSL_PHASE_RUNNING ? last->wake_plus_one : 0;
 }
 
-KSL_PER_EVENT void add_step(struct ksl_analysis *analysis, struct ksl_task_history *task,
+KSL_PER_EVENT void add_step(struct ksl_system *system, struct ksl_task_history *task,
 			    struct ksl_step step)
 {
 	size_t count = task->steps.count;
 
-	if (!ksl_have_memory(analysis, KSL_RESERVE(task->steps, count + 1) && task->steps.items))
+	if (!ksl_have_memory(system, KSL_RESERVE(task->steps, count + 1) && task->steps.items))
 		return;
 
 	struct ksl_step *added = &task->steps.items[count];
@@ -48,11 +48,37 @@ static bool waits(const struct ksl_step *step)
 	return step && (step->phase == KSL_PHASE_WOKEN || step->phase == KSL_PHASE_PREEMPTED);
 }
 
-void ksl_history_step(struct ksl_analysis *analysis, uint32_t id, enum ksl_phase phase,
-		      int64_t time, const struct ksl_event *event)
+static inline void note_prio(struct ksl_system *system, uint32_t id, int64_t time, int16_t prio)
 {
-	struct ksl_task_history *task = ksl_history_task(analysis, id);
-	struct ksl_step *last = last_step(analysis->history, id);
+	struct ksl_task_history *task = ksl_history_task(system, id);
+	struct ksl_moment change = {time, {.id = id, .prio = prio, .kind = KSL_ACTOR_TASK}};
+
+	if (!task || prio == KSL_NO_PRIO)
+		return;
+	if (task->prios.count) {
+		const struct ksl_moment *last = &task->prios.items[task->prios.count - 1];
+
+		if (last->who.prio == prio)
+			return;
+		change.time = KSL_MAX(time, last->time);
+	}
+	ksl_have_memory(system, KSL_PUSH(task->prios, change));
+}
+
+static void prio_inherited(struct ksl_listener *listener, uint32_t id, int16_t prio,
+			   const struct ksl_event *event)
+{
+	note_prio(listener->system, id, event->time, prio);
+}
+
+static void phase_began(struct ksl_listener *listener, uint32_t id, const struct ksl_event *event)
+{
+	struct ksl_system *system = listener->system;
+	const struct ksl_task_phase *began = &system->tasks.all.items[id].phase;
+	enum ksl_phase phase = began->kind;
+	int64_t time = began->since.set ? began->since.time : event->time;
+	struct ksl_task_history *task = ksl_history_task(system, id);
+	struct ksl_step *last = last_step(system->history, id);
 	struct ksl_step step = {.flags = event->flags, .cpu = event->cpu, .queued = true};
 
 	if (!task)
@@ -68,17 +94,17 @@ void ksl_history_step(struct ksl_analysis *analysis, uint32_t id, enum ksl_phase
 		step = task->wake;
 	step.time = time;
 	step.phase = (uint8_t)KSL_MIN(phase, KSL_PHASE_UNKNOWN);
-	add_step(analysis, task, step);
+	add_step(system, task, step);
+	note_prio(system, id, time, began->prio);
 }
 
-/* The kind of the innermost thing that an event ran in. Its flags count for more than the history.
- */
-static enum ksl_actor_kind context_of(const struct ksl_cpu_history *cpu, uint16_t flags)
+/* The kind of the innermost thing that an event ran in. Its own flags are the best evidence. */
+static enum ksl_actor_kind context_of(const struct ksl_cpu *cpu, uint16_t flags)
 {
-	bool in_timer = cpu->timer.kind && cpu->irq_depth <= cpu->timer_depth;
+	bool in_timer = cpu->timer.kind && cpu->interrupt_depth <= cpu->timer_depth;
 
 	if (!(flags & KSL_FLAGS_KNOWN))
-		return in_timer ? KSL_ACTOR_TIMER : ksl_cpu_history_holder(cpu).kind;
+		return in_timer ? KSL_ACTOR_TIMER : ksl_cpu_holder(cpu).kind;
 	if (flags & (KSL_FLAG_HARDIRQ | KSL_FLAG_NMI))
 		return in_timer && !cpu->timer_is_soft ? KSL_ACTOR_TIMER : KSL_ACTOR_IRQ;
 	if (flags & KSL_FLAG_SOFTIRQ)
@@ -92,19 +118,15 @@ static bool runs_in_waker(const struct ksl_wake *wake, enum ksl_actor_kind conte
 {
 	const struct ksl_event *event = wake->event;
 
-	return wake->in_waker || context == KSL_ACTOR_TIMER ||
+	return wake->kind != KSL_WAKEUP || context == KSL_ACTOR_TIMER ||
 	       (wake->target_cpu != KSL_NO_CPU && wake->target_cpu != event->cpu) ||
 	       ((event->flags.bits & KSL_FLAGS_KNOWN) && context != KSL_ACTOR_IRQ &&
 		event->pid > 0);
 }
 
-static struct ksl_who waker_of(struct ksl_analysis *analysis, const struct ksl_wake *wake)
+static struct ksl_who waker_of(struct ksl_system *system, const struct ksl_wake *wake)
 {
-	const struct ksl_cpu_history *cpu = ksl_history_cpu(analysis, wake->event->cpu);
-
-	if (!cpu)
-		return (struct ksl_who){0};
-
+	const struct ksl_cpu *cpu = &system->cpus[wake->event->cpu];
 	enum ksl_actor_kind context = context_of(cpu, wake->event->flags.bits);
 	struct ksl_who unnamed = {.id = KSL_MAP_NONE, .kind = (uint8_t)context};
 
@@ -114,11 +136,11 @@ static struct ksl_who waker_of(struct ksl_analysis *analysis, const struct ksl_w
 	case KSL_ACTOR_TIMER:
 		return cpu->timer;
 	case KSL_ACTOR_IRQ:
-		return cpu->irq_depth ? ksl_cpu_history_holder(cpu) : unnamed;
+		return ksl_cpu_interrupt(cpu) ? ksl_cpu_holder(cpu) : unnamed;
 	case KSL_ACTOR_SOFTIRQ:
 		return cpu->softirq.kind ? cpu->softirq : unnamed;
 	default: {
-		uint32_t task = ksl_subject_at(analysis, wake->event, 0).task;
+		uint32_t task = ksl_subject_at(system, wake->event, 0).task;
 
 		return (struct ksl_who){.id = task,
 					.kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN};
@@ -135,14 +157,19 @@ static void settle_queue(struct ksl_task_history *task, int16_t cpu)
 	task->steps.items[task->steps.count - 1].queued = true;
 }
 
-void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct ksl_wake *wake)
+static void task_woken(struct ksl_listener *listener, uint32_t id, const struct ksl_wake *wake)
 {
-	struct ksl_task_history *task = ksl_history_task(analysis, id);
-	struct ksl_step *last = last_step(analysis->history, id);
+	struct ksl_system *system = listener->system;
+	struct ksl_mark held = system->tasks.all.items[id].phase.wake;
+	/* The task waits after this wake, or will if it goes to sleep. */
+	bool counts =
+		held.set && held.time == wake->event->time && held.type == wake->event->type->index;
+	struct ksl_task_history *task = ksl_history_task(system, id);
+	struct ksl_step *last = last_step(system->history, id);
 	bool is_woken = last && last->phase == KSL_PHASE_WOKEN;
 
-	if (task && wake->counts) {
-		struct ksl_who waker = waker_of(analysis, wake);
+	if (task && counts) {
+		struct ksl_who waker = waker_of(system, wake);
 
 		task->wake = (struct ksl_step){
 			.time = last ? last->time : 0,
@@ -156,72 +183,55 @@ void ksl_history_wake(struct ksl_analysis *analysis, uint32_t id, const struct k
 		if (is_woken && !last->migrated)
 			*last = task->wake;
 	}
-	if (task && is_woken && wake->queues && !last->queued && wake->target_cpu != KSL_NO_CPU)
+	if (task && is_woken && wake->kind != KSL_WAKING && !last->queued &&
+	    wake->target_cpu != KSL_NO_CPU)
 		settle_queue(task, wake->target_cpu);
 }
 
-void ksl_history_doubt(struct ksl_history *history, uint32_t task)
+static void lose_track(struct ksl_system *system, uint32_t id, int64_t time)
 {
-	struct ksl_step *step = last_step(history, task);
+	struct ksl_task_history *task = &system->history->tasks.items[id];
 
-	for (; step; step = step->migrated ? step - 1 : NULL)
-		step->phase = KSL_PHASE_UNKNOWN;
-}
-
-static void lose_track(struct ksl_analysis *analysis, uint32_t id, int64_t time)
-{
-	struct ksl_task_history *task = &analysis->history->tasks.items[id];
-
-	for (const struct ksl_step *last = last_step(analysis->history, id);
+	for (const struct ksl_step *last = last_step(system->history, id);
 	     last->migrated && last->time > time; last--)
 		task->steps.count--;
-	add_step(analysis, task,
+	add_step(system, task,
 		 (struct ksl_step){.time = time, .cpu = KSL_NO_CPU, .phase = KSL_PHASE_UNKNOWN});
 }
 
-void ksl_history_gap(struct ksl_analysis *analysis, int64_t start, int cpu, uint32_t task)
+void ksl_history_gap(struct ksl_system *system, int64_t start, int cpu, uint32_t task)
 {
-	struct ksl_history *history = analysis->history;
+	struct ksl_history *history = system->history;
 	const struct ksl_step *last = last_step(history, task);
 
 	for (size_t i = history->gap_starts.count; i && history->gap_starts.items[i - 1] > start;
 	     i--)
 		history->gap_starts.items[i - 1] = start;
-	ksl_have_memory(analysis, KSL_PUSH(history->gap_starts, start));
+	ksl_have_memory(system, KSL_PUSH(history->gap_starts, start));
 	if (last && last->phase == KSL_PHASE_RUNNING && last->cpu == cpu)
-		lose_track(analysis, task, start);
+		lose_track(system, task, start);
 }
 
-/* The phase was true until a gap began. Only one on its own CPU can hide the end of a run. */
-void ksl_history_miss_gaps(struct ksl_analysis *analysis, uint32_t id, uint32_t gaps_seen)
+/* A phase was true until a gap began. Only one on its own CPU can hide the end of a run. */
+static void phase_dropped(struct ksl_listener *listener, uint32_t id, enum ksl_drop_reason reason)
 {
-	const struct ksl_history *history = analysis->history;
-	const struct ksl_step *last = last_step(history, id);
+	const struct ksl_history *history = listener->system->history;
+	uint32_t gaps_seen = listener->system->tasks.all.items[id].phase.gaps_seen;
+	struct ksl_step *step = last_step(history, id);
 
-	if (last && last->phase != KSL_PHASE_RUNNING && gaps_seen < history->gap_starts.count)
-		lose_track(analysis, id, history->gap_starts.items[gaps_seen]);
-}
-
-void ksl_history_prio(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t prio)
-{
-	struct ksl_task_history *task = ksl_history_task(analysis, id);
-	struct ksl_moment change = {time, {.id = id, .prio = prio, .kind = KSL_ACTOR_TASK}};
-
-	if (!task || prio == KSL_NO_PRIO)
-		return;
-	if (task->prios.count) {
-		const struct ksl_moment *last = &task->prios.items[task->prios.count - 1];
-
-		if (last->who.prio == prio)
-			return;
-		change.time = KSL_MAX(time, last->time);
+	if (reason != KSL_DROP_GAP) {
+		for (; step; step = step->migrated ? step - 1 : NULL)
+			step->phase = KSL_PHASE_UNKNOWN;
+	} else if (step && step->phase != KSL_PHASE_RUNNING &&
+		   gaps_seen < history->gap_starts.count) {
+		lose_track(listener->system, id, history->gap_starts.items[gaps_seen]);
 	}
-	ksl_have_memory(analysis, KSL_PUSH(task->prios, change));
 }
 
-void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t time, int16_t cpu)
+static void task_moved(struct ksl_listener *listener, uint32_t task, int64_t time, int16_t cpu)
 {
-	const struct ksl_step *last = last_step(analysis->history, task);
+	struct ksl_system *system = listener->system;
+	const struct ksl_step *last = last_step(system->history, task);
 
 	if (!waits(last) || last->cpu == cpu)
 		return;
@@ -231,15 +241,23 @@ void ksl_history_migrate(struct ksl_analysis *analysis, uint32_t task, int64_t t
 	step.time = time;
 	step.cpu = cpu;
 	step.migrated = true;
-	add_step(analysis, &analysis->history->tasks.items[task], step);
+	add_step(system, &system->history->tasks.items[task], step);
 }
 
-void ksl_history_ran_since(struct ksl_analysis *analysis, uint32_t id, int64_t time, int16_t cpu)
+void ksl_history_ran_since(struct ksl_system *system, uint32_t id, int64_t time, int16_t cpu)
 {
-	struct ksl_task_history *task = ksl_history_task(analysis, id);
-	const struct ksl_step *last = last_step(analysis->history, id);
+	struct ksl_task_history *task = ksl_history_task(system, id);
+	const struct ksl_step *last = last_step(system->history, id);
 
 	if (task && (!last || last->phase == KSL_PHASE_UNKNOWN))
-		add_step(analysis, task,
+		add_step(system, task,
 			 (struct ksl_step){.time = time, .cpu = cpu, .phase = KSL_PHASE_RUNNING});
 }
+
+const struct ksl_listener_kind ksl_task_history_listener = {
+	.on = {.phase_began = phase_began,
+	       .phase_dropped = phase_dropped,
+	       .task_woken = task_woken,
+	       .task_moved = task_moved,
+	       .prio_inherited = prio_inherited},
+};

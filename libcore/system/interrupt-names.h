@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* The events of interrupts, and the names that people know them by. */
-#ifndef KSL_INTERRUPTS_H
-#define KSL_INTERRUPTS_H
+/* The events of interrupts, and the names that people know them and other kernel code by. */
+#ifndef KSL_INTERRUPT_NAMES_H
+#define KSL_INTERRUPT_NAMES_H
 
-#include "libcore/analysis/analyser.h"
-#include "libcore/base/text.h"
+#include "libcore/system/system.h"
 
 /* x86's vectors. Text traces name no systems, so the usual ones are also listed by name. */
 #define KSL_VECTOR_EVENTS(edge)                                                                    \
@@ -21,16 +20,11 @@
 enum { KSL_IRQ_NUMBER, KSL_IRQ_NAME, KSL_IRQ_REASON };
 
 /* For an entry: "virtio0-requests", "local_timer", "Rescheduling interrupts". */
-void ksl_name_interrupt(const struct ksl_tap *tap, const struct ksl_event *event,
+void ksl_name_interrupt(const struct ksl_binding *binding, const struct ksl_event *event,
 			struct ksl_buffer *name);
-/* Arm and RISC-V take every IPI in a handler of that name, in which an ipi_entry says why it came.
- */
-static inline bool ksl_tells_reason_of(const struct ksl_tap *entry, const char *outer_name)
-{
-	return ksl_tap_has(entry, KSL_IRQ_REASON) && strcmp(outer_name, "IPI") == 0;
-}
-
 /* "NET_RX" */
-void ksl_name_softirq(const struct ksl_tap *tap, int64_t vector, struct ksl_buffer *name);
+void ksl_name_softirq(const struct ksl_binding *binding, int64_t vector, struct ksl_buffer *name);
+/* The function that holds this address, or the address. */
+void ksl_name_function(const struct ksl_binding *binding, int64_t address, struct ksl_buffer *name);
 
 #endif

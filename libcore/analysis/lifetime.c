@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Sets an analysis up with its series and their listeners, copies it, and frees it. */
+#include "libcore/analysis/analysis.h"
+#include "libcore/analysis/options.h"
+#include "libcore/metrics/pair/measure.h"
+
+#include <stdlib.h>
+
+static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *options,
+		       const struct ksl_metric_kind *kind, struct ksl_pair_metric *pair)
+{
+	struct ksl_series series = {.kind = kind,
+				    .system = &analysis->system,
+				    .analysis = analysis,
+				    .pair = pair,
+				    .wanted = ksl_options_want(options, kind->metric.name)};
+
+	return KSL_PUSH(analysis->series, series);
+}
+
+static bool add_all_series(struct ksl_analysis *analysis, const struct ksl_options *options)
+{
+	for (size_t i = 0; i < ksl_builtin_metric_count(); i++) {
+		if (!add_series(analysis, options, &ksl_metric_kinds[i], NULL))
+			return false;
+	}
+	for (size_t i = 0; i < options->pairs.all.count; i++) {
+		struct ksl_pair_metric *pair = ksl_pair_metric_new(options->pairs.all.items[i]);
+
+		if (!pair || !add_series(analysis, options, &pair->kind, pair)) {
+			ksl_pair_metric_free(pair);
+			return false;
+		}
+	}
+	return true;
+}
+
+/* Built-in metrics of one kind of listener share it. Each pair has its own. */
+static bool share_listener(const struct ksl_series *a, const struct ksl_series *b)
+{
+	return a == b || (!a->pair && a->kind->listener == b->kind->listener);
+}
+
+/* Adds the listener of a series, if any of the metrics that it feeds is wanted. */
+static bool add_listener(struct ksl_analysis *analysis, const struct ksl_series *first)
+{
+	struct ksl_series *outputs[KSL_MAX_OUTPUTS] = {0};
+	bool is_wanted = false;
+
+	for (size_t i = 0; i < analysis->series.count; i++) {
+		struct ksl_series *series = &analysis->series.items[i];
+
+		if (share_listener(first, series)) {
+			outputs[series->kind->output] = series;
+			is_wanted |= series->wanted;
+		}
+	}
+
+	struct ksl_listener *listener =
+		is_wanted ? ksl_system_add_listener(&analysis->system, first->kind->listener)
+			  : NULL;
+
+	if (listener)
+		memcpy(listener->outputs, outputs, sizeof(outputs));
+	return listener || !is_wanted;
+}
+
+struct ksl_analysis *ksl_analysis_new(struct ksl_trace *trace, const struct ksl_options *options)
+{
+	struct ksl_analysis *analysis = calloc(1, sizeof(*analysis));
+	bool ready = analysis && ksl_system_init(&analysis->system, trace) &&
+		     (!options->keep_history || ksl_system_keep_history(&analysis->system)) &&
+		     add_all_series(analysis, options);
+
+	for (size_t i = 0; ready && i < analysis->series.count; i++)
+		ready = analysis->series.items[i].kind->output ||
+			add_listener(analysis, &analysis->series.items[i]);
+	if (!ready) {
+		ksl_analysis_free(analysis);
+		return NULL;
+	}
+	analysis->system.arch = options->arch;
+	return analysis;
+}
+
+static void list_series(void *object, struct ksl_contents *contents)
+{
+	struct ksl_series *series = object;
+	struct ksl_pair_metric *pair = series->pair;
+
+	ksl_own_series(contents, series);
+	if (pair && contents->duplicates) {
+		series->pair = ksl_pair_metric_new(pair->pair);
+		contents->failed |= !series->pair;
+		if (series->pair) {
+			series->kind = &series->pair->kind;
+			memcpy(series->pair->seen, pair->seen, sizeof(pair->seen));
+		}
+	} else {
+		ksl_pair_metric_free(pair);
+	}
+}
+
+static void list_unfinished(struct ksl_analysis *analysis, struct ksl_contents *contents)
+{
+	ksl_own_system(contents, &analysis->system);
+	ksl_own_history(contents, &analysis->system.history);
+	KSL_OWN_NESTED(contents, analysis->series, list_series);
+}
+
+struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis)
+{
+	struct ksl_contents contents = {.duplicates = true};
+	struct ksl_analysis *copy = malloc(sizeof(*copy));
+
+	if (!copy)
+		return NULL;
+	*copy = *analysis;
+	list_unfinished(copy, &contents);
+	if (contents.failed) {
+		ksl_analysis_free(copy);
+		return NULL;
+	}
+	for (size_t i = 0; i < copy->series.count; i++) {
+		copy->series.items[i].system = &copy->system;
+		copy->series.items[i].analysis = copy;
+	}
+	for (size_t i = 0; i < copy->system.listeners.count; i++) {
+		struct ksl_listener *listener = &copy->system.listeners.items[i];
+
+		listener->system = &copy->system;
+		for (size_t output = 0; output < KSL_MAX_OUTPUTS && listener->outputs[output];
+		     output++)
+			listener->outputs[output] =
+				&copy->series
+					 .items[listener->outputs[output] - analysis->series.items];
+	}
+	return copy;
+}
+
+void ksl_analysis_free(struct ksl_analysis *analysis)
+{
+	if (!analysis)
+		return;
+	list_unfinished(analysis, &(struct ksl_contents){0});
+	free(analysis->offered.items);
+	free(analysis->cpu_names.items);
+	free(analysis->prio_names.items);
+	free(analysis->file_name);
+	ksl_gaps_release(&analysis->gaps);
+	ksl_devices_release(&analysis->devices);
+	free(analysis);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Every fact about a metric. Adding one is a listener in this folder and a row in table.c. */
+#ifndef KSL_KIND_H
+#define KSL_KIND_H
+
+#include "libcore/system/system.h"
+
+#define KSL_MAX_NEEDS 4
+
+/* Whose time an explanation divides. */
+enum ksl_view {
+	KSL_VIEW_THREAD, /* the task's, if the sample ends in that task; else as KSL_VIEW_CPU */
+	KSL_VIEW_CPU,	 /* that of the CPU on which it ends */
+	KSL_VIEW_TASK,	 /* the task's, wherever the sample ends */
+	KSL_VIEW_QUEUE,	 /* that of the CPUs on which the task was queued */
+	KSL_VIEW_TIMER_AND_QUEUE,
+	KSL_VIEW_DEVICE,
+};
+
+struct ksl_metric_kind {
+	struct ksl_metric metric;
+	const struct ksl_listener_kind *listener;
+	/* The trace must have an event of each of these, written as in a hook. */
+	const char *needs[KSL_MAX_NEEDS];
+	enum ksl_grouping rows; /* KSL_BY_ROW if the listener names them */
+	enum ksl_gap_reach gaps;
+	enum ksl_view view;
+	/* How a sentence on a sample begins. TASK, ROW, CPU and TIME are filled in. */
+	const char *phrase;
+	size_t output;		     /* which of its listener's it is */
+	enum ksl_actor_kind handler; /* if its samples are the runs of such handlers */
+	unsigned int activities;     /* a bit for the enum ksl_activity that its samples are */
+	bool counts_for_start_cpu;
+	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
+	const char *needs_content; /* what its events must hold, if they also serve other ends */
+};
+
+extern const struct ksl_metric_kind ksl_metric_kinds[];
+
+#endif

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Finds what the recording missed: the last switches of a CPU, whole CPUs, or whole tasks. */
+#include "libcore/event/warnings.h"
+#include "libcore/system/parts.h"
+
+/* With a filter on pids, more than one switch in this many comes from an unexpected task. */
+#define FILTERED_SWITCHES 10
+
+/* An event that names a third task, after the last switch, shows that the CPU switched unseen. */
+static void check_last_event(struct ksl_system *system, int16_t number)
+{
+	const struct ksl_cpu *cpu = &system->cpus[number];
+	uint32_t task = ksl_tasks_find(&system->tasks, cpu->pid, INT64_MAX);
+
+	if (!cpu->is_followed || (!task && cpu->pid) || task == ksl_cpu_task(cpu) ||
+	    task == cpu->previous)
+		return;
+	ksl_lose_cpu(system, number);
+	if (task && ksl_phase_of(system, task)->since.time < cpu->time)
+		ksl_abandon_wait(system, task, false);
+}
+
+/* A wake of a task whose state was not known may have met it on the CPU. */
+static bool holds_its_cpu(const struct ksl_system *system, uint32_t id)
+{
+	const struct ksl_task *task = &system->tasks.all.items[id];
+	const struct ksl_cpu *cpu = &system->cpus[task->phase.queue];
+
+	return cpu->is_followed ? ksl_cpu_task(cpu) == id
+				: ksl_sole_pid(system, task->phase.queue) == task->pid;
+}
+
+static bool outlasts_every_wait(const struct ksl_system *system, int64_t since)
+{
+	return (uint64_t)system->now - (uint64_t)since > system->recording.longest_wait;
+}
+
+static void check_open_phase(struct ksl_system *system, uint32_t task)
+{
+	struct ksl_task_phase *phase = ksl_phase_of(system, task);
+
+	if (phase->kind == KSL_PHASE_WOKEN && holds_its_cpu(system, task))
+		ksl_abandon_wait(system, task, false);
+	if (system->tasks.all.items[task].ended)
+		return;
+	/* A sched_wakeup runs on the task's new CPU, so often only an unended wait shows that. */
+	if (phase->kind == KSL_PHASE_WOKEN)
+		ksl_note_sent(system, phase->queue, phase->since.time);
+	if (ksl_waits(phase)) {
+		ksl_check_queue(system, phase);
+		system->recording.saw_task_leave |= ksl_was_passed_over(system, phase) &&
+						    outlasts_every_wait(system, phase->since.time);
+		/* Its CPU has chosen another task since, perhaps because this one had left. */
+		phase->unsure |= system->cpus[phase->queue].switched_at > phase->since.time;
+	}
+	phase->unsure |= ksl_sleeps(phase);
+}
+
+static bool is_unrecorded(const struct ksl_system *system, int number)
+{
+	const struct ksl_recording *recording = &system->recording;
+	const struct ksl_cpu *cpu = &system->cpus[number];
+
+	/* One task may have kept it from switching all along. */
+	if (cpu->has_sched_events || ksl_sole_pid(system, number) > 0)
+		return false;
+	/* A task that was sent there just before the end may have had no time to run. */
+	if (cpu->was_sent_task && outlasts_every_wait(system, cpu->first_sent))
+		return true;
+	/* Some traces show only that a runnable task went somewhere. */
+	return number < system->trace->cpus &&
+	       (recording->has_wakes ? recording->saw_task_leave : recording->saw_wait_passed_over);
+}
+
+static void find_unrecorded_cpus(struct ksl_system *system)
+{
+	int first = KSL_NO_CPU, others = 0;
+	struct ksl_error warning;
+
+	for (int cpu = 0; system->recording.switches && cpu < system->cpu_count; cpu++) {
+		if (!is_unrecorded(system, cpu))
+			continue;
+		others += first != KSL_NO_CPU;
+		first = first == KSL_NO_CPU ? cpu : first;
+	}
+	if (first == KSL_NO_CPU)
+		return;
+	system->recording.lacks_cpus = true;
+	ksl_error_set(&warning, "CPU %d", first);
+	if (others)
+		ksl_error_append(&warning, " and %d more", others);
+	ksl_error_append(&warning,
+			 " %s not recorded, although tasks were sent there; what may have "
+			 "happened there is dropped. Record all CPUs",
+			 others ? "were" : "was");
+	ksl_warnings_add(&system->warnings, KSL_MISSING, warning.message);
+}
+
+void ksl_check_coverage(struct ksl_system *system)
+{
+	struct ksl_recording *recording = &system->recording;
+
+	ksl_system_add_cpus(system, KSL_MIN(system->trace->cpus, KSL_MAX_CPUS));
+	for (int cpu = 0; cpu < system->cpu_count; cpu++)
+		check_last_event(system, (int16_t)cpu);
+	for (uint32_t task = 1; task < system->tasks.all.count; task++)
+		check_open_phase(system, task);
+	find_unrecorded_cpus(system);
+	recording->is_filtered =
+		recording->unexpected_switches >= FILTERED_SWITCHES &&
+		recording->unexpected_switches > recording->switches / FILTERED_SWITCHES;
+}

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/system/interrupt-names.h"
+
+#include "libcore/event/describe.h"
+
+void ksl_name_interrupt(const struct ksl_binding *binding, const struct ksl_event *event,
+			struct ksl_buffer *name)
+{
+	struct ksl_text handler = ksl_event_text(event, &binding->fields[KSL_IRQ_NAME]);
+	const char *type = event->type->name;
+
+	if (handler.length) {
+		ksl_buffer_add(name, handler.bytes, handler.length);
+	} else if (ksl_bound_has(binding, KSL_IRQ_NUMBER)) {
+		ksl_buffer_add_string(name, "irq ");
+		ksl_buffer_add_signed(name, ksl_bound_number(binding, event, KSL_IRQ_NUMBER));
+	} else if (ksl_bound_has(binding, KSL_IRQ_REASON)) {
+		ksl_describe_field(binding->listener->system->trace, event,
+				   &binding->fields[KSL_IRQ_REASON], name);
+	} else {
+		ksl_buffer_add(name, type, (size_t)(strrchr(type, '_') - type));
+	}
+}
+
+void ksl_name_softirq(const struct ksl_binding *binding, int64_t vector, struct ksl_buffer *name)
+{
+	static const char *const names[] = {"HI",	"TIMER",   "NET_TX", "NET_RX",	"BLOCK",
+					    "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
+
+	(void)binding;
+	if (vector >= 0 && (uint64_t)vector < KSL_LENGTH(names)) {
+		ksl_buffer_add_string(name, names[vector]);
+	} else {
+		ksl_buffer_add_string(name, "softirq ");
+		ksl_buffer_add_signed(name, vector);
+	}
+}
+
+void ksl_name_function(const struct ksl_binding *binding, int64_t address, struct ksl_buffer *name)
+{
+	struct ksl_trace *trace = binding->listener->system->trace;
+	struct ksl_text symbol;
+	uint64_t offset;
+
+	if (trace->source->symbol &&
+	    trace->source->symbol(trace, (uint64_t)address, &symbol, &offset))
+		ksl_buffer_add(name, symbol.bytes, symbol.length);
+	else
+		ksl_buffer_add_hex(name, (uint64_t)address);
+}
