@@ -140,24 +140,25 @@ static int order_by_end(const void *a, const void *b, void *series)
 						     ksl_end_order_of(series, right));
 }
 
-/* Most lists are in order but for a few ties, so only those are sorted unless more is amiss. */
+/* Samples come almost in order, so few have to move. If many do, a full sort takes over. */
 static void sort_by_end(struct ksl_series *series)
 {
 	struct ksl_stored_sample *samples = series->samples.items;
-	size_t count = series->samples.count;
+	size_t count = series->samples.count, moves = 0;
 
-	for (size_t first = 0, next = 1; next <= count; next++) {
-		if (next < count && samples[next].end < samples[first].end) {
-			qsort_r(samples, count, sizeof(*samples), order_by_end, series);
-			return;
-		}
-		if (next < count && samples[next].end == samples[first].end)
+	for (size_t next = 1; next < count && moves < count; next++) {
+		if (samples[next - 1].end < samples[next].end)
 			continue;
-		if (next - first > 1)
-			qsort_r(samples + first, next - first, sizeof(*samples), order_by_end,
-				series);
-		first = next;
+
+		struct ksl_stored_sample sample = samples[next];
+		size_t at = next;
+
+		for (; at && order_by_end(&samples[at - 1], &sample, series) > 0; at--, moves++)
+			samples[at] = samples[at - 1];
+		samples[at] = sample;
 	}
+	if (moves >= count)
+		qsort_r(samples, count, sizeof(*samples), order_by_end, series);
 }
 
 bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)

@@ -162,12 +162,7 @@ KSL_PER_EVENT uint32_t ksl_series_attributes(struct ksl_series *series, struct k
 	if (*guess < series->attributes.count) {
 		const struct ksl_attributes *attributes = &series->attributes.items[*guess];
 
-		if (attributes->subject.task == subject.task &&
-		    attributes->subject.row == subject.row &&
-		    attributes->subject.name == subject.name &&
-		    attributes->subject.prio == subject.prio &&
-		    attributes->subject.needs_all_cpus == subject.needs_all_cpus &&
-		    attributes->subject.needs_no_waking == subject.needs_no_waking &&
+		if (memcmp(&attributes->subject, &subject, sizeof(subject)) == 0 &&
 		    attributes->start_type == start.type && attributes->end_type == end.type &&
 		    attributes->start_rank == start.rank && attributes->end_rank == end.rank)
 			return *guess;
