@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define LONE_ENDS_OF_A_MISSING_CPU 3
+
 static char *name_without_folder(const char *path)
 {
 	size_t end = strlen(path);
@@ -108,7 +110,8 @@ static void warn_of_drops(struct ksl_analysis *analysis, const struct ksl_series
 	for (size_t i = 0; i < series->dropped.count; i++) {
 		const struct ksl_dropped *dropped = &series->dropped.items[i];
 
-		if (dropped->weight == KSL_DROP_HARMLESS)
+		if (dropped->weight == KSL_DROP_HARMLESS ||
+		    dropped->reason == KSL_DROP_CANCELLED_LATE)
 			continue;
 		suspect++;
 		if (++by_reason[dropped->reason] > by_reason[commonest])
@@ -159,6 +162,56 @@ static bool finish_series(struct ksl_analysis *analysis, struct ksl_series *seri
 		ksl_devices_init(&analysis->devices, series));
 }
 
+/* The silences that the reader did not report are gaps too. */
+static bool add_silences(struct ksl_analysis *analysis)
+{
+	struct ksl_system *system = &analysis->system;
+	size_t count = 0;
+
+	for (size_t i = 0; i < system->silences.count; i++) {
+		struct ksl_gap silence = system->silences.items[i];
+
+		if (!ksl_gaps_overlap(&analysis->gaps, silence.cpu, silence.start, silence.end))
+			system->silences.items[count++] = silence;
+	}
+	if (!count)
+		return true;
+
+	struct ksl_error warning;
+
+	ksl_error_set(
+		&warning,
+		"CPU %d has no events for a time in which tasks ran there; that counts as a gap",
+		system->silences.items->cpu);
+	ksl_warnings_add(&system->warnings, KSL_NOTICE, warning.message);
+	if (!ksl_gaps_add(&analysis->gaps, system->silences.items, count))
+		return false;
+	ksl_gaps_index(&analysis->gaps);
+	return true;
+}
+
+/* Without switches, only ends that lack their starts show that a CPU without events had some. */
+static void find_unrecorded_cpus(struct ksl_analysis *analysis)
+{
+	struct ksl_system *system = &analysis->system;
+	size_t lone_ends = 0;
+	int silent = 0;
+
+	for (int cpu = 0; !system->recording.switches && cpu < system->cpu_count; cpu++)
+		silent += !system->cpus[cpu].time;
+	for (size_t i = 0; silent && i < analysis->series.count; i++) {
+		for (size_t drop = 0; drop < analysis->series.items[i].dropped.count; drop++)
+			lone_ends += analysis->series.items[i].dropped.items[drop].reason ==
+				     KSL_DROP_NO_START;
+	}
+	if (lone_ends < LONE_ENDS_OF_A_MISSING_CPU)
+		return;
+	system->recording.lacks_cpus = true;
+	ksl_warnings_add(
+		&system->warnings, KSL_MISSING,
+		"some CPUs have no events, and intervals end whose starts are missing; record all CPUs, with -e sched");
+}
+
 bool ksl_analysis_finish(struct ksl_analysis *analysis)
 {
 	struct ksl_system *system = &analysis->system;
@@ -167,8 +220,9 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 	ksl_system_finish(system);
 	/* A reader loads symbols only once they are needed, and may have found them damaged. */
 	ksl_warnings_add_all(&system->warnings, &system->trace->warnings);
-	if (!analysis->file_name || system->out_of_memory)
+	if (!analysis->file_name || system->out_of_memory || !add_silences(analysis))
 		return false;
+	find_unrecorded_cpus(analysis);
 	summarise(analysis);
 	for (size_t i = 0; i < analysis->series.count; i++) {
 		if (!finish_series(analysis, &analysis->series.items[i]))

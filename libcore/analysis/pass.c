@@ -127,6 +127,8 @@ KSL_PER_EVENT void add_event(struct ksl_pass *pass, struct ksl_system *system,
 	use->events++;
 	system->start = KSL_MIN(system->start, event->time);
 	system->now = KSL_MAX(system->now, event->time);
+	if (cpu->unseen_runs)
+		ksl_system_end_silence(system, event->cpu, event->time);
 	if (event->lost)
 		ksl_system_end_gap(system, event->cpu);
 	for (size_t i = 0; i < use->bindings.count; i++)

@@ -16,6 +16,8 @@ enum ksl_drop_reason {
 	KSL_DROP_NEVER_ENDS, /* as when its task dies */
 	KSL_DROP_NO_END,
 	KSL_DROP_END_NOT_RECORDED,
+	KSL_DROP_REISSUED,
+	KSL_DROP_CANCELLED_LATE,
 	KSL_DROP_NEGATIVE,
 	KSL_DROP_UNTIMED,
 	KSL_DROP_NO_WAKE,
@@ -28,15 +30,17 @@ enum ksl_drop_reason {
 	KSL_DROP_REASONS
 };
 
+/* What a drop means for a budget. Without either, it is of a kind that every recording has. */
 enum ksl_drop_weight {
-	KSL_DROP_HARMLESS,   /* every recording has these, or another rule judges them */
-	KSL_DROP_SUSPECT,    /* many of these show that the recording lacks events */
-	KSL_DROP_MAYBE_OPEN, /* a suspect one that may still have been going at the trace's end */
+	KSL_DROP_HARMLESS = 0,
+	KSL_DROP_SUSPECT = 1 << 0,   /* many of these show that the recording lacks events */
+	KSL_DROP_MAY_BREAK = 1 << 1, /* it may well have lasted as long as it seems to */
 };
 
 struct ksl_drop_kind {
 	const char *text;
-	enum ksl_drop_weight weight;
+	unsigned int weight;
+	bool was_open; /* it is known to have gone on until it was dropped */
 };
 
 extern const struct ksl_drop_kind ksl_drop_kinds[KSL_DROP_REASONS];

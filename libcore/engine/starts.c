@@ -13,6 +13,15 @@ void ksl_starts_key_field(struct ksl_starts *starts, const struct ksl_event *eve
 		ksl_key_add_number(&starts->key, ksl_number(event, field));
 }
 
+void ksl_drop_start(struct ksl_series *series, const struct ksl_start *start, int64_t time,
+		    enum ksl_drop_reason reason)
+{
+	ksl_series_drop(series, start->mark,
+			ksl_mark_without_event(start->called_off ? start->called_off_at : time,
+					       start->mark.cpu),
+			start->subject, reason);
+}
+
 void ksl_starts_open(struct ksl_starts *starts, struct ksl_series *series, enum ksl_repeat repeat,
 		     struct ksl_start start)
 {
@@ -21,8 +30,8 @@ void ksl_starts_open(struct ksl_starts *starts, struct ksl_series *series, enum 
 	if (key && key->is_open && repeat == KSL_REPLACE) {
 		const struct ksl_start *old = ksl_next_start(key);
 
-		ksl_series_drop(series, old->mark, start.mark, old->subject,
-				old->called_off ? KSL_DROP_NEVER_ENDS : KSL_DROP_NO_END);
+		ksl_drop_start(series, old, start.mark.time,
+			       old->called_off ? KSL_DROP_NEVER_ENDS : KSL_DROP_NO_END);
 	}
 	series->out_of_memory |=
 		!key || !ksl_intervals_open(&starts->open, sizes, key, repeat, &start);
@@ -63,11 +72,11 @@ void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
 							: KSL_DROP_NO_START);
 }
 
-void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
+void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series, int64_t time,
 			 enum ksl_drop_reason reason)
 {
 	for (struct ksl_start start; ksl_starts_take_any(starts, &start);)
-		ksl_series_drop(series, start.mark, (struct ksl_mark){0}, start.subject, reason);
+		ksl_drop_start(series, &start, time, reason);
 }
 
 void ksl_own_starts(struct ksl_contents *contents, struct ksl_starts *starts)

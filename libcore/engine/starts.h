@@ -11,6 +11,7 @@ struct ksl_start {
 	struct ksl_subject subject;
 	int64_t value;	 /* the listener's own */
 	bool called_off; /* an event has shown that it may never end */
+	int64_t called_off_at;
 };
 
 /* A zeroed set is empty. */
@@ -44,8 +45,12 @@ bool ksl_starts_take_any(struct ksl_starts *starts, struct ksl_start *start);
 void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
 			 const struct ksl_event *end, struct ksl_subject subject);
 
+/* Counts a start as dropped at `time`, or as it was called off. */
+void ksl_drop_start(struct ksl_series *series, const struct ksl_start *start, int64_t time,
+		    enum ksl_drop_reason reason);
+
 /* Empties the set. */
-void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series,
+void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series, int64_t time,
 			 enum ksl_drop_reason reason);
 void ksl_own_starts(struct ksl_contents *contents, struct ksl_starts *starts);
 

@@ -159,6 +159,12 @@ static void on_issue(struct ksl_binding *binding, const struct ksl_event *event)
 		ksl_have_memory(binding->listener->system, KSL_PUSH(block->appends, request));
 	start.subject.needs_all_cpus = shares_key;
 	ksl_starts_key(ksl_starts_of(binding), request.queue, request.sector);
+
+	const struct ksl_start *replaced =
+		shares_key ? NULL : ksl_starts_find(ksl_starts_of(binding));
+
+	if (replaced)
+		ksl_drop_now(binding->listener->series, replaced, KSL_DROP_REISSUED);
 	ksl_starts_open(ksl_starts_of(binding), binding->listener->series,
 			shares_key ? KSL_QUEUE : KSL_RENEW, start);
 }
@@ -181,11 +187,14 @@ static bool take_request(struct ksl_binding *binding, struct request request,
 	return true;
 }
 
+/* One that has a key of its own stays until it is issued again, since that may never happen. */
 static void on_requeue(struct ksl_binding *binding, const struct ksl_event *event)
 {
+	struct request request = request_of(binding, event);
 	struct ksl_start withdrawn;
 
-	take_request(binding, request_of(binding, event), &withdrawn);
+	if (!request.length || may_be_append(request))
+		take_request(binding, request, &withdrawn);
 }
 
 /*
@@ -200,7 +209,8 @@ static void end_unlogged_flushes(struct ksl_binding *binding, struct request wri
 	if (!flushes || flushes->had_completion)
 		return;
 	for (struct ksl_start start; take_request(binding, flush, &start);)
-		ksl_drop_start(binding->listener->series, &start, KSL_DROP_NEVER_ENDS);
+		ksl_drop_start(binding->listener->series, &start, start.mark.time,
+			       KSL_DROP_NEVER_ENDS);
 }
 
 static void on_complete(struct ksl_binding *binding, const struct ksl_event *event)

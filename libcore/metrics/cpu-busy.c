@@ -37,7 +37,8 @@ static void cpu_lost(struct ksl_listener *listener, int16_t cpu, enum ksl_drop_r
 
 	if (since->set)
 		ksl_series_drop(listener->series, *since,
-				ksl_mark_without_event(listener->system->now, cpu), nobody, reason);
+				ksl_mark_without_event(listener->system->cpus[cpu].time, cpu),
+				nobody, reason);
 	since->set = false;
 }
 

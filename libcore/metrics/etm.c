@@ -17,7 +17,7 @@ static void add_if_timed(struct ksl_binding *binding, struct ksl_start start,
 		ksl_series_add(binding->listener->series, start.mark, ksl_mark_at(end),
 			       start.subject);
 	else
-		ksl_drop_start(binding->listener->series, &start, KSL_DROP_UNTIMED);
+		ksl_drop_now(binding->listener->series, &start, KSL_DROP_UNTIMED);
 }
 
 static struct ksl_start start_at(struct ksl_binding *binding, const struct ksl_event *event,
@@ -57,7 +57,7 @@ static struct nest *nest_of(struct ksl_binding *binding, const struct ksl_event 
 static void drop_above(struct ksl_series *series, struct nest *nest, int64_t level)
 {
 	for (; nest->depth && nest->open[nest->depth - 1].level > level; nest->depth--)
-		ksl_drop_start(series, &nest->open[nest->depth - 1].start, KSL_DROP_NO_END);
+		ksl_drop_now(series, &nest->open[nest->depth - 1].start, KSL_DROP_NO_END);
 }
 
 static void on_exception(struct ksl_binding *binding, const struct ksl_event *event)
@@ -71,13 +71,13 @@ static void on_exception(struct ksl_binding *binding, const struct ksl_event *ev
 	if (!nest)
 		return;
 	if (level < 0) {
-		ksl_drop_start(series, &start, KSL_DROP_NO_END);
+		ksl_drop_now(series, &start, KSL_DROP_NO_END);
 		return;
 	}
 	/* No handler runs at level 0, so nothing is open there. */
 	drop_above(series, nest, level ? level : -1);
 	if (nest->depth == MAX_NESTING)
-		ksl_drop_start(series, &nest->open[--nest->depth].start, KSL_DROP_NO_END);
+		ksl_drop_now(series, &nest->open[--nest->depth].start, KSL_DROP_NO_END);
 	nest->open[nest->depth++] =
 		(struct exception){start, level, ksl_bound_number(binding, event, ADDRESS)};
 }
@@ -118,7 +118,7 @@ static void list_open_exceptions(struct ksl_listener *listener)
 				ksl_add_open_in_thread(listener->series, start->mark,
 						       start->subject);
 			else
-				ksl_drop_start(listener->series, start, KSL_DROP_UNTIMED);
+				ksl_drop_now(listener->series, start, KSL_DROP_UNTIMED);
 		}
 	}
 }
@@ -166,7 +166,7 @@ static void on_loss(struct ksl_binding *binding, const struct ksl_event *event)
 
 	ksl_starts_key(ksl_starts_of(binding), event->cpu, 0);
 	if (ksl_starts_take(ksl_starts_of(binding), &start))
-		ksl_drop_start(binding->listener->series, &start, KSL_DROP_GAP);
+		ksl_drop_now(binding->listener->series, &start, KSL_DROP_GAP);
 }
 
 static const struct ksl_hook gap_hooks[] = {

@@ -56,7 +56,7 @@ void ksl_keyed_forget(struct ksl_listener *listener, int cpu)
 {
 	(void)cpu;
 	ksl_starts_drop_all(&((struct ksl_keyed *)listener->state)->starts, listener->series,
-			    KSL_DROP_GAP);
+			    listener->system->now, KSL_DROP_GAP);
 }
 
 void ksl_keyed_list_unfinished(struct ksl_listener *listener)

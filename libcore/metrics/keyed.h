@@ -56,10 +56,10 @@ static inline bool ksl_keyed_take_any(struct ksl_listener *listener, struct ksl_
 	return ksl_starts_take_any(&((struct ksl_keyed *)listener->state)->starts, start);
 }
 
-static inline void ksl_drop_start(struct ksl_series *series, const struct ksl_start *start,
-				  enum ksl_drop_reason reason)
+static inline void ksl_drop_now(struct ksl_series *series, const struct ksl_start *start,
+				enum ksl_drop_reason reason)
 {
-	ksl_series_drop(series, start->mark, (struct ksl_mark){0}, start->subject, reason);
+	ksl_drop_start(series, start, series->system->now, reason);
 }
 
 /* For a duration that the event itself reports, and that ends there. */

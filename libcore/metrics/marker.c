@@ -102,7 +102,7 @@ static void end_slice(struct ksl_binding *binding, const struct ksl_event *event
 			ksl_add_in_thread(series, slice.mark, ksl_mark_at(event), slice.subject);
 			return;
 		}
-		ksl_drop_start(series, &slice, KSL_DROP_NO_END);
+		ksl_drop_now(series, &slice, KSL_DROP_NO_END);
 	}
 	ksl_series_drop(series, (struct ksl_mark){0}, ksl_mark_at(event),
 			ksl_subject_at(binding->listener->system, event, row),
@@ -221,7 +221,10 @@ static void finish(struct ksl_listener *listener)
 	ksl_keyed_list_in_threads(listener);
 	for (struct ksl_start span; ksl_starts_take_any(&markers->spans, &span);) {
 		if (has_died(&listener->system->tasks, &span))
-			ksl_drop_start(listener->series, &span, KSL_DROP_NEVER_ENDS);
+			ksl_drop_start(
+				listener->series, &span,
+				listener->system->tasks.all.items[span.subject.task].last_seen,
+				KSL_DROP_NEVER_ENDS);
 		else if (span.called_off)
 			ksl_series_drop_maybe_open(listener->series, span.mark, span.subject,
 						   "a cookie of its own in each S marker");

@@ -8,26 +8,45 @@ void ksl_series_add_open_on(struct ksl_series *series, struct ksl_mark start, in
 			  ksl_mark_without_event(series->system->now, cpu), subject);
 }
 
-void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
-			 struct ksl_subject subject)
+static void add_open(struct ksl_series *series, struct ksl_mark start, struct ksl_subject subject)
 {
 	subject.needs_all_cpus |= series->kind->gaps != KSL_GAP_ON_OWN_CPU;
 	ksl_series_add_open_on(series, start, start.cpu, subject);
+}
+
+/* With a filter on pids, its end was recorded only if it came in one of those tasks. */
+void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,
+			 struct ksl_subject subject)
+{
+	if (series->system->recording.is_filtered)
+		ksl_series_drop_maybe_open(series, start, subject, series->kind->metric.record);
+	else
+		add_open(series, start, subject);
 }
 
 void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
 			    struct ksl_subject subject)
 {
 	const struct ksl_task *task = &series->system->tasks.all.items[subject.task];
-	struct ksl_mark no_end = {0};
+	struct ksl_mark last_seen =
+		ksl_mark_without_event(KSL_MAX(task->last_seen, start.time), start.cpu);
 
-	if (subject.task && (task->ended || task->exiting)) {
-		ksl_series_drop(series, start, no_end, subject, KSL_DROP_NEVER_ENDS);
-	} else if (task->vanished_at >= start.time) {
-		ksl_series_drop(series, start, no_end, subject, KSL_DROP_NO_END);
-	} else {
-		ksl_series_add_open(series, start, subject);
-	}
+	if (subject.task && (task->ended || task->exiting))
+		ksl_series_drop(series, start, last_seen, subject, KSL_DROP_NEVER_ENDS);
+	else if (task->vanished_at >= start.time)
+		ksl_series_drop(series, start, last_seen, subject, KSL_DROP_NO_END);
+	else
+		add_open(series, start, subject);
+}
+
+bool ksl_is_of_filtered_task(const struct ksl_series *series,
+			     const struct ksl_stored_sample *sample, const void *context)
+{
+	uint32_t id = ksl_subject_of(series, sample)->task;
+	const struct ksl_task *task = &series->system->tasks.all.items[id];
+
+	(void)context;
+	return !id || task->jumped || !task->passed_filter;
 }
 
 void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,

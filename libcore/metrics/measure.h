@@ -29,4 +29,7 @@ void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
 void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,
 				struct ksl_subject subject, const char *record);
 
+/* A recording of some tasks shows the others only where they meet those. */
+ksl_sample_test ksl_is_of_filtered_task;
+
 #endif

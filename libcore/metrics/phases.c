@@ -22,10 +22,12 @@ static void phase_ended(struct ksl_listener *listener, uint32_t task, struct ksl
 static void phase_dropped(struct ksl_listener *listener, uint32_t task, enum ksl_drop_reason reason)
 {
 	const struct ksl_task_phase *phase = &listener->system->tasks.all.items[task].phase;
+	/* A run that ended unseen may have done so at once. */
+	int64_t until = reason == KSL_DROP_NEVER_ENDS ? phase->since.time : listener->system->now;
 
 	if (phase->kind < KSL_PHASE_UNKNOWN)
 		ksl_series_drop(listener->outputs[phase->kind], phase->since,
-				ksl_mark_without_event(listener->system->now, phase->since.cpu),
+				ksl_mark_without_event(until, phase->queue),
 				subject_of(task, phase), reason);
 }
 
@@ -34,17 +36,6 @@ static void phase_missed(struct ksl_listener *listener, uint32_t task, int phase
 {
 	ksl_series_drop(listener->outputs[phase], (struct ksl_mark){0}, end,
 			ksl_task_subject(&listener->system->tasks, task, 0), reason);
-}
-
-/* A recording of some tasks shows the others only where they meet those. */
-static bool is_of_filtered_task(const struct ksl_series *series,
-				const struct ksl_stored_sample *sample, const void *context)
-{
-	const struct ksl_task *task =
-		&series->system->tasks.all.items[ksl_subject_of(series, sample)->task];
-
-	(void)context;
-	return task->jumped || !task->passed_filter;
 }
 
 static bool needs_no_waking(const struct ksl_series *series, const struct ksl_stored_sample *sample,
@@ -73,7 +64,7 @@ static void finish(struct ksl_listener *listener)
 	for (size_t phase = 0; system->recording.is_filtered && phase < KSL_PHASE_UNKNOWN;
 	     phase++) {
 		if (phase != KSL_PHASE_RUNNING)
-			ksl_series_drop_if(listener->outputs[phase], is_of_filtered_task, NULL,
+			ksl_series_drop_if(listener->outputs[phase], ksl_is_of_filtered_task, NULL,
 					   KSL_DROP_TASK_FILTERED);
 	}
 }

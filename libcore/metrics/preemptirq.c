@@ -45,7 +45,10 @@ static void finish(struct ksl_listener *listener, bool (*is_over)(struct ksl_fla
 
 		if (listener->system->cpus[start.mark.cpu].time > start.mark.time &&
 		    (latest.bits & KSL_FLAGS_KNOWN) && is_over(latest))
-			ksl_drop_start(listener->series, &start, KSL_DROP_NO_END);
+			ksl_drop_now(listener->series, &start, KSL_DROP_NO_END);
+		else if (listener->system->cpus[start.mark.cpu].runner.kind == KSL_ACTOR_IDLE)
+			ksl_series_drop_maybe_open(listener->series, start.mark, start.subject,
+						   listener->series->kind->metric.record);
 		else
 			ksl_series_add_open(listener->series, start.mark, start.subject);
 	}

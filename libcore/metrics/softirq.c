@@ -47,7 +47,7 @@ static void finish(struct ksl_listener *listener)
 		if (has_cpu ? start.value &&
 				      ksl_cpu_has_left(system, start.mark.cpu, KSL_FLAG_SOFTIRQ)
 			    : !start.subject.task)
-			ksl_drop_start(listener->series, &start, KSL_DROP_NO_END);
+			ksl_drop_now(listener->series, &start, KSL_DROP_NO_END);
 		else
 			ksl_add_open_in_thread(listener->series, start.mark, start.subject);
 	}

@@ -48,16 +48,22 @@ static bool is_called(const struct ksl_series *series, const struct ksl_start *c
 	       strncmp(series->rows.texts.items[call->subject.row], prefix, strlen(prefix)) == 0;
 }
 
+/* It has no named exit, and takes no time to speak of. */
+static void drop_sigreturn(struct ksl_listener *listener, const struct ksl_start *call)
+{
+	ksl_drop_start(listener->series, call, call->mark.time, KSL_DROP_NEVER_ENDS);
+}
+
 static void abandon(struct ksl_listener *listener, struct ksl_start *call)
 {
 	struct exits *exits = call->mark.set ? exits_of(listener, call->subject.row) : NULL;
 
 	if (exits && !is_called(listener->series, call, "exit")) {
 		exits->lacked_exit = true;
-		ksl_drop_start(listener->series, call,
-			       is_called(listener->series, call, "rt_sigreturn")
-				       ? KSL_DROP_NEVER_ENDS
-				       : KSL_DROP_NO_END);
+		if (is_called(listener->series, call, "rt_sigreturn"))
+			drop_sigreturn(listener, call);
+		else
+			ksl_drop_now(listener->series, call, KSL_DROP_NO_END);
 	}
 	call->mark.set = false;
 }
@@ -188,10 +194,15 @@ static void finish_call(struct ksl_listener *listener, struct ksl_start *call)
 	if (!exits || is_called(listener->series, call, "exit"))
 		return;
 	if (!syscalls->saw_raw_exit && is_called(listener->series, call, "rt_sigreturn"))
-		ksl_drop_start(listener->series, call, KSL_DROP_NEVER_ENDS);
+		drop_sigreturn(listener, call);
 	else if (!syscalls->saw_raw_exit && exits->lacked_exit && !exits->returned)
 		ksl_series_drop_maybe_open(listener->series, call->mark, call->subject,
 					   "trace-cmd record -e raw_syscalls");
+	else if (!listener->system->recording.switches && !exits->returned &&
+		 is_called(listener->series, call, "syscall "))
+		ksl_series_drop_maybe_open(
+			listener->series, call->mark, call->subject,
+			"trace-cmd record -e raw_syscalls -e sched, or give --arch to tell exit from a hang");
 	else
 		ksl_add_open_in_thread(listener->series, call->mark, call->subject);
 }
@@ -200,6 +211,15 @@ static void finish(struct ksl_listener *listener)
 {
 	struct syscalls *syscalls = listener->state;
 
+	for (size_t i = 0; i < listener->series->attributes.count; i++) {
+		const struct ksl_attributes *of_sample = &listener->series->attributes.items[i];
+		struct exits *exits = of_sample->end_type == KSL_NO_TYPE
+					      ? NULL
+					      : exits_of(listener, of_sample->subject.row);
+
+		if (exits)
+			exits->returned = true;
+	}
 	for (size_t task = 0; task < syscalls->by_task.count; task++) {
 		if (syscalls->by_task.items[task].mark.set)
 			finish_call(listener, &syscalls->by_task.items[task]);

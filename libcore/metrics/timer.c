@@ -91,6 +91,25 @@ static struct callback *callback_at(struct timers *timers, const struct ksl_even
 	return &timers->callbacks[event->cpu][(event->flags.bits & KSL_FLAG_HARDIRQ) != 0];
 }
 
+/* It never fired, so it makes no sample. But it was late all the same. */
+static void drop_if_cancelled_late(struct ksl_listener *listener, const struct ksl_start *timer)
+{
+	const struct timers *timers = listener->state;
+	struct ksl_start late = *timer;
+
+	if (!timer->called_off ||
+	    !ksl_timer_clocks_convert(&timers->clocks, timer->value, &late.mark.time))
+		return;
+	late.mark.time = KSL_MAX(late.mark.time, timer->mark.time);
+	if (late.mark.time >= timer->called_off_at)
+		return;
+	ksl_drop_now(listener->outputs[KSL_TIMER_OUTPUT], &late, KSL_DROP_CANCELLED_LATE);
+	late.subject.row = 0;
+	if (late.subject.task && is_a_sleepers(listener, timer->subject.row))
+		ksl_drop_now(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], &late,
+			     KSL_DROP_CANCELLED_LATE);
+}
+
 static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 {
 	struct ksl_system *system = binding->listener->system;
@@ -114,6 +133,11 @@ static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 		ksl_have_memory(system, KSL_COVER(timers->activities, start.subject.task));
 	}
 	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[HRTIMER]);
+
+	const struct ksl_start *earlier = ksl_starts_find(ksl_starts_of(binding));
+
+	if (earlier)
+		drop_if_cancelled_late(binding->listener, earlier);
 	ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_RENEW, start);
 }
 
@@ -125,8 +149,10 @@ static void on_cancel(struct ksl_binding *binding, const struct ksl_event *event
 	struct ksl_start *timer = ksl_starts_find(ksl_starts_of(binding));
 
 	((struct timers *)binding->listener->state)->saw_cancel = true;
-	if (timer)
+	if (timer && !timer->called_off) {
 		timer->called_off = true;
+		timer->called_off_at = event->time;
+	}
 }
 
 /*
@@ -347,7 +373,9 @@ static bool woke(struct ksl_listener *listener, const struct sleeper *sleeper, u
 			return false;
 		reason = sleeper->gaps_seen != timers->gaps ? KSL_DROP_GAP : KSL_DROP_NO_WAKE;
 	}
-	ksl_series_drop(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], sleeper->due, wake,
+	ksl_series_drop(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], sleeper->due,
+			wake.set ? wake
+				 : ksl_mark_without_event(listener->system->now, sleeper->due.cpu),
 			waiting_subject(listener, id, sleeper->due.time), reason);
 	return false;
 }
@@ -450,6 +478,7 @@ static void finish_timer(struct ksl_listener *listener, const struct ksl_start *
 	bool sleeps = is_sleepers && !was_woken && sleeps_since(task, timer->mark.time);
 	int64_t due;
 
+	drop_if_cancelled_late(listener, timer);
 	if (timer->called_off || (was_woken && !timers->saw_cancel) ||
 	    !ksl_timer_clocks_convert(&timers->clocks, timer->value, &due) ||
 	    due >= listener->system->now)
@@ -488,6 +517,9 @@ static void finish(struct ksl_listener *listener)
 		finish_early_expiry(listener, &timers->early_expiries.items[i]);
 	for (struct ksl_start timer; ksl_keyed_take_any(listener, &timer);)
 		finish_timer(listener, &timer);
+	if (listener->system->recording.is_filtered)
+		ksl_series_drop_if(listener->series, ksl_is_of_filtered_task, NULL,
+				   KSL_DROP_TASK_FILTERED);
 }
 
 static void list_state(void *state, struct ksl_contents *contents)

@@ -17,6 +17,7 @@ static void on_queue(struct ksl_binding *binding, const struct ksl_event *event)
 			    .prio = KSL_NO_PRIO,
 			    .needs_all_cpus = !stays},
 		.called_off = true,
+		.called_off_at = event->time,
 	};
 
 	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[WORK]);
@@ -36,6 +37,19 @@ static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 	ksl_series_add(binding->listener->series, queued.mark, ksl_mark_at(event), worker);
 }
 
+/* Work that waits beside an idle CPU was more likely cancelled. */
+static void finish(struct ksl_listener *listener)
+{
+	for (struct ksl_start work; ksl_keyed_take_any(listener, &work);) {
+		if (listener->system->cpus[work.mark.cpu].runner.kind == KSL_ACTOR_IDLE &&
+		    listener->system->cpus[work.mark.cpu].switched_at > work.mark.time)
+			ksl_series_drop_maybe_open(listener->series, work.mark, work.subject,
+						   listener->series->kind->metric.record);
+		else
+			ksl_series_add_open(listener->series, work.mark, work.subject);
+	}
+}
+
 static const struct ksl_hook hooks[] = {
 	{"workqueue_queue_work", on_queue, {"*work", "?*function", "?cpu"}},
 	{"workqueue_execute_start", on_start, {"*work", "*function"}},
@@ -44,5 +58,5 @@ static const struct ksl_hook hooks[] = {
 
 const struct ksl_listener_kind ksl_workqueue_delay_listener = {
 	KSL_KEYED_LISTENER(hooks),
-	.finish = ksl_keyed_list_unfinished,
+	.finish = finish,
 };

@@ -7,6 +7,29 @@
 /* With a filter on pids, more than one switch in this many comes from an unexpected task. */
 #define FILTERED_SWITCHES 10
 
+/* One may be a wake that met the task running. */
+#define UNSEEN_RUNS_OF_A_SILENCE 3
+
+void ksl_note_unseen_run(struct ksl_system *system, const struct ksl_task_phase *wait)
+{
+	struct ksl_cpu *cpu = &system->cpus[wait->queue];
+
+	ksl_note_sent(system, wait->queue, wait->since.time);
+	cpu->unseen_runs += !cpu->pid_changes || cpu->time < wait->since.time;
+}
+
+void ksl_system_end_silence(struct ksl_system *system, int number, int64_t time)
+{
+	struct ksl_cpu *cpu = &system->cpus[number];
+	struct ksl_gap silence = {number, cpu->pid_changes || cpu->time ? cpu->time : INT64_MIN,
+				  time, KSL_LOST_UNCOUNTED};
+
+	if (cpu->unseen_runs >= UNSEEN_RUNS_OF_A_SILENCE &&
+	    (silence.start != INT64_MIN || time != INT64_MAX))
+		ksl_have_memory(system, KSL_PUSH(system->silences, silence));
+	cpu->unseen_runs = 0;
+}
+
 /* An event that names a third task, after the last switch, shows that the CPU switched unseen. */
 static void check_last_event(struct ksl_system *system, int16_t number)
 {
@@ -102,12 +125,17 @@ void ksl_check_coverage(struct ksl_system *system)
 	struct ksl_recording *recording = &system->recording;
 
 	ksl_system_add_cpus(system, KSL_MIN(system->trace->cpus, KSL_MAX_CPUS));
-	for (int cpu = 0; cpu < system->cpu_count; cpu++)
+	for (int cpu = 0; cpu < system->cpu_count; cpu++) {
 		check_last_event(system, (int16_t)cpu);
+		ksl_system_end_silence(system, cpu, INT64_MAX);
+	}
 	for (uint32_t task = 1; task < system->tasks.all.count; task++)
 		check_open_phase(system, task);
 	find_unrecorded_cpus(system);
 	recording->is_filtered =
 		recording->unexpected_switches >= FILTERED_SWITCHES &&
 		recording->unexpected_switches > recording->switches / FILTERED_SWITCHES;
+	/* A filter explains them, and leaves the tasks that it follows whole. */
+	if (recording->is_filtered)
+		system->silences.count = 0;
 }

@@ -70,6 +70,8 @@ static inline void ksl_check_queue(struct ksl_system *system, struct ksl_task_ph
 	system->recording.saw_wait_passed_over |= passed_over;
 }
 
+/* The task is woken again, so it ran where it was queued. */
+void ksl_note_unseen_run(struct ksl_system *system, const struct ksl_task_phase *wait);
 /* Drops the phases that the last events contradict, and finds what was not recorded. */
 void ksl_check_coverage(struct ksl_system *system);
 

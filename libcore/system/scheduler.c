@@ -289,7 +289,7 @@ KSL_PER_EVENT bool wake(const struct named *task, struct ksl_task_phase *phase,
 		wake_unknown(task, phase, by->kind);
 	} else if (phase->kind != KSL_PHASE_PREEMPTED && by->kind == KSL_WAKING) {
 		if (phase->kind == KSL_PHASE_WOKEN)
-			ksl_note_sent(system, phase->queue, phase->since.time);
+			ksl_note_unseen_run(system, phase);
 		ksl_abandon_wait(system, task->id, false);
 		begin_phase(task, KSL_PHASE_WOKEN, now, now);
 	} else {

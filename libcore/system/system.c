@@ -91,6 +91,7 @@ void ksl_own_system(struct ksl_contents *contents, struct ksl_system *system)
 		      KSL_MAX_CPUS * sizeof(struct ksl_cpu));
 	ksl_own_names(contents, &system->names);
 	KSL_OWN_ARRAY(contents, system->name);
+	KSL_OWN_ARRAY(contents, system->silences);
 	KSL_OWN_ARRAY(contents, system->event_counts);
 	KSL_OWN_NESTED(contents, system->listeners, list_listener);
 	for (size_t change = 0; change < KSL_CHANGES; change++)

@@ -40,6 +40,7 @@ struct ksl_cpu {
 	bool is_followed; /* nothing has contradicted `runner` */
 	bool has_sched_events;
 	bool was_sent_task;
+	uint32_t unseen_runs; /* of tasks that were queued there, since its latest event */
 	int64_t first_sent;
 
 	/* What runs above that. One that is absent is KSL_ACTOR_UNKNOWN. */
@@ -96,9 +97,10 @@ struct ksl_system {
 	int cpu_count;	      /* that had an event or were named by one */
 	uint32_t gaps;	      /* that have ended */
 	struct ksl_recording recording;
-	struct ksl_names names;		  /* of interrupts, softirqs and timers */
-	struct ksl_buffer name;		  /* while one is written */
-	KSL_ARRAY(uint64_t) event_counts; /* by type, once it is finished */
+	KSL_ARRAY(struct ksl_gap) silences; /* in which tasks ran on a CPU that left no event */
+	struct ksl_names names;		    /* of interrupts, softirqs and timers */
+	struct ksl_buffer name;		    /* while one is written */
+	KSL_ARRAY(uint64_t) event_counts;   /* by type, once it is finished */
 	struct ksl_warnings warnings;
 	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */
 	bool out_of_memory;
@@ -127,6 +129,8 @@ bool ksl_system_init(struct ksl_system *system, struct ksl_trace *trace);
 /* All are added before the first event. The result is valid until the next is added. */
 struct ksl_listener *ksl_system_add_listener(struct ksl_system *system,
 					     const struct ksl_listener_kind *kind);
+/* The CPU's next event has come, or none will. */
+void ksl_system_end_silence(struct ksl_system *system, int cpu, int64_t time);
 void ksl_system_end_gap(struct ksl_system *system, int cpu);
 /* Settles what only the end of the events can show, and has every listener finish. */
 void ksl_system_finish(struct ksl_system *system);

@@ -74,7 +74,7 @@ TEST(a_request_is_open_only_if_its_like_completes)
 		"reissue-no-requeue") ">hung.txt");
 	assert_metric("hung.txt", "block", 1, 1000000, 0);
 	assert_contains(assert_verdict(2, "check -b 'block.max < 1s' hung.txt"),
-			"cannot show whether");
+			"may break the limit");
 	assert_verdict(0, "check -b 'block.max < 7s' hung.txt");
 	output_of("sed -i 's/ WS / R /' hung.txt");
 	assert_verdict(1, "check -b 'block.max < 1s' hung.txt");
@@ -119,6 +119,43 @@ TEST(a_hang_breaks_its_budget)
 	assert_verdict(0, "check --to 10.0015 -b 'wakeup[ctl].max < 1ms'" CASE("crosses-to"));
 	assert_verdict(1, "compare -b 'wakeup[w].p99 < +10%'" CASE("cmp-before")
 				  CASE("cmp-after-starved"));
+}
+
+TEST(what_happens_after_the_range_does_not_excuse_a_hang_in_it)
+{
+	assert_verdict(1, "check --to 12 -b 'wakeup[ctl].max < 1ms'" CASE("lost-after-to"));
+	assert_verdict(1, "check --to 13 -b 'marker[frame].max < 1ms'" CASE("killed-in-marker"));
+	assert_verdict(1, "check --to 30 -b 'block.max < 1ms'" CASE("request-timeout"));
+	assert_verdict(1, "check --to 13 -b 'timer-wakeup.max < 1ms'" CASE("cancelled-overdue"));
+}
+
+TEST(a_hang_that_makes_no_sample_does_not_pass)
+{
+	assert_verdict(1, "check -b 'timerlat.max < 100ms'" CASE("timerlat-hang"));
+	assert_verdict(1, "check -b 'block.max < 1ms'" CASE("never-reissued"));
+	assert_verdict(2, "check -b 'timer-wakeup.max < 1ms'" CASE("cancelled-overdue"));
+	assert_verdict(2, "check -b 'blocked[ctl].max < 1ms'" CASE("blocked-no-wake"));
+	assert_verdict(2, "check -b 'wakeup[*].max < 1ms'" CASE("one-row-drops"));
+}
+
+TEST(an_end_that_cannot_be_seen_is_no_hang)
+{
+	assert_verdict(2, "check -b 'syscall.max < 1ms'" CASE("exit-without-sched"));
+	assert_verdict(2, "check -b 'workqueue-delay.max < 1ms'" CASE("cancelled-work"));
+	assert_verdict(2, "check -b 'irqs-off.max < 1ms'" CASE("irqs-off-in-idle"));
+}
+
+/* The whole trace's longest wakeup takes 15.3 ms, and its latest timer 13.1 ms. */
+TEST(a_part_of_a_cpu_or_one_task_invents_no_maximum)
+{
+	output_of("trace-cmd report -t $BEFORE >whole.txt");
+	output_of("grep -Ev '\\[001\\].* 1[23]\\.[0-9]{9}:' whole.txt >late.txt");
+	output_of("grep -Ev '\\[001\\].* 1[56]\\.[0-9]{9}:' whole.txt >stops.txt");
+	output_of("grep cyclictest whole.txt >one-task.txt");
+	assert_verdict(0, "check -b 'wakeup.max < 16ms' late.txt");
+	assert_verdict(2, "check -b 'wakeup.max < 16ms' stops.txt");
+	assert_verdict(0, "check --allow-gaps -b 'wakeup.max < 16ms' stops.txt");
+	assert_verdict(0, "check --allow-gaps -b 'timer.max < 14ms' one-task.txt");
 }
 
 TEST(a_thread_that_died_does_not_hang)
@@ -201,6 +238,10 @@ int main(void)
 		cmocka_unit_test(one_interrupt_is_one_sample),
 		cmocka_unit_test(simultaneous_events_each_have_their_own_delta),
 		cmocka_unit_test(a_hang_breaks_its_budget),
+		cmocka_unit_test(what_happens_after_the_range_does_not_excuse_a_hang_in_it),
+		cmocka_unit_test(a_hang_that_makes_no_sample_does_not_pass),
+		cmocka_unit_test(an_end_that_cannot_be_seen_is_no_hang),
+		cmocka_unit_test(a_part_of_a_cpu_or_one_task_invents_no_maximum),
 		cmocka_unit_test(a_thread_that_died_does_not_hang),
 		cmocka_unit_test(a_budget_follows_names_and_priorities_that_change),
 		cmocka_unit_test(a_verdict_counts_what_was_not_measured),

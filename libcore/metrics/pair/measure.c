@@ -144,8 +144,10 @@ static void call_off(struct state *state, const struct ksl_bound_side *side,
 	struct ksl_start *start =
 		build_key(&state->starts.key, side, input) ? ksl_starts_find(&state->starts) : NULL;
 
-	if (start)
+	if (start && !start->called_off) {
 		start->called_off = true;
+		start->called_off_at = input->event->time;
+	}
 }
 
 static struct ksl_subject subject_of(struct ksl_listener *listener, const struct ksl_event *event)
@@ -273,8 +275,7 @@ static void finish(struct ksl_listener *listener)
 		metric->kind.gaps = KSL_GAP_ON_OWN_CPU;
 	for (struct ksl_start start; ksl_starts_take_any(&state->starts, &start);) {
 		if (start.called_off)
-			ksl_series_drop(series, start.mark, (struct ksl_mark){0}, start.subject,
-					KSL_DROP_NEVER_ENDS);
+			ksl_drop_start(series, &start, start.called_off_at, KSL_DROP_NEVER_ENDS);
 		else if (!ends_are_recorded)
 			ksl_series_drop_maybe_open(series, start.mark, start.subject,
 						   metric->kind.metric.record);

@@ -98,35 +98,57 @@ static bool cut_at_range_end(const struct taking *taking, struct ksl_stored_samp
 	return true;
 }
 
-static bool add_open(struct taking *taking, const ksl_sample_list *list, size_t first)
+static bool count_open(struct taking *taking, const struct ksl_stored_sample *whole, size_t index)
 {
-	for (size_t i = first; i < list->count; i++) {
-		struct ksl_stored_sample interval = list->items[i];
+	struct ksl_stored_sample interval = *whole;
 
-		if (!cut_at_range_end(taking, &interval) ||
-		    !ksl_filter_passes(&taking->filter, &interval))
-			continue;
+	if (!cut_at_range_end(taking, &interval) || !ksl_filter_passes(&taking->filter, &interval))
+		return true;
 
-		struct group *group = group_of(taking, &interval);
-		struct ksl_tested_row *result = &group->result;
+	struct group *group = group_of(taking, &interval);
+	struct ksl_tested_row *result = &group->result;
 
-		/* The whole interval is what gets explained. */
-		if (!result->unmeasured.open++ ||
-		    interval.end - interval.duration < result->longest_open.start) {
-			result->longest_open =
-				ksl_series_expand(taking->filter.series, &list->items[i]);
-			result->longest_open.index =
-				list == &taking->filter.series->samples ? i : KSL_NO_SAMPLE;
-		}
-		if (makes_worse(result, taking->statistic, interval.duration) &&
-		    !KSL_PUSH(group->open, interval.duration))
-			return false;
+	/* The whole interval is what gets explained. */
+	if (!result->unmeasured.open++ ||
+	    interval.end - interval.duration < result->longest_open.start) {
+		result->longest_open = ksl_series_expand(
+			taking->filter.series, index == KSL_NO_SAMPLE ? &interval : whole);
+		result->longest_open.index = index;
 	}
-	return true;
+	return !makes_worse(result, taking->statistic, interval.duration) ||
+	       KSL_PUSH(group->open, interval.duration);
+}
+
+static bool add_open(struct taking *taking)
+{
+	const struct ksl_series *series = taking->filter.series;
+	bool added = true;
+
+	for (size_t i = taking->filter.end; added && i < series->samples.count; i++)
+		added = count_open(taking, &series->samples.items[i], i);
+	for (size_t i = 0; added && i < series->open_waits.count; i++)
+		added = count_open(taking, &series->open_waits.items[i], KSL_NO_SAMPLE);
+	return added;
+}
+
+/* What befell it after the range does not change what was going on at its end. */
+static bool crosses_range_end(const struct taking *taking, const struct ksl_dropped *dropped)
+{
+	const struct ksl_series *series = taking->filter.series;
+	int64_t start = dropped->interval.end - dropped->interval.duration;
+
+	return start < taking->to && dropped->interval.end > taking->to &&
+	       ksl_subject_of(series, &dropped->interval)->row != KSL_UNKNOWN_ROW &&
+	       !ksl_gaps_overlap(&series->analysis->gaps, KSL_NO_CPU, start, taking->to);
 }
 
 static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 {
+	if (crosses_range_end(taking, &dropped)) {
+		if (ksl_drop_kinds[dropped.reason].was_open)
+			return count_open(taking, &dropped.interval, KSL_NO_SAMPLE);
+		dropped.weight |= KSL_DROP_MAY_BREAK;
+	}
 	if (!cut_at_range_end(taking, &dropped.interval) ||
 	    !ksl_filter_passes(&taking->filter, &dropped.interval))
 		return true;
@@ -139,8 +161,8 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 		group ? &group->result.unmeasured : &taking->tested->without_row;
 
 	counts->dropped++;
-	counts->suspect += dropped.weight == KSL_DROP_SUSPECT;
-	return !group || dropped.weight != KSL_DROP_MAYBE_OPEN ||
+	counts->suspect += dropped.weight & KSL_DROP_SUSPECT;
+	return !group || !(dropped.weight & KSL_DROP_MAY_BREAK) ||
 	       !makes_worse(&group->result, taking->statistic, dropped.interval.duration) ||
 	       KSL_PUSH(group->maybe_open, dropped.interval.duration);
 }
@@ -232,8 +254,7 @@ static bool take(struct taking *taking)
 
 	if ((taking->tested->budget->row &&
 	     !ksl_filter_narrow(&taking->filter, taking->grouping, is_named, taking->tested)) ||
-	    !read_samples(taking) || !add_open(taking, &series->samples, taking->filter.end) ||
-	    !add_open(taking, &series->open_waits, 0))
+	    !read_samples(taking) || !add_open(taking))
 		return false;
 	for (size_t i = 0; i < series->dropped.count; i++) {
 		if (!add_dropped(taking, series->dropped.items[i]))

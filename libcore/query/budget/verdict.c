@@ -9,6 +9,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#define STRAY_DROPS 2
+
 struct trial {
 	struct ksl_verdict *verdict;
 	const struct ksl_budget *budget;
@@ -243,10 +245,8 @@ static void check_maybe_open(struct trial *trial, const struct ksl_tested_row *r
 	if (result->with_maybe_open > result->with_open &&
 	    !ksl_budget_allows(trial->budget, result->with_maybe_open, limit))
 		DOUBT(trial,
-		      "%s cannot show whether an interval of %s ended, and if not, it breaks the limit; "
-		      "record with: %s, or pass --allow-gaps",
-		      title_of(trial, KSL_AFTER), ksl_describe_row(&result->row).text,
-		      trial->series[KSL_AFTER]->lacks);
+		      "%s dropped an interval of %s that may break the limit; see its report, or pass --allow-gaps",
+		      title_of(trial, KSL_AFTER), ksl_describe_row(&result->row).text);
 }
 
 /* What was dropped may have been the worst. That cannot save a budget that is broken. */
@@ -265,6 +265,10 @@ static void check_unmeasured(struct trial *trial, enum ksl_run run)
 		samples += result->row.stats.count;
 		if (matters && run == KSL_AFTER)
 			check_maybe_open(trial, result);
+		/* Sound rows must not make up for another, but a stray drop is no news. */
+		if (matters && result->unmeasured.suspect > STRAY_DROPS && tested->rows.count > 1)
+			check_drops(trial, run, ksl_describe_row(&result->row).text,
+				    result->unmeasured, result->row.stats.count);
 	}
 	if (run == KSL_AFTER)
 		trial->verdict->unmeasured = sum;
