@@ -62,7 +62,7 @@ void LoadedFile::restart()
 	stage_ = Stage::Reading;
 	scan_ = {};
 	problem_.clear();
-	job_ = std::make_unique<Job>(pairs_, [path = path_](ksl_error *error) {
+	job_ = std::make_unique<AnalysisJob>(pairs_, [path = path_](ksl_error *error) {
 		return own(ksl_trace_open(path.constData(), error));
 	});
 }
@@ -200,7 +200,7 @@ void LoadedFile::copyRows(Rows rows)
 	if (!ok || !ksl_entries_add_rows(scan_.copy.get(), slice.entries, slice.count)) {
 		finish(QStringLiteral("out of memory"));
 	} else if (scan_.next == rows.count) {
-		job_ = std::make_unique<Job>(
+		job_ = std::make_unique<AnalysisJob>(
 			pairs_, [copy = scan_.copy](ksl_error *) { return copy; },
 			[copy = scan_.copy] { ksl_entries_abandon(copy.get()); });
 		stage_ = Stage::AnalysingEntries;
@@ -221,7 +221,7 @@ bool LoadedFile::hasEveryStream() const
 }
 
 // KernelShark's reader may miss events, or show some that cannot be measured, and does not say so.
-bool LoadedFile::confirmFile(const Job::Result &result, ksl_tally loaded)
+bool LoadedFile::confirmFile(const AnalysisJob::Result &result, ksl_tally loaded)
 {
 	const ksl_summary *summary =
 		result.analysis ? ksl_analysis_summary(result.analysis.get()) : nullptr;
@@ -231,13 +231,13 @@ bool LoadedFile::confirmFile(const Job::Result &result, ksl_tally loaded)
 	    !hasEveryStream())
 		return false;
 	stage_ = Stage::Confirming;
-	job_ = std::make_unique<Job>(pairs_, [path = path_, loaded](ksl_error *error) {
+	job_ = std::make_unique<AnalysisJob>(pairs_, [path = path_, loaded](ksl_error *error) {
 		return openIfSameRecording(path, loaded, error);
 	});
 	return true;
 }
 
-void LoadedFile::takeResult(const Job::Result &result, ksl_tally loaded)
+void LoadedFile::takeResult(const AnalysisJob::Result &result, ksl_tally loaded)
 {
 	const bool differs = stage_ == Stage::Reading &&
 			     !(result.analysis && tallyOf(result.analysis.get()) == loaded);

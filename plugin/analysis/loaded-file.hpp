@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #pragma once
 
-#include "plugin/analysis/job.hpp"
+#include "plugin/analysis/analysis-job.hpp"
 #include "plugin/host.hpp"
 #include "plugin/rows.hpp"
 
@@ -60,8 +60,8 @@ private:
 	void tallyRows(Rows rows);
 	void copyRows(Rows rows);
 	bool hasEveryStream() const;
-	bool confirmFile(const Job::Result &result, ksl_tally loaded);
-	void takeResult(const Job::Result &result, ksl_tally loaded);
+	bool confirmFile(const AnalysisJob::Result &result, ksl_tally loaded);
+	void takeResult(const AnalysisJob::Result &result, ksl_tally loaded);
 	void finish(const QString &problem);
 
 	QByteArray path_;
@@ -74,8 +74,8 @@ private:
 	ksl_tally recorded_{}; // what was loaded when recording_ was taken
 	QStringList recordedPairs_;
 	QString problem_;
-	std::unique_ptr<Job> job_;
-	std::list<std::unique_ptr<Job>> cancelled_; // until they have ended
+	std::unique_ptr<AnalysisJob> job_;
+	std::list<std::unique_ptr<AnalysisJob>> cancelled_; // until they have ended
 };
 
 } // namespace ksl

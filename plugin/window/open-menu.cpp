@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/window/open-menu.hpp"
 
-#include "plugin/analysis/job.hpp"
+#include "plugin/analysis/analysis-job.hpp"
 #include "plugin/handover/handover.h"
 #include "plugin/window/window.hpp"
 

@@ -186,7 +186,7 @@ void ComparePage::showRecordings()
 			choosers[side]->setCurrentIndex(sameFiles ? chosen : usual);
 		}
 		// What is shown would keep closed files in memory.
-		comparisonWorker.abandon();
+		comparisonWorker.cancel();
 		asked = {};
 		take({});
 	}
@@ -208,7 +208,7 @@ void ComparePage::ask()
 	asked = question;
 	take({});
 	title->setText(tr("Comparing…"));
-	comparisonWorker.abandon();
+	comparisonWorker.cancel();
 	comparisonWorker.run(
 		[question] {
 			return queryComparison(question.recordings, question.metric,
@@ -261,7 +261,7 @@ void ComparePage::showLine()
 		label->setToolTip(cell.data(Qt::ToolTipRole).toString());
 		label->setFont(cell.data(Qt::FontRole).value<QFont>());
 	}
-	histogramWorker.abandon();
+	histogramWorker.cancel();
 	plot->setDistributions({}, {});
 	if (line < 0)
 		return;

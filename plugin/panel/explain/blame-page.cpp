@@ -26,7 +26,7 @@ void BlamePage::refresh()
 	askedDetails = details;
 	askedThreshold = threshold;
 	answer = {};
-	worker.abandon();
+	worker.cancel();
 	// Details of another metric are about to be replaced, and the threshold is not theirs.
 	if (details && details->stats.count > 0 &&
 	    details->subject.series == controller->subject().series)

@@ -29,7 +29,7 @@ WhyPage::WhyPage(Controller *source, QWidget *parent)
 // While the user steps through samples, the last explanation stays until the next is ready.
 void WhyPage::explain()
 {
-	worker.abandon();
+	worker.cancel();
 	back->hide();
 	const auto take = [this](const Answer<ksl_explanation> &found) {
 		answer = found;

@@ -244,14 +244,14 @@ void Controller::requestSubject()
 {
 	listingIsStale = true;
 	jumpWhenReady = false;
-	detailsWorker.abandon();
+	detailsWorker.cancel();
 	requestListing();
 	emit choicesChanged();
 }
 
 void Controller::requestListing()
 {
-	listingWorker.abandon();
+	listingWorker.cancel();
 	if (!current.series)
 		return;
 	listingWorker.run(
@@ -285,7 +285,7 @@ void Controller::takeListing(const ListingPtr &listing)
 
 void Controller::requestDetails()
 {
-	detailsWorker.abandon();
+	detailsWorker.cancel();
 	if (listingIsStale || !currentListing)
 		return; // they follow the listing
 	detailsWorker.run([listing = currentListing,

@@ -134,7 +134,8 @@ private:
 
 	int64_t shownOffset = 0;
 
-	Worker listingWorker, detailsWorker, exportWorker;
+	Worker listingWorker, detailsWorker;
+	Worker exportWorker{Worker::AtEnd::Finish}; // quitting must not lose an export
 };
 
 } // namespace ksl

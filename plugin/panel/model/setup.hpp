@@ -73,7 +73,7 @@ private:
 	QString configPath;
 	Budgets currentBudgets;
 	Texts unchanged; // as of the start, or of the last change that was remembered
-	Worker worker;
+	Worker worker{Worker::AtEnd::Finish}; // quitting must not lose a save
 };
 
 } // namespace ksl

@@ -16,13 +16,17 @@ Item takeFirst(std::deque<Item> &items)
 
 } // namespace
 
-Worker::Worker()
+bool Job::reportProgress(double done, void *job)
 {
-	connect(this, &Worker::jobDone, this, &Worker::deliverNext, Qt::QueuedConnection);
+	auto *self = static_cast<Job *>(job);
+	self->shareDone = done;
+	return !self->cancelled;
 }
 
 Worker::~Worker()
 {
+	if (atEnd == AtEnd::Cancel)
+		cancel();
 	std::unique_lock lock(mutex);
 	stopping = true;
 	lock.unlock();
@@ -31,49 +35,77 @@ Worker::~Worker()
 		thread.join();
 }
 
-void Worker::abandon()
+void Worker::cancel()
 {
+	cancellations++;
+	undelivered = 0;
 	const std::lock_guard lock(mutex);
-	jobs.clear();
-	epoch++;
-	pending = 0;
+	if (running)
+		running->cancelled = true;
+	for (const Task &task : tasks) {
+		task.job->cancelled = true;
+		task.job->finished = true;
+	}
+	tasks.clear();
 }
 
-void Worker::add(Job job)
+JobPtr Worker::start(std::function<void(Job &)> work)
 {
+	JobPtr job = std::make_shared<Job>();
 	const std::lock_guard lock(mutex);
-	jobs.push_back(std::move(job));
-	pending++;
+	tasks.push_back({job, std::move(work)});
 	changed.notify_one();
 	if (!thread.joinable())
-		thread = std::thread(&Worker::doJobs, this);
+		thread = std::thread(&Worker::doTasks, this);
+	return job;
 }
 
-// Empty once it is time to stop.
-Worker::Job Worker::awaitJob()
+void Worker::runAndDeliver(std::function<Delivery(Job &)> work)
+{
+	if (!signal) {
+		signal = std::make_unique<WorkerSignal>();
+		QObject::connect(
+			signal.get(), &WorkerSignal::resultReady, signal.get(),
+			[this] { deliverNext(); }, Qt::QueuedConnection);
+	}
+	undelivered++;
+	start([this, work = std::move(work), before = cancellations](Job &job) mutable {
+		Result result{work(job), before};
+		work = nullptr; // so that the GUI thread is the last to hold what the two share
+		const std::lock_guard lock(mutex);
+		results.push_back(std::move(result));
+		emit signal->resultReady();
+	});
+}
+
+// Without a job once it is time to stop.
+Worker::Task Worker::awaitTask()
 {
 	std::unique_lock lock(mutex);
-	changed.wait(lock, [this] { return stopping || !jobs.empty(); });
-	return jobs.empty() ? Job() : takeFirst(jobs);
+	changed.wait(lock, [this] { return stopping || !tasks.empty(); });
+	Task task = tasks.empty() ? Task() : takeFirst(tasks);
+	running = task.job;
+	return task;
 }
 
-void Worker::doJobs()
+void Worker::doTasks()
 {
-	while (Job job = awaitJob()) {
-		Delivery delivery = job();
-		job = nullptr; // here, so that it shares nothing with the GUI thread any longer
-		const std::lock_guard lock(mutex);
-		deliveries.push_back(std::move(delivery));
-		emit jobDone(QPrivateSignal());
+	for (Task task = awaitTask(); task.job; task = awaitTask()) {
+		task.work(*task.job);
+		task.work = nullptr; // frees what it holds before anyone sees that it has finished
+		task.job->finished = true;
 	}
 }
 
 void Worker::deliverNext()
 {
 	std::unique_lock lock(mutex);
-	const Delivery delivery = takeFirst(deliveries);
+	const Result result = takeFirst(results);
 	lock.unlock();
-	delivery();
+	if (result.cancellationsBefore != cancellations)
+		return;
+	undelivered--;
+	result.delivery();
 }
 
 } // namespace ksl

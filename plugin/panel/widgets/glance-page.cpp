@@ -93,7 +93,7 @@ void GlancePage::refresh()
 	const bool sameOwner = details && details->subject.recording == askedSubject.recording &&
 			       sameFocus(details->focus, askedFocus);
 	if (!sameOwner) {
-		worker.abandon();
+		worker.cancel();
 		askedSubject = {};
 		showGlance({}, details ? tr("Measuring…") : QString());
 	} else if (worker.isBusy() || (details->subject.realtime == askedSubject.realtime &&

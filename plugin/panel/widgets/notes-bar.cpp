@@ -63,7 +63,7 @@ void NotesBar::followListing()
 void NotesBar::checkBudgets()
 {
 	const ListingPtr &listing = controller->listing();
-	worker.abandon();
+	worker.cancel();
 	if (!listing) {
 		verdicts = {};
 		return;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "plugin/analysis/job.hpp"
+#include "plugin/analysis/analysis-job.hpp"
 
 #include "plugin/panel/pairs/pair-text.hpp"
 
@@ -24,27 +24,20 @@ TracePtr own(ksl_trace *trace)
 	return {trace, ksl_trace_close};
 }
 
-Job::Job(const QStringList &pairs, const Open &open, std::function<void()> release)
-	: release_(std::move(release)), thread_(&Job::run, this, pairs, open)
+AnalysisJob::AnalysisJob(const QStringList &pairs, const Open &open, std::function<void()> release)
+	: release_(std::move(release)),
+	  job_(worker_.start([this, pairs, open](Job &job) { analyse(pairs, open, job); }))
 {
 }
 
-Job::~Job()
+AnalysisJob::~AnalysisJob()
 {
 	cancel();
 	if (release_)
 		release_();
-	thread_.join();
 }
 
-bool Job::report(double done, void *context)
-{
-	auto *job = static_cast<Job *>(context);
-	job->progress_ = done;
-	return !job->cancelled_;
-}
-
-void Job::run(const QStringList &pairs, const Open &open)
+void AnalysisJob::analyse(const QStringList &pairs, const Open &open, Job &job)
 {
 	ksl_error error{"out of memory", 0};
 	ksl_options *options = ksl_options_new();
@@ -53,7 +46,7 @@ void Job::run(const QStringList &pairs, const Open &open)
 	result_.trace = open(&error);
 	if (options && result_.trace && addPairs(options, pairs, &error)) {
 		ksl_options_keep_history(options, true);
-		ksl_options_set_progress(options, report, this);
+		ksl_options_set_progress(options, Job::reportProgress, &job);
 		analysis = ksl_analyse(result_.trace.get(), options, &error);
 	}
 	ksl_options_free(options);
@@ -63,7 +56,6 @@ void Job::run(const QStringList &pairs, const Open &open)
 		});
 	else
 		result_.error = QString::fromUtf8(error.message);
-	finished_ = true;
 }
 
 } // namespace ksl
