@@ -11,6 +11,13 @@ target_compile_definitions(ksl-test-support PUBLIC
 	TEST_TRACES="${CMAKE_CURRENT_SOURCE_DIR}/traces"
 	MORE_TRACES="${KSL_MORE_TRACES}")
 
+# Makes a program a test, with any further arguments. It shows as skipped if one of its cases is.
+function(ksl_add_test name)
+	add_test(NAME ${name}
+		COMMAND ${PROJECT_SOURCE_DIR}/tests/support/run-test $<TARGET_FILE:${name}> ${ARGN})
+	set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 # Makes each test-NAME.c of the current folder a test, linked with any further libraries given.
 function(ksl_add_c_tests)
 	file(GLOB test_sources CONFIGURE_DEPENDS test-*.c)
@@ -18,7 +25,7 @@ function(ksl_add_c_tests)
 		get_filename_component(name ${source} NAME_WE)
 		add_executable(${name} ${source})
 		target_link_libraries(${name} PRIVATE ksl-test-support ${ARGN})
-		add_test(NAME ${name} COMMAND ${name})
+		ksl_add_test(${name})
 	endforeach()
 endfunction()
 

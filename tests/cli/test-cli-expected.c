@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* The command on further traces, with statistics that a separate implementation computed. */
+/* The command on recorded traces, with statistics that a separate implementation computed. */
 #include "tests/cli/shell.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define MORE(trace) " '" MORE_TRACES "/" trace "' "
-
-static void need_more_traces(void)
-{
-	if (access(MORE_TRACES "/expected.json", R_OK) != 0)
-		skip();
-}
 
 static json_object *member(json_object *object, const char *key)
 {
@@ -36,25 +29,18 @@ static size_t count_differences(const char *trace, const char *metric, json_obje
 	return differences;
 }
 
-TEST(every_builtin_metric_is_as_expected)
+/* For the CTF traces that the folder's expected.json names, or for the others. */
+static void assert_as_expected(const char *folder, bool ctf)
 {
 	size_t compared = 0, differences = 0;
-
-	need_more_traces();
-	json_object *traces = json_of("cat" MORE("expected.json"));
+	json_object *traces = parse_json(shell("cat '%s/expected.json'", folder).out);
 
 	json_object_object_foreach(traces, trace, expected)
 	{
-		const char *suffix = strrchr(trace, '.');
-		bool is_ctf = strstr(trace, "/ctf/") || strstr(trace, "/lttng");
-
-		if (is_ctf ? !KSL_WITH_CTF
-			   : !suffix ||
-				     (strcmp(suffix, ".dat") != 0 && strcmp(suffix, ".data") != 0 &&
-				      strcmp(suffix, ".txt") != 0))
+		if (ctf != (strstr(trace, "/ctf/") || strstr(trace, "lttng")))
 			continue;
 		struct outcome report =
-			shell("kslatency report" MORE("%s") "--format json --top 1", trace);
+			shell("kslatency report '%s/%s' --format json --top 1", folder, trace);
 
 		if (report.status != 0)
 			fail_msg("%s: %s", trace, report.err);
@@ -74,9 +60,33 @@ TEST(every_builtin_metric_is_as_expected)
 	assert_int_equal(differences, 0);
 }
 
+TEST(bundled_traces_are_as_expected)
+{
+	assert_as_expected(TEST_TRACES, false);
+}
+
+TEST(bundled_ctf_traces_are_as_expected)
+{
+	skip_without_ctf();
+	assert_as_expected(TEST_TRACES, true);
+}
+
+TEST(further_traces_are_as_expected)
+{
+	skip_without_more_traces();
+	assert_as_expected(MORE_TRACES, false);
+}
+
+TEST(further_ctf_traces_are_as_expected)
+{
+	skip_without_ctf();
+	skip_without_more_traces();
+	assert_as_expected(MORE_TRACES, true);
+}
+
 TEST(open_waits_are_listed)
 {
-	need_more_traces();
+	skip_without_more_traces();
 	json_object *wait =
 		at(json_of("kslatency report -f json" MORE("recorded/function-graph.dat")),
 		   "/metrics/wakeup/open/0");
@@ -93,7 +103,7 @@ TEST(open_waits_are_listed)
 
 TEST(ticks_are_never_called_time)
 {
-	need_more_traces();
+	skip_without_more_traces();
 	json_object *report =
 		json_of("kslatency report -f json" MORE("recorded/clock-counter.dat"));
 	const char *text = output_of("kslatency report" MORE("recorded/clock-counter.dat"));
@@ -107,7 +117,7 @@ TEST(ticks_are_never_called_time)
 
 TEST(a_metric_without_its_events_says_what_to_record)
 {
-	need_more_traces();
+	skip_without_more_traces();
 	json_object *info =
 		json_of("kslatency info -f json" MORE("public/dat/arm64-switch-only.dat"));
 
@@ -121,7 +131,10 @@ TEST(a_metric_without_its_events_says_what_to_record)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(every_builtin_metric_is_as_expected),
+		cmocka_unit_test(bundled_traces_are_as_expected),
+		cmocka_unit_test(bundled_ctf_traces_are_as_expected),
+		cmocka_unit_test(further_traces_are_as_expected),
+		cmocka_unit_test(further_ctf_traces_are_as_expected),
 		cmocka_unit_test(open_waits_are_listed),
 		cmocka_unit_test(ticks_are_never_called_time),
 		cmocka_unit_test(a_metric_without_its_events_says_what_to_record),

@@ -118,12 +118,11 @@ static void assert_entry_is(const struct kshark_entry *entry, const struct ksl_e
 
 static void assert_holds_every_event(const char *path)
 {
-	struct ksl_trace *trace = ksl_trace_open(path, NULL);
+	struct ksl_error error;
+	struct ksl_trace *trace = ksl_trace_open(path, &error);
 
-	if (!trace) { /* such as a format that this build lacks */
-		print_message("not a trace to this build: %s\n", path);
-		return;
-	}
+	if (!trace)
+		fail_msg("%s: %s", path, error.message);
 
 	struct ksl_cursor *cursor = ksl_cursor_open(trace, NULL);
 	struct loaded loaded = load_as_ours(path);
@@ -151,27 +150,38 @@ static void assert_holds_every_event(const char *path)
 	ksl_trace_close(trace);
 }
 
-static bool check_all(const char *pattern)
+static void check_all(const char *pattern)
 {
 	glob_t found;
-	bool any = glob(pattern, GLOB_BRACE, NULL, &found) == 0;
 
-	for (size_t i = 0; any && i < found.gl_pathc; i++)
+	assert_int_equal(glob(pattern, GLOB_BRACE, NULL, &found), 0);
+	for (size_t i = 0; i < found.gl_pathc; i++)
 		assert_holds_every_event(found.gl_pathv[i]);
 	globfree(&found);
-	return any;
 }
 
 TEST(bundled_traces_load_whole)
 {
-	assert_true(check_all(TEST_TRACES "/{*.dat,*.txt,*.data,lttng-*}"));
+	check_all(TEST_TRACES "/{*.dat,*.txt,*.data}");
+}
+
+TEST(bundled_ctf_traces_load_whole)
+{
+	skip_without_ctf();
+	check_all(TEST_TRACES "/lttng-*");
 }
 
 TEST(further_traces_load_whole)
 {
-	if (!check_all(MORE_TRACES
-		       "/{recorded/*,public/{dat,text,perf,ctf}/*,public/coresight/*.data}"))
-		skip();
+	skip_without_more_traces();
+	check_all(MORE_TRACES "/{recorded/*.*,public/{dat,text,perf}/*,public/coresight/*.data}");
+}
+
+TEST(further_ctf_traces_load_whole)
+{
+	skip_without_ctf();
+	skip_without_more_traces();
+	check_all(MORE_TRACES "/{recorded/lttng-*,public/ctf/*}");
 }
 
 /* As KernelShark's sched_events plugin does. */
@@ -226,14 +236,10 @@ TEST(a_trace_dat_looks_as_with_the_hosts_reader)
 
 TEST(events_lost_after_the_last_one_have_an_entry)
 {
-	const char *path = MORE_TRACES "/public/ctf/4.15-discarded-sequences";
-	struct ksl_trace *trace = ksl_trace_open(path, NULL);
+	skip_without_ctf();
+	skip_without_more_traces();
 
-	if (!trace)
-		skip();
-	ksl_trace_close(trace);
-
-	struct loaded loaded = load(path);
+	struct loaded loaded = load(MORE_TRACES "/public/ctf/4.15-discarded-sequences");
 	size_t row = 0;
 
 	while (row < loaded.count && loaded.rows[row]->event_id != KS_EVENT_OVERFLOW)
@@ -311,7 +317,9 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(bundled_traces_load_whole),
+		cmocka_unit_test(bundled_ctf_traces_load_whole),
 		cmocka_unit_test(further_traces_load_whole),
+		cmocka_unit_test(further_ctf_traces_load_whole),
 		cmocka_unit_test(a_trace_dat_looks_as_with_the_hosts_reader),
 		cmocka_unit_test(events_lost_after_the_last_one_have_an_entry),
 		cmocka_unit_test(several_threads_may_search_at_once),

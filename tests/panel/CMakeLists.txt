@@ -7,11 +7,11 @@ endif()
 add_library(ksl-panel-workbench STATIC fake-host.cpp workbench.cpp)
 target_link_libraries(ksl-panel-workbench PUBLIC ksl-panel ksl-test-support Qt${KSL_QT}::Test)
 
-foreach(part table details explain export states metrics setup compare)
+foreach(part table details explain export states metrics setup compare worker)
 	set(name test-panel-${part})
 	add_executable(${name} test-${part}.cpp)
 	target_link_libraries(${name} PRIVATE ksl-panel-workbench)
-	add_test(NAME ${name} COMMAND ${name} -platform offscreen)
+	ksl_add_test(${name} -platform offscreen)
 endforeach()
 
 # Exports are held to the command line's reports.

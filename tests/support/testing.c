@@ -2,6 +2,7 @@
 #include "tests/support/testing.h"
 
 #include <string.h>
+#include <unistd.h>
 
 uint64_t random_below(uint64_t *seed, uint64_t limit)
 {
@@ -13,4 +14,16 @@ void assert_contains(const char *text, const char *part)
 {
 	if (!text || !strstr(text, part))
 		fail_msg("\"%s\" is not in \"%s\"", part, text ? text : "(null)");
+}
+
+void skip_without_more_traces(void)
+{
+	if (access(MORE_TRACES, F_OK) != 0)
+		skip();
+}
+
+void skip_without_ctf(void)
+{
+	if (!KSL_WITH_CTF)
+		skip();
 }

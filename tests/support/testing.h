@@ -18,4 +18,8 @@ uint64_t random_below(uint64_t *seed, uint64_t limit);
 
 void assert_contains(const char *text, const char *part);
 
+/* Only what is absent is a reason to skip: a file that is there and does not open is a failure. */
+void skip_without_more_traces(void);
+void skip_without_ctf(void);
+
 #endif
