@@ -22,3 +22,5 @@ if(KSL_SANITIZE)
 		-fno-omit-frame-pointer)
 	add_link_options(-fsanitize=${KSL_SANITIZE})
 endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/unity.cmake)

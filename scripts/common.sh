@@ -15,7 +15,10 @@ build_packages=(
 )
 qt5_packages=(qtbase5-dev libqt5svg5)
 qt6_packages=(qt6-base-dev qt6-qpa-plugins qt6-svg-plugins)
-test_packages=(python3-jsonschema mawk libcmocka-dev trace-cmd linux-perf babeltrace2 xvfb xauth bsdutils locales)
+test_packages=(
+	ccache python3-jsonschema mawk libcmocka-dev trace-cmd linux-perf babeltrace2
+	xvfb xauth bsdutils locales
+)
 lint_packages=(clang-format clang-tidy shellcheck git)
 
 step() {
@@ -65,14 +68,15 @@ install_missing() {
 	fi
 }
 
-# build FOLDER [CMAKE OPTION]...
+# build FOLDER [CMAKE OPTION]...: builds the words of $targets, or else everything.
 build() {
-	local folder=$root/$1 generator=()
+	local folder=$root/$1 generator=() words
 
+	read -ra words <<<"${targets-all}"
 	step "Building in $1/"
 	shift
 	# A folder that was configured by hand keeps its generator.
 	[[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
-	cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2
-	cmake --build "$folder" --parallel "$(nproc)" >&2
+	cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING -DKSL_UNITY=ON "$@" >&2
+	cmake --build "$folder" --parallel "$(nproc)" --target "${words[@]}" >&2
 }

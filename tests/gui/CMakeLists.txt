@@ -26,7 +26,7 @@ target_link_options(gui-driver INTERFACE LINKER:-z,nodelete)
 
 add_library(plugin-driver MODULE ${scenarios})
 target_link_libraries(plugin-driver PRIVATE gui-driver)
-add_dependencies(plugin-driver plugin-kslatency plugin-foreign)
+add_dependencies(plugin-driver plugin-kslatency plugin-foreign kslatency)
 
 add_library(plugin-bench MODULE EXCLUDE_FROM_ALL ${benchmark})
 target_link_libraries(plugin-bench PRIVATE gui-driver)

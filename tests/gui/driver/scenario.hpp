@@ -17,11 +17,14 @@ namespace gui {
 
 bool addScenario(const char *file, void (*body)(int run));
 
-// `run` counts the starts of the program from 1.
-#define SCENARIO()                                                                                 \
-	static void scenario(int run);                                                             \
-	static const bool added = gui::addScenario(__FILE__, scenario);                            \
-	static void scenario([[maybe_unused]] int run)
+// `run` counts the starts of the program from 1. The functions are numbered, since several
+// scenarios are compiled together.
+#define SCENARIO() GUI_NUMBERED_SCENARIO(__COUNTER__)
+#define GUI_NUMBERED_SCENARIO(number) GUI_SCENARIO(number)
+#define GUI_SCENARIO(number)                                                                       \
+	static void scenario##number(int run);                                                     \
+	static const bool added##number = gui::addScenario(__FILE__, scenario##number);            \
+	static void scenario##number([[maybe_unused]] int run)
 
 // Ends the program with a failure.
 [[noreturn]] void fail(const QString &why);
