@@ -50,7 +50,7 @@ private:
 	std::map<int, std::unique_ptr<LoadedFile>> files_; // by top stream
 	QStringList pairs_;
 	QString refusal_;
-	int firstAppended_ = 0; // streams before this one were the user's to choose from
+	int firstAppended_ = 0; // the user chose the plugins of earlier streams
 };
 
 } // namespace ksl

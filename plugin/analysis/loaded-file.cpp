@@ -21,7 +21,8 @@ ksl_tally tallyOf(const ksl_analysis *analysis)
 	return {summary->events, summary->start, summary->end};
 }
 
-// An event at the very nanosecond shows that the file was not replaced by another recording.
+// The file still holds the loaded recording if one of its events has the exact time of the first or
+// last loaded event.
 TracePtr openIfSameRecording(const QByteArray &path, ksl_tally loaded, ksl_error *error)
 {
 	const TracePtr trace = own(ksl_trace_open(path.constData(), error));
@@ -78,7 +79,8 @@ void LoadedFile::cancel()
 	if (stage_ == Stage::Done)
 		return;
 	finish(QStringLiteral("the analysis was cancelled"));
-	// Its numbers would pass for those of the pair's new text.
+	// If a pair was changed or removed, drop the old results, which would be taken for new
+	// ones.
 	for (const QString &pair : recordedPairs_)
 		if (!pairs_.contains(pair))
 			recording_.reset();

@@ -2,7 +2,8 @@
 
 #include "icon.hpp"
 
-// A static library's resources are linked only if named, and that works in no namespace.
+// A static library's resources are linked only through Q_INIT_RESOURCE, which cannot be used inside
+// a namespace.
 static void linkIcons()
 {
 	Q_INIT_RESOURCE(icons);

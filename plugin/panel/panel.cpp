@@ -78,8 +78,9 @@ Panel::Panel(Host *host, QWidget *parent)
 	connect(&controller->setup, &Setup::statusChanged, configStatus, &Banner::setMessage);
 	connect(results, &QSplitter::splitterMoved, this, [this] {
 		const QList<int> sizes = results->sizes();
-		controller->memory.keep(shareKey(results->orientation()),
-					wholeShare * sizes[0] / std::max(sizes[0] + sizes[1], 1));
+		controller->savedState.set(shareKey(results->orientation()),
+					   wholeShare * sizes[0] /
+						   std::max(sizes[0] + sizes[1], 1));
 	});
 	controller->setup.start();
 }
@@ -122,8 +123,8 @@ void Panel::divide(Qt::Orientation orientation)
 {
 	results->setOrientation(orientation);
 	comparison->setOrientation(orientation);
-	const int table = controller->memory.recallChoice(
-		shareKey(orientation), wholeShare, orientation == Qt::Vertical ? 4700 : 4000);
+	const int table = controller->savedState.choice(shareKey(orientation), wholeShare,
+							orientation == Qt::Vertical ? 4700 : 4000);
 	results->setSizes({table, wholeShare - table});
 }
 

@@ -91,21 +91,21 @@ private slots:
 	{
 		Workbench bench;
 		bench.clickTask(171);
-		QVERIFY(bench.column("glance", "Metric").isEmpty());
+		QVERIFY(bench.column("all-metrics", "Metric").isEmpty());
 		showAllMetrics(bench);
-		QTRY_VERIFY(bench.column("glance", "Metric").contains("timer-wakeup"));
-		const auto row = bench.column("glance", "Metric").indexOf("timer-wakeup");
-		QCOMPARE(bench.column("glance", "Count")[row], "1,445");
-		QCOMPARE(bench.column("glance", "Max")[row], "12.17 ms");
+		QTRY_VERIFY(bench.column("all-metrics", "Metric").contains("timer-wakeup"));
+		const auto row = bench.column("all-metrics", "Metric").indexOf("timer-wakeup");
+		QCOMPARE(bench.column("all-metrics", "Count")[row], "1,445");
+		QCOMPARE(bench.column("all-metrics", "Max")[row], "12.17 ms");
 
-		bench.clickRow("glance", static_cast<int>(row));
+		bench.clickRow("all-metrics", static_cast<int>(row));
 		QCOMPARE(bench.find<QComboBox>("metric")->currentText(), "timer-wakeup");
 		QCOMPARE(bench.text("detail-title"), "cyclictest-171");
 		QCOMPARE(bench.text("detail-max"), "12,174,611 ns");
 
 		bench.clickTask(170);
-		const auto *glance = bench.find<QTableView>("glance");
-		QTRY_COMPARE(glance->selectionModel()->selectedRows(1).value(0).data().toString(),
+		const auto *metrics = bench.find<QTableView>("all-metrics");
+		QTRY_COMPARE(metrics->selectionModel()->selectedRows(1).value(0).data().toString(),
 			     "1,500");
 	}
 
@@ -133,10 +133,10 @@ private slots:
 		const Workbench bench(ioMix);
 		bench.choose("metric", "syscall");
 		showAllMetrics(bench);
-		QTRY_VERIFY(bench.column("glance", "Metric").contains("block"));
+		QTRY_VERIFY(bench.column("all-metrics", "Metric").contains("block"));
 		bench.clickRow("table", 0);
-		QVERIFY(bench.column("glance", "Metric").isEmpty());
-		QVERIFY(bench.text("glance-note").contains("Click a task"));
+		QVERIFY(bench.column("all-metrics", "Metric").isEmpty());
+		QVERIFY(bench.text("all-metrics-note").contains("Click a task"));
 	}
 };
 

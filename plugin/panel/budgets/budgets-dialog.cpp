@@ -3,7 +3,7 @@
 #include "budgets-dialog.hpp"
 
 #include "plugin/panel/widgets/banner.hpp"
-#include "plugin/panel/widgets/look.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>

@@ -89,7 +89,7 @@ Verdicts Budgets::check(const Subject &subject) const
 		return {};
 
 	const SelectionPtr selection = subject.selection();
-	// The panel tells of gaps by itself.
+	// Gaps are allowed, since the panel's notes report them separately.
 	const ksl_check check{absolute.data(), absolute.size(), selection.get(), true};
 	ksl_budget_counts counts{};
 	const std::optional<QString> text = textFrom([&](FILE *stream) {

@@ -29,9 +29,9 @@ public:
 	Budgets updatedFrom(const ksl_config *config) const;
 	// The rules that this row breaks.
 	QStringList brokenBy(const ksl_series *series, const ksl_row &row) const;
-	// Of the absolute limits. It may take long.
+	// Checks the absolute limits. It may take long.
 	Verdicts check(const Subject &subject) const;
-	// One that holds only these budgets. Empty if memory ran out.
+	// A config that holds only these budgets. Empty if memory ran out.
 	std::shared_ptr<ksl_config> newConfig() const;
 
 private:

@@ -5,10 +5,10 @@
 #include "overlay-plot.hpp"
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/widgets/banner.hpp"
-#include "plugin/panel/widgets/look.hpp"
 #include "plugin/panel/widgets/metric-chooser.hpp"
 #include "plugin/panel/widgets/realtime-switch.hpp"
 #include "plugin/panel/widgets/recording-chooser.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 
 #include <QBoxLayout>
 #include <QHeaderView>

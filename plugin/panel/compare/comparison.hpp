@@ -35,7 +35,7 @@ struct Distribution {
 	ksl_histogram histogram{};
 };
 
-// Null where the row came or went.
+// Null if only the other run has the row.
 const ksl_row *rowIn(const ksl_change &change, Side side);
 
 ComparisonPtr queryComparison(const BothRuns<RecordingPtr> &recordings, const QString &metric,

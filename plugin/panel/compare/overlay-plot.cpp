@@ -2,7 +2,7 @@
 
 #include "overlay-plot.hpp"
 
-#include "plugin/panel/widgets/look.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 
 #include <QPainter>
 
@@ -46,7 +46,7 @@ double OverlayPlot::share(Side side, size_t bucket) const
 	       static_cast<double>(std::max<uint64_t>(runs[side].stats.count, 1));
 }
 
-// That of a single sample in the larger run.
+// The share that one sample has of the larger run.
 double OverlayPlot::leastShare() const
 {
 	return 1 / static_cast<double>(std::max(runs[Before].stats.count, runs[After].stats.count));

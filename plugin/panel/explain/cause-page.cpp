@@ -2,8 +2,8 @@
 
 #include "cause-page.hpp"
 
-#include "plugin/panel/widgets/look.hpp"
 #include "plugin/panel/widgets/segment-bar.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 
 #include <QBoxLayout>
 #include <QClipboard>

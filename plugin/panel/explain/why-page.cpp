@@ -52,7 +52,7 @@ void WhyPage::goTo(const Place &place)
 	back->show();
 }
 
-// The arrow keys go on stepping after this page has taken the place of the worst list.
+// The arrow keys still step through the samples while this page hides their list.
 void WhyPage::keyPressEvent(QKeyEvent *event)
 {
 	if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-// How the controller finds the user's place as recordings come, go and are replaced.
+// How the controller keeps the chosen recording, metric and row when recordings change.
 #include "controller.hpp"
 
 #include <algorithm>
@@ -31,8 +31,8 @@ void Controller::setRecording(const RecordingPtr &recording)
 {
 	if (recording == current.recording)
 		return;
-	landing = {};
-	rowIsSought = false;
+	viewAfterJump = {};
+	mustFindRowAgain = false;
 	open(recording, {}, {});
 	emit statusChanged({}, false);
 }
@@ -40,7 +40,7 @@ void Controller::setRecording(const RecordingPtr &recording)
 void Controller::replaceRecording(const RecordingPtr &recording)
 {
 	const QString metric = metricName(current.series);
-	rowIsSought = rowIsSought || currentFocus.rowKey;
+	mustFindRowAgain = mustFindRowAgain || currentFocus.rowKey;
 	open(recording, metric, {currentFocus.name, currentFocus.pid, {}});
 	if (metricName(current.series) != metric && current.grouping == KSL_BY_ROW)
 		forgetRow();
@@ -68,12 +68,12 @@ const ksl_series *Controller::firstSeries(const QString &metric)
 {
 	const Recording &recording = *current.recording;
 	if (const ksl_series *awaited = findSeries(recording, awaitedMetric)) {
-		memory.keep("metric", std::exchange(awaitedMetric, {}));
+		savedState.set("metric", std::exchange(awaitedMetric, {}));
 		return awaited;
 	}
 	if (const ksl_series *same = findSeries(recording, metric))
 		return same;
-	const ksl_series *last = findSeries(recording, memory.recall("metric").toString());
+	const ksl_series *last = findSeries(recording, savedState.value("metric").toString());
 	if (last && ksl_series_count(last) > 0)
 		return last;
 
@@ -98,7 +98,7 @@ void Controller::showMetric(const QString &name)
 		setSeries(series);
 }
 
-// Keys don't carry over from one analysis to the next, but names do.
+// A new analysis gives rows new keys, so the row is found again by its name.
 void Controller::findRowAgain()
 {
 	for (const ksl_row &row : currentListing->rows) {

@@ -10,10 +10,10 @@
 namespace ksl {
 
 Controller::Controller(Host *kernelShark, QObject *parent)
-	: QObject(parent), setup(kernelShark, memory), host(kernelShark)
+	: QObject(parent), setup(kernelShark, savedState), host(kernelShark)
 {
-	current.grouping = static_cast<ksl_grouping>(memory.recallChoice("grouping", KSL_BY_PRIO));
-	current.realtime = memory.recall("realtime").toBool();
+	current.grouping = static_cast<ksl_grouping>(savedState.choice("grouping", KSL_BY_PRIO));
+	current.realtime = savedState.value("realtime").toBool();
 	connect(&setup, &Setup::thresholdsChanged, this, &Controller::showThreshold);
 	connect(&setup, &Setup::pairRequested, this, &Controller::showMetric);
 	connect(host, &Host::recordingsChanged, this, &Controller::takeRecordings);
@@ -33,7 +33,7 @@ Units Controller::units() const
 
 int64_t Controller::threshold() const
 {
-	// Markers grow with a sample's ratio to it, so it is never 0.
+	// A marker's height depends on duration / threshold, so this is never 0.
 	const int64_t automatic = currentListing ? currentListing->automaticThreshold.value : 0;
 	return std::max<int64_t>(userThreshold().value_or(automatic), 1);
 }
@@ -48,7 +48,7 @@ void Controller::setSeries(const ksl_series *series)
 	if (series == current.series)
 		return;
 	current.series = series;
-	memory.keep("metric", metricName(series));
+	savedState.set("metric", metricName(series));
 	awaitedMetric.clear();
 	automaticThreshold.reset();
 	if (current.grouping == KSL_BY_ROW)
@@ -62,7 +62,7 @@ void Controller::setGrouping(ksl_grouping grouping)
 	if (grouping == current.grouping)
 		return;
 	current.grouping = grouping;
-	memory.keep("grouping", static_cast<int>(grouping));
+	savedState.set("grouping", static_cast<int>(grouping));
 	forgetRow();
 	requestSubject();
 }
@@ -72,7 +72,7 @@ void Controller::setRealtime(bool only)
 	if (only == current.realtime)
 		return;
 	current.realtime = only;
-	memory.keep("realtime", only);
+	savedState.set("realtime", only);
 	automaticThreshold.reset();
 	requestSubject();
 }
@@ -83,7 +83,7 @@ void Controller::setScope(Scope scope)
 		return;
 	currentScope = scope;
 	current.range = hostRange();
-	landing = {};
+	viewAfterJump = {};
 	requestSubject();
 }
 
@@ -146,7 +146,7 @@ void Controller::focusRow(const Listing &listing, const ksl_row &row)
 void Controller::setFocus(const Focus &focus)
 {
 	currentFocus = focus;
-	rowIsSought = false;
+	mustFindRowAgain = false;
 	jumpWhenReady = false;
 	forgetSample();
 	updateMarking();
@@ -158,7 +158,7 @@ void Controller::setFocus(const Focus &focus)
 void Controller::forgetRow()
 {
 	currentFocus.rowKey.reset();
-	rowIsSought = false;
+	mustFindRowAgain = false;
 }
 
 void Controller::forgetSample()
@@ -211,8 +211,8 @@ bool Controller::isLanding(const std::optional<TimeRange> &range) const
 	if (!range)
 		return false;
 	if (currentScope == Scope::BetweenMarkers)
-		return range == landing.marked;
-	const std::optional<TimeRange> &view = landing.visible;
+		return range == viewAfterJump.marked;
+	const std::optional<TimeRange> &view = viewAfterJump.visible;
 	return view && range->from <= view->to && range->to >= view->from &&
 	       (range->to - range->from) / 2 <= view->to - view->from;
 }
@@ -230,12 +230,12 @@ void Controller::followRange()
 	const std::optional<TimeRange> range = hostRange();
 	if (range == current.range || isLanding(range))
 		return;
-	// Abandoning a query at each step of a long scroll would show nothing until its end.
+	// Cancelling the query at each step of a long scroll would show nothing until its end.
 	if (isBusy()) {
 		rangeMovedMeanwhile = true;
 		return;
 	}
-	landing = {};
+	viewAfterJump = {};
 	current.range = range;
 	requestSubject();
 }
@@ -269,7 +269,7 @@ void Controller::takeListing(const ListingPtr &listing)
 	if (!listing) {
 		takeDetails({});
 	} else if (std::exchange(listingIsStale, false)) {
-		if (std::exchange(rowIsSought, false))
+		if (std::exchange(mustFindRowAgain, false))
 			findRowAgain();
 		requestDetails();
 		if (!automaticThreshold) {
@@ -287,7 +287,7 @@ void Controller::requestDetails()
 {
 	detailsWorker.cancel();
 	if (listingIsStale || !currentListing)
-		return; // they follow the listing
+		return; // the details are queried once the listing arrives
 	detailsWorker.run([listing = currentListing,
 			   focus = currentFocus] { return queryDetails(*listing, focus); },
 			  [this](const DetailsPtr &details) { takeDetails(details); });
@@ -309,7 +309,7 @@ void Controller::updateMarking()
 {
 	if (!current.series || !automaticThreshold)
 		return;
-	// Another trace keeps its markers only while they mean the same.
+	// Other traces lose their markers when the metric, RT switch or threshold changes.
 	const MarkerChoices choices{metricName(current.series), current.realtime, userThreshold()};
 	if (std::exchange(markerChoices, choices) != choices)
 		for (const RecordingPtr &other : loaded)
@@ -336,7 +336,8 @@ void Controller::showPlace(const Place &place)
 	jump([this, recording = current.recording, place] { host->showPlace(recording, place); });
 }
 
-// KernelShark handles events during a move, so a further one may come. The latest follows it.
+// KernelShark handles events while it moves the view, so another move may be requested meanwhile.
+// The latest request is carried out when the current move ends.
 void Controller::jump(std::function<void()> move)
 {
 	nextMove = std::move(move);
@@ -345,7 +346,8 @@ void Controller::jump(std::function<void()> move)
 	const QScopedValueRollback guard(jumping, true);
 	while (nextMove)
 		std::exchange(nextMove, nullptr)();
-	landing = {host->visibleRange(current.recording), host->markedRange(current.recording)};
+	viewAfterJump = {host->visibleRange(current.recording),
+			 host->markedRange(current.recording)};
 }
 
 int Controller::chosenRank() const

@@ -21,7 +21,7 @@ class Controller : public QObject {
 public:
 	Controller(Host *kernelShark, QObject *parent);
 
-	Memory memory;
+	SavedState savedState;
 	Setup setup;
 
 	const std::vector<RecordingPtr> &recordings() const { return loaded; }
@@ -39,14 +39,14 @@ public:
 	int64_t threshold() const;
 	std::optional<int64_t> userThreshold() const;
 	const std::optional<ksl_sample> &chosenSample() const { return chosen; }
-	// Its place among the worst samples, or -1.
+	// The chosen sample's index among the worst samples, or -1.
 	int chosenRank() const;
-	// The place that a step of 1 or -1 leads to, or -1.
+	// The index that a step of 1 or -1 leads to, or -1.
 	int rankAfterStep(int step) const;
 
 	void setRecording(const RecordingPtr &recording);
 	void setSeries(const ksl_series *series);
-	// At once if the recording has it, or else as soon as one does.
+	// Shows the metric now if the recording has it, or else as soon as one does.
 	void showMetric(const QString &name);
 	void setGrouping(ksl_grouping grouping);
 	void setRealtime(bool only);
@@ -58,7 +58,7 @@ public:
 	void setFocus(const Focus &focus);
 	void focusRow(const Listing &listing, const ksl_row &row);
 
-	// Turns to its recording, metric and task, and chooses it.
+	// Switches to the sample's recording, metric and task, and chooses the sample.
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample);
 	void chooseSample(const ksl_sample &sample);
 	void chooseRank(int rank);
@@ -80,7 +80,7 @@ signals:
 
 private:
 	// Where the last jump left the host.
-	struct Landing {
+	struct ViewAfterJump {
 		std::optional<TimeRange> visible, marked;
 	};
 
@@ -113,24 +113,24 @@ private:
 	Scope currentScope = Scope::WholeTrace;
 	Arrangement currentArrangement;
 	Focus currentFocus;
-	bool rowIsSought = false; // the focus was a row of an analysis that has been replaced
+	bool mustFindRowAgain = false; // the focus was a row of an analysis that has been replaced
 	QString awaitedMetric;
 
 	ListingPtr currentListing;
-	bool listingIsStale = true; // it is of an earlier subject
+	bool listingIsStale = true; // it belongs to an earlier subject
 	DetailsPtr currentDetails;
 	std::optional<AutomaticThreshold> automaticThreshold;
 	SelectionPtr markedSelection;
 	MarkerChoices markerChoices;
 
 	std::optional<ksl_sample> chosen;
-	Landing landing;
-	bool jumping = false; // the host's signals are echoes of our own move
+	ViewAfterJump viewAfterJump;
+	bool jumping = false; // the host's signals are caused by our own move
 	std::function<void()> nextMove;
 
-	// Results come in the order listing, details. These wishes wait for them.
-	bool jumpWhenReady = false; // granted by the details; a new subject or focus withdraws it
-	bool rangeMovedMeanwhile = false; // looked at again whenever a result comes
+	// The listing arrives first, then the details. These record what to do then.
+	bool jumpWhenReady = false; // when the details arrive, unless the subject or focus changes
+	bool rangeMovedMeanwhile = false; // checked whenever a result arrives
 
 	int64_t shownOffset = 0;
 

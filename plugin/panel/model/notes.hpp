@@ -20,9 +20,9 @@ struct Notes {
 };
 
 Notes notesOn(const Listing &listing, const Units &units, const Verdicts &verdicts);
-// Those that need no metric: the file's warnings, and how its CoreSight units were set up.
+// The notes that need no metric: the file's warnings, and how its CoreSight units were set up.
 Notes notesOn(const Recording &recording);
-// For a metric of which the whole trace has none.
+// Why a metric has no samples in the whole trace.
 QString whyNoSamples(const Recording &recording);
 // Null for a trace without CoreSight data.
 const ksl_coresight *coreSightOf(const Recording &recording);

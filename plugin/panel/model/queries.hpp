@@ -50,7 +50,7 @@ struct AutomaticThreshold {
 // The table's rows as they are shown.
 struct Listing {
 	Subject subject;
-	// Owns the names below. Arranging it again sorts it, so it is for the worker alone.
+	// Owns the names below. Only the worker may use it, since arranging it sorts it in place.
 	std::shared_ptr<ksl_table> table;
 	std::vector<ksl_row> rows;
 	ksl_row all{};
@@ -64,7 +64,8 @@ using ListingPtr = std::shared_ptr<const Listing>;
 
 // Whose details are shown: a row's, a task's, or with neither, those of all samples.
 struct Focus {
-	// It holds under one choice of grouping; that of a metric's own row, for one series only.
+	// Valid only under its grouping. The key of a metric's own row is valid only in that
+	// series.
 	struct RowKey {
 		ksl_grouping grouping;
 		uint32_t key;
@@ -98,7 +99,7 @@ struct Details {
 
 using DetailsPtr = std::shared_ptr<const Details>;
 
-// Finding the automatic threshold can be spared where it is known.
+// Pass the automatic threshold if it is known, so that it is not computed again.
 ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
 			std::optional<AutomaticThreshold> automaticThreshold);
 ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement);

@@ -25,7 +25,7 @@ void mergePair(QStringList &pairs, const QString &text)
 		*same = text;
 }
 
-// Of a threshold's text, "wakeup=200000ns".
+// The metric of a saved threshold, such as "wakeup=200000ns".
 QString metricOf(const QString &threshold)
 {
 	return threshold.section(QLatin1Char('='), 0, -2);
@@ -57,7 +57,7 @@ QString writeConfig(const QStringList &pairs, const Setup::Thresholds &threshold
 
 } // namespace
 
-Setup::Setup(Host *kernelShark, Memory &lasting) : host(kernelShark), memory(lasting) {}
+Setup::Setup(Host *kernelShark, SavedState &state) : host(kernelShark), savedState(state) {}
 
 void Setup::start()
 {
@@ -72,9 +72,9 @@ void Setup::start()
 		return pairName(text);
 	};
 
-	recallThresholds();
-	currentBudgets = {memory.recall("budgets").toStringList(), problems};
-	for (const QString &text : memory.recall("pairs").toStringList())
+	restoreThresholds();
+	currentBudgets = {savedState.value("budgets").toStringList(), problems};
+	for (const QString &text : savedState.value("pairs").toStringList())
 		take(text);
 	if (const QString given = qEnvironmentVariable("KSLATENCY_CONFIG"); !given.isEmpty()) {
 		const File file = read(given);
@@ -140,19 +140,20 @@ Setup::Texts Setup::texts() const
 	return all;
 }
 
-// Only changes, so that neither the command line's setup nor another window's overwrites the rest.
+// Saves only what changed. Saving everything would also store what the command line gave for this
+// run, and undo what another window saved.
 void Setup::rememberChanges()
 {
 	const Texts before = std::exchange(unchanged, texts());
-	Memory::amend("pairs", before.pairs, unchanged.pairs, pairKey);
-	Memory::amend("thresholds", before.thresholds, unchanged.thresholds, metricOf);
-	Memory::amend("budgets", before.budgets, unchanged.budgets,
-		      [](const QString &rule) { return rule; });
+	SavedState::amend("pairs", before.pairs, unchanged.pairs, pairKey);
+	SavedState::amend("thresholds", before.thresholds, unchanged.thresholds, metricOf);
+	SavedState::amend("budgets", before.budgets, unchanged.budgets,
+			  [](const QString &rule) { return rule; });
 }
 
-void Setup::recallThresholds()
+void Setup::restoreThresholds()
 {
-	for (const QString &text : memory.recall("thresholds").toStringList()) {
+	for (const QString &text : savedState.value("thresholds").toStringList()) {
 		const QByteArray value = text.section(QLatin1Char('='), -1).toUtf8();
 		Duration duration{};
 		ksl_error error{};

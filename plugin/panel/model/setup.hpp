@@ -2,9 +2,9 @@
 
 #pragma once
 
-#include "memory.hpp"
 #include "plugin/host.hpp"
 #include "plugin/panel/budgets/budgets.hpp"
+#include "saved-state.hpp"
 #include "worker.hpp"
 
 #include <QMap>
@@ -23,10 +23,10 @@ public:
 	};
 	using Thresholds = QMap<QString, Duration>; // by metric
 
-	Setup(Host *kernelShark, Memory &lasting);
+	Setup(Host *kernelShark, SavedState &state);
 
 	// Takes what was remembered, then $KSLATENCY_CONFIG, then $KSLATENCY_PAIRS.
-	// Those two hold for this run only.
+	// What the two variables give is not saved for later runs.
 	void start();
 
 	// A threshold in another unit does not count.
@@ -39,7 +39,7 @@ public:
 	// What the file holds is added, and replaces what has the same name.
 	void load(const QString &path);
 	void save(const QString &path);
-	// Of the file that was last loaded or saved, if any.
+	// The path of the config file that was last loaded or saved, if any.
 	const QString &path() const { return configPath; }
 
 signals:
@@ -62,13 +62,13 @@ private:
 
 	static File read(const QString &path);
 	void adopt(const File &file, QStringList &pairs);
-	void recallThresholds();
+	void restoreThresholds();
 	Texts texts() const;
 	void rememberChanges();
 	void setPairs(const QStringList &pairs);
 
 	Host *host;
-	Memory &memory;
+	SavedState &savedState;
 	Thresholds thresholds;
 	QString configPath;
 	Budgets currentBudgets;

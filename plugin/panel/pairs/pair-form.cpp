@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "pair-form.hpp"
 
-#include "plugin/panel/widgets/look.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 #include "word-edit.hpp"
 
 #include <QApplication>
@@ -170,7 +170,7 @@ void PairForm::addTexts(QGridLayout *grid)
 
 void PairForm::setRecording(RecordingPtr recording)
 {
-	catalog_ = Catalog(std::move(recording));
+	suggestions_ = PairSuggestions(std::move(recording));
 	check();
 }
 
@@ -192,22 +192,22 @@ QString PairForm::piece(PairPiece piece) const
 	return edits_[piece]->text().trimmed();
 }
 
-PairDraft PairForm::draft() const
+PairFormValues PairForm::values() const
 {
-	PairDraft draft;
+	PairFormValues values;
 	for (size_t i = 0; i < PairPieces; i++)
-		draft.pieces[i] = piece(static_cast<PairPiece>(i));
-	draft.mode = static_cast<ksl_pair_mode>(mode_->currentIndex());
-	return draft;
+		values.pieces[i] = piece(static_cast<PairPiece>(i));
+	values.mode = static_cast<ksl_pair_mode>(mode_->currentIndex());
+	return values;
 }
 
-std::vector<Offer> PairForm::offersFor(PairPiece wanted) const
+std::vector<Completion> PairForm::offersFor(PairPiece wanted) const
 {
 	if (wanted == StartEvent || wanted == EndEvent)
-		return catalog_.events();
+		return suggestions_.events();
 	if (wanted == RowField)
-		return catalog_.fields({piece(StartEvent), piece(EndEvent)});
-	return catalog_.fields({piece(wanted < EndEvent ? StartEvent : EndEvent)});
+		return suggestions_.fields({piece(StartEvent), piece(EndEvent)});
+	return suggestions_.fields({piece(wanted < EndEvent ? StartEvent : EndEvent)});
 }
 
 void PairForm::propose(PairPiece target, const QString &value)
@@ -222,11 +222,11 @@ void PairForm::takePiece(PairPiece edited)
 {
 	proposed_[edited].clear();
 	if (edited == StartEvent) {
-		propose(EndEvent, catalog_.likelyEnd(piece(StartEvent)));
-		propose(PairName, catalog_.likelyName(piece(StartEvent), others_));
+		propose(EndEvent, suggestions_.likelyEnd(piece(StartEvent)));
+		propose(PairName, suggestions_.likelyName(piece(StartEvent), others_));
 	}
 	if (edited == StartEvent || edited == EndEvent)
-		propose(StartKeys, catalog_.likelyKeys(piece(StartEvent), piece(EndEvent)));
+		propose(StartKeys, suggestions_.likelyKeys(piece(StartEvent), piece(EndEvent)));
 	if (edited == StartEvent || edited == EndEvent || edited == StartKeys)
 		propose(EndKeys, piece(StartKeys));
 	rewriteText();
@@ -234,14 +234,14 @@ void PairForm::takePiece(PairPiece edited)
 
 void PairForm::rewriteText()
 {
-	text_->setText(draft().text());
+	text_->setText(values().text());
 	text_->setCursorPosition(0);
 	check();
 }
 
 void PairForm::takeText()
 {
-	if (const auto parsed = text().isEmpty() ? PairDraft() : PairDraft::of(text())) {
+	if (const auto parsed = text().isEmpty() ? PairFormValues() : PairFormValues::of(text())) {
 		for (size_t i = 0; i < PairPieces; i++)
 			edits_[i]->setText(parsed->pieces[i]);
 		mode_->setCurrentIndex(parsed->mode);
@@ -250,10 +250,10 @@ void PairForm::takeText()
 	check();
 }
 
-// For a form that is not filled in yet, which is no mistake. Otherwise empty.
+// A hint on what to fill in next, or empty if the form is complete.
 QString PairForm::nextStep() const
 {
-	if (!text().isEmpty() && text() != draft().text().trimmed())
+	if (!text().isEmpty() && text() != values().text().trimmed())
 		return {};
 	if (piece(StartEvent).isEmpty())
 		return tr("A pair measures the time from one event to another. Choose its start.");
@@ -265,13 +265,13 @@ QString PairForm::nextStep() const
 void PairForm::showMistake(const std::optional<PairMistake> &mistake)
 {
 	const bool placed = mistake && mistake->position >= 0;
-	const QLineEdit *culprit = nullptr;
+	const QLineEdit *wrongField = nullptr;
 
 	if (placed)
-		culprit = text() == draft().text() ? edits_[draft().pieceAt(mistake->position)]
-						   : text_;
+		wrongField = text() == values().text() ? edits_[values().pieceAt(mistake->position)]
+						       : text_;
 	const auto mark = [&](QLineEdit *edit) {
-		edit->setStyleSheet(edit == culprit
+		edit->setStyleSheet(edit == wrongField
 					    ? QStringLiteral("QLineEdit { %1 }").arg(mistakeStyle)
 					    : QString());
 	};
@@ -286,12 +286,12 @@ void PairForm::check()
 {
 	const bool filled = nextStep().isEmpty();
 	const auto mistake =
-		filled ? findMistake(text(), others_, catalog_.recording()) : std::nullopt;
+		filled ? findMistake(text(), others_, suggestions_.recording()) : std::nullopt;
 
 	valid_ = filled && !mistake;
 	showMistake(mistake);
-	startTally_->setText(catalog_.tally(piece(StartEvent)));
-	endTally_->setText(catalog_.tally(piece(EndEvent)));
+	startTally_->setText(suggestions_.countLabel(piece(StartEvent)));
+	endTally_->setText(suggestions_.countLabel(piece(EndEvent)));
 	option_->setText(valid_ ? pairOption(text()) : QString());
 	option_->setCursorPosition(0);
 	copy_->setEnabled(valid_);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #pragma once
 
-#include "catalog.hpp"
+#include "suggestions.hpp"
 
 #include <QWidget>
 
@@ -33,9 +33,9 @@ private:
 	void addPieces(QGridLayout *grid);
 	void addTexts(QGridLayout *grid);
 	QLineEdit *addPiece(PairPiece piece, const char *name, const QString &placeholder);
-	std::vector<Offer> offersFor(PairPiece wanted) const;
+	std::vector<Completion> offersFor(PairPiece wanted) const;
 	QString piece(PairPiece piece) const;
-	PairDraft draft() const;
+	PairFormValues values() const;
 	void propose(PairPiece target, const QString &value);
 	void takePiece(PairPiece edited);
 	void rewriteText();
@@ -44,7 +44,7 @@ private:
 	void showMistake(const std::optional<PairMistake> &mistake);
 	void check();
 
-	Catalog catalog_;
+	PairSuggestions suggestions_;
 	QStringList others_;
 	std::array<QLineEdit *, PairPieces> edits_{};
 	std::array<QString, PairPieces> proposed_; // the user's own words are never replaced

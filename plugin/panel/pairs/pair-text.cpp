@@ -5,7 +5,7 @@ namespace ksl {
 
 namespace {
 
-// What stands around each piece. An optional one goes with it when it is empty.
+// The text before and after each piece. It is left out along with an empty optional piece.
 constexpr struct {
 	const char *before, *after;
 	bool optional;
@@ -21,24 +21,24 @@ PairPtr parsePair(const QString &text, ksl_error *error)
 	return {ksl_pair_parse(text.toUtf8().constData(), error), ksl_pair_free};
 }
 
-std::optional<PairDraft> PairDraft::of(const QString &text)
+std::optional<PairFormValues> PairFormValues::of(const QString &text)
 {
 	const PairPtr pair = parsePair(text);
 	if (!pair)
 		return std::nullopt;
 
 	const auto &parts = *ksl_pair_get_parts(pair.get());
-	PairDraft draft;
+	PairFormValues values;
 	size_t next = 0;
 	for (const char *piece :
 	     {parts.name, parts.start.event, parts.start.keys, parts.start.filter, parts.end.event,
 	      parts.end.keys, parts.end.filter, parts.by})
-		draft.pieces[next++] = QString::fromUtf8(piece);
-	draft.mode = parts.mode;
-	return draft;
+		values.pieces[next++] = QString::fromUtf8(piece);
+	values.mode = parts.mode;
+	return values;
 }
 
-QString PairDraft::textBefore(int piece) const
+QString PairFormValues::textBefore(int piece) const
 {
 	QString text;
 	for (size_t i = 0; i < static_cast<size_t>(piece); i++)
@@ -48,15 +48,15 @@ QString PairDraft::textBefore(int piece) const
 	return text;
 }
 
-QString PairDraft::text() const
+QString PairFormValues::text() const
 {
 	const char *const modes[] = {"", " first", " nested"};
 	return textBefore(PairPieces) + QLatin1String(modes[mode]);
 }
 
-PairPiece PairDraft::pieceAt(int position) const
+PairPiece PairFormValues::pieceAt(int position) const
 {
-	// A piece that is cut short is found out at the word after it.
+	// The parser reports an incomplete piece at the position of the next word.
 	int found = PairName;
 	for (int piece = StartEvent; piece < PairPieces; piece++)
 		if ((!frames[piece].optional || !pieces[static_cast<size_t>(piece)].isEmpty()) &&
@@ -77,7 +77,7 @@ std::optional<PairMistake> findMistake(const QString &text, const QStringList &o
 	     !ksl_pair_check(pair.get(), ksl_analysis_trace(recording->analysis.get()), &error))) {
 		const int bytes = static_cast<int>(error.position) - 1;
 		const auto before = QString::fromUtf8(text.toUtf8().left(bytes)).size();
-		// Further lines would draw the place, which the form does in its own way.
+		// The message's other lines point at the mistake, which the form highlights itself.
 		return PairMistake{
 			QString::fromUtf8(error.message).section(QLatin1Char('\n'), 0, 0),
 			bytes < 0 ? -1 : static_cast<int>(before)};
@@ -94,7 +94,7 @@ std::optional<PairMistake> findMistake(const QString &text, const QStringList &o
 
 QString pairName(const QString &text)
 {
-	return PairDraft::of(text).value_or(PairDraft()).pieces[PairName];
+	return PairFormValues::of(text).value_or(PairFormValues()).pieces[PairName];
 }
 
 QString pairKey(const QString &text)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-// Between a pair's text and the pieces that the form shows.
+// Converts between a pair's text and the pieces that the form shows.
 #pragma once
 
 #include "plugin/host.hpp"
@@ -26,12 +26,12 @@ enum PairPiece {
 	PairPieces
 };
 
-struct PairDraft {
+struct PairFormValues {
 	std::array<QString, PairPieces> pieces;
 	ksl_pair_mode mode = KSL_PAIR_REPLACE;
 
 	// Empty if the text is no pair.
-	static std::optional<PairDraft> of(const QString &text);
+	static std::optional<PairFormValues> of(const QString &text);
 	QString text() const;
 	// The piece that holds this character of text(), or the last one before it.
 	PairPiece pieceAt(int position) const;
@@ -49,7 +49,7 @@ struct PairMistake {
 std::optional<PairMistake> findMistake(const QString &text, const QStringList &others,
 				       const RecordingPtr &recording);
 QString pairName(const QString &text);
-// Equal for pairs that cannot stand together, as the library ignores letter case in names.
+// Equal for pairs whose names clash. The library ignores letter case in names.
 QString pairKey(const QString &text);
 // "--pair '...'", for a POSIX shell.
 QString pairOption(QString text);

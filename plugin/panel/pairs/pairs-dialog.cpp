@@ -3,7 +3,7 @@
 
 #include "pair-form.hpp"
 #include "plugin/panel/model/text.hpp"
-#include "plugin/panel/widgets/look.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 
 #include <QDialogButtonBox>
 #include <QGridLayout>

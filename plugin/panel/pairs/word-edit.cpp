@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "word-edit.hpp"
 
-#include "plugin/panel/widgets/look.hpp"
+#include "plugin/panel/widgets/styling.hpp"
 
 #include <QAction>
 #include <QCompleter>
@@ -64,7 +64,7 @@ WordEdit::WordEdit(Offers offers, QWidget *parent)
 		&WordEdit::take);
 }
 
-// Its start and its length.
+// The start and length of the word at the cursor.
 std::pair<int, int> WordEdit::wordAtCursor() const
 {
 	const QString line = text();
@@ -78,9 +78,9 @@ std::pair<int, int> WordEdit::wordAtCursor() const
 
 void WordEdit::offer(const QString &part)
 {
-	std::vector<Offer> found = offers_();
+	std::vector<Completion> found = offers_();
 	found.erase(std::remove_if(found.begin(), found.end(),
-				   [&](const Offer &one) {
+				   [&](const Completion &one) {
 					   return !one.word.contains(part, Qt::CaseInsensitive);
 				   }),
 		    found.end());
@@ -93,7 +93,7 @@ void WordEdit::offer(const QString &part)
 	const QSignalBlocker quiet(model_);
 	int exact = 0;
 	model_->setRowCount(0);
-	for (const Offer &one : found) {
+	for (const Completion &one : found) {
 		auto *word = new QStandardItem(one.word), *remark = new QStandardItem(one.remark);
 		word->setForeground(fadedText(palette(), one.faded ? 50 : 100));
 		remark->setForeground(fadedText(palette(), one.faded ? 50 : 68));

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #pragma once
 
-#include "catalog.hpp"
+#include "suggestions.hpp"
 
 #include <QLineEdit>
 
@@ -17,7 +17,7 @@ class WordEdit : public QLineEdit {
 	Q_OBJECT
 
 public:
-	using Offers = std::function<std::vector<Offer>()>;
+	using Offers = std::function<std::vector<Completion>()>;
 
 	WordEdit(Offers offers, QWidget *parent);
 

@@ -2,8 +2,8 @@
 
 #include "banner.hpp"
 
-#include "look.hpp"
 #include "plugin/panel/icon.hpp"
+#include "styling.hpp"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -4,10 +4,10 @@
 
 #include "elided-label.hpp"
 #include "export-button.hpp"
-#include "look.hpp"
 #include "metric-chooser.hpp"
 #include "plugin/panel/icon.hpp"
 #include "realtime-switch.hpp"
+#include "styling.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -18,7 +18,7 @@ namespace ksl {
 
 namespace {
 
-// Leaves a chooser alone where it can, since it may be open.
+// Refills a chooser only if its items changed, since its list may be open.
 void offer(QComboBox *chooser, const QStringList &items, int chosen)
 {
 	const QSignalBlocker blocker(chooser);
@@ -32,7 +32,7 @@ void offer(QComboBox *chooser, const QStringList &items, int chosen)
 	chooser->setCurrentIndex(chosen);
 }
 
-// Without the one that repeats the metric's own.
+// Leaves out the grouping that gives the same rows as the metric's default.
 QList<ksl_grouping> groupingsOf(const ksl_series *series)
 {
 	QList<ksl_grouping> groupings{KSL_BY_ROW};

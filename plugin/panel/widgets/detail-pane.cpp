@@ -2,12 +2,12 @@
 
 #include "detail-pane.hpp"
 
-#include "glance-page.hpp"
+#include "all-metrics-page.hpp"
 #include "histogram-plot.hpp"
-#include "look.hpp"
 #include "plugin/panel/explain/blame-page.hpp"
 #include "plugin/panel/explain/why-page.hpp"
 #include "plugin/panel/icon.hpp"
+#include "styling.hpp"
 #include "timeline-plot.hpp"
 #include "worst-list.hpp"
 
@@ -57,7 +57,7 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 	tabs->setObjectName(QStringLiteral("detail-tabs"));
 	tabs->setDocumentMode(true);
 	tabs->addTab(makeSamplesPage(), tr("Samples"));
-	tabs->addTab(new GlancePage(controller, this), tr("All metrics"));
+	tabs->addTab(new AllMetricsPage(controller, this), tr("All metrics"));
 	why = new WhyPage(controller, this);
 	tabs->addTab(why, tr("Why"));
 	tabs->addTab(new BlamePage(controller, this), tr("Blame"));
@@ -66,7 +66,7 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 
 	connect(tabs, &QTabWidget::currentChanged, this, [this](int tab) {
 		if (tabs->widget(tab) != why)
-			controller->memory.keep("tab", tab);
+			controller->savedState.set("tab", tab);
 	});
 	connect(controller, &Controller::chosenSampleChanged, this, &DetailPane::followChoice);
 	connect(controller, &Controller::detailsChanged, this, &DetailPane::showDetails);
@@ -76,10 +76,10 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 
 void DetailPane::showUsualTab()
 {
-	tabs->setCurrentIndex(controller->memory.recallChoice("tab", tabs->count() - 1));
+	tabs->setCurrentIndex(controller->savedState.choice("tab", tabs->count() - 1));
 }
 
-// The explanation comes forward for a sample, and steps back when there is none any more.
+// Shows the Why tab when a sample is chosen, and the earlier tab when none is.
 void DetailPane::followChoice()
 {
 	if (controller->chosenSample()) {

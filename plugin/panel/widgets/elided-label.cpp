@@ -2,7 +2,7 @@
 
 #include "elided-label.hpp"
 
-#include "look.hpp"
+#include "styling.hpp"
 
 #include <QPainter>
 

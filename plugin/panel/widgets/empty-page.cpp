@@ -2,9 +2,9 @@
 
 #include "empty-page.hpp"
 
-#include "look.hpp"
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/model/notes.hpp"
+#include "styling.hpp"
 
 #include <QBoxLayout>
 #include <QClipboard>

@@ -9,7 +9,7 @@ namespace ksl {
 void askForFile(QWidget *parent, Controller *controller, const FileQuestion &question,
 		const std::function<void(const QString &path)> &use)
 {
-	QString folder = controller->memory.recall("folder").toString();
+	QString folder = controller->savedState.value("folder").toString();
 	const RecordingPtr &recording = controller->subject().recording;
 	if (recording && !QFileInfo(folder).isDir())
 		folder = QFileInfo(recording->path).absolutePath();
@@ -27,7 +27,8 @@ void askForFile(QWidget *parent, Controller *controller, const FileQuestion &que
 	}
 	QObject::connect(dialog, &QFileDialog::fileSelected, controller,
 			 [controller, use](const QString &path) {
-				 controller->memory.keep("folder", QFileInfo(path).absolutePath());
+				 controller->savedState.set("folder",
+							    QFileInfo(path).absolutePath());
 				 use(path);
 			 });
 	dialog->open();

@@ -128,7 +128,9 @@ void MetricChooser::showMetrics()
 		}
 		addItem(action->text());
 	}
-	setCurrentIndex(findText(metricName(subject.series)));
+	const auto all = seriesOf(*subject.recording);
+	const auto chosen = std::find(all.begin(), all.end(), subject.series);
+	setCurrentIndex(chosen == all.end() ? -1 : static_cast<int>(chosen - all.begin()));
 	updateGeometry();
 }
 

@@ -28,7 +28,7 @@ private:
 	Controller *controller;
 	QAction *action;
 	std::weak_ptr<const Recording> listed;
-	bool stepping = false; // through the closed list, which must not open a dialog
+	bool stepping = false; // with keys or the wheel, which must not open a dialog
 };
 
 } // namespace ksl

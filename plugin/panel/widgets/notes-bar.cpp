@@ -2,9 +2,9 @@
 
 #include "notes-bar.hpp"
 
-#include "look.hpp"
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/model/notes.hpp"
+#include "styling.hpp"
 #include "threshold-edit.hpp"
 
 #include <QBoxLayout>

@@ -2,7 +2,7 @@
 
 #include "plot.hpp"
 
-#include "look.hpp"
+#include "styling.hpp"
 
 #include <QHelpEvent>
 #include <QPainter>

@@ -3,8 +3,8 @@
 #include "row-table.hpp"
 
 #include "bar-delegate.hpp"
-#include "look.hpp"
 #include "plugin/panel/model/notes.hpp"
+#include "styling.hpp"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -18,7 +18,7 @@ namespace ksl {
 
 RowTable::RowTable(Controller *source, QWidget *parent)
 	: QTableView(parent), controller(source), rows(new RowModel(this)),
-	  columns(new ColumnMemory(controller->memory, horizontalHeader()))
+	  columns(new ColumnState(controller->savedState, horizontalHeader()))
 {
 	setObjectName(QStringLiteral("table"));
 	setModel(rows);
@@ -55,7 +55,7 @@ void RowTable::showListing()
 {
 	const QScopedValueRollback guard(following, true);
 	const ListingPtr &listing = controller->listing();
-	// Sorting is for seeing who comes first, so only another table scrolls to the focus.
+	// Scroll to the focus only for a new table. After sorting, the user wants the top rows.
 	const bool rearranged =
 		listing && rows->listing() && listing->table == rows->listing()->table;
 	rows->setListing(listing, controller->units(), controller->setup.budgets());
@@ -184,7 +184,7 @@ void RowTable::showWhyEmpty()
 	emptyNote->setText(why);
 	emptyNote->setVisible(!why.isEmpty());
 	allPriorities->setVisible(realtimeHides);
-	// Scrolling would take the note along.
+	// No scroll bar while the note shows, since the note would scroll with the columns.
 	setHorizontalScrollBarPolicy(why.isEmpty() ? Qt::ScrollBarAsNeeded
 						   : Qt::ScrollBarAlwaysOff);
 	if (!why.isEmpty()) {

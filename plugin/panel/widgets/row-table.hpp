@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "column-memory.hpp"
+#include "column-state.hpp"
 #include "plugin/panel/model/controller.hpp"
 #include "plugin/panel/model/row-model.hpp"
 
@@ -33,7 +33,7 @@ private:
 
 	Controller *controller;
 	RowModel *rows;
-	ColumnMemory *columns;
+	ColumnState *columns;
 	QLabel *emptyNote = nullptr;
 	QPushButton *allPriorities = nullptr;
 	bool following = false; // the selection is being changed, but not by the user

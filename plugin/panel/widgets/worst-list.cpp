@@ -2,7 +2,7 @@
 
 #include "worst-list.hpp"
 
-#include "look.hpp"
+#include "styling.hpp"
 
 #include <QHeaderView>
 #include <QMouseEvent>
@@ -56,7 +56,7 @@ void WorstList::fitColumns()
 		if (column < SampleModel::Name)
 			figures += widths[column];
 	}
-	// Where both names need the room, the time gives way: the tooltip has it too.
+	// The time column yields its width to the two names, since the tooltip also has the time.
 	const int names = widths[SampleModel::Name] + widths[SampleModel::Task];
 	const bool crowded = hasTasks && figures + names > rest;
 	setColumnHidden(SampleModel::End, crowded);

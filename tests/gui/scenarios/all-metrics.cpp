@@ -17,7 +17,7 @@ SCENARIO()
 	EXPECT(markerDelta() == 11570147);
 
 	part<QTabWidget>("detail-tabs")->setCurrentIndex(1);
-	const auto *lines = part<QTableView>("glance");
+	const auto *lines = part<QTableView>("all-metrics");
 	EXPECT(lines->model()->index(0, 1).data() == "251");
 	screenshot("all-metrics");
 

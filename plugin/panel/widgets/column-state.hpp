@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "plugin/panel/model/memory.hpp"
+#include "plugin/panel/model/saved-state.hpp"
 
 #include <QHeaderView>
 
@@ -11,9 +11,9 @@
 namespace ksl {
 
 // Remembers a header's sorting, the order of its columns, and the widths that the user dragged.
-class ColumnMemory : public QObject {
+class ColumnState : public QObject {
 public:
-	ColumnMemory(Memory &lasting, QHeaderView *parent);
+	ColumnState(SavedState &state, QHeaderView *parent);
 
 	// Once the header has its columns. It sorts by `sorted`, descending, if none is remembered.
 	void restore(int sorted);
@@ -25,10 +25,10 @@ protected:
 
 private:
 	void restoreOrder();
-	void keepOrder();
+	void saveOrder();
 	void setWidth(int column, int pixels);
 
-	Memory &memory;
+	SavedState &savedState;
 	QHeaderView *header;
 	QList<int> widthsAtPress;
 };

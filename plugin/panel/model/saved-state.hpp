@@ -9,15 +9,15 @@ namespace ksl {
 
 // What the panel remembers between runs. It writes a moment after the last change, so that
 // dragging a splitter does not wait for the disk at each step.
-class Memory : public QObject {
+class SavedState : public QObject {
 public:
-	Memory();
-	~Memory() override;
+	SavedState();
+	~SavedState() override;
 
-	QVariant recall(const char *key, const QVariant &fallback = {}) const;
+	QVariant value(const char *key, const QVariant &fallback = {}) const;
 	// The file may have been edited: any number outside 0 to `last` gives the fallback.
-	int recallChoice(const char *key, int last, int fallback = 0) const;
-	void keep(const char *key, const QVariant &value);
+	int choice(const char *key, int last, int fallback = 0) const;
+	void set(const char *key, const QVariant &value);
 	// Applies the difference between two lists to the one that is stored now, at once. A new
 	// item replaces those with its name.
 	static void amend(const char *key, const QStringList &before, const QStringList &after,

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-#include "glance-page.hpp"
+#include "all-metrics-page.hpp"
 
-#include "look.hpp"
 #include "segment-bar.hpp"
+#include "styling.hpp"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -20,7 +20,7 @@ namespace {
 constexpr struct {
 	QRgb color;
 	const char *metrics[2];
-} activityLooks[KSL_ACTIVITIES] = {
+} activityStyles[KSL_ACTIVITIES] = {
 	{0x0072b2, {"running"}},
 	{0xe69f00, {"wakeup", "preempted"}},
 	{0x661133, {"blocked"}},
@@ -38,9 +38,9 @@ bool sameFocus(const Focus &a, const Focus &b)
 
 } // namespace
 
-GlancePage::GlancePage(Controller *source, QWidget *parent)
+AllMetricsPage::AllMetricsPage(Controller *source, QWidget *parent)
 	: QWidget(parent), controller(source), split(new SegmentBar(this)),
-	  note(quietLabel(this, "glance-note")), view(new QTableView(this)),
+	  note(quietLabel(this, "all-metrics-note")), view(new QTableView(this)),
 	  lines(new QStandardItemModel(this))
 {
 	split->setObjectName(QStringLiteral("time-split"));
@@ -48,7 +48,7 @@ GlancePage::GlancePage(Controller *source, QWidget *parent)
 	note->setWordWrap(true);
 	lines->setHorizontalHeaderLabels(
 		{tr("Metric"), tr("Count"), tr("Avg"), tr("p99"), tr("Max")});
-	view->setObjectName(QStringLiteral("glance"));
+	view->setObjectName(QStringLiteral("all-metrics"));
 	view->setAccessibleName(tr("All metrics"));
 	view->setModel(lines);
 	view->setEditTriggers(QAbstractItemView::NoEditTriggers);
@@ -75,70 +75,72 @@ GlancePage::GlancePage(Controller *source, QWidget *parent)
 		const QModelIndexList selected = view->selectionModel()->selectedRows();
 		if (!following && !selected.isEmpty())
 			controller->setSeries(
-				glance->lines[static_cast<size_t>(selected.first().row())].series);
+				metrics->lines[static_cast<size_t>(selected.first().row())].series);
 	});
-	connect(split, &SegmentBar::segmentClicked, this, &GlancePage::chooseActivity);
-	connect(controller, &Controller::detailsChanged, this, &GlancePage::refresh);
-	connect(controller, &Controller::choicesChanged, this, &GlancePage::showMetric);
+	connect(split, &SegmentBar::segmentClicked, this, &AllMetricsPage::chooseActivity);
+	connect(controller, &Controller::detailsChanged, this, &AllMetricsPage::refresh);
+	connect(controller, &Controller::choicesChanged, this, &AllMetricsPage::showMetric);
 }
 
-void GlancePage::showEvent(QShowEvent *)
+void AllMetricsPage::showEvent(QShowEvent *)
 {
 	refresh();
 }
 
-void GlancePage::refresh()
+void AllMetricsPage::refresh()
 {
 	const DetailsPtr details = controller->details();
-	const bool sameOwner = details && details->subject.recording == askedSubject.recording &&
-			       sameFocus(details->focus, askedFocus);
-	if (!sameOwner) {
+	const bool sameSubject = details && details->subject.recording == askedSubject.recording &&
+				 sameFocus(details->focus, askedFocus);
+	if (!sameSubject) {
 		worker.cancel();
 		askedSubject = {};
-		showGlance({}, details ? tr("Measuring…") : QString());
+		showAllMetrics({}, details ? tr("Measuring…") : QString());
 	} else if (worker.isBusy() || (details->subject.realtime == askedSubject.realtime &&
 				       details->subject.range == askedSubject.range)) {
-		return; // each answer looks again, so that a long scroll shows results on its way
+		return; // called again after each result, so a long scroll shows progress
 	}
 	if (!details || !isVisible())
 		return;
 	if (!spansMetrics(details->focus)) {
-		showGlance({}, tr("Only this metric has such a row. Click a task to see all its "
+		showAllMetrics({},
+			       tr("Only this metric has such a row. Click a task to see all its "
 				  "metrics."));
 		return;
 	}
 	askedSubject = details->subject;
 	askedFocus = details->focus;
 	worker.run([subject = askedSubject,
-		    focus = askedFocus] { return queryGlance(subject, focus); },
-		   [this](const GlancePtr &result) {
-			   showGlance(result, result ? QString()
-						     : tr("There is not enough memory for this."));
+		    focus = askedFocus] { return queryAllMetrics(subject, focus); },
+		   [this](const AllMetricsPtr &result) {
+			   showAllMetrics(result,
+					  result ? QString()
+						 : tr("There is not enough memory for this."));
 			   refresh();
 		   });
 }
 
-void GlancePage::showGlance(const GlancePtr &result, const QString &remark)
+void AllMetricsPage::showAllMetrics(const AllMetricsPtr &result, const QString &remark)
 {
-	glance = result;
+	metrics = result;
 	note->setText(remark);
-	if (glance && glance->lines.empty())
+	if (metrics && metrics->lines.empty())
 		note->setText(askedSubject.realtime ? tr("No samples at a real-time priority.")
 						    : tr("No samples in this selection."));
-	else if (glance && !glance->split)
+	else if (metrics && !metrics->split)
 		note->setText(tr("Click a task to see how its time divides."));
 	showLines();
 	showSplit();
 	note->setVisible(!note->text().isEmpty());
 }
 
-void GlancePage::showLines()
+void AllMetricsPage::showLines()
 {
 	const QScopedValueRollback guard(following, true);
 	const Units units = controller->units();
-	lines->setRowCount(glance ? static_cast<int>(glance->lines.size()) : 0);
+	lines->setRowCount(metrics ? static_cast<int>(metrics->lines.size()) : 0);
 	for (int row = 0; row < lines->rowCount(); row++) {
-		const Glance::Line &line = glance->lines[static_cast<size_t>(row)];
+		const AllMetrics::Line &line = metrics->lines[static_cast<size_t>(row)];
 		const QString summary = QString::fromUtf8(ksl_series_metric(line.series)->summary);
 		int column = 0;
 		for (const QString &text :
@@ -155,14 +157,14 @@ void GlancePage::showLines()
 	showMetric();
 }
 
-void GlancePage::showSplit()
+void AllMetricsPage::showSplit()
 {
 	std::vector<SegmentBar::Segment> segments;
 	QStringList unknown;
 	bool anyTime = false;
 	activities.clear();
-	for (int i = 0; glance && glance->split && i < KSL_ACTIVITIES; i++) {
-		const ksl_time_split &time = *glance->split;
+	for (int i = 0; metrics && metrics->split && i < KSL_ACTIVITIES; i++) {
+		const ksl_time_split &time = *metrics->split;
 		const auto activity = static_cast<ksl_activity>(i);
 		const QString name = QString::fromUtf8(ksl_activity_name(activity));
 		anyTime |= time.shares[i] > 0;
@@ -171,7 +173,7 @@ void GlancePage::showSplit()
 		if (time.known[i] || time.shares[i] > 0) {
 			activities.push_back(activity);
 			segments.push_back({name, controller->units().duration(time.durations[i]),
-					    time.shares[i], QColor(activityLooks[i].color)});
+					    time.shares[i], QColor(activityStyles[i].color)});
 		}
 	}
 	if (!unknown.isEmpty())
@@ -181,22 +183,22 @@ void GlancePage::showSplit()
 	split->setVisible(anyTime);
 }
 
-void GlancePage::showMetric()
+void AllMetricsPage::showMetric()
 {
 	const QScopedValueRollback guard(following, true);
 	view->clearSelection();
 	for (int row = 0; row < lines->rowCount(); row++)
-		if (glance->lines[static_cast<size_t>(row)].series == controller->subject().series)
+		if (metrics->lines[static_cast<size_t>(row)].series == controller->subject().series)
 			view->selectRow(row);
 }
 
-// Leads to the metric that holds the most of that time.
-void GlancePage::chooseActivity(int segment)
+// Switches to the metric that has the largest total within that activity.
+void AllMetricsPage::chooseActivity(int segment)
 {
-	const auto &metrics = activityLooks[activities.at(static_cast<size_t>(segment))].metrics;
-	const Glance::Line *largest = nullptr;
-	for (const Glance::Line &line : glance->lines)
-		for (const char *metric : metrics)
+	const auto &names = activityStyles[activities.at(static_cast<size_t>(segment))].metrics;
+	const AllMetrics::Line *largest = nullptr;
+	for (const AllMetrics::Line &line : metrics->lines)
+		for (const char *metric : names)
 			if (qstrcmp(metric, ksl_series_metric(line.series)->name) == 0 &&
 			    (!largest || ksl_total_value(line.stats.total) >
 						 ksl_total_value(largest->stats.total)))

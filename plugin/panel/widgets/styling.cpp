@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-#include "look.hpp"
+#include "styling.hpp"
 
 #include <QEvent>
 #include <QHeaderView>

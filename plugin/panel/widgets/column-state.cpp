@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-#include "column-memory.hpp"
+#include "column-state.hpp"
 
 #include <QEvent>
 
@@ -17,58 +17,58 @@ QByteArray widthKey(int column)
 
 } // namespace
 
-ColumnMemory::ColumnMemory(Memory &lasting, QHeaderView *parent)
-	: QObject(parent), memory(lasting), header(parent)
+ColumnState::ColumnState(SavedState &state, QHeaderView *parent)
+	: QObject(parent), savedState(state), header(parent)
 {
 }
 
-void ColumnMemory::restore(int sorted)
+void ColumnState::restore(int sorted)
 {
 	restoreOrder();
 	header->setSectionsMovable(true);
-	header->setSortIndicator(memory.recallChoice("sort-column", header->count() - 1, sorted),
-				 memory.recall("sort-ascending").toBool() ? Qt::AscendingOrder
-									  : Qt::DescendingOrder);
+	header->setSortIndicator(savedState.choice("sort-column", header->count() - 1, sorted),
+				 savedState.value("sort-ascending").toBool() ? Qt::AscendingOrder
+									     : Qt::DescendingOrder);
 	header->viewport()->installEventFilter(this);
-	connect(header, &QHeaderView::sectionMoved, this, &ColumnMemory::keepOrder);
+	connect(header, &QHeaderView::sectionMoved, this, &ColumnState::saveOrder);
 	connect(header, &QHeaderView::sectionHandleDoubleClicked, this,
 		[this](int column) { setWidth(column, 0); });
 	connect(header, &QHeaderView::sortIndicatorChanged, this,
 		[this](int column, Qt::SortOrder order) {
-			memory.keep("sort-column", column);
-			memory.keep("sort-ascending", order == Qt::AscendingOrder);
+			savedState.set("sort-column", column);
+			savedState.set("sort-ascending", order == Qt::AscendingOrder);
 		});
 }
 
-void ColumnMemory::restoreOrder()
+void ColumnState::restoreOrder()
 {
 	int place = 0;
-	for (const QString &column : memory.recall("column-order").toStringList())
+	for (const QString &column : savedState.value("column-order").toStringList())
 		if (const int from = header->visualIndex(column.toInt()); from >= place)
 			header->moveSection(from, place++);
 }
 
-void ColumnMemory::keepOrder()
+void ColumnState::saveOrder()
 {
 	QStringList order;
 	for (int place = 0; place < header->count(); place++)
 		order.append(QString::number(header->logicalIndex(place)));
-	memory.keep("column-order", order);
+	savedState.set("column-order", order);
 }
 
-std::optional<int> ColumnMemory::width(int column) const
+std::optional<int> ColumnState::width(int column) const
 {
-	const int pixels = memory.recallChoice(widthKey(column).constData(), widestColumn);
+	const int pixels = savedState.choice(widthKey(column).constData(), widestColumn);
 	return pixels > 0 ? std::optional(pixels) : std::nullopt;
 }
 
-void ColumnMemory::setWidth(int column, int pixels)
+void ColumnState::setWidth(int column, int pixels)
 {
-	memory.keep(widthKey(column).constData(), pixels);
+	savedState.set(widthKey(column).constData(), pixels);
 }
 
 // The header's own signal does not tell the user's changes from the table's.
-bool ColumnMemory::eventFilter(QObject *, QEvent *event)
+bool ColumnState::eventFilter(QObject *, QEvent *event)
 {
 	if (event->type() == QEvent::MouseButtonPress) {
 		widthsAtPress.clear();

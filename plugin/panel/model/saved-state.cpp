@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-#include "memory.hpp"
+#include "saved-state.hpp"
 
 #include <QCoreApplication>
 #include <QSet>
@@ -16,43 +16,43 @@ struct PanelSettings : QSettings {
 
 } // namespace
 
-Memory::Memory()
+SavedState::SavedState()
 {
 	const PanelSettings settings;
 	for (const QString &key : settings.childKeys())
 		values.insert(key, settings.value(key));
 	delay.setSingleShot(true);
 	delay.setInterval(1000);
-	connect(&delay, &QTimer::timeout, this, &Memory::write);
-	connect(qApp, &QCoreApplication::aboutToQuit, this, &Memory::write);
+	connect(&delay, &QTimer::timeout, this, &SavedState::write);
+	connect(qApp, &QCoreApplication::aboutToQuit, this, &SavedState::write);
 }
 
-Memory::~Memory()
+SavedState::~SavedState()
 {
 	write();
 }
 
-QVariant Memory::recall(const char *key, const QVariant &fallback) const
+QVariant SavedState::value(const char *key, const QVariant &fallback) const
 {
 	return values.value(QString::fromUtf8(key), fallback);
 }
 
-int Memory::recallChoice(const char *key, int last, int fallback) const
+int SavedState::choice(const char *key, int last, int fallback) const
 {
 	bool isNumber = false;
-	const int choice = recall(key).toInt(&isNumber);
+	const int choice = value(key).toInt(&isNumber);
 	return isNumber && choice >= 0 && choice <= last ? choice : fallback;
 }
 
-void Memory::keep(const char *key, const QVariant &value)
+void SavedState::set(const char *key, const QVariant &value)
 {
 	values.insert(QString::fromUtf8(key), value);
 	unwritten.insert(QString::fromUtf8(key), value);
 	delay.start();
 }
 
-void Memory::amend(const char *key, const QStringList &before, const QStringList &after,
-		   QString (*nameOf)(const QString &))
+void SavedState::amend(const char *key, const QStringList &before, const QStringList &after,
+		       QString (*nameOf)(const QString &))
 {
 	QSet<QString> outdated;
 	QStringList added, kept;
@@ -72,7 +72,7 @@ void Memory::amend(const char *key, const QStringList &before, const QStringList
 	settings.setValue(QString::fromUtf8(key), kept + added);
 }
 
-void Memory::write()
+void SavedState::write()
 {
 	if (unwritten.isEmpty())
 		return;

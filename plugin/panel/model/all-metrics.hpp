@@ -7,7 +7,7 @@
 namespace ksl {
 
 // Every metric of a focus, and how its time divides.
-struct Glance {
+struct AllMetrics {
 	struct Line {
 		const ksl_series *series;
 		ksl_stats stats;
@@ -19,11 +19,11 @@ struct Glance {
 	std::optional<ksl_time_split> split; // only for a task, or for tasks of one name
 };
 
-using GlancePtr = std::shared_ptr<const Glance>;
+using AllMetricsPtr = std::shared_ptr<const AllMetrics>;
 
 // False for a row that only its own metric has, such as a syscall.
 bool spansMetrics(const Focus &focus);
 // It may take long. Empty if memory ran out.
-GlancePtr queryGlance(const Subject &subject, const Focus &focus);
+AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus);
 
 } // namespace ksl

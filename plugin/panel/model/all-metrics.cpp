@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-#include "glance.hpp"
+#include "all-metrics.hpp"
 
 namespace ksl {
 
@@ -51,16 +51,16 @@ bool spansMetrics(const Focus &focus)
 	return focus.pid != KSL_NO_PID || !focus.rowKey || focus.rowKey->grouping != KSL_BY_ROW;
 }
 
-GlancePtr queryGlance(const Subject &subject, const Focus &focus)
+AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus)
 {
-	auto glance = std::make_shared<Glance>();
-	glance->recording = subject.recording;
+	auto metrics = std::make_shared<AllMetrics>();
+	metrics->recording = subject.recording;
 	const SelectionPtr selection = subject.selection();
 	if (!selection)
 		return {};
 	if (const Search search = narrowInEverySeries(subject, focus, selection.get());
 	    search != Search::Found)
-		return search == Search::Missing ? glance : nullptr;
+		return search == Search::Missing ? metrics : nullptr;
 
 	for (const ksl_series *series : seriesOf(*subject.recording)) {
 		const auto table = newTable(series, selection, KSL_BY_ROW);
@@ -68,14 +68,14 @@ GlancePtr queryGlance(const Subject &subject, const Focus &focus)
 			return {};
 		const ksl_row &all = *ksl_table_all(table.get());
 		if (all.stats.count > 0)
-			glance->lines.push_back({series, all.stats, all.percentiles.p99});
+			metrics->lines.push_back({series, all.stats, all.percentiles.p99});
 	}
 	const bool ofTasks =
 		focus.pid != KSL_NO_PID || (focus.rowKey && focus.rowKey->grouping == KSL_BY_NAME);
 	if (ofTasks && !ksl_analysis_split_time(subject.recording->analysis.get(), selection.get(),
-						&glance->split.emplace()))
+						&metrics->split.emplace()))
 		return {};
-	return glance;
+	return metrics;
 }
 
 } // namespace ksl

@@ -2,8 +2,8 @@
 
 #pragma once
 
+#include "plugin/panel/model/all-metrics.hpp"
 #include "plugin/panel/model/controller.hpp"
-#include "plugin/panel/model/glance.hpp"
 
 #include <QWidget>
 
@@ -16,16 +16,16 @@ namespace ksl {
 class SegmentBar;
 
 // All metrics of the controller's focus, and how its time divides. It asks only while in sight.
-class GlancePage : public QWidget {
+class AllMetricsPage : public QWidget {
 public:
-	GlancePage(Controller *source, QWidget *parent);
+	AllMetricsPage(Controller *source, QWidget *parent);
 
 protected:
 	void showEvent(QShowEvent *event) override;
 
 private:
 	void refresh();
-	void showGlance(const GlancePtr &result, const QString &remark);
+	void showAllMetrics(const AllMetricsPtr &result, const QString &remark);
 	void showLines();
 	void showSplit();
 	void showMetric();
@@ -39,7 +39,7 @@ private:
 
 	Subject askedSubject;
 	Focus askedFocus;
-	GlancePtr glance;
+	AllMetricsPtr metrics;
 	std::vector<ksl_activity> activities; // of the segments
 	bool following = false;		      // the selection is being changed, but not by the user
 	Worker worker;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "catalog.hpp"
+#include "suggestions.hpp"
 
 #include "plugin/panel/model/text.hpp"
 
@@ -49,19 +49,19 @@ bool hasFields(const ksl_event_type *type, const QByteArray &list)
 
 } // namespace
 
-const ksl_event_type *Catalog::find(const QString &event) const
+const ksl_event_type *PairSuggestions::find(const QString &event) const
 {
 	return recording_ ? ksl_trace_find_type(ksl_analysis_trace(recording_->analysis.get()),
 						event.toUtf8().constData())
 			  : nullptr;
 }
 
-uint64_t Catalog::count(const ksl_event_type *type) const
+uint64_t PairSuggestions::count(const ksl_event_type *type) const
 {
 	return ksl_analysis_event_count(recording_->analysis.get(), type);
 }
 
-std::vector<Offer> Catalog::events() const
+std::vector<Completion> PairSuggestions::events() const
 {
 	if (!recording_)
 		return {};
@@ -71,7 +71,7 @@ std::vector<Offer> Catalog::events() const
 	for (size_t i = 0; i < ksl_trace_type_count(trace); i++)
 		uses[nameOf(ksl_trace_type(trace, i))]++;
 
-	std::vector<Offer> offers;
+	std::vector<Completion> offers;
 	for (size_t i = 0; i < ksl_trace_type_count(trace); i++) {
 		const ksl_event_type *type = ksl_trace_type(trace, i);
 		QString name = nameOf(type);
@@ -79,16 +79,16 @@ std::vector<Offer> Catalog::events() const
 			name.prepend(QString::fromUtf8(ksl_type_system(type)) + QLatin1Char(':'));
 		offers.push_back({name, countText(count(type)), count(type) == 0});
 	}
-	std::sort(offers.begin(), offers.end(), [](const Offer &a, const Offer &b) {
+	std::sort(offers.begin(), offers.end(), [](const Completion &a, const Completion &b) {
 		return std::tie(a.faded, a.word) < std::tie(b.faded, b.word);
 	});
 	return offers;
 }
 
-std::vector<Offer> Catalog::fields(const QStringList &events) const
+std::vector<Completion> PairSuggestions::fields(const QStringList &events) const
 {
 	const char *const kinds[] = {"number", "text", "array"};
-	std::vector<Offer> offers;
+	std::vector<Completion> offers;
 	QStringList seen;
 
 	for (const QString &event : events) {
@@ -106,13 +106,13 @@ std::vector<Offer> Catalog::fields(const QStringList &events) const
 	return offers;
 }
 
-QString Catalog::tally(const QString &event) const
+QString PairSuggestions::countLabel(const QString &event) const
 {
 	const ksl_event_type *type = find(event);
 	return type ? countText(count(type), "event") : QString();
 }
 
-QString Catalog::likelyEnd(const QString &start) const
+QString PairSuggestions::likelyEnd(const QString &start) const
 {
 	if (!find(start))
 		return {};
@@ -131,7 +131,7 @@ QString Catalog::likelyEnd(const QString &start) const
 	return {};
 }
 
-QString Catalog::likelyName(const QString &start, const QStringList &otherPairs) const
+QString PairSuggestions::likelyName(const QString &start, const QStringList &otherPairs) const
 {
 	const ksl_event_type *type = find(start);
 	if (!type)
@@ -151,7 +151,7 @@ QString Catalog::likelyName(const QString &start, const QStringList &otherPairs)
 	return name;
 }
 
-QString Catalog::likelyKeys(const QString &start, const QString &end) const
+QString PairSuggestions::likelyKeys(const QString &start, const QString &end) const
 {
 	const ksl_event_type *first = find(start), *last = find(end);
 	if (!first || !last)

@@ -7,25 +7,28 @@
 
 namespace ksl {
 
-struct Offer {
+struct Completion {
 	QString word;
 	QString remark;
 	bool faded = false;
 };
 
-class Catalog {
+class PairSuggestions {
 public:
-	explicit Catalog(RecordingPtr recording = nullptr) : recording_(std::move(recording)) {}
+	explicit PairSuggestions(RecordingPtr recording = nullptr)
+		: recording_(std::move(recording))
+	{
+	}
 
 	const RecordingPtr &recording() const { return recording_; }
-	// Those that occur come first.
-	std::vector<Offer> events() const;
-	// Of any of these events, then the common ones.
-	std::vector<Offer> fields(const QStringList &events) const;
+	// Events that occur in the trace come first.
+	std::vector<Completion> events() const;
+	// The fields of these events, then the fields that all events have.
+	std::vector<Completion> fields(const QStringList &events) const;
 	// "120 events"; empty if the trace has no such event.
-	QString tally(const QString &event) const;
+	QString countLabel(const QString &event) const;
 
-	// Each is empty where there is nothing to go by.
+	// Each returns an empty string if it has no suggestion.
 	QString likelyEnd(const QString &start) const;
 	QString likelyName(const QString &start, const QStringList &otherPairs) const;
 	QString likelyKeys(const QString &start, const QString &end) const;
