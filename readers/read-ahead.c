@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/read-ahead.h"
 
-#include <pthread.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -13,12 +12,12 @@ struct channel {
 
 struct ksl_read_ahead {
 	struct ksl_read_ahead_plan plan;
-	bool has_helper;
-	pthread_t helper;
+	struct ksl_helpers helpers;
 
 	/* Guards what follows. */
 	pthread_mutex_t lock;
-	pthread_cond_t changed;
+	pthread_cond_t slot_filled; /* the walk waits for this */
+	pthread_cond_t work_queued; /* the helpers wait for this */
 	bool stopping;
 	struct channel *queue, **queue_end;
 	struct channel channels[];
@@ -55,40 +54,42 @@ static struct channel *dequeue(struct ksl_read_ahead *ahead)
 	return NULL;
 }
 
-/* Fills a slot of `channel` or, with none, waits for the other thread. The lock is held. */
-static void fill_or_wait(struct ksl_read_ahead *ahead, struct channel *channel,
-			 enum ksl_filler filler)
+/* The lock is held, except during the work itself. */
+static void fill(struct ksl_read_ahead *ahead, struct channel *channel, size_t thread)
 {
-	if (!channel) {
-		pthread_cond_wait(&ahead->changed, &ahead->lock);
-		return;
-	}
-
 	size_t slot = channel->filled % ahead->plan.depth;
 
 	channel->busy = true;
 	pthread_mutex_unlock(&ahead->lock);
 
 	bool has_more = ahead->plan.fill(ahead->plan.context, (size_t)(channel - ahead->channels),
-					 slot, filler);
+					 slot, thread);
 
 	pthread_mutex_lock(&ahead->lock);
 	channel->busy = false;
 	channel->ended = !has_more;
 	channel->filled++;
 	enqueue(ahead, channel);
-	pthread_cond_signal(&ahead->changed);
 }
 
-static void *help(void *argument)
+static void help(size_t thread, void *context)
 {
-	struct ksl_read_ahead *ahead = argument;
+	struct ksl_read_ahead *ahead = context;
 
 	pthread_mutex_lock(&ahead->lock);
-	while (!ahead->stopping)
-		fill_or_wait(ahead, dequeue(ahead), KSL_HELPER);
+	while (!ahead->stopping) {
+		struct channel *channel = dequeue(ahead);
+
+		if (!channel) {
+			pthread_cond_wait(&ahead->work_queued, &ahead->lock);
+			continue;
+		}
+		if (ahead->queue) /* there is work for another helper too */
+			pthread_cond_signal(&ahead->work_queued);
+		fill(ahead, channel, thread);
+		pthread_cond_signal(&ahead->slot_filled);
+	}
 	pthread_mutex_unlock(&ahead->lock);
-	return NULL;
 }
 
 size_t ksl_read_ahead_next(struct ksl_read_ahead *ahead, size_t index)
@@ -98,16 +99,24 @@ size_t ksl_read_ahead_next(struct ksl_read_ahead *ahead, size_t index)
 	pthread_mutex_lock(&ahead->lock);
 	channel->returned = channel->taken;
 	enqueue(ahead, channel);
-	while (channel->filled == channel->taken)
-		fill_or_wait(ahead, channel->busy ? dequeue(ahead) : channel, KSL_WALKER);
+	while (channel->filled == channel->taken) {
+		struct channel *next = channel->busy ? dequeue(ahead) : channel;
+
+		if (next) {
+			fill(ahead, next, 0);
+			pthread_cond_signal(&ahead->work_queued);
+		} else {
+			pthread_cond_wait(&ahead->slot_filled, &ahead->lock);
+		}
+	}
 
 	size_t slot = channel->taken++ % ahead->plan.depth;
-	/* Waking the helper costs a syscall, so it gets several slots to fill at a time. */
+	/* Waking a helper costs a syscall, so it gets several slots to fill at a time. */
 	bool runs_low = channel->filled - channel->taken <= ahead->plan.depth / 2;
 
 	pthread_mutex_unlock(&ahead->lock);
 	if (runs_low)
-		pthread_cond_signal(&ahead->changed);
+		pthread_cond_signal(&ahead->work_queued);
 	return slot;
 }
 
@@ -120,13 +129,13 @@ struct ksl_read_ahead *ksl_read_ahead_start(struct ksl_read_ahead_plan plan)
 		return NULL;
 	ahead->plan = plan;
 	ahead->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	ahead->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	ahead->slot_filled = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+	ahead->work_queued = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
 	ahead->queue_end = &ahead->queue;
 	for (size_t i = 0; i < plan.channels; i++)
 		enqueue(ahead, &ahead->channels[i]);
-	/* Without the thread, the walk fills each slot itself. */
-	ahead->has_helper =
-		plan.depth > 1 && pthread_create(&ahead->helper, NULL, help, ahead) == 0;
+	/* Without helpers, the walk fills each slot itself. */
+	ksl_helpers_start(&ahead->helpers, plan.depth > 1 ? plan.channels : 0, help, ahead);
 	return ahead;
 }
 
@@ -134,14 +143,13 @@ void ksl_read_ahead_stop(struct ksl_read_ahead *ahead)
 {
 	if (!ahead)
 		return;
-	if (ahead->has_helper) {
-		pthread_mutex_lock(&ahead->lock);
-		ahead->stopping = true;
-		pthread_cond_signal(&ahead->changed);
-		pthread_mutex_unlock(&ahead->lock);
-		pthread_join(ahead->helper, NULL);
-	}
-	pthread_cond_destroy(&ahead->changed);
+	pthread_mutex_lock(&ahead->lock);
+	ahead->stopping = true;
+	pthread_cond_broadcast(&ahead->work_queued);
+	pthread_mutex_unlock(&ahead->lock);
+	ksl_helpers_join(&ahead->helpers);
+	pthread_cond_destroy(&ahead->slot_filled);
+	pthread_cond_destroy(&ahead->work_queued);
 	pthread_mutex_destroy(&ahead->lock);
 	free(ahead);
 }

@@ -1,23 +1,24 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
 /*
- * Fills each channel's ring of slots, in order. A second thread can do so ahead of the walk, whose
+ * Fills each channel's ring of slots, in order. Helper threads do so ahead of the walk, whose
  * own thread joins in whenever it would have to wait. What a slot holds is up to the caller.
  */
 #ifndef KSL_READ_AHEAD_H
 #define KSL_READ_AHEAD_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "libcore/base/parallel.h"
 
-enum ksl_filler { KSL_WALKER, KSL_HELPER, KSL_FILLERS };
+#include <stdbool.h>
 
 struct ksl_read_ahead_plan {
 	size_t channels;
-	size_t depth; /* slots in a ring. With more than 1, there is a second thread */
-	/* Never runs twice at once for one channel or one filler. False after the channel's last.
+	size_t depth; /* slots in a ring. With 1 there are no helpers */
+	/*
+	 * Never runs twice at once for one channel or one `thread`, which is below KSL_MAX_THREADS.
+	 * False after the channel's last slot.
 	 */
-	bool (*fill)(void *context, size_t channel, size_t slot, enum ksl_filler filler);
+	bool (*fill)(void *context, size_t channel, size_t slot, size_t thread);
 	void *context;
 };
 

@@ -1,33 +1,73 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/parallel.h"
 
-#include <pthread.h>
+#include "libcore/base/array.h"
+
+#include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
-struct chores {
-	atomic_size_t next;
-	size_t count;
-	ksl_chore *chore;
-	void *context;
-};
-
-static void *do_chores(void *argument)
+static size_t usable_cores(void)
 {
-	struct chores *chores = argument;
+	cpu_set_t cores;
 
-	for (size_t index; (index = atomic_fetch_add(&chores->next, 1)) < chores->count;)
-		chores->chore(index, chores->context);
+	/* The call fails if the machine has more cores than the set can hold. */
+	if (sched_getaffinity(0, sizeof(cores), &cores) != 0)
+		return KSL_MAX_THREADS;
+	return (size_t)KSL_MIN(CPU_COUNT(&cores), KSL_MAX_THREADS);
+}
+
+static void *run_helper(void *argument)
+{
+	const struct ksl_helper *helper = argument;
+	const struct ksl_helpers *all = helper->all;
+
+	all->work((size_t)(helper - all->threads) + 1, all->context);
 	return NULL;
 }
 
-void ksl_in_parallel(size_t count, ksl_chore *chore, void *context)
+void ksl_helpers_start(struct ksl_helpers *helpers, size_t wanted, ksl_thread_work *work,
+		       void *context)
 {
-	struct chores chores = {.count = count, .chore = chore, .context = context};
-	pthread_t helper;
-	bool has_helper = count > 1 && pthread_create(&helper, NULL, do_chores, &chores) == 0;
+	size_t spare_cores = wanted ? usable_cores() - 1 : 0;
 
-	do_chores(&chores);
-	if (has_helper)
-		pthread_join(helper, NULL);
+	*helpers = (struct ksl_helpers){.work = work, .context = context};
+	for (; helpers->count < KSL_MIN(wanted, spare_cores); helpers->count++) {
+		struct ksl_helper *helper = &helpers->threads[helpers->count];
+
+		helper->all = helpers;
+		if (pthread_create(&helper->id, NULL, run_helper, helper) != 0)
+			break;
+	}
+}
+
+void ksl_helpers_join(struct ksl_helpers *helpers)
+{
+	while (helpers->count)
+		pthread_join(helpers->threads[--helpers->count].id, NULL);
+}
+
+struct jobs {
+	atomic_size_t next;
+	size_t count;
+	ksl_job *job;
+	void *context;
+};
+
+static void do_jobs(size_t thread, void *context)
+{
+	struct jobs *jobs = context;
+
+	(void)thread;
+	for (size_t index; (index = atomic_fetch_add(&jobs->next, 1)) < jobs->count;)
+		jobs->job(index, jobs->context);
+}
+
+void ksl_in_parallel(size_t count, ksl_job *job, void *context)
+{
+	struct jobs jobs = {.count = count, .job = job, .context = context};
+	struct ksl_helpers helpers;
+
+	ksl_helpers_start(&helpers, count ? count - 1 : 0, do_jobs, &jobs);
+	do_jobs(0, &jobs);
+	ksl_helpers_join(&helpers);
 }

@@ -1,13 +1,39 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
+/* The one place where the library starts threads. No result may depend on how many it gets. */
 #ifndef KSL_PARALLEL_H
 #define KSL_PARALLEL_H
 
+#include <pthread.h>
 #include <stddef.h>
 
-typedef void ksl_chore(size_t index, void *context);
+#define KSL_MAX_THREADS 64 /* that work on one job, the caller's own included */
 
-/* Does each chore from 0 to `count` once, sharing them with a second thread if one can be had. */
-void ksl_in_parallel(size_t count, ksl_chore *chore, void *context);
+/* `thread` numbers the helpers from 1. The caller's own thread is 0. */
+typedef void ksl_thread_work(size_t thread, void *context);
+
+struct ksl_helper {
+	pthread_t id;
+	struct ksl_helpers *all;
+};
+
+/* A zeroed one has no threads. It must not move while it has any. */
+struct ksl_helpers {
+	ksl_thread_work *work;
+	void *context;
+	size_t count;
+	struct ksl_helper threads[KSL_MAX_THREADS - 1];
+};
+
+/* Starts up to `wanted` threads, one for each further core that the process may use. */
+void ksl_helpers_start(struct ksl_helpers *helpers, size_t wanted, ksl_thread_work *work,
+		       void *context);
+/* Waits until each has returned from its work. */
+void ksl_helpers_join(struct ksl_helpers *helpers);
+
+typedef void ksl_job(size_t index, void *context);
+
+/* Does each job from 0 to `count` once, on the caller's thread and on any helpers. */
+void ksl_in_parallel(size_t count, ksl_job *job, void *context);
 
 #endif

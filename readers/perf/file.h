@@ -40,8 +40,8 @@ bool ksl_perf_read_header(struct ksl_perf_file *file, struct ksl_error *error);
 void ksl_perf_read_feature(struct ksl_perf_file *file, uint64_t feature, struct ksl_scan *scan);
 void ksl_perf_read_formats(struct ksl_perf_file *file, struct ksl_scan *scan);
 
-/* survey.c: goes through all records once, to fill in the index and the rest. */
-bool ksl_perf_survey(struct ksl_perf_file *file, struct ksl_error *error);
+/* first-pass.c: goes through all records once, to fill in the index and the rest. */
+bool ksl_perf_index_records(struct ksl_perf_file *file, struct ksl_error *error);
 
 /* coverage.c: finds what the recording left out by its settings. */
 void ksl_perf_check_coverage(struct ksl_perf_file *file);

@@ -16,7 +16,7 @@ struct channel {
 
 struct ksl_perf_loader {
 	const struct ksl_perf_file *file;
-	struct ksl_perf_parser parsers[KSL_FILLERS];
+	struct ksl_perf_parser parsers[KSL_MAX_THREADS];
 	struct ksl_read_ahead *ahead;
 	struct channel channels[];
 };
@@ -67,7 +67,7 @@ static const char *read_piece(const struct ksl_perf_file *file, struct ksl_perf_
 	return problem ? problem : find_samples(parser, piece, load);
 }
 
-static bool fill(void *context, size_t cpu, size_t slot, enum ksl_filler filler)
+static bool fill(void *context, size_t cpu, size_t slot, size_t thread)
 {
 	struct ksl_perf_loader *loader = context;
 	const struct ksl_perf_cpu *known = &loader->file->index.cpus.items[cpu];
@@ -75,7 +75,7 @@ static bool fill(void *context, size_t cpu, size_t slot, enum ksl_filler filler)
 	struct ksl_perf_load *load = &channel->loads[slot];
 
 	if (channel->next_piece < known->pieces.count)
-		load->problem = read_piece(loader->file, &loader->parsers[filler],
+		load->problem = read_piece(loader->file, &loader->parsers[thread],
 					   &known->pieces.items[channel->next_piece++], load);
 	return channel->next_piece < known->pieces.count;
 }
@@ -109,7 +109,7 @@ struct ksl_perf_loader *ksl_perf_loader_new(const struct ksl_perf_file *file)
 	if (!loader)
 		return NULL;
 	loader->file = file;
-	for (size_t i = 0; i < KSL_FILLERS; i++)
+	for (size_t i = 0; i < KSL_MAX_THREADS; i++)
 		loader->parsers[i].attrs = &file->attrs;
 	loader->ahead = ksl_read_ahead_start((struct ksl_read_ahead_plan){
 		.channels = cpus,

@@ -107,7 +107,7 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	file->fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
 	if (file->fd < 0)
 		return KSL_FAIL(error, "%s", strerror(errno));
-	return ksl_perf_read_header(file, error) && ksl_perf_survey(file, error) &&
+	return ksl_perf_read_header(file, error) && ksl_perf_index_records(file, error) &&
 	       settle(file, error);
 }
 

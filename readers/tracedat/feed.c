@@ -24,17 +24,17 @@ struct ksl_feed {
 	size_t channel_count, depth;
 	struct ksl_batch_sizes sizes;
 	uint64_t bytes_taken, bytes_in_all;
-	struct ksl_unpacker unpackers[KSL_FILLERS];
+	struct ksl_unpacker unpackers[KSL_MAX_THREADS];
 	struct ksl_read_ahead *ahead;
 	struct channel channels[];
 };
 
-static bool fill(void *context, size_t index, size_t slot, enum ksl_filler filler)
+static bool fill(void *context, size_t index, size_t slot, size_t thread)
 {
 	struct ksl_feed *feed = context;
 	struct channel *channel = &feed->channels[index];
 
-	ksl_batch_read(&channel->reader, &feed->unpackers[filler], feed->sizes,
+	ksl_batch_read(&channel->reader, &feed->unpackers[thread], feed->sizes,
 		       &channel->batches[slot]);
 	return !channel->batches[slot].is_last;
 }
@@ -76,7 +76,7 @@ static bool start(struct ksl_feed *feed, const struct ksl_dat_file *file)
 	feed->channel_count = file->readable.count;
 	for (size_t i = 0; i < feed->channel_count; i++)
 		feed->channels[i].reader = ksl_batch_reader(file, file->readable.items[i]);
-	for (size_t i = 0; i < KSL_FILLERS; i++)
+	for (size_t i = 0; i < KSL_MAX_THREADS; i++)
 		feed->unpackers[i].method = file->unpacker.method;
 	feed->ahead =
 		ksl_read_ahead_start((struct ksl_read_ahead_plan){.channels = feed->channel_count,
@@ -123,7 +123,7 @@ void ksl_feed_free(struct ksl_feed *feed)
 		for (size_t slot = 0; slot < MAX_DEPTH; slot++)
 			ksl_buffer_release(&feed->channels[i].batches[slot].pages);
 	}
-	for (size_t i = 0; i < KSL_FILLERS; i++)
+	for (size_t i = 0; i < KSL_MAX_THREADS; i++)
 		ksl_unpacker_release(&feed->unpackers[i]);
 	free(feed);
 }

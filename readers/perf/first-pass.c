@@ -3,7 +3,7 @@
 /* The one pass over all records that opening a file takes. */
 #include "readers/perf/file.h"
 #include "readers/perf/names.h"
-#include "readers/perf/scout.h"
+#include "readers/perf/sample.h"
 #include "readers/reader.h"
 
 #include <errno.h>
@@ -12,16 +12,16 @@
 #include <zstd.h>
 
 #define TYPES_PER_WRITER 256 /* far more than perf or simpleperf has defined */
+#define READ_SIZE (256 * 1024)
 #define MAX_EXPANSION 1000
 #define BARE_TRACING_DATA_SIZE 16
 #define DROPPED_BY_FILTER (1 << 15)
 
-struct survey {
+struct pass {
 	struct ksl_perf_file *file;
 	struct ksl_perf_parser parser;
 	struct ksl_perf_names names;
-	struct ksl_perf_scout *scout;
-	bool has_sent_scout, lacks_cpus;
+	bool lacks_cpus;
 	bool ends_with_round; /* if it is whole, as a pipe from perf record does */
 	const char *problem;  /* it ends the pass */
 	int spool_error;
@@ -30,40 +30,49 @@ struct survey {
 	ZSTD_DCtx *zstd;
 	uint64_t unpacked_bytes, spooled_bytes;
 	size_t pending; /* bytes in `unpacked` that make no whole record yet */
-	char window[KSL_PERF_READ_SIZE], unpacked[KSL_PERF_READ_SIZE];
+	char window[READ_SIZE], unpacked[READ_SIZE];
 };
 
 /* Keeps the first problem. */
-static void fail(struct survey *survey, const char *problem)
+static void fail(struct pass *pass, const char *problem)
 {
-	if (!survey->problem)
-		survey->problem = problem;
+	if (!pass->problem)
+		pass->problem = problem;
 }
 
 /* One zstd stream runs through the whole file, so its samples need a place to be read from. */
-static void spool(struct survey *survey, const struct ksl_perf_record *record,
+static void spool(struct pass *pass, const struct ksl_perf_record *record,
 		  struct ksl_perf_piece *piece)
 {
-	struct ksl_perf_file *file = survey->file;
+	struct ksl_perf_file *file = pass->file;
 
 	if (!file->unpacked)
 		file->unpacked = ksl_open_temporary();
 	if (!file->unpacked || fwrite(record->bytes, record->size, 1, file->unpacked) != 1) {
-		survey->spool_error = errno;
-		fail(survey, "they cannot be unpacked");
+		pass->spool_error = errno;
+		fail(pass, "they cannot be unpacked");
 	}
 	piece->unpacked = true;
-	piece->offset = survey->spooled_bytes;
-	survey->spooled_bytes += record->size;
+	piece->offset = pass->spooled_bytes;
+	pass->spooled_bytes += record->size;
 }
 
-static inline __attribute__((always_inline)) void take_sample(struct survey *survey,
-							      const struct ksl_perf_record *record,
-							      uint64_t offset, bool unpacked)
+static struct ksl_perf_piece piece_of(const struct ksl_perf_sample *sample, uint64_t offset,
+				      uint32_t size)
 {
-	struct ksl_perf_file *file = survey->file;
+	return (struct ksl_perf_piece){.offset = offset,
+				       .size = size,
+				       .cpu = (int16_t)sample->cpu,
+				       .first_time = sample->time,
+				       .last_time = sample->time};
+}
+
+static inline __attribute__((always_inline)) void
+take_sample(struct pass *pass, const struct ksl_perf_record *record, uint64_t offset, bool unpacked)
+{
+	struct ksl_perf_file *file = pass->file;
 	struct ksl_perf_sample sample;
-	enum ksl_perf_sample_kind kind = ksl_perf_parse_sample(&survey->parser, record, &sample);
+	enum ksl_perf_sample_kind kind = ksl_perf_parse_sample(&pass->parser, record, &sample);
 
 	if (kind == KSL_PERF_BAD_SAMPLE) {
 		ksl_trace_warn(file->trace, KSL_DAMAGE, "some samples are damaged");
@@ -72,20 +81,15 @@ static inline __attribute__((always_inline)) void take_sample(struct survey *sur
 		ksl_perf_index_lose(&file->index, KSL_NO_CPU, KSL_LOST_UNCOUNTED);
 	}
 	if (kind == KSL_PERF_OVERLONG_SAMPLE)
-		fail(survey, "the size of a sample is damaged");
+		fail(pass, "the size of a sample is damaged");
 	if (kind != KSL_PERF_TRACEPOINT)
 		return;
 
-	struct ksl_perf_piece piece = ksl_perf_piece_of(&sample, offset, record->size);
+	struct ksl_perf_piece piece = piece_of(&sample, offset, record->size);
 
-	survey->lacks_cpus |= !sample.has_cpu;
-	if (unpacked) {
-		spool(survey, record, &piece);
-	} else if (!survey->has_sent_scout) {
-		survey->scout =
-			ksl_perf_scout_start(&file->attrs, file->fd, offset, file->data_end);
-		survey->has_sent_scout = true;
-	}
+	pass->lacks_cpus |= !sample.has_cpu;
+	if (unpacked)
+		spool(pass, record, &piece);
 	ksl_perf_index_add(&file->index, &piece);
 }
 
@@ -130,15 +134,13 @@ static void take_throttle(struct ksl_perf_file *file, const struct ksl_perf_reco
 		ksl_perf_index_unthrottle(&file->index, origin.cpu, time);
 }
 
-static void change_attrs(struct survey *survey, uint32_t type, struct ksl_scan *body)
+static void change_attrs(struct pass *pass, uint32_t type, struct ksl_scan *body)
 {
-	struct ksl_perf_attrs *attrs = &survey->file->attrs;
+	struct ksl_perf_attrs *attrs = &pass->file->attrs;
 
-	ksl_perf_scout_free(survey->scout);
-	survey->scout = NULL;
-	survey->parser = (struct ksl_perf_parser){.attrs = attrs};
+	pass->parser = (struct ksl_perf_parser){.attrs = attrs};
 	if (type == KSL_PERF_ID_INDEX) {
-		attrs->cpus = survey->file->present_cpus;
+		attrs->cpus = pass->file->present_cpus;
 		ksl_perf_read_id_cpus(attrs, body);
 	} else if (type == KSL_PERF_THREAD_MAP) {
 		ksl_perf_read_thread_map(attrs, body);
@@ -151,19 +153,19 @@ static void change_attrs(struct survey *survey, uint32_t type, struct ksl_scan *
 		ksl_perf_read_attr(attrs, body, ksl_scan_number(&ahead, 4));
 		ksl_perf_read_ids(attrs, body);
 	}
-	fail(survey, body->problem);
+	fail(pass, body->problem);
 }
 
 /* Any record that holds no others, is no sample, and has nothing after it. */
-static void take_plain(struct survey *survey, const struct ksl_perf_record *record)
+static void take_plain(struct pass *pass, const struct ksl_perf_record *record)
 {
-	struct ksl_perf_file *file = survey->file;
+	struct ksl_perf_file *file = pass->file;
 	struct ksl_scan body = ksl_scan_memory(ksl_perf_body(record), file->swap);
 
 	switch (record->type) {
 	case KSL_PERF_COMM:
 	case KSL_PERF_FORK:
-		ksl_perf_names_add(&survey->names, &file->attrs, record);
+		ksl_perf_names_add(&pass->names, &file->attrs, record);
 		break;
 	case KSL_PERF_LOST:
 	case KSL_PERF_LOST_SAMPLES:
@@ -174,11 +176,11 @@ static void take_plain(struct survey *survey, const struct ksl_perf_record *reco
 		take_throttle(file, record, &body);
 		break;
 	case KSL_PERF_FINISHED_INIT:
-		survey->ends_with_round = file->is_pipe;
+		pass->ends_with_round = file->is_pipe;
 		break;
 	case KSL_PERF_BUILD_ID: /* perf inject adds these, and holds samples back past their round
 				 */
-		survey->ends_with_round = false;
+		pass->ends_with_round = false;
 		break;
 	case KSL_PERF_FINISHED_ROUND:
 		ksl_perf_index_end_round(&file->index);
@@ -187,7 +189,7 @@ static void take_plain(struct survey *survey, const struct ksl_perf_record *reco
 	case KSL_PERF_ID_INDEX:
 	case KSL_PERF_THREAD_MAP:
 	case KSL_SIMPLEPERF_EVENT_IDS:
-		change_attrs(survey, record->type, &body);
+		change_attrs(pass, record->type, &body);
 		break;
 	case KSL_PERF_AUXTRACE_INFO:
 	case KSL_PERF_AUX:
@@ -210,39 +212,39 @@ static void take_plain(struct survey *survey, const struct ksl_perf_record *reco
 	default:
 		if (!record->type ||
 		    (record->type & ~(uint32_t)KSL_SIMPLEPERF_FIRST) >= TYPES_PER_WRITER)
-			fail(survey, "a record is damaged");
+			fail(pass, "a record is damaged");
 	}
 }
 
-static void take_split(struct survey *survey, const struct ksl_perf_record *record)
+static void take_split(struct pass *pass, const struct ksl_perf_record *record)
 {
-	struct ksl_buffer *split = &survey->split;
+	struct ksl_buffer *split = &pass->split;
 	struct ksl_text part = ksl_perf_body(record);
 
 	ksl_buffer_add(split, part.bytes, part.length);
 	if (split->failed || split->count > KSL_MAX_BLOCK) {
-		fail(survey, "a record is too large");
+		fail(pass, "a record is too large");
 	} else if (record->type == KSL_SIMPLEPERF_SPLIT_END &&
 		   split->count >= KSL_PERF_HEADER_SIZE) {
-		struct ksl_perf_record whole = ksl_perf_record_at(split->items, survey->file->swap);
+		struct ksl_perf_record whole = ksl_perf_record_at(split->items, pass->file->swap);
 
 		whole.size = (uint32_t)split->count;
-		take_plain(survey, &whole);
+		take_plain(pass, &whole);
 		split->count = 0;
 	}
 }
 
 /* A record whose size leaves out the data that follows it. Returns the size of that. */
-static uint64_t take_with_payload(struct survey *survey, const struct ksl_perf_record *record,
+static uint64_t take_with_payload(struct pass *pass, const struct ksl_perf_record *record,
 				  uint64_t start)
 {
-	struct ksl_perf_file *file = survey->file;
+	struct ksl_perf_file *file = pass->file;
 	struct ksl_scan body = ksl_scan_memory(ksl_perf_body(record), file->swap);
 	uint64_t claimed = ksl_scan_number(&body, record->type == KSL_PERF_AUXTRACE ? 8 : 4);
 	uint64_t size = KSL_MIN(claimed, file->data_end - start);
 
 	if (size < claimed)
-		fail(survey, "the file is cut short");
+		fail(pass, "the file is cut short");
 	if (record->type == KSL_PERF_TRACING_DATA) {
 		struct ksl_scan scan = ksl_scan_file(file->fd, start, start + size, file->swap);
 
@@ -255,152 +257,177 @@ static uint64_t take_with_payload(struct survey *survey, const struct ksl_perf_r
 }
 
 /* False if `bytes` hold no whole record, or the pass is to end. */
-static inline bool next_record(struct survey *survey, const char *bytes, size_t length,
+static inline bool next_record(struct pass *pass, const char *bytes, size_t length,
 			       struct ksl_perf_record *record)
 {
-	if (length < KSL_PERF_HEADER_SIZE || survey->problem)
+	if (length < KSL_PERF_HEADER_SIZE || pass->problem)
 		return false;
-	*record = ksl_perf_record_at(bytes, survey->file->swap);
+	*record = ksl_perf_record_at(bytes, pass->file->swap);
 	if (record->size >= KSL_PERF_HEADER_SIZE)
 		return record->size <= length;
-	fail(survey, "a record is damaged");
+	fail(pass, "a record is damaged");
 	return false;
 }
 
-static void take_other(struct survey *survey, const struct ksl_perf_record *record)
+static void take_other(struct pass *pass, const struct ksl_perf_record *record)
 {
 	if (record->type == KSL_SIMPLEPERF_SPLIT || record->type == KSL_SIMPLEPERF_SPLIT_END)
-		take_split(survey, record);
+		take_split(pass, record);
 	else
-		take_plain(survey, record);
+		take_plain(pass, record);
 }
 
-static void take_unpacked(struct survey *survey, size_t length)
+static void take_unpacked(struct pass *pass, size_t length)
 {
 	struct ksl_perf_record record;
 	size_t at = 0;
 
-	for (; next_record(survey, survey->unpacked + at, length - at, &record);
-	     at += record.size) {
+	for (; next_record(pass, pass->unpacked + at, length - at, &record); at += record.size) {
 		if (record.type == KSL_PERF_SAMPLE)
-			take_sample(survey, &record, 0, true);
+			take_sample(pass, &record, 0, true);
 		else
-			take_other(survey, &record);
+			take_other(pass, &record);
 	}
-	survey->pending = length - at;
-	memmove(survey->unpacked, survey->unpacked + at, survey->pending);
+	pass->pending = length - at;
+	memmove(pass->unpacked, pass->unpacked + at, pass->pending);
 }
 
-static void take_compressed(struct survey *survey, const struct ksl_perf_record *record)
+static void take_compressed(struct pass *pass, const struct ksl_perf_record *record)
 {
-	struct ksl_scan body = ksl_scan_memory(ksl_perf_body(record), survey->file->swap);
+	struct ksl_scan body = ksl_scan_memory(ksl_perf_body(record), pass->file->swap);
 	struct ksl_text packed =
 		record->type == KSL_PERF_COMPRESSED2 ? ksl_scan_block(&body, 8) : body.ready;
 	ZSTD_inBuffer in = {packed.bytes, packed.length, 0};
 
-	if (!survey->zstd)
-		survey->zstd = ZSTD_createDCtx();
-	if (!survey->zstd)
-		fail(survey, "out of memory");
-	for (bool more = true; more && !survey->problem;) {
-		ZSTD_outBuffer out = {survey->unpacked, sizeof(survey->unpacked), survey->pending};
+	if (!pass->zstd)
+		pass->zstd = ZSTD_createDCtx();
+	if (!pass->zstd)
+		fail(pass, "out of memory");
+	for (bool more = true; more && !pass->problem;) {
+		ZSTD_outBuffer out = {pass->unpacked, sizeof(pass->unpacked), pass->pending};
 
-		if (body.problem || ZSTD_isError(ZSTD_decompressStream(survey->zstd, &out, &in)))
-			fail(survey, "a compressed block is damaged");
-		survey->unpacked_bytes += out.pos - survey->pending;
-		if (survey->unpacked_bytes / MAX_EXPANSION > survey->file->size)
-			fail(survey, "they unpack to over 1,000 times the file's size");
+		if (body.problem || ZSTD_isError(ZSTD_decompressStream(pass->zstd, &out, &in)))
+			fail(pass, "a compressed block is damaged");
+		pass->unpacked_bytes += out.pos - pass->pending;
+		if (pass->unpacked_bytes / MAX_EXPANSION > pass->file->size)
+			fail(pass, "they unpack to over 1,000 times the file's size");
 		more = in.pos < in.size || out.pos == out.size;
-		take_unpacked(survey, out.pos);
+		take_unpacked(pass, out.pos);
 	}
 }
 
-/* Takes the whole records in the window, up to `stop`. Returns the offset of the next one. */
-static uint64_t take_window(struct survey *survey, uint64_t start, size_t length, uint64_t stop)
+/*
+ * Most of a file is samples of one CPU in a row. This adds such a run to the index at once, and
+ * returns its size, which is 0 if `bytes` begin with anything else.
+ */
+static size_t take_run(struct pass *pass, const char *bytes, size_t length, uint64_t offset)
+{
+	struct ksl_perf_piece run = {0};
+
+	while (length - run.size >= KSL_PERF_HEADER_SIZE) {
+		struct ksl_perf_record record =
+			ksl_perf_record_at(bytes + run.size, pass->file->swap);
+		struct ksl_perf_sample sample;
+
+		if (record.type != KSL_PERF_SAMPLE || record.size > length - run.size ||
+		    ksl_perf_parse_sample(&pass->parser, &record, &sample) != KSL_PERF_TRACEPOINT ||
+		    !sample.has_cpu)
+			break;
+
+		struct ksl_perf_piece next = piece_of(&sample, offset + run.size, record.size);
+
+		if (!run.size)
+			run = next;
+		else if (!ksl_perf_extend(&run, &next, 0))
+			break;
+	}
+	if (run.size)
+		ksl_perf_index_add(&pass->file->index, &run);
+	return run.size;
+}
+
+/* Takes the whole records in the window. Returns the offset of the next one. */
+static uint64_t take_window(struct pass *pass, uint64_t start, size_t length)
 {
 	struct ksl_perf_record record;
 	uint64_t at = 0;
 
-	while (at < KSL_MIN(length, stop - start) &&
-	       next_record(survey, survey->window + at, (size_t)(length - at), &record)) {
+	while (at < length &&
+	       next_record(pass, pass->window + at, (size_t)(length - at), &record)) {
+		size_t run = take_run(pass, pass->window + at, (size_t)(length - at), start + at);
+
+		if (run) {
+			at += run;
+			continue;
+		}
 		if (record.type == KSL_PERF_SAMPLE)
-			take_sample(survey, &record, start + at, false);
+			take_sample(pass, &record, start + at, false);
 		else if (record.type == KSL_PERF_COMPRESSED || record.type == KSL_PERF_COMPRESSED2)
-			take_compressed(survey, &record);
+			take_compressed(pass, &record);
 		else if (record.type == KSL_PERF_AUXTRACE ||
 			 (record.type == KSL_PERF_TRACING_DATA &&
 			  record.size <= BARE_TRACING_DATA_SIZE))
-			at += take_with_payload(survey, &record, start + at + record.size);
+			at += take_with_payload(pass, &record, start + at + record.size);
 		else
-			take_other(survey, &record);
+			take_other(pass, &record);
 		at += record.size;
 	}
 	return start + at;
 }
 
-/* Returns the offset after what it took: a run that the scout found, or else some records. */
-static uint64_t step(struct survey *survey, uint64_t offset)
+/* Reads a window of the file. Returns the offset after the records that it took. */
+static uint64_t step(struct pass *pass, uint64_t offset)
 {
-	struct ksl_perf_file *file = survey->file;
-	const struct ksl_perf_piece *run = ksl_perf_scout_next(survey->scout, offset);
+	struct ksl_perf_file *file = pass->file;
+	size_t length = (size_t)KSL_MIN(sizeof(pass->window), file->data_end - offset);
 
-	if (run && run->offset == offset) {
-		ksl_perf_index_add(&file->index, run);
-		return offset + run->size;
-	}
+	fail(pass, ksl_read_at(file->fd, pass->window, length, offset));
 
-	uint64_t stop = run ? run->offset : file->data_end;
-	uint64_t wanted = KSL_MIN(stop - offset + UINT16_MAX, sizeof(survey->window));
-	size_t length = (size_t)KSL_MIN(wanted, file->data_end - offset);
-
-	fail(survey, ksl_read_at(file->fd, survey->window, length, offset));
-
-	uint64_t next = take_window(survey, offset, length, stop);
+	uint64_t next = take_window(pass, offset, length);
 
 	if (next == offset)
-		fail(survey, "the last record is cut short");
+		fail(pass, "the last record is cut short");
 	return next;
 }
 
-static bool conclude(struct survey *survey, struct ksl_error *error)
+static bool conclude(struct pass *pass, struct ksl_error *error)
 {
-	struct ksl_perf_file *file = survey->file;
+	struct ksl_perf_file *file = pass->file;
 
-	if (survey->lacks_cpus)
+	if (pass->lacks_cpus)
 		ksl_trace_warn(file->trace, KSL_NOTICE,
 			       "samples that name no CPU are shown on CPU 0; "
 			       "record with --sample-cpu");
-	if (survey->pending)
-		fail(survey, "the last record is cut short");
-	if (survey->ends_with_round && file->index.is_in_round)
-		fail(survey, "the file is cut short");
+	if (pass->pending)
+		fail(pass, "the last record is cut short");
+	if (pass->ends_with_round && file->index.is_in_round)
+		fail(pass, "the file is cut short");
 	if (!file->data_problem)
-		file->data_problem = survey->problem;
-	if (!survey->spool_error && file->unpacked && fflush(file->unpacked) != 0)
-		survey->spool_error = errno;
-	if (survey->spool_error)
+		file->data_problem = pass->problem;
+	if (!pass->spool_error && file->unpacked && fflush(file->unpacked) != 0)
+		pass->spool_error = errno;
+	if (pass->spool_error)
 		return KSL_FAIL(error, "cannot unpack it to a temporary file (see TMPDIR): %s",
-				strerror(survey->spool_error));
-	return ksl_perf_names_apply(&survey->names, file->trace) || ksl_no_memory(error);
+				strerror(pass->spool_error));
+	return ksl_perf_names_apply(&pass->names, file->trace) || ksl_no_memory(error);
 }
 
-bool ksl_perf_survey(struct ksl_perf_file *file, struct ksl_error *error)
+bool ksl_perf_index_records(struct ksl_perf_file *file, struct ksl_error *error)
 {
-	struct survey *survey = calloc(1, sizeof(*survey));
+	struct pass *pass = calloc(1, sizeof(*pass));
 
-	if (!survey)
+	if (!pass)
 		return ksl_no_memory(error);
-	survey->file = file;
-	survey->parser.attrs = &file->attrs;
-	for (uint64_t offset = file->data_start; offset < file->data_end && !survey->problem;)
-		offset = step(survey, offset);
+	pass->file = file;
+	pass->parser.attrs = &file->attrs;
+	for (uint64_t offset = file->data_start; offset < file->data_end && !pass->problem;)
+		offset = step(pass, offset);
 
-	bool done = conclude(survey, error);
+	bool done = conclude(pass, error);
 
-	ksl_perf_scout_free(survey->scout);
-	ksl_perf_names_release(&survey->names);
-	ksl_buffer_release(&survey->split);
-	ZSTD_freeDCtx(survey->zstd);
-	free(survey);
+	ksl_perf_names_release(&pass->names);
+	ksl_buffer_release(&pass->split);
+	ZSTD_freeDCtx(pass->zstd);
+	free(pass);
 	return done;
 }
