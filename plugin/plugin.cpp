@@ -81,9 +81,9 @@ void ksl_on_load_begin(kshark_data_stream *stream)
 	library.loadBegins(stream->stream_id);
 }
 
-void ksl_on_load_end(kshark_data_stream *stream, ksl_tally tally)
+void ksl_on_load_end(kshark_data_stream *stream, ksl_event_span span)
 {
-	library.loadEnded(stream->stream_id, tally);
+	library.loadEnded(stream->stream_id, span);
 	notifyGui();
 }
 

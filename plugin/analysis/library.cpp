@@ -53,11 +53,11 @@ void Library::loadBegins(int id)
 		file->loadBegins(id);
 }
 
-void Library::loadEnded(int id, ksl_tally tally)
+void Library::loadEnded(int id, ksl_event_span span)
 {
 	const std::lock_guard lock(mutex_);
 	if (LoadedFile *file = fileOf(id))
-		file->loadEnded(id, tally);
+		file->loadEnded(id, span);
 }
 
 void Library::adoptAppendedStreams()

@@ -30,7 +30,7 @@ public:
 	void refuse(const QString &why);
 	void close(int id);
 	void loadBegins(int id);
-	void loadEnded(int id, ksl_tally tally);
+	void loadEnded(int id, ksl_event_span span);
 
 	// These two need KernelShark to be idle.
 	void adoptAppendedStreams();

@@ -10,12 +10,12 @@ namespace {
 
 constexpr size_t rowsPerSlice = 250000;
 
-bool operator==(ksl_tally a, ksl_tally b)
+bool operator==(ksl_event_span a, ksl_event_span b)
 {
 	return a.events == b.events && (!a.events || (a.start == b.start && a.end == b.end));
 }
 
-ksl_tally tallyOf(const ksl_analysis *analysis)
+ksl_event_span spanOf(const ksl_analysis *analysis)
 {
 	const ksl_summary *summary = ksl_analysis_summary(analysis);
 	return {summary->events, summary->start, summary->end};
@@ -23,7 +23,7 @@ ksl_tally tallyOf(const ksl_analysis *analysis)
 
 // The file still holds the loaded recording if one of its events has the exact time of the first or
 // last loaded event.
-TracePtr openIfSameRecording(const QByteArray &path, ksl_tally loaded, ksl_error *error)
+TracePtr openIfSameRecording(const QByteArray &path, ksl_event_span loaded, ksl_error *error)
 {
 	const TracePtr trace = own(ksl_trace_open(path.constData(), error));
 	ksl_cursor *cursor = trace ? ksl_cursor_open(trace.get(), error) : nullptr;
@@ -121,12 +121,12 @@ void LoadedFile::removeStream(int id)
 void LoadedFile::loadBegins(int id)
 {
 	releaseStreams();
-	streams_.at(id).tally.reset();
+	streams_.at(id).span.reset();
 }
 
-void LoadedFile::loadEnded(int id, ksl_tally tally)
+void LoadedFile::loadEnded(int id, ksl_event_span span)
 {
-	streams_.at(id).tally = tally;
+	streams_.at(id).span = span;
 }
 
 std::vector<int> LoadedFile::streamIds() const
@@ -140,18 +140,18 @@ std::vector<int> LoadedFile::streamIds() const
 
 std::optional<double> LoadedFile::progress() const
 {
-	if (stage_ == Stage::Done && tally())
+	if (stage_ == Stage::Done && span())
 		return std::nullopt;
 	return job_ ? job_->progress() : 0;
 }
 
-std::optional<ksl_tally> LoadedFile::tally() const
+std::optional<ksl_event_span> LoadedFile::span() const
 {
-	ksl_tally sum{};
+	ksl_event_span sum{};
 	for (const auto &[id, stream] : streams_) {
-		if (!stream.tally)
+		if (!stream.span)
 			return std::nullopt;
-		ksl_tally_add(&sum, *stream.tally);
+		ksl_event_span_add(&sum, *stream.span);
 	}
 	return sum;
 }
@@ -176,15 +176,15 @@ void LoadedFile::tallyRows(Rows rows)
 {
 	const Rows slice = nextSlice(rows);
 	for (const auto &[id, stream] : streams_) {
-		ksl_tally &counted = scan_.tallies[id];
+		ksl_event_span &counted = scan_.spans[id];
 		for (size_t row = 0; row < slice.count; row++)
 			if (slice.entries[row]->stream_id == id)
-				ksl_tally_entry(&counted, stream.host, slice.entries[row]);
+				ksl_event_span_add_entry(&counted, stream.host, slice.entries[row]);
 	}
 	if (scan_.next < rows.count)
 		return;
 	for (auto &[id, stream] : streams_)
-		stream.tally = scan_.tallies[id];
+		stream.span = scan_.spans[id];
 	scan_ = {};
 }
 
@@ -223,7 +223,7 @@ bool LoadedFile::hasEveryStream() const
 }
 
 // KernelShark's reader may miss events, or show some that cannot be measured, and does not say so.
-bool LoadedFile::confirmFile(const AnalysisJob::Result &result, ksl_tally loaded)
+bool LoadedFile::confirmFile(const AnalysisJob::Result &result, ksl_event_span loaded)
 {
 	const ksl_summary *summary =
 		result.analysis ? ksl_analysis_summary(result.analysis.get()) : nullptr;
@@ -239,10 +239,10 @@ bool LoadedFile::confirmFile(const AnalysisJob::Result &result, ksl_tally loaded
 	return true;
 }
 
-void LoadedFile::takeResult(const AnalysisJob::Result &result, ksl_tally loaded)
+void LoadedFile::takeResult(const AnalysisJob::Result &result, ksl_event_span loaded)
 {
 	const bool differs = stage_ == Stage::Reading &&
-			     !(result.analysis && tallyOf(result.analysis.get()) == loaded);
+			     !(result.analysis && spanOf(result.analysis.get()) == loaded);
 
 	if (differs) {
 		header_ = result.trace;
@@ -264,7 +264,7 @@ void LoadedFile::takeResult(const AnalysisJob::Result &result, ksl_tally loaded)
 
 void LoadedFile::advance(Rows rows)
 {
-	const std::optional<ksl_tally> loaded = tally();
+	const std::optional<ksl_event_span> loaded = span();
 
 	cancelled_.remove_if([](const auto &job) { return job->result() != nullptr; });
 	if (!loaded) {

@@ -20,7 +20,7 @@ public:
 	void addStream(kshark_data_stream *stream);
 	void removeStream(int id);
 	void loadBegins(int id);
-	void loadEnded(int id, ksl_tally tally);
+	void loadEnded(int id, ksl_event_span span);
 
 	// Does a few milliseconds of the work that needs KernelShark's rows.
 	void advance(Rows rows);
@@ -42,26 +42,26 @@ private:
 
 	struct Stream {
 		kshark_data_stream *host;
-		std::optional<ksl_tally> tally;
+		std::optional<ksl_event_span> span;
 	};
 
 	// A pass over the rows, in slices. It holds only while the rows and their order do.
 	struct Scan {
 		size_t next = 0, count = 0;
 		std::map<int, int64_t> offsets;
-		std::map<int, ksl_tally> tallies;
+		std::map<int, ksl_event_span> spans;
 		TracePtr copy;
 	};
 
 	void dropJob();
 	void releaseStreams();
-	std::optional<ksl_tally> tally() const;
+	std::optional<ksl_event_span> span() const;
 	Rows nextSlice(Rows rows);
 	void tallyRows(Rows rows);
 	void copyRows(Rows rows);
 	bool hasEveryStream() const;
-	bool confirmFile(const AnalysisJob::Result &result, ksl_tally loaded);
-	void takeResult(const AnalysisJob::Result &result, ksl_tally loaded);
+	bool confirmFile(const AnalysisJob::Result &result, ksl_event_span loaded);
+	void takeResult(const AnalysisJob::Result &result, ksl_event_span loaded);
 	void finish(const QString &problem);
 
 	QByteArray path_;
@@ -71,7 +71,7 @@ private:
 	Scan scan_;
 	TracePtr header_;
 	RecordingPtr recording_;
-	ksl_tally recorded_{}; // what was loaded when recording_ was taken
+	ksl_event_span recorded_{}; // what was loaded when recording_ was taken
 	QStringList recordedPairs_;
 	QString problem_;
 	std::unique_ptr<AnalysisJob> job_;

@@ -26,15 +26,16 @@ bool ksl_entry_number(struct kshark_data_stream *stream, const struct kshark_ent
 struct ksl_flags ksl_entry_flags(struct kshark_data_stream *stream,
 				 const struct kshark_entry *entry);
 
-/* Enough to tell whether an analysis saw the loaded events. Times are the trace's own. */
-struct ksl_tally {
+/* How many events there are, and when: enough to tell whether an analysis saw the loaded events.
+ * Times are the trace's own. */
+struct ksl_event_span {
 	uint64_t events;
 	int64_t start, end;
 };
 
-void ksl_tally_add(struct ksl_tally *tally, struct ksl_tally more);
-void ksl_tally_entry(struct ksl_tally *tally, const struct kshark_data_stream *stream,
-		     const struct kshark_entry *entry);
+void ksl_event_span_add(struct ksl_event_span *span, struct ksl_event_span more);
+void ksl_event_span_add_entry(struct ksl_event_span *span, const struct kshark_data_stream *stream,
+			      const struct kshark_entry *entry);
 
 /*
  * A trace of the entries of one file. It keeps copies, because KernelShark frees its own without
@@ -42,8 +43,8 @@ void ksl_tally_entry(struct ksl_tally *tally, const struct kshark_data_stream *s
  * stream may be loaded or closed. The other calls belong on the thread that owns the streams.
  *
  * `header` is the same file as our reader opened it, or NULL. It tells what libkshark does not: the
- * clock, the kernel, its task states and where its code begins. It must outlive any analysis that
- * is under way.
+ * clock, the kernel, its task states, its names for values and where its code begins. It must
+ * outlive any analysis that is under way.
  */
 struct ksl_trace *ksl_entries_new(const char *path, struct ksl_trace *header);
 /* Each stream becomes a buffer. */

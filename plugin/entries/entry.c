@@ -78,20 +78,20 @@ struct ksl_flags ksl_entry_flags(struct kshark_data_stream *stream,
 	return flags;
 }
 
-void ksl_tally_add(struct ksl_tally *tally, struct ksl_tally more)
+void ksl_event_span_add(struct ksl_event_span *span, struct ksl_event_span more)
 {
 	if (!more.events)
 		return;
-	tally->start = tally->events ? KSL_MIN(tally->start, more.start) : more.start;
-	tally->end = tally->events ? KSL_MAX(tally->end, more.end) : more.end;
-	tally->events += more.events;
+	span->start = span->events ? KSL_MIN(span->start, more.start) : more.start;
+	span->end = span->events ? KSL_MAX(span->end, more.end) : more.end;
+	span->events += more.events;
 }
 
-void ksl_tally_entry(struct ksl_tally *tally, const struct kshark_data_stream *stream,
-		     const struct kshark_entry *entry)
+void ksl_event_span_add_entry(struct ksl_event_span *span, const struct kshark_data_stream *stream,
+			      const struct kshark_entry *entry)
 {
 	int64_t time = entry->ts - ksl_stream_offset(stream);
 
 	if (entry->event_id >= 0)
-		ksl_tally_add(tally, (struct ksl_tally){1, time, time});
+		ksl_event_span_add(span, (struct ksl_event_span){1, time, time});
 }

@@ -30,7 +30,7 @@ static void restart_sched_events(struct kshark_data_stream *stream)
 static ssize_t load_entries(struct kshark_data_stream *stream, struct kshark_context *context,
 			    struct kshark_entry ***rows)
 {
-	struct ksl_tally tally = {0};
+	struct ksl_event_span span = {0};
 	bool is_reload = stream->tasks->count > 0;
 
 	if (is_reload)
@@ -39,10 +39,10 @@ static ssize_t load_entries(struct kshark_data_stream *stream, struct kshark_con
 	ssize_t count = wrapped[stream->stream_id].load_entries(stream, context, rows);
 
 	for (ssize_t row = 0; row < count; row++)
-		ksl_tally_entry(&tally, stream, (*rows)[row]);
+		ksl_event_span_add_entry(&span, stream, (*rows)[row]);
 	if (count > 0)
 		ksl_ranks_load(stream->stream_id, *rows, (size_t)count);
-	ksl_on_load_end(stream, tally);
+	ksl_on_load_end(stream, span);
 	return count;
 }
 

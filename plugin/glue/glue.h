@@ -24,7 +24,7 @@ void ksl_on_refusal(const char *why);
 void ksl_on_stream_open(struct kshark_data_stream *stream);
 void ksl_on_stream_close(struct kshark_data_stream *stream);
 void ksl_on_load_begin(struct kshark_data_stream *stream);
-void ksl_on_load_end(struct kshark_data_stream *stream, struct ksl_tally tally);
+void ksl_on_load_end(struct kshark_data_stream *stream, struct ksl_event_span span);
 /* Takes the entry's Info text, which may be NULL, and returns the one to show. Both are malloc'd.
  */
 char *ksl_on_info(struct kshark_data_stream *stream, const struct kshark_entry *entry, char *info);

@@ -17,7 +17,7 @@ struct placed_entry {
 
 struct cpu {
 	struct kshark_entry *last;
-	/* Of the last switch, until an event of another task than `left` comes. */
+	/* The last switch, while only events of the task that left have followed it. */
 	bool switched;
 	int left, entered;
 };
@@ -40,11 +40,12 @@ static void draw_as(struct kshark_entry *entry, int pid)
 }
 
 /*
- * As KernelShark's sched_events plugin has it: a switch belongs to the task that it starts. So does
- * the last of any events that the old task still emits after it, such as a stack trace.
+ * The graphs colour a CPU by the pid of its latest entry, so a switch is drawn as the task that it
+ * starts, as KernelShark's sched_events plugin does. If the old task still emits events after the
+ * switch, such as a stack trace, the last of those is drawn as the new task too.
  */
-static void follow_tasks(struct load *load, struct kshark_entry *entry,
-			 const struct ksl_stored *stored)
+static void draw_switches(struct load *load, struct kshark_entry *entry,
+			  const struct ksl_stored *stored)
 {
 	const struct ksl_field *next_pid = load->store->types.items[stored->id].next_pid;
 	struct cpu *cpu = &load->cpus[entry->cpu];
@@ -83,7 +84,7 @@ static bool add_entry(struct load *load, struct ksl_stored *stored, int16_t id, 
 	if (entry->pid < 0)
 		draw_as(entry, 0);
 	if (id != KS_EVENT_OVERFLOW)
-		follow_tasks(load, entry, stored);
+		draw_switches(load, entry, stored);
 	kshark_postprocess_entry(load->stream, &stored->event, entry);
 	kshark_apply_filters(load->context, load->stream, entry);
 
@@ -101,7 +102,7 @@ static bool add_loss(struct load *load, int cpu, int64_t time, int64_t lost)
 	return add_entry(load, &nobody, KS_EVENT_OVERFLOW, lost);
 }
 
-/* Those that begin before `limit`, no earlier than `earliest`. */
+/* Adds the gaps that no event ends and that begin before `limit`, at `earliest` or later. */
 static bool add_last_gaps(struct load *load, int64_t earliest, int64_t limit)
 {
 	for (; load->gaps_done < load->store->last_gaps.count; load->gaps_done++) {

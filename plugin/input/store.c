@@ -22,7 +22,7 @@ struct comm {
 	const struct ksl_field *field;
 };
 
-struct reading {
+struct loader {
 	struct ksl_store *store;
 	KSL_ARRAY(int) ids_plus_one;   /* by the type's index */
 	KSL_ARRAY(int64_t) last_times; /* by CPU */
@@ -69,17 +69,16 @@ static bool note_comm(struct ksl_store *store, const struct ksl_event *event,
 	return comm != NULL;
 }
 
-static bool add_event(struct reading *reading, const struct ksl_event *event,
-		      struct ksl_error *error)
+static bool add_event(struct loader *loader, const struct ksl_event *event, struct ksl_error *error)
 {
-	struct ksl_store *store = reading->store;
+	struct ksl_store *store = loader->store;
 
-	if (!KSL_COVER(reading->ids_plus_one, event->type->index) ||
-	    !KSL_COVER(reading->last_times, event->cpu))
+	if (!KSL_COVER(loader->ids_plus_one, event->type->index) ||
+	    !KSL_COVER(loader->last_times, event->cpu))
 		return ksl_no_memory(error);
-	reading->last_times.items[event->cpu] = event->time;
+	loader->last_times.items[event->cpu] = event->time;
 
-	int *id_plus_one = &reading->ids_plus_one.items[event->type->index];
+	int *id_plus_one = &loader->ids_plus_one.items[event->type->index];
 
 	if (!*id_plus_one) {
 		if (!add_type(store, event->type, error))
@@ -117,23 +116,23 @@ static int by_start(const void *left, const void *right)
 	return KSL_COMPARE(a->start, b->start);
 }
 
-static bool keep_last_gaps(struct reading *reading, const struct ksl_cursor *cursor)
+static bool keep_last_gaps(struct loader *loader, const struct ksl_cursor *cursor)
 {
-	struct ksl_store *store = reading->store;
+	struct ksl_store *store = loader->store;
 
 	for (size_t i = 0; i < cursor->gaps.count; i++) {
 		struct ksl_gap gap = cursor->gaps.items[i];
 
 		if (gap.cpu < 0)
 			continue;
-		if (!KSL_COVER(reading->last_times, gap.cpu))
+		if (!KSL_COVER(loader->last_times, gap.cpu))
 			return false;
-		if (reading->last_times.items[gap.cpu] >= gap.end)
+		if (loader->last_times.items[gap.cpu] >= gap.end)
 			continue;
 		if (!KSL_PUSH(store->last_gaps, gap))
 			return false;
 		/* One for each CPU: without timestamps, every gap seems to be the last. */
-		reading->last_times.items[gap.cpu] = INT64_MAX;
+		loader->last_times.items[gap.cpu] = INT64_MAX;
 		store->cpus = KSL_MAX(store->cpus, gap.cpu + 1);
 	}
 	ksl_sort(store->last_gaps.items, store->last_gaps.count, sizeof(struct ksl_gap), by_start);
@@ -143,16 +142,16 @@ static bool keep_last_gaps(struct reading *reading, const struct ksl_cursor *cur
 static bool read_events(struct ksl_store *store, struct ksl_error *error)
 {
 	struct ksl_cursor *cursor = ksl_cursor_open(store->trace, error);
-	struct reading reading = {.store = store};
+	struct loader loader = {.store = store};
 	const struct ksl_event *event;
 	bool ok = cursor != NULL;
 
 	while (ok && (event = ksl_cursor_next(cursor)))
-		ok = add_event(&reading, event, error);
-	ok = ok && (keep_last_gaps(&reading, cursor) || ksl_no_memory(error));
+		ok = add_event(&loader, event, error);
+	ok = ok && (keep_last_gaps(&loader, cursor) || ksl_no_memory(error));
 	ksl_cursor_close(cursor);
-	free(reading.last_times.items);
-	free(reading.ids_plus_one.items);
+	free(loader.last_times.items);
+	free(loader.ids_plus_one.items);
 	store->cpus = KSL_MAX(store->cpus, KSL_MAX(store->trace->cpus, 1));
 	return ok;
 }
@@ -167,7 +166,7 @@ struct ksl_store *ksl_store_read(const char *path, struct ksl_error *error)
 	}
 	store->comms = KSL_MAP(struct comm);
 	store->trace = ksl_trace_open(path, error);
-	/* Without events, the survey decides and says why. */
+	/* A trace without events may still have something to show. If not, this says why. */
 	if (store->trace && read_events(store, error) &&
 	    (store->count || ksl_survey(store->trace, false, NULL, error)))
 		return store;

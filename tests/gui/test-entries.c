@@ -47,7 +47,7 @@ static void open_streams(struct kshark_context *context, struct loading loading)
 
 /* KernelShark's entries are freed before this returns, as a reload would. */
 static struct ksl_trace *copy_entries(struct kshark_context *context, struct loading loading,
-				      struct ksl_trace *header, struct ksl_tally *tally)
+				      struct ksl_trace *header, struct ksl_event_span *span)
 {
 	struct ksl_trace *trace = ksl_entries_new(loading.dat, header);
 	struct kshark_entry **rows = NULL;
@@ -69,7 +69,7 @@ static struct ksl_trace *copy_entries(struct kshark_context *context, struct loa
 	}
 	assert_true(ksl_entries_add_rows(trace, rows, (size_t)count));
 	for (ssize_t row = 0; row < count; row++) {
-		ksl_tally_entry(tally, context->stream[rows[row]->stream_id], rows[row]);
+		ksl_event_span_add_entry(span, context->stream[rows[row]->stream_id], rows[row]);
 		free(rows[row]);
 	}
 	free(rows);
@@ -151,7 +151,7 @@ static struct ksl_analysis *analyse_with(struct ksl_trace *trace, const char *pa
 static void compare_sources(struct loading loading)
 {
 	struct kshark_context *context = NULL;
-	struct ksl_tally tally = {0};
+	struct ksl_event_span span = {0};
 	struct ksl_trace *file = ksl_trace_open(loading.dat, NULL);
 
 	assert_non_null(file);
@@ -159,16 +159,16 @@ static void compare_sources(struct loading loading)
 	open_streams(context, loading);
 
 	struct ksl_trace *entries =
-		copy_entries(context, loading, loading.foreign ? NULL : file, &tally);
+		copy_entries(context, loading, loading.foreign ? NULL : file, &span);
 	struct ksl_analysis *read = analyse_with(file, loading.pair);
 	struct ksl_analysis *loaded = analyse_with(entries, loading.pair);
 
 	assert_non_null(read);
 	assert_non_null(loaded);
 	assert_same_analysis(read, loaded, !loading.foreign);
-	assert_int_equal(tally.events, ksl_analysis_summary(read)->events);
-	assert_int_equal(tally.start, ksl_analysis_summary(read)->start);
-	assert_int_equal(tally.end, ksl_analysis_summary(read)->end);
+	assert_int_equal(span.events, ksl_analysis_summary(read)->events);
+	assert_int_equal(span.start, ksl_analysis_summary(read)->start);
+	assert_int_equal(span.end, ksl_analysis_summary(read)->end);
 
 	ksl_analysis_free(read);
 	ksl_analysis_free(loaded);
