@@ -51,6 +51,8 @@ struct ksl_event_type {
 	KSL_ARRAY(struct ksl_field) fields; /* without the common ones */
 	uint32_t fixed_size;		    /* a reader must not hand on a shorter record */
 	void *reader_data;
+	/* Optional. Any thread may call it. See value-names.h. */
+	const struct ksl_value_names *(*list_value_names)(const struct ksl_event_type *type);
 };
 
 /* Copies the field and its name. All fields are added before the type's first event is read. */

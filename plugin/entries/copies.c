@@ -3,6 +3,8 @@
 /* Builds a trace from KernelShark's streams and rows. */
 #include "plugin/entries/copies.h"
 
+#include "readers/tracepoint/format.h"
+
 #include <libkshark-tepdata.h>
 
 static void close_copies(void *source_data)
@@ -99,6 +101,21 @@ static bool name_tasks(struct ksl_trace *trace, struct kshark_data_stream *strea
 	return ok;
 }
 
+/* KernelShark keeps no format's text, which the names of values come from. */
+static bool copy_format_texts(struct ksl_tracepoints *points, const struct ksl_trace *header)
+{
+	for (size_t i = 0; header && i < header->types.count; i++) {
+		const struct ksl_event_type *original = header->types.items[i];
+		struct ksl_text text = ksl_tracepoints_kept_format(original);
+		const struct ksl_event_type *own = ksl_type_of_format(points, text);
+
+		if (own && !ksl_tracepoints_keep_format(
+				   points, points->trace->types.items[own->index], text))
+			return false;
+	}
+	return true;
+}
+
 bool ksl_entries_add_stream(struct ksl_trace *trace, struct kshark_data_stream *stream)
 {
 	struct ksl_copies *copies = trace->source_data;
@@ -110,7 +127,8 @@ bool ksl_entries_add_stream(struct ksl_trace *trace, struct kshark_data_stream *
 
 	copies->types.trace = trace;
 	if (!copies->streams.count && added.decoder->read_formats &&
-	    !added.decoder->read_formats(&copies->types, stream))
+	    (!added.decoder->read_formats(&copies->types, stream) ||
+	     !copy_format_texts(&copies->types, copies->header)))
 		return false;
 	trace->cpus = KSL_MAX(trace->cpus, KSL_MIN(stream->n_cpus, KSL_MAX_CPUS));
 	return ksl_trace_add_buffer(trace, ksl_text_of(is_top ? "" : stream->name)) &&

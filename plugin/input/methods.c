@@ -88,7 +88,7 @@ static char *get_info(struct kshark_data_stream *stream, const struct kshark_ent
 	if (*buffer)
 		ksl_buffer_printf(&line, "%s: ", buffer);
 	pthread_mutex_lock(&stream->input_mutex); /* a reader loads its symbols on first use */
-	ksl_describe_event(trace, &event, &line);
+	ksl_print_event(trace, &event, &line);
 	pthread_mutex_unlock(&stream->input_mutex);
 
 	char *info = strdup(ksl_buffer_string(&line));

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/perf/chains.h"
 
+#include "libcore/event/describe.h"
 #include "readers/words.h"
 
 #include <linux/perf_event.h>
+
+#define CHAIN_FIELD "callchain"
 
 enum { CHAIN_PLACE = 0, TAIL_PLACE = 4, PLACES_END = 8 };
 
@@ -30,7 +33,7 @@ bool ksl_perf_chains_declare(struct ksl_perf_chains *chains, const struct ksl_tr
 {
 	const struct ksl_event_type *known =
 		id < points->by_id.count ? points->by_id.items[id] : NULL;
-	struct ksl_field field = {.name = "callchain",
+	struct ksl_field field = {.name = CHAIN_FIELD,
 				  .offset = CHAIN_PLACE,
 				  .size = 4,
 				  .element_size = 8,
@@ -76,12 +79,17 @@ static void set_place(char *place, size_t start, size_t end, bool swap)
 	memcpy(place, &stored, sizeof(stored));
 }
 
+static bool has_chain(const struct ksl_perf_chains *chains, const struct ksl_event_type *type)
+{
+	return type->index < chains->by_type.count && chains->by_type.items[type->index].has_chain;
+}
+
 bool ksl_perf_chains_attach(const struct ksl_perf_chains *chains, struct ksl_text chain, bool swap,
 			    struct ksl_buffer *copy, struct ksl_event *event)
 {
 	uint32_t type = event->type->index;
 
-	if (type >= chains->by_type.count || !chains->by_type.items[type].has_chain)
+	if (!has_chain(chains, event->type))
 		return true;
 	copy->count = 0;
 	ksl_buffer_add(copy, event->data, event->size);
@@ -93,4 +101,13 @@ bool ksl_perf_chains_attach(const struct ksl_perf_chains *chains, struct ksl_tex
 	event->data = (const uint8_t *)copy->items;
 	event->size = (uint32_t)copy->count;
 	return true;
+}
+
+void ksl_perf_chains_print(const struct ksl_perf_chains *chains, struct ksl_trace *trace,
+			   const struct ksl_event *event, struct ksl_buffer *line)
+{
+	if (!has_chain(chains, event->type))
+		return;
+	ksl_buffer_add_string(line, " " CHAIN_FIELD "=");
+	ksl_describe_field(trace, event, ksl_type_find_field(event->type, CHAIN_FIELD), line);
 }

@@ -24,5 +24,8 @@ bool ksl_perf_chains_declare(struct ksl_perf_chains *chains, const struct ksl_tr
 /* Points a decoded event at `copy`, if its type has the field. False when memory runs out. */
 bool ksl_perf_chains_attach(const struct ksl_perf_chains *chains, struct ksl_text chain, bool swap,
 			    struct ksl_buffer *copy, struct ksl_event *event);
+/* Adds the event's chain, which no print format knows of, to its printed line. */
+void ksl_perf_chains_print(const struct ksl_perf_chains *chains, struct ksl_trace *trace,
+			   const struct ksl_event *event, struct ksl_buffer *line);
 
 #endif

@@ -147,6 +147,16 @@ static uint64_t text_start(struct ksl_trace *trace)
 	return file->symbols.text_start;
 }
 
+static bool print(struct ksl_trace *trace, const struct ksl_event *event, struct ksl_buffer *line)
+{
+	const struct ksl_perf_file *file = trace->source_data;
+
+	if (!ksl_tracepoints_print(&file->points, event, line))
+		return false;
+	ksl_perf_chains_print(&file->chains, trace, event, line);
+	return true;
+}
+
 const struct ksl_reader ksl_perf_reader = {
 	.source = {.format = "perf.data",
 		   .begin = ksl_perf_walk_begin,
@@ -154,7 +164,8 @@ const struct ksl_reader ksl_perf_reader = {
 		   .end = ksl_perf_walk_end,
 		   .close = close_file,
 		   .symbol = find_symbol,
-		   .text_start = text_start},
+		   .text_start = text_start,
+		   .print = print},
 	.recognises = recognises,
 	.open = open_file,
 };

@@ -103,7 +103,16 @@ static void split_at(char separator, struct ksl_text text, struct ksl_values *va
 	}
 }
 
-/* Prose has this shape too, so a word is a label only if a digit follows it. */
+/* Prose has this shape too, so a label needs a number after it, or a name after "reason". */
+static bool is_labelled(struct ksl_text label, struct ksl_text value)
+{
+	struct ksl_text digits = value;
+
+	ksl_take_char(&digits, '-');
+	return ksl_is_digit(ksl_peek(digits)) || is_bare_pointer(value) ||
+	       (ksl_text_equals(label, "reason") && ksl_is_word_char(ksl_peek(value)));
+}
+
 static void split_at_blanks(struct ksl_text text, struct ksl_values *values)
 {
 	while (text.length) {
@@ -111,11 +120,9 @@ static void split_at_blanks(struct ksl_text text, struct ksl_values *values)
 
 		ksl_skip_blanks(&text);
 
-		struct ksl_text rest = text, value = ksl_take_token(&rest), digits = value;
+		struct ksl_text rest = text, value = ksl_take_token(&rest);
 
-		ksl_take_char(&digits, '-');
-		if (!word.length && (ksl_is_digit(ksl_peek(digits)) || is_bare_pointer(value)) &&
-		    can_add(values, name))
+		if (!word.length && is_labelled(name, value) && can_add(values, name))
 			values->items[values->count++] = (struct ksl_value){name, .text = value};
 	}
 }

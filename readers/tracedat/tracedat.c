@@ -77,6 +77,13 @@ static bool describe(struct ksl_trace *trace, const struct ksl_event *event,
 	return ksl_tracepoints_describe(&file->points, event, line);
 }
 
+static bool print(struct ksl_trace *trace, const struct ksl_event *event, struct ksl_buffer *line)
+{
+	const struct ksl_dat_file *file = trace->source_data;
+
+	return ksl_tracepoints_print(&file->points, event, line);
+}
+
 bool ksl_dat_suits_libtracecmd(const struct ksl_trace *trace)
 {
 	if (trace->source != &ksl_tracedat_reader.source)
@@ -104,7 +111,8 @@ const struct ksl_reader ksl_tracedat_reader = {
 		   .close = close_file,
 		   .symbol = find_symbol,
 		   .text_start = text_start,
-		   .describe = describe},
+		   .describe = describe,
+		   .print = print},
 	.recognises = recognises,
 	.open = open_file,
 };

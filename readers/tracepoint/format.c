@@ -7,11 +7,9 @@
 #include <stdlib.h>
 
 #define MAX_FIELDS 256
-#define MAX_FIELD_END (1 << 24)
-#define MAX_NAME 256
 
 struct format {
-	struct ksl_text name;
+	struct ksl_text text, name;
 	uint64_t id;
 	struct ksl_common_fields common;
 	KSL_ARRAY(struct ksl_declaration) fields;
@@ -25,7 +23,7 @@ static bool take_property(struct ksl_text *line, const char *label, uint32_t *va
 	uint64_t number;
 
 	if (!ksl_take_prefix(&property, label) || !ksl_take_number(&property, 10, &number) ||
-	    property.length || number > MAX_FIELD_END)
+	    property.length || number > KSL_MAX_FIELD_END)
 		return false;
 	*value = (uint32_t)number;
 	return true;
@@ -74,7 +72,7 @@ bool ksl_parse_declaration(struct ksl_text line, struct ksl_declaration *field)
 		return false;
 	/* Kernels before 2.6.32 do not say. */
 	field->is_signed = take_property(&line, "signed:", &is_signed) && is_signed;
-	return field->name.length > 0 && field->name.length < MAX_NAME;
+	return field->name.length > 0 && field->name.length < KSL_MAX_FORMAT_NAME;
 }
 
 /* Returns a bit for each of the four fields that records are decoded with. */
@@ -101,16 +99,22 @@ static unsigned int note_common(struct ksl_common_fields *common,
 	return 0;
 }
 
+static bool take_name_and_id(struct ksl_text *text, struct format *format)
+{
+	if (!ksl_take_prefix(text, "name:"))
+		return false;
+	format->name = ksl_trim(ksl_take_until(text, '\n'));
+
+	struct ksl_text id = ksl_take_until(text, '\n');
+
+	return ksl_take_prefix(&id, "ID:") && ksl_take_number(&id, 10, &format->id);
+}
+
 static bool parse_format(struct ksl_text text, struct format *format)
 {
-	struct ksl_text id;
 	unsigned int common = 0;
 
-	if (!ksl_take_prefix(&text, "name:"))
-		return false;
-	format->name = ksl_trim(ksl_take_until(&text, '\n'));
-	id = ksl_take_until(&text, '\n');
-	if (!ksl_take_prefix(&id, "ID:") || !ksl_take_number(&id, 10, &format->id) ||
+	if (!take_name_and_id(&text, format) ||
 	    !ksl_starts_with(ksl_take_until(&text, '\n'), "format:"))
 		return false;
 	while (text.length && !ksl_take_prefix(&text, "print fmt:")) {
@@ -128,7 +132,7 @@ static bool parse_format(struct ksl_text text, struct format *format)
 	}
 	format->print_format = ksl_trim(text);
 	return common == 0xf && format->id <= UINT16_MAX && format->name.length > 0 &&
-	       format->name.length < MAX_NAME;
+	       format->name.length < KSL_MAX_FORMAT_NAME;
 }
 
 static bool is_integer_size(uint64_t size)
@@ -190,10 +194,10 @@ static bool is_stack(const struct ksl_event_type *type, const char *field)
 	return strcmp(field, "caller") == 0 && strcmp(type->system, "ftrace") == 0;
 }
 
-static bool add_field(const struct ksl_tracepoints *points, struct ksl_event_type *type,
-		      const struct ksl_declaration *declared)
+bool ksl_add_declared_field(const struct ksl_tracepoints *points, struct ksl_event_type *type,
+			    const struct ksl_declaration *declared)
 {
-	char name[MAX_NAME];
+	char name[KSL_MAX_FORMAT_NAME];
 	struct ksl_text c_type = declared->type;
 	struct ksl_field field = {.name = name,
 				  .offset = declared->offset,
@@ -243,7 +247,7 @@ static bool add_type(struct ksl_tracepoints *points, const char *system,
 	if (!type || !KSL_COVER(points->by_id, format->id))
 		return false;
 	for (size_t i = 0; i < format->fields.count; i++) {
-		if (!add_field(points, type, &format->fields.items[i]))
+		if (!ksl_add_declared_field(points, type, &format->fields.items[i]))
 			return false;
 	}
 	ksl_apply_print_format(type, format->print_format, points->long_size);
@@ -252,7 +256,7 @@ static bool add_type(struct ksl_tracepoints *points, const char *system,
 		points->trace->states = states;
 	points->common = format->common;
 	points->by_id.items[format->id] = type;
-	return true;
+	return ksl_tracepoints_keep_format(points, type, format->text);
 }
 
 /* All formats of a kernel agree on the common fields, and each has its own id. */
@@ -264,23 +268,27 @@ static bool fits_the_others(const struct ksl_tracepoints *points, const struct f
 	       (format->id >= points->by_id.count || !points->by_id.items[format->id]);
 }
 
-static bool is_repeat(const struct ksl_tracepoints *points, const struct format *format)
+const struct ksl_event_type *ksl_type_of_format(const struct ksl_tracepoints *points,
+						struct ksl_text text)
 {
+	struct format format;
 	const struct ksl_event_type *known =
-		format->id < points->by_id.count ? points->by_id.items[format->id] : NULL;
+		take_name_and_id(&text, &format) && format.id < points->by_id.count
+			? points->by_id.items[format.id]
+			: NULL;
 
-	return known && ksl_text_equals(format->name, known->name);
+	return known && ksl_text_equals(format.name, known->name) ? known : NULL;
 }
 
 bool ksl_add_format(struct ksl_tracepoints *points, const char *system, struct ksl_text text)
 {
-	struct format format = {0};
+	struct format format = {.text = text};
 	bool parsed = parse_format(text, &format);
 	bool has_room = !format.out_of_memory;
 
 	if (has_room && parsed && fits_the_others(points, &format))
 		has_room = add_type(points, system, &format);
-	else if (text.length && !(parsed && is_repeat(points, &format)))
+	else if (text.length && !(parsed && ksl_type_of_format(points, text)))
 		ksl_trace_warn(points->trace, KSL_NOTICE,
 			       "the format of an event of the system '%s' cannot be read", system);
 	free(format.fields.items);

@@ -3,12 +3,14 @@
 
 #include "readers/words.h"
 
+#include <stdlib.h>
+
 static bool is_in(char c, const char *set)
 {
 	return c && strchr(set, c);
 }
 
-static int take_width(struct ksl_text *format)
+static int take_width(struct ksl_text *format, uint64_t most)
 {
 	uint64_t width;
 
@@ -16,7 +18,7 @@ static int take_width(struct ksl_text *format)
 		return KSL_FROM_ARGUMENT;
 	if (format->length && !ksl_is_blank(format->bytes[0]) &&
 	    ksl_take_number(format, 10, &width))
-		return (int)KSL_MIN(width, KSL_MAX_WIDTH);
+		return (int)KSL_MIN(width, most);
 	return KSL_NOT_GIVEN;
 }
 
@@ -43,30 +45,42 @@ struct ksl_conversion ksl_take_conversion(struct ksl_text *format, uint32_t long
 	while (flags < format->length && is_in(format->bytes[flags], "-+ #0"))
 		flags++;
 	conversion.flags = ksl_take(format, flags);
-	conversion.width = take_width(format);
+	conversion.pads_right = ksl_contains(conversion.flags, "-");
+	conversion.width = take_width(format, KSL_MAX_WIDTH);
 	if (ksl_take_prefix(format, "."))
-		conversion.precision = take_width(format);
+		conversion.precision = take_width(format, INT32_MAX);
 	conversion.size = take_size(format, long_size);
 	if (format->length)
 		conversion.letter = ksl_take(format, 1).bytes[0];
 	if (conversion.letter == 'c')
 		conversion.size = 1;
 	if (conversion.letter == 'p') {
-		conversion.size = long_size;
-		while (format->length && ksl_is_word_char(format->bytes[0]) &&
-		       format->bytes[0] != '_') {
-			char kind = ksl_take(format, 1).bytes[0];
+		size_t length = 0;
 
-			if (!conversion.pointer_kind)
-				conversion.pointer_kind = kind;
-		}
+		while (length < format->length && ksl_is_word_char(format->bytes[length]) &&
+		       format->bytes[length] != '_')
+			length++;
+		conversion.size = long_size;
+		conversion.pointer_kind = ksl_take(format, length);
 	}
 	return conversion;
 }
 
+void ksl_set_width(struct ksl_conversion *conversion, int32_t width)
+{
+	conversion->pads_right |= width < 0;
+	conversion->width = (int)KSL_MIN(llabs(width), KSL_MAX_WIDTH);
+}
+
 bool ksl_prints_symbol(const struct ksl_conversion *conversion)
 {
-	return is_in(conversion->pointer_kind, "sSfFB");
+	return is_in(ksl_peek(conversion->pointer_kind), "sSfFB");
+}
+
+bool ksl_reads_through_pointer(const struct ksl_conversion *conversion)
+{
+	return conversion->pointer_kind.length &&
+	       !is_in(conversion->pointer_kind.bytes[0], "sSfFxKe");
 }
 
 /* Up to the next comma outside brackets and quotes. */
@@ -101,9 +115,9 @@ static struct ksl_text take_argument(struct ksl_text *text)
 }
 
 /* The field of an argument such as "(void *)REC->ip" or "REC->args[0]", with nothing computed. */
-static struct ksl_field *field_of(struct ksl_event_type *type, struct ksl_text argument)
+static struct ksl_field *take_field(struct ksl_event_type *type, void *arguments)
 {
-	struct ksl_text rest = argument;
+	struct ksl_text argument = take_argument(arguments), rest = argument;
 
 	if (!ksl_take_through(&rest, "REC->"))
 		return NULL;
@@ -125,8 +139,8 @@ static struct ksl_field *field_of(struct ksl_event_type *type, struct ksl_text a
 	return NULL;
 }
 
-static void show_as_printed(struct ksl_field *field, const struct ksl_conversion *conversion,
-			    uint32_t long_size)
+static void set_display(struct ksl_field *field, const struct ksl_conversion *conversion,
+			uint32_t long_size)
 {
 	bool is_address = field->kind == KSL_FIELD_NUMBER && field->size == long_size;
 
@@ -142,25 +156,29 @@ static void show_as_printed(struct ksl_field *field, const struct ksl_conversion
 		field->display = KSL_SHOW_HEX;
 }
 
-void ksl_apply_print_format(struct ksl_event_type *type, struct ksl_text text, uint32_t long_size)
+void ksl_show_as_printed(struct ksl_event_type *type, struct ksl_text format, uint32_t long_size,
+			 ksl_next_argument *next, void *arguments)
 {
-	struct ksl_text format = take_argument(&text);
-
-	while (text.length && ksl_take_through(&format, "%")) {
+	while (ksl_take_through(&format, "%")) {
 		struct ksl_conversion conversion = ksl_take_conversion(&format, long_size);
 
 		if (conversion.letter == '%')
 			continue;
 		if (conversion.width == KSL_FROM_ARGUMENT)
-			take_argument(&text);
+			next(type, arguments);
 		if (conversion.precision == KSL_FROM_ARGUMENT)
-			take_argument(&text);
+			next(type, arguments);
 
-		struct ksl_text argument = take_argument(&text);
-		struct ksl_field *field =
-			is_in(conversion.letter, "xXps") ? field_of(type, argument) : NULL;
+		struct ksl_field *field = next(type, arguments);
 
-		if (field)
-			show_as_printed(field, &conversion, long_size);
+		if (field && is_in(conversion.letter, "xXps"))
+			set_display(field, &conversion, long_size);
 	}
+}
+
+void ksl_apply_print_format(struct ksl_event_type *type, struct ksl_text text, uint32_t long_size)
+{
+	struct ksl_text format = take_argument(&text);
+
+	ksl_show_as_printed(type, format, long_size, take_field, &text);
 }

@@ -169,6 +169,7 @@ void ksl_tracepoints_read_task_names(struct ksl_tracepoints *points, struct ksl_
 
 void ksl_tracepoints_release(struct ksl_tracepoints *points)
 {
+	ksl_tracepoints_release_formats(points);
 	free(points->by_id.items);
 	ksl_map_release(&points->strings);
 	ksl_buffer_release(&points->string_bytes);

@@ -33,6 +33,7 @@ struct ksl_tracepoints {
 	struct ksl_map strings;		  /* the kernel's constant strings, by address */
 	struct ksl_buffer string_bytes;
 	uint64_t string_shift; /* from an address in an event to that in `strings` */
+	KSL_ARRAY(struct ksl_format_text *) format_texts;
 };
 
 /*
@@ -55,6 +56,17 @@ bool ksl_tracepoints_string(const struct ksl_tracepoints *points, uint64_t addre
 /* Prints an event of trace_printk() or trace_puts(). False for any other. */
 bool ksl_tracepoints_describe(const struct ksl_tracepoints *points, const struct ksl_event *event,
 			      struct ksl_buffer *line);
+
+/* Prints an event by its print format. If it has none to use, adds nothing and is false. */
+bool ksl_tracepoints_print(const struct ksl_tracepoints *points, const struct ksl_event *event,
+			   struct ksl_buffer *line);
+
+/* Copies a type's format file, to parse its print format on first use. False without memory. */
+bool ksl_tracepoints_keep_format(struct ksl_tracepoints *points, struct ksl_event_type *type,
+				 struct ksl_text format);
+/* Empty for a type of any other source. */
+struct ksl_text ksl_tracepoints_kept_format(const struct ksl_event_type *type);
+void ksl_tracepoints_release_formats(struct ksl_tracepoints *points);
 
 /* Sets the event's type, data, pid and flags. False if no format fits the record. */
 static inline bool ksl_tracepoints_decode(const struct ksl_tracepoints *points,

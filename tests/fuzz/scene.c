@@ -146,3 +146,27 @@ struct ksl_buffer scene_as_perf(struct dat_machine machine, struct perf_style st
 	perf_add_lost_total(&writer, last);
 	return perf_finish(&writer);
 }
+
+struct ksl_buffer scene_of_print_format(struct dat_machine machine, const char *print_format)
+{
+	static const char fields[] =
+		FIELD("int n", 8, 4, 1) FIELD("u8 tiny", 12, 1, 0) FIELD("s64 big", 16, 8, 1)
+			FIELD("u16 list[4]", 24, 8, 0) FIELD("__data_loc char[] name", 32, 4, 1)
+				FIELD("__data_loc u8[] raw", 36, 4, 0);
+	static const char socket_address[28] = "\x0a\0\0\x50\0\0\0\0\xfe\x80";
+	static const int64_t numbers[] = {0, 1, -1, 16, INT32_MIN, INT64_MIN};
+
+	machine.symbols = "c0001000 T first\n";
+	machine.strings = "0x10 : \"constant\"\n";
+
+	struct dat_writer *writer = dat_new(machine);
+	int id = dat_add_format(writer, "test", "event", fields, print_format);
+
+	for (size_t i = 0; i < KSL_LENGTH(numbers); i++)
+		dat_add_event(writer, (struct dat_event){.id = id, .time = 1 + i},
+			      DAT_VALUES({.number = numbers[i]}, {.number = (int64_t)i},
+					 {.number = numbers[i]}, {.text = "12345678"},
+					 {.text = "a\tb"},
+					 {.text = socket_address, .length = 1 + 5 * i}));
+	return dat_finish_bytes(writer);
+}

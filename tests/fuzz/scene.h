@@ -8,5 +8,7 @@
 
 struct ksl_buffer scene_as_dat(struct dat_machine machine);
 struct ksl_buffer scene_as_perf(struct dat_machine machine, struct perf_style style);
+/* A trace.dat with a few events of one type, which has this print format. */
+struct ksl_buffer scene_of_print_format(struct dat_machine machine, const char *print_format);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "tests/fuzz/targets.h"
 
+#include "libcore/event/value-names.h"
 #include "libcore/query/budget/verdict.h"
 #include "tests/fuzz/scene.h"
 
@@ -244,6 +245,48 @@ static bool fuzz_config(struct ksl_text input)
 	return true;
 }
 
+static void check_value_names(const struct ksl_event *event)
+{
+	for (size_t i = 0; i < ksl_type_field_count(event->type); i++) {
+		const struct ksl_field *field = ksl_type_field(event->type, i);
+		const struct ksl_value_names *names = ksl_value_names_of(event->type, field);
+		struct ksl_buffer name = {0};
+
+		if (names && names->write(names, event, ksl_number(event, field), &name))
+			ksl_value_names_include(names, ksl_buffer_string(&name));
+		else
+			REQUIRE(name.count == 0);
+		ksl_buffer_release(&name);
+	}
+}
+
+/* The input is the text after "print fmt:", of an event that has every kind of field. */
+static bool fuzz_print(struct ksl_text input)
+{
+	char *format = string_of(input);
+	struct ksl_buffer bytes =
+		scene_of_print_format((struct dat_machine){.big_endian = input.length & 1,
+							   .long_size = input.length & 2 ? 4 : 8},
+				      format);
+	struct ksl_trace *trace = open_bytes((struct ksl_text){bytes.items, bytes.count}, NULL);
+	struct ksl_cursor *cursor = trace ? ksl_cursor_open(trace, NULL) : NULL;
+	bool is_printed = false;
+
+	for (const struct ksl_event *event; cursor && (event = ksl_cursor_next(cursor));) {
+		size_t raw_length = ksl_cursor_describe(cursor).length;
+		struct ksl_text line = ksl_cursor_print(cursor);
+
+		require_printable(line);
+		is_printed |= line.length != raw_length;
+		check_value_names(event);
+	}
+	ksl_cursor_close(cursor);
+	ksl_trace_close(trace);
+	ksl_buffer_release(&bytes);
+	free(format);
+	return is_printed;
+}
+
 fuzz_target *find_fuzz_target(const char *name)
 {
 	/* A trace's format is found from its content, so those targets differ in their seeds. */
@@ -251,9 +294,9 @@ fuzz_target *find_fuzz_target(const char *name)
 		const char *name;
 		fuzz_target *run;
 	} targets[] = {
-		{"dat", fuzz_trace},	 {"perf", fuzz_trace}, {"coresight", fuzz_trace},
-		{"text", fuzz_trace},	 {"pair", fuzz_pair},  {"budget", fuzz_budget},
-		{"config", fuzz_config},
+		{"dat", fuzz_trace},	 {"perf", fuzz_trace},	{"coresight", fuzz_trace},
+		{"text", fuzz_trace},	 {"pair", fuzz_pair},	{"budget", fuzz_budget},
+		{"config", fuzz_config}, {"print", fuzz_print},
 	};
 
 	for (size_t i = 0; i < KSL_LENGTH(targets); i++) {

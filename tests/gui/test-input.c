@@ -139,7 +139,7 @@ static void assert_holds_every_event(const char *path)
 		const struct ksl_event *event = ksl_cursor_next(cursor);
 
 		assert_non_null(event);
-		assert_entry_is(loaded.rows[row], event, ksl_cursor_describe(cursor));
+		assert_entry_is(loaded.rows[row], event, ksl_cursor_print(cursor));
 		losses += event->lost != 0;
 	}
 	assert_null(ksl_cursor_next(cursor));

@@ -48,8 +48,11 @@ bool ksl_side_bind(struct ksl_bound_side *bound, const struct ksl_pair *pair, si
 	for (size_t i = 0; good && i < written->key_count; i++)
 		good = ksl_operand_bind(&bound->keys[i], &written->keys[i], type, error);
 	if (good && ksl_condition_bind(&bound->condition, written, type, error) &&
-	    (!bound->has_row || ksl_operand_bind(&bound->row, &pair->by, type, error)))
+	    (!bound->has_row || ksl_operand_bind(&bound->row, &pair->by, type, error))) {
+		if (bound->has_row)
+			ksl_operand_use_names(&bound->row, type);
 		return true;
+	}
 	ksl_condition_release(&bound->condition);
 	*bound = (struct ksl_bound_side){0};
 	return false;

@@ -102,7 +102,24 @@ static bool is_task_state(const char *text)
 	return false;
 }
 
-static bool bind_number(struct ksl_test *test, struct ksl_error *error)
+static bool bind_name(struct ksl_test *test, struct ksl_error *error)
+{
+	const struct ksl_value_names *names = test->operand.names;
+	struct ksl_word value = test->term->value;
+	struct ksl_suggestion suggestion = {.typed = value.text};
+
+	if (test->term->op == KSL_MATCHES || ksl_value_names_include(names, value.text))
+		return bind_text(test, AS_TEXT, error);
+	for (size_t i = 0; i < names->count; i++)
+		ksl_suggestion_consider(&suggestion, names->all[i]);
+	ksl_error_set(error, "%s is a number or a name such as %.80s, which '%.80s' is not",
+		      test->term->field.word.text, names->all[0], value.text);
+	ksl_suggestion_append(&suggestion, error);
+	return ksl_point_at(error, value.at);
+}
+
+static bool bind_number(struct ksl_test *test, const struct ksl_event_type *type,
+			struct ksl_error *error)
 {
 	const struct ksl_field *field = &test->operand.field;
 	struct ksl_word value = test->term->value;
@@ -122,6 +139,8 @@ static bool bind_number(struct ksl_test *test, struct ksl_error *error)
 			field->name, value.text);
 	if (field->display == KSL_SHOW_TASK_STATE || (is_device && is_glob))
 		return bind_text(test, AS_TEXT, error);
+	if (ksl_operand_use_names(&test->operand, type))
+		return bind_name(test, error);
 	if (is_glob)
 		return KSL_FAIL_AT(error, test->term->op_at, "%s is a number, and ~ is for text",
 				   field->name);
@@ -140,7 +159,7 @@ static bool bind_comparison(struct ksl_test *test, const struct ksl_event_type *
 	if (test->operand.field.kind == KSL_FIELD_ARRAY)
 		return bind_list(test, error);
 	return test->operand.field.kind == KSL_FIELD_TEXT ? bind_text(test, AS_TEXT, error)
-							  : bind_number(test, error);
+							  : bind_number(test, type, error);
 }
 
 bool ksl_condition_bind(struct ksl_condition *condition, const struct ksl_side *side,

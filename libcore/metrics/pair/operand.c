@@ -65,9 +65,22 @@ static bool find_with(int (*compare)(const char *, const char *), const struct k
 	return false;
 }
 
+/* The kernel may print a field's names under another word: kvm_exit's exit_reason as "reason". */
+static bool find_labelled(const struct ksl_event_type *type, const char *name,
+			  struct ksl_operand *operand)
+{
+	const struct ksl_value_names *names = ksl_value_names_labelled(type, name);
+
+	if (!names || !find_with(strcmp, type, names->field, operand))
+		return false;
+	operand->names = names;
+	return true;
+}
+
 static bool find(const struct ksl_event_type *type, const char *name, struct ksl_operand *operand)
 {
-	return find_with(strcmp, type, name, operand) || find_with(strcasecmp, type, name, operand);
+	return find_with(strcmp, type, name, operand) ||
+	       find_with(strcasecmp, type, name, operand) || find_labelled(type, name, operand);
 }
 
 bool ksl_operand_exists(const struct ksl_event_type *type, const char *name)
@@ -135,6 +148,13 @@ bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *
 	return true;
 }
 
+bool ksl_operand_use_names(struct ksl_operand *operand, const struct ksl_event_type *type)
+{
+	if (!operand->names && operand->origin == KSL_FROM_FIELD)
+		operand->names = ksl_value_names_of(type, &operand->field);
+	return operand->names;
+}
+
 /* The name that the running task has at this point of the trace. */
 static struct ksl_text current_comm(const struct ksl_pair_input *input)
 {
@@ -169,7 +189,9 @@ struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
 					  operand->element * field.size);
 	if (operand->origin == KSL_FROM_PID || operand->origin == KSL_FROM_CPU)
 		ksl_buffer_add_signed(input->scratch, ksl_operand_number(operand, event));
-	else
+	else if (!operand->names ||
+		 !operand->names->write(operand->names, event, ksl_number(event, &field),
+					input->scratch))
 		ksl_describe_field(input->system->trace, event, &field, input->scratch);
 	return ksl_text_of(ksl_buffer_string(input->scratch));
 }

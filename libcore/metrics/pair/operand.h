@@ -4,6 +4,7 @@
 #ifndef KSL_OPERAND_H
 #define KSL_OPERAND_H
 
+#include "libcore/event/value-names.h"
 #include "libcore/metrics/measure.h"
 #include "libcore/metrics/pair/pair.h"
 
@@ -15,6 +16,7 @@ struct ksl_operand {
 	struct ksl_field field;
 	const struct ksl_field *array;
 	size_t element;
+	const struct ksl_value_names *names; /* NULL, or what its text is made of */
 };
 
 /* An event that is being read. */
@@ -27,6 +29,8 @@ struct ksl_pair_input {
 bool ksl_operand_exists(const struct ksl_event_type *type, const char *name);
 bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *name,
 		      const struct ksl_event_type *type, struct ksl_error *error);
+/* From now on its text is the kernel's name for its value. False if the values have no names. */
+bool ksl_operand_use_names(struct ksl_operand *operand, const struct ksl_event_type *type);
 void ksl_operand_suggest(const struct ksl_event_type *type, struct ksl_suggestion *suggestion);
 /* "a number", "text" or "an array" */
 const char *ksl_operand_kind_name(const struct ksl_operand *operand);
@@ -54,7 +58,7 @@ static inline int64_t ksl_operand_number(const struct ksl_operand *operand,
 	}
 }
 
-/* A text as it is, and any other value as a list of events shows it. */
+/* A text as it is, a number by its name if names are used, and else as name=value shows it. */
 struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
 				 const struct ksl_pair_input *input);
 
