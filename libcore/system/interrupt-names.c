@@ -2,6 +2,7 @@
 #include "libcore/system/interrupt-names.h"
 
 #include "libcore/event/describe.h"
+#include "libcore/event/value-names.h"
 
 void ksl_name_interrupt(const struct ksl_binding *binding, const struct ksl_event *event,
 			struct ksl_buffer *name)
@@ -24,12 +25,9 @@ void ksl_name_interrupt(const struct ksl_binding *binding, const struct ksl_even
 
 void ksl_name_softirq(const struct ksl_binding *binding, int64_t vector, struct ksl_buffer *name)
 {
-	static const char *const names[] = {"HI",	"TIMER",   "NET_TX", "NET_RX",	"BLOCK",
-					    "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
-
 	(void)binding;
-	if (vector >= 0 && (uint64_t)vector < KSL_LENGTH(names)) {
-		ksl_buffer_add_string(name, names[vector]);
+	if (vector >= 0 && (uint64_t)vector < KSL_SOFTIRQS) {
+		ksl_buffer_add_string(name, ksl_softirq_names[vector]);
 	} else {
 		ksl_buffer_add_string(name, "softirq ");
 		ksl_buffer_add_signed(name, vector);
