@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/budgets.h"
 
-#include "libcore/config/config.h"
-
 static bool check_metric(const struct ksl_config *config, const struct ksl_budget *budget,
 			 const char *source, struct ksl_error *error)
 {
-	if (ksl_config_metric(config, budget->metric))
-		return true;
-	ksl_error_set(error, "%s: there is no metric '%s'", source, budget->metric);
-	ksl_config_suggest_metric(config, budget->metric, error);
-	ksl_pair_show_place(budget->text, 1, error);
-	return false;
+	struct ksl_error cause;
+
+	return ksl_config_check_budget(config, budget, &cause) ||
+	       refuse_text(source, ksl_budget_text(budget), &cause, error);
 }
 
 static bool add_typed(struct ksl_config *config, const char *text, struct ksl_error *error)
@@ -31,66 +27,57 @@ static bool add_typed(struct ksl_config *config, const char *text, struct ksl_er
 
 bool budgets_load(struct ksl_config *config, const struct request *request, struct ksl_error *error)
 {
-	for (size_t i = 0; i < config->budgets.count; i++) {
+	const struct ksl_budget *budget;
+
+	for (size_t i = 0; (budget = ksl_config_budget(config, i)); i++) {
 		struct ksl_error place;
 
-		ksl_error_set(&place, "%s, line %zu", request->config,
-			      config->budgets.items[i]->line);
-		if (!check_metric(config, config->budgets.items[i], place.message, error))
+		ksl_error_set(&place, "%s, line %zu", request->config, ksl_budget_line(budget));
+		if (!check_metric(config, budget, place.message, error))
 			return false;
 	}
 	for (size_t i = 0; i < request->budgets.count; i++) {
 		if (!add_typed(config, request->budgets.items[i], error))
 			return false;
 	}
-	return config->budgets.count || request->budget_use != BUDGETS_ALONE ||
+	return ksl_config_budget(config, 0) || request->budget_use != BUDGETS_ALONE ||
 	       KSL_FAIL(error, "there is no budget to check; give one, as in --budget "
 			       "'wakeup.max < 5ms', or a --config file that has \"budgets\"");
 }
 
-static void note_verdict(struct outcome *outcome, const struct ksl_verdict *verdict)
+static struct ksl_verdicts *judge(const struct job *job, struct ksl_error *error)
 {
-	if (outcome->status == STATUS_BAD_INPUT)
-		return;
-	if (verdict->broken)
-		outcome->status = STATUS_BROKEN;
-	if (ksl_verdict_has_doubt(verdict)) {
-		outcome->status = STATUS_BAD_INPUT;
-		ksl_error_set(&outcome->reason, "missing evidence for '%s': %s",
-			      verdict->budget->text, verdict->doubt.message);
-	}
-}
+	const struct ksl_budget *budget;
 
-static bool judge(const struct job *job, ksl_verdict_list *verdicts)
-{
-	const struct ksl_config *config = job->pairs.config;
-	struct ksl_evidence evidence = {
-		.before = job->baseline ? job->baseline->analysis : NULL,
-		.after = job->analysis,
-		.selection = job->selection,
-		.allow_gaps = job->request->allow_gaps,
-	};
-
-	for (size_t i = 0; i < config->budgets.count; i++) {
-		if (!KSL_COVER(*verdicts, i) ||
-		    !ksl_judge(&verdicts->items[i], config->budgets.items[i], &evidence))
-			return false;
-		note_verdict(job->outcome, &verdicts->items[i]);
+	for (size_t i = 0; (budget = ksl_config_budget(job->pairs.config, i)); i++) {
+		if (!ksl_query_add_budget(job->query, budget)) {
+			ksl_no_memory(error);
+			return NULL;
+		}
 	}
-	return true;
+	ksl_query_allow_gaps(job->query, job->request->allow_gaps);
+	return ksl_verdicts_new(job->query, error);
 }
 
 bool budgets_judge(const struct job *job, verdict_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	ksl_verdict_list verdicts = {0};
-	bool written =
-		(judge(job, &verdicts) || ksl_no_memory(error)) && write(job, &verdicts, error);
+	struct ksl_verdicts *verdicts = judge(job, error);
 
-	/* A log should tell why a run failed, wherever the results went. */
-	if (written && job->outcome->status != STATUS_DONE &&
+	if (!verdicts)
+		return false;
+	if (ksl_verdicts_lack_evidence(verdicts, &job->outcome->reason))
+		job->outcome->status = STATUS_BAD_INPUT;
+	else if (ksl_verdicts_count(verdicts).broken)
+		job->outcome->status = STATUS_BROKEN;
+
+	bool written = write(job->writer, job->query, verdicts, error);
+
+	/* A log should tell why a run failed, wherever the results went, and if the disk was full.
+	 */
+	if ((written || ferror(job->stream)) && job->outcome->status != STATUS_DONE &&
 	    (request->output || request->format != KSL_FORMAT_TEXT))
-		ksl_verdicts_write_text(&verdicts, stderr);
-	ksl_verdicts_release(&verdicts);
+		ksl_verdicts_write_text(verdicts, stderr);
+	ksl_verdicts_free(verdicts);
 	return written;
 }

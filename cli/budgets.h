@@ -5,7 +5,6 @@
 #define KSL_CLI_BUDGETS_H
 
 #include "cli/job.h"
-#include "libcore/report/verdicts.h"
 
 #define BUDGET_STATUS_HELP                                                                         \
 	"The exit status is 0 if every budget holds, and 1 if one is broken. It is 2, even\n"      \
@@ -16,8 +15,8 @@
 bool budgets_load(struct ksl_config *config, const struct request *request,
 		  struct ksl_error *error);
 
-typedef bool verdict_writer(const struct job *job, const ksl_verdict_list *verdicts,
-			    struct ksl_error *error);
+typedef bool verdict_writer(const struct ksl_writer *writer, const struct ksl_query *query,
+			    const struct ksl_verdicts *verdicts, struct ksl_error *error);
 
 /* Judges the job's budgets, sets its outcome, and has the results written. */
 bool budgets_judge(const struct job *job, verdict_writer *write, struct ksl_error *error);

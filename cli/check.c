@@ -1,35 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/budgets.h"
-#include "cli/misses.h"
-#include "libcore/report/summary.h"
-
-static bool write_verdicts(const struct job *job, const ksl_verdict_list *verdicts,
-			   struct ksl_error *error)
-{
-	if (job->request->format == KSL_FORMAT_CSV) {
-		ksl_verdicts_write_csv(verdicts, job->stream);
-		return true;
-	}
-	if (job->request->format == KSL_FORMAT_JSON) {
-		struct ksl_json json = ksl_json_begin(job->stream, job->analysis);
-
-		ksl_json_write_selection(&json, job->selection, job->summary->unit);
-		ksl_verdicts_write_json(verdicts, &json);
-		return ksl_json_end(&json) || ksl_no_memory(error);
-	}
-	if (!ksl_summary_write(job->analysis, job->selection, job->stream))
-		return ksl_no_memory(error);
-	putc('\n', job->stream);
-	ksl_verdicts_write_text(verdicts, job->stream);
-	return true;
-}
 
 static bool check(const struct job *job, struct ksl_error *error)
 {
-	/* Without any metric, each verdict says what to record. */
-	if (job->series.count)
-		warn_of_missing_samples(job);
-	return budgets_judge(job, write_verdicts, error);
+	return budgets_judge(job, ksl_write_check, error);
 }
 
 static enum status run(const struct request *request, struct ksl_error *error)

@@ -30,8 +30,8 @@ struct request {
 	bool help, version;
 
 	struct ksl_strings metrics;
-	const char *const *further_metrics; /* measured but not listed; NULL, or ends in it */
-	struct ksl_selection *selection;    /* without its range, which needs the trace's unit */
+	bool selects_tasks;
+	struct ksl_selection *selection; /* without its range, which needs the trace's unit */
 	const char *from, *to;
 
 	KSL_ARRAY(const char *) pairs;
@@ -51,6 +51,8 @@ struct request {
 	enum budget_use budget_use;
 	bool allow_gaps;
 	bool keep_history;
+	bool splits_time; /* the output needs the metrics of the time split, whatever --metric says
+			   */
 
 	enum ksl_format format;
 	bool format_given;

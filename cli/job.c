@@ -5,73 +5,67 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "libcore/base/parallel.h"
-#include "libcore/report/output.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
-
-static bool name_trace(const struct job *job, struct ksl_error *error)
+/* If there are two traces, the error says which. Always false. */
+static bool name_trace(const struct job *job, const struct run *run, struct ksl_error *error)
 {
 	struct ksl_error cause = *error;
 
-	if (job->request->trace_count > 1)
-		ksl_error_set(error, "%s: %s", job->path, cause.message);
+	if (job->baseline.path)
+		ksl_error_set(error, "%s: %s", run->path, cause.message);
 	return false;
 }
 
-void job_warning(const struct job *job, const char *format, ...)
+/* A ksl_warning, whose context is the job. */
+static void warn(const char *text, const struct ksl_analysis *about, void *context)
 {
-	struct ksl_error text;
-	va_list arguments;
+	const struct job *job = context;
 
-	va_start(arguments, format);
-	ksl_error_vset(&text, format, arguments);
-	va_end(arguments);
-	name_trace(job, &text);
-	warning("%s", text.message);
+	if (about && job->baseline.path)
+		warning("%s: %s", about == job->run.analysis ? job->run.path : job->baseline.path,
+			text);
+	else
+		warning("%s", text);
 }
 
-static bool parse_edge(const struct job *job, const char *option, const char *text, int64_t *time,
+static bool parse_edge(const struct run *run, const char *option, const char *text, int64_t *time,
 		       struct ksl_error *error)
 {
 	struct ksl_error cause;
 
-	return !text || ksl_parse_time(text, ksl_trace_unit(job->trace), time, &cause) ||
+	return !text || ksl_parse_time(text, ksl_trace_unit(run->trace), time, &cause) ||
 	       KSL_FAIL(error, "%s: %s", option, cause.message);
 }
 
-static bool make_selection(struct job *job, struct ksl_error *error)
+static bool make_selection(struct run *run, const struct request *request, struct ksl_error *error)
 {
-	const struct request *request = job->request;
 	int64_t from = INT64_MIN, to = INT64_MAX;
 
-	if (!parse_edge(job, "--from", request->from, &from, error) ||
-	    !parse_edge(job, "--to", request->to, &to, error))
+	if (!parse_edge(run, "--from", request->from, &from, error) ||
+	    !parse_edge(run, "--to", request->to, &to, error))
 		return false;
 	if (from > to)
 		return KSL_FAIL(error, "--from %s is later than --to %s", request->from,
 				request->to);
-	job->selection = ksl_selection_copy(request->selection);
-	if (!job->selection)
+	run->selection = ksl_selection_copy(request->selection);
+	if (!run->selection)
 		return ksl_no_memory(error);
-	ksl_selection_set_range(job->selection, from, to);
+	ksl_selection_set_range(run->selection, from, to);
 	return true;
 }
 
 static bool add_metrics(struct ksl_options *options, const struct request *request)
 {
-	const char *const *further = request->metrics.count ? request->further_metrics : NULL;
-	bool added = true;
-
-	for (size_t i = 0; added && i < request->metrics.count; i++)
-		added = ksl_options_add_metric(options, request->metrics.items[i]);
-	for (; added && further && *further; further++)
-		added = ksl_options_add_metric(options, *further);
-	return added;
+	for (size_t i = 0; i < request->metrics.count; i++) {
+		if (!ksl_options_add_metric(options, request->metrics.items[i]))
+			return false;
+	}
+	return !request->metrics.count || !request->splits_time ||
+	       ksl_options_add_activities(options);
 }
 
-/* No selection of metrics switches a budget off. */
-static bool add_budget_metrics(const struct job *job)
+/* A budget's metric is measured even if --metric leaves it out. */
+static bool add_budget_metrics(struct ksl_options *options, const struct job *job)
 {
 	const struct request *request = job->request;
 	const struct ksl_budget *budget;
@@ -81,50 +75,51 @@ static bool add_budget_metrics(const struct job *job)
 	    (request->budget_use == BUDGETS_TOO && !request->metrics.count))
 		return true;
 	for (size_t i = 0; added && (budget = ksl_config_budget(job->pairs.config, i)); i++)
-		added = ksl_options_add_metric(job->options, ksl_budget_metric(budget));
+		added = ksl_options_add_metric(options, ksl_budget_metric(budget));
 	return added;
 }
 
 /* A broken budget names its cause in any format, if only in the log. */
-static bool needs_history(const struct job *job)
+static bool needs_history(const struct job *job, const struct run *run)
 {
-	bool is_judged = job->outcome && job->request->budget_use != BUDGETS_IGNORED &&
+	bool is_judged = run == &job->run && job->request->budget_use != BUDGETS_IGNORED &&
 			 ksl_config_budget(job->pairs.config, 0);
 
 	return job->request->keep_history || is_judged;
 }
 
-static bool make_options(struct job *job, struct ksl_error *error)
+static bool make_options(const struct job *job, struct run *run, struct ksl_error *error)
 {
 	const struct request *request = job->request;
 	const struct ksl_pair *pair;
 	struct ksl_error cause;
 
-	job->options = ksl_options_new();
-	if (!job->options || !add_metrics(job->options, request) || !add_budget_metrics(job))
+	run->options = ksl_options_new();
+	if (!run->options || !add_metrics(run->options, request) ||
+	    !add_budget_metrics(run->options, job))
 		return ksl_no_memory(error);
-	ksl_options_keep_history(job->options, needs_history(job));
-	if (request->arch && !ksl_options_set_arch(job->options, request->arch, &cause))
+	ksl_options_keep_history(run->options, needs_history(job, run));
+	if (request->arch && !ksl_options_set_arch(run->options, request->arch, &cause))
 		return KSL_FAIL(error, "--arch: %s", cause.message);
 	for (size_t i = 0; (pair = ksl_config_pair(job->pairs.config, i)); i++) {
-		if (!ksl_options_add_pair(job->options, pair, error))
+		if (!ksl_options_add_pair(run->options, pair, error))
 			return false;
 	}
 	return true;
 }
 
-static bool open_trace(struct job *job, struct ksl_error *error)
+static bool open_trace(const struct job *job, struct run *run, struct ksl_error *error)
 {
-	if (make_options(job, error))
-		job->trace = ksl_trace_open(job->path, error);
-	if (job->trace && job->request->tick_rate &&
-	    !ksl_trace_set_tick_rate(job->trace, job->request->tick_rate, error))
+	if (make_options(job, run, error))
+		run->trace = ksl_trace_open(run->path, error);
+	if (run->trace && job->request->tick_rate &&
+	    !ksl_trace_set_tick_rate(run->trace, job->request->tick_rate, error))
 		return false;
-	return job->trace && make_selection(job, error);
+	return run->trace && make_selection(run, job->request, error);
 }
 
 struct work {
-	struct job *job;
+	struct run *run;
 	struct ksl_error error;
 };
 
@@ -132,113 +127,147 @@ static void analyse_one(size_t index, void *context)
 {
 	struct work *work = (struct work *)context + index;
 
-	work->job->analysis = ksl_analyse(work->job->trace, work->job->options, &work->error);
+	work->run->analysis = ksl_analyse(work->run->trace, work->run->options, &work->error);
 }
 
 static bool analyse(struct job *job, struct ksl_error *error)
 {
 	struct progress_bar bar = progress_bar_start("Analysing");
-	struct work works[] = {{.job = job}, {.job = job->baseline}};
-	size_t count = job->baseline ? 2 : 1;
+	struct work works[] = {{.run = &job->run}, {.run = &job->baseline}};
+	size_t count = job->baseline.path ? 2 : 1;
 
-	ksl_options_set_progress(job->options, progress_bar_update, &bar);
+	ksl_options_set_progress(job->run.options, progress_bar_update, &bar);
 	ksl_in_parallel(count, analyse_one, works);
-	ksl_options_set_progress(job->options, NULL, NULL);
+	ksl_options_set_progress(job->run.options, NULL, NULL);
 	progress_bar_clear(&bar);
 	while (count--) {
-		if (!works[count].job->analysis) {
+		if (!works[count].run->analysis) {
 			*error = works[count].error;
-			return name_trace(works[count].job, error);
+			return name_trace(job, works[count].run, error);
 		}
 	}
 	return true;
 }
 
-/* In the analysis's order, so that the output does not depend on how they were asked for. */
-static bool choose_series(struct job *job, struct ksl_error *error)
+/* For `check`, --metric only says which metrics the trace must have. */
+static bool make_query(struct job *job, struct ksl_error *error)
 {
 	const struct request *request = job->request;
 
-	for (size_t i = 0; i < request->metrics.count; i++) {
-		if (!ksl_analysis_find_series(job->analysis, request->metrics.items[i], error))
+	job->query = ksl_query_new(job->run.selection);
+	if (!job->query)
+		return ksl_no_memory(error);
+	for (size_t i = 0; request->budget_use != BUDGETS_ALONE && i < request->metrics.count;
+	     i++) {
+		if (!ksl_query_add_metric(job->query, request->metrics.items[i], error))
 			return false;
 	}
-	for (size_t i = 0; i < ksl_analysis_series_count(job->analysis); i++) {
-		const struct ksl_series *series = ksl_analysis_series(job->analysis, i);
+	return true;
+}
 
-		if ((request->budget_use == BUDGETS_ALONE ||
-		     request_wants(request, ksl_series_metric(series)->name)) &&
-		    !KSL_PUSH(job->series, series))
+static bool check_metrics(const struct run *run, const struct request *request,
+			  struct ksl_error *error)
+{
+	for (size_t i = 0; i < request->metrics.count; i++) {
+		if (!ksl_analysis_find_series(run->analysis, request->metrics.items[i], error))
+			return false;
+	}
+	return true;
+}
+
+static bool add_to_query(struct job *job, const struct run *run, struct ksl_error *error)
+{
+	const struct ksl_summary *summary = ksl_analysis_summary(run->analysis);
+
+	for (size_t i = 0; i < summary->warning_count; i++)
+		warn(summary->warnings[i], run->analysis, job);
+	/* Pairs are checked only now, since some formats reveal their events as they are read. */
+	if (!pairs_check(&job->pairs, job->request, run->trace, error) ||
+	    !check_metrics(run, job->request, error))
+		return name_trace(job, run, error);
+	return run == &job->run ? ksl_query_add_run(job->query, run->analysis, error)
+				: ksl_query_add_baseline(job->query, run->analysis, error);
+}
+
+static bool make_writer(struct job *job, struct ksl_error *error)
+{
+	const struct request *request = job->request;
+	const struct ksl_pair *pair;
+
+	job->writer = ksl_writer_new(job->stream, request->output ? request->output : "the output",
+				     request->format);
+	if (!job->writer)
+		return ksl_no_memory(error);
+	ksl_writer_set_warnings(job->writer, warn, job);
+	ksl_writer_fit_screen(job->writer, terminal_lines(job->stream));
+	if (request->top_given)
+		ksl_writer_set_top(job->writer, request->top);
+	/* A pair that was just typed is what the user looks for. */
+	for (size_t i = job->pairs.first_typed; (pair = ksl_config_pair(job->pairs.config, i));
+	     i++) {
+		if (!ksl_writer_put_first(job->writer, ksl_pair_get_parts(pair)->name))
 			return ksl_no_memory(error);
 	}
 	return true;
 }
 
-static bool review(struct job *job, struct ksl_error *error)
-{
-	job->summary = ksl_analysis_summary(job->analysis);
-	for (size_t i = 0; i < job->summary->warning_count; i++)
-		job_warning(job, "%s", job->summary->warnings[i]);
-	/* Pairs are checked only now, since some formats reveal their events as they are read. */
-	return (pairs_check(&job->pairs, job->request, job->trace, error) &&
-		choose_series(job, error)) ||
-	       name_trace(job, error);
-}
-
 static bool analyse_and_write(struct job *job, job_writer *write, struct ksl_error *error)
 {
-	return analyse(job, error) && (!job->baseline || review(job->baseline, error)) &&
-	       review(job, error) && write(job, error) &&
-	       ksl_stream_flush(job->stream, job->stream_name, error);
+	struct stage_bars bars = {.results = job->stream};
+
+	if (!analyse(job, error) || !make_query(job, error) ||
+	    (job->baseline.path && !add_to_query(job, &job->baseline, error)) ||
+	    !add_to_query(job, &job->run, error) || !make_writer(job, error))
+		return false;
+	ksl_writer_set_progress(job->writer, stage_bars_update, &bars);
+	return write(job, error);
 }
 
 /* The file is opened first, so that a bad path does not cost an analysis. */
 static bool write_file(struct job *job, job_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	const char *const inputs[] = {request->traces[0], job->path, request->config, NULL};
+	const char *const inputs[] = {request->traces[0], job->run.path, request->config, NULL};
 	struct ksl_output *output = ksl_output_open(request->output, inputs, error);
 
 	if (!output)
 		return false;
 	job->stream = ksl_output_stream(output);
-	job->stream_name = request->output;
 	if (analyse_and_write(job, write, error))
 		return ksl_output_commit(output, error);
 	ksl_output_discard(output);
 	return false;
 }
 
-static void release(struct job *job)
+static void release(struct run *run)
 {
-	free(job->series.items);
-	ksl_selection_free(job->selection);
-	ksl_analysis_free(job->analysis);
-	ksl_trace_close(job->trace);
-	ksl_options_free(job->options);
+	ksl_selection_free(run->selection);
+	ksl_analysis_free(run->analysis);
+	ksl_trace_close(run->trace);
+	ksl_options_free(run->options);
 }
 
 enum status job_run(const struct request *request, job_writer *write, struct ksl_error *error)
 {
 	struct outcome outcome = {.status = STATUS_DONE};
-	struct job baseline = {.path = request->traces[0], .request = request};
 	struct job job = {
-		.path = request->traces[request->trace_count - 1],
-		.baseline = request->trace_count > 1 ? &baseline : NULL,
-		.outcome = &outcome,
 		.request = request,
+		.baseline.path = request->trace_count > 1 ? request->traces[0] : NULL,
+		.run.path = request->traces[request->trace_count - 1],
 		.stream = stdout,
-		.stream_name = "the output",
+		.outcome = &outcome,
 	};
 	bool done = pairs_load(&job.pairs, request, error) &&
 		    (request->budget_use == BUDGETS_IGNORED ||
-		     budgets_load(job.pairs.config, request, error));
+		     budgets_load(job.pairs.config, request, error)) &&
+		    (!job.baseline.path || open_trace(&job, &job.baseline, error)) &&
+		    open_trace(&job, &job.run, error) &&
+		    (request->output ? write_file : analyse_and_write)(&job, write, error);
 
-	baseline.pairs = job.pairs;
-	done = done && (!job.baseline || open_trace(&baseline, error)) && open_trace(&job, error) &&
-	       (request->output ? write_file : analyse_and_write)(&job, write, error);
-	release(&baseline);
-	release(&job);
+	ksl_writer_free(job.writer);
+	ksl_query_free(job.query);
+	release(&job.baseline);
+	release(&job.run);
 	ksl_config_free(job.pairs.config);
 	if (!done)
 		return STATUS_BAD_INPUT;

@@ -12,26 +12,26 @@ struct outcome {
 	struct ksl_error reason; /* for STATUS_BAD_INPUT */
 };
 
-struct job {
-	const char *path;
-	struct job *baseline;	 /* of two traces, the first; else NULL */
-	struct outcome *outcome; /* NULL in a baseline */
-	const struct request *request;
-	struct pairs pairs;
+/* One trace of the command line. */
+struct run {
+	const char *path; /* NULL for a baseline that was not given */
 	struct ksl_options *options;
 	struct ksl_trace *trace;
+	struct ksl_selection *selection; /* with its range in this trace's unit */
 	struct ksl_analysis *analysis;
-	const struct ksl_summary *summary;
-	struct ksl_selection *selection;
-	KSL_ARRAY(const struct ksl_series *) series; /* the selected metrics */
+};
+
+struct job {
+	const struct request *request;
+	struct pairs pairs;
+	struct run baseline, run;
+	struct ksl_query *query;
 	FILE *stream;
-	const char *stream_name; /* for errors */
+	struct ksl_writer *writer; /* with the settings that all commands share */
+	struct outcome *outcome;
 };
 
 typedef bool job_writer(const struct job *job, struct ksl_error *error);
-
-/* A warning, which names the trace if there are two. */
-KSL_PRINTF(2) void job_warning(const struct job *job, const char *format, ...);
 
 enum status job_run(const struct request *request, job_writer *write, struct ksl_error *error);
 

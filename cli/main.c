@@ -2,7 +2,6 @@
 #include "cli/help.h"
 #include "cli/options.h"
 #include "libcore/base/text.h"
-#include "libcore/report/output.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -108,7 +107,8 @@ int main(int argc, char **argv)
 		help_write(NULL, stderr);
 		return STATUS_BAD_INPUT;
 	}
-	/* While this is held, ksl_display_width() need not load it anew for each name. */
+	/* The library measures the width of names in this locale. Held here, it is loaded only
+	 * once. */
 	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
 	enum status status = dispatch(argc, argv, &error);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "cli/options.h"
 
-#include "libcore/event/source.h"
+#include "libcore/base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -44,6 +44,7 @@ static bool add_metrics(struct request *request, const char *value, struct ksl_e
 
 static bool add_task(struct request *request, const char *value, struct ksl_error *error)
 {
+	request->selects_tasks = true;
 	return ksl_selection_add_task(request->selection, value) || ksl_no_memory(error);
 }
 

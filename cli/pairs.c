@@ -3,13 +3,12 @@
 
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "libcore/metrics/pair/pair.h"
 
 bool refuse_text(const char *source, const char *text, const struct ksl_error *cause,
 		 struct ksl_error *error)
 {
 	ksl_error_set(error, "%s: %s", source, cause->message);
-	ksl_pair_show_place(text, cause->position, error);
+	ksl_error_show_place(text, cause->position, error);
 	return false;
 }
 

@@ -2,7 +2,7 @@
 
 /* From the words of a command line to a request. */
 #include "cli/options.h"
-#include "libcore/analysis/options.h"
+#include "libcore/base/text.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -39,7 +39,8 @@ struct progress_bar progress_bar_start(const char *title)
 				     .next_draw_ms = now_ms() + FIRST_DRAW_MS};
 }
 
-struct progress_bar progress_bar_start_beside(const char *title, FILE *stream)
+/* For work that writes to `stream`. It keeps off a screen that the results or a pager may use. */
+static struct progress_bar progress_bar_start_beside(const char *title, FILE *stream)
 {
 	struct progress_bar bar = progress_bar_start(title);
 	struct stat file;
@@ -67,6 +68,25 @@ void progress_bar_clear(struct progress_bar *bar)
 	if (bar->shown)
 		fputs("\r\033[K", stderr);
 	bar->shown = false;
+}
+
+bool stage_bars_update(enum ksl_stage stage, double done, void *context)
+{
+	struct stage_bars *bars = context;
+
+	if (stage != bars->stage) {
+		progress_bar_clear(&bars->bar);
+		bars->stage = stage;
+		if (stage == KSL_STAGE_BLAME)
+			bars->bar = progress_bar_start("Adding up causes");
+		else if (stage == KSL_STAGE_EXPLAIN)
+			bars->bar = progress_bar_start_beside("Explaining", bars->results);
+		else if (stage == KSL_STAGE_LIST)
+			bars->bar = progress_bar_start_beside("Listing", bars->results);
+		else
+			bars->bar.enabled = false;
+	}
+	return progress_bar_update(done, &bars->bar);
 }
 
 int terminal_lines(FILE *stream)

@@ -16,11 +16,19 @@ struct progress_bar {
 };
 
 struct progress_bar progress_bar_start(const char *title);
-/* For work that writes to `stream`. It keeps off a screen that the results or a pager may use. */
-struct progress_bar progress_bar_start_beside(const char *title, FILE *stream);
 /* A ksl_progress, whose context is the bar. */
 bool progress_bar_update(double done, void *context);
 void progress_bar_clear(struct progress_bar *bar);
+
+/* A bar for each stage of writing. Start with only `results` set. */
+struct stage_bars {
+	FILE *results;
+	enum ksl_stage stage;
+	struct progress_bar bar;
+};
+
+/* A ksl_stage_progress, whose context is the bars. */
+bool stage_bars_update(enum ksl_stage stage, double done, void *context);
 
 /* The height of the terminal that `stream` writes to, or 0 if it is none. */
 int terminal_lines(FILE *stream);

@@ -106,6 +106,7 @@ struct ksl_field;
 
 #define KSL_NO_PID (-1)
 #define KSL_NO_CPU (-1)
+#define KSL_MAX_CPUS 8192 /* the kernel's own limit */
 #define KSL_LOST_UNCOUNTED (-1)
 
 struct ksl_event {
@@ -140,6 +141,8 @@ const char *ksl_trace_buffer_name(const struct ksl_trace *trace, size_t buffer);
 /* A format without a header reveals its event types as it is read. */
 size_t ksl_trace_type_count(const struct ksl_trace *trace);
 const struct ksl_event_type *ksl_trace_type(const struct ksl_trace *trace, size_t index);
+/* Reads the trace to its end, so that all are known. It fails if the trace holds no events. */
+bool ksl_trace_read_types(struct ksl_trace *trace, struct ksl_error *error);
 /* By "name" or "system:name". NULL if there is none. */
 const struct ksl_event_type *ksl_trace_find_type(const struct ksl_trace *trace, const char *name);
 
@@ -373,6 +376,7 @@ struct ksl_metric {
 };
 
 size_t ksl_builtin_metric_count(void);
+/* The first is the one to show when the user has named none. */
 const struct ksl_metric *ksl_builtin_metric(size_t index);
 
 struct ksl_options;
@@ -605,6 +609,8 @@ struct ksl_time_split {
 };
 
 const char *ksl_activity_name(enum ksl_activity activity);
+/* For options that name their metrics: adds those that ksl_analysis_split_time() reads. */
+bool ksl_options_add_activities(struct ksl_options *options);
 bool ksl_analysis_split_time(const struct ksl_analysis *analysis,
 			     const struct ksl_selection *selection, struct ksl_time_split *split);
 
@@ -795,6 +801,8 @@ struct ksl_budget *ksl_budget_parse(const char *text, struct ksl_error *error);
 void ksl_budget_free(struct ksl_budget *budget);
 const char *ksl_budget_text(const struct ksl_budget *budget);
 const char *ksl_budget_metric(const struct ksl_budget *budget);
+/* The line of the config file that it was loaded from, or 0. */
+size_t ksl_budget_line(const struct ksl_budget *budget);
 /* Whether its limit is relative, and so needs a baseline. */
 bool ksl_budget_is_relative(const struct ksl_budget *budget);
 /*
@@ -825,8 +833,40 @@ bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_che
 bool ksl_config_add_budget(struct ksl_config *config, const struct ksl_budget *budget);
 /* NULL past the last. */
 const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size_t index);
+/* Whether the budget's metric is a built-in one, or one of the config's pairs. */
+bool ksl_config_check_budget(const struct ksl_config *config, const struct ksl_budget *budget,
+			     struct ksl_error *error);
 /* A new config that has only the budgets of this one. */
 struct ksl_config *ksl_config_copy_budgets(const struct ksl_config *config);
+
+/* ---- What a command asks: which runs, metrics, samples and budgets ---- */
+
+struct ksl_query;
+
+/* The selection is copied, and may be NULL. Analyses and budgets must outlive the query. */
+struct ksl_query *ksl_query_new(const struct ksl_selection *selection);
+void ksl_query_free(struct ksl_query *query);
+/* A query takes one run, and at most one baseline. Each must have the metrics that it names. */
+bool ksl_query_add_run(struct ksl_query *query, const struct ksl_analysis *analysis,
+		       struct ksl_error *error);
+bool ksl_query_add_baseline(struct ksl_query *query, const struct ksl_analysis *analysis,
+			    struct ksl_error *error);
+/* Without any, it covers all that were measured. This has no effect on budgets. */
+bool ksl_query_add_metric(struct ksl_query *query, const char *name, struct ksl_error *error);
+bool ksl_query_add_budget(struct ksl_query *query, const struct ksl_budget *budget);
+/* Whether a budget can hold although events were lost. */
+void ksl_query_allow_gaps(struct ksl_query *query, bool allow);
+
+struct ksl_verdicts;
+
+/* Judges the query's budgets. The result must not outlive the query. */
+struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_error *error);
+void ksl_verdicts_free(struct ksl_verdicts *verdicts);
+struct ksl_budget_counts ksl_verdicts_count(const struct ksl_verdicts *verdicts);
+/* Whether any budget, even a broken one, lacks evidence. If so, `reason` tells of the first. */
+bool ksl_verdicts_lack_evidence(const struct ksl_verdicts *verdicts, struct ksl_error *reason);
+/* The verdicts alone, as for a log. */
+void ksl_verdicts_write_text(const struct ksl_verdicts *verdicts, FILE *stream);
 
 /* ---- Reports ---- */
 
@@ -844,8 +884,61 @@ struct ksl_report {
 	enum ksl_format format;
 };
 
+/* The tables alone. ksl_write_report() gives all that the command does. */
 bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_report *report,
 		      FILE *stream, struct ksl_error *error);
+
+/* Where and how a command's results are written. A setting that does not apply is ignored. */
+struct ksl_writer;
+
+/* Errors call the stream `name`, which is copied. */
+struct ksl_writer *ksl_writer_new(FILE *stream, const char *name, enum ksl_format format);
+void ksl_writer_free(struct ksl_writer *writer);
+/* How many rows of each metric, or samples to explain; 0 for all. Unset, all rows or 10 samples. */
+void ksl_writer_set_top(struct ksl_writer *writer, size_t top);
+/* Unless the top is set, cuts tables in text to a screen of this many lines. 0 undoes it. */
+void ksl_writer_fit_screen(struct ksl_writer *writer, int lines);
+/* In text, a report begins with such metrics, and no screen is too short for them. */
+bool ksl_writer_put_first(struct ksl_writer *writer, const char *metric);
+void ksl_writer_set_grouping(struct ksl_writer *writer, enum ksl_grouping grouping);
+void ksl_writer_set_order(struct ksl_writer *writer, enum ksl_order order);
+void ksl_writer_set_histogram(struct ksl_writer *writer, bool histogram);
+/* As for ksl_blame_new(). Unset, it is the p99, and text says so if few samples reach that. */
+void ksl_writer_set_blame_threshold(struct ksl_writer *writer, int64_t threshold);
+
+/* Why the results hold less than the user may expect. `run` is NULL unless it is about one. */
+typedef void ksl_warning(const char *text, const struct ksl_analysis *run, void *context);
+
+enum ksl_stage {
+	KSL_STAGE_NONE,	   /* the stage before has ended */
+	KSL_STAGE_BLAME,   /* nothing is written meanwhile */
+	KSL_STAGE_EXPLAIN, /* samples are explained and written */
+	KSL_STAGE_LIST,	   /* events are read and written */
+};
+
+/* As ksl_progress, for each of the stages that can take long. */
+typedef bool ksl_stage_progress(enum ksl_stage stage, double done, void *context);
+
+void ksl_writer_set_warnings(struct ksl_writer *writer, ksl_warning *warning, void *context);
+void ksl_writer_set_progress(struct ksl_writer *writer, ksl_stage_progress *progress,
+			     void *context);
+
+/* Each writes what the command of its name does, and flushes the stream. */
+bool ksl_write_report(const struct ksl_writer *writer, const struct ksl_query *query,
+		      struct ksl_error *error);
+bool ksl_write_info(const struct ksl_writer *writer, const struct ksl_query *query,
+		    struct ksl_error *error);
+/* The run must have kept its history. */
+bool ksl_write_explain(const struct ksl_writer *writer, const struct ksl_query *query,
+		       struct ksl_error *error);
+/* `trace` is that of the query's run. It is read again. */
+bool ksl_write_events(const struct ksl_writer *writer, const struct ksl_query *query,
+		      struct ksl_trace *trace, struct ksl_error *error);
+bool ksl_write_check(const struct ksl_writer *writer, const struct ksl_query *query,
+		     const struct ksl_verdicts *verdicts, struct ksl_error *error);
+/* The query needs a baseline. `verdicts` may be NULL. */
+bool ksl_write_compare(const struct ksl_writer *writer, const struct ksl_query *query,
+		       const struct ksl_verdicts *verdicts, struct ksl_error *error);
 
 /* A file that appears whole or not at all, and replaces the old one only then. */
 struct ksl_output;
@@ -860,6 +953,26 @@ FILE *ksl_output_stream(struct ksl_output *output);
 /* Both free `output`. */
 bool ksl_output_commit(struct ksl_output *output, struct ksl_error *error);
 void ksl_output_discard(struct ksl_output *output);
+
+/* ---- Starting KernelShark with the plugin, as `kslatency view` does ---- */
+
+struct ksl_launch;
+
+struct ksl_launch *ksl_launch_new(void);
+void ksl_launch_free(struct ksl_launch *launch);
+/*
+ * Further traces are appended to the first. A pipe, or "-" for standard input, is copied to a file
+ * that lasts as long as this process. It returns the open trace, for the caller to close.
+ */
+struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *path,
+				       struct ksl_error *error);
+bool ksl_launch_set_config(struct ksl_launch *launch, const char *path, struct ksl_error *error);
+bool ksl_launch_add_pair(struct ksl_launch *launch, const struct ksl_pair *pair);
+/*
+ * Replaces this process with the `kernelshark` on the PATH, so it returns only on failure. It may
+ * then have set KSLATENCY_CONFIG and KSLATENCY_PAIRS in the environment.
+ */
+void ksl_launch_exec(const struct ksl_launch *launch, struct ksl_error *error);
 
 #pragma GCC visibility pop
 

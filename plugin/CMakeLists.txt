@@ -34,10 +34,11 @@ add_compile_definitions(QT_NO_CAST_FROM_ASCII)
 add_subdirectory(panel)
 
 file(GLOB sources CONFIGURE_DEPENDS
-	*.cpp glue/*.c input/*.c handover/*.c analysis/*.cpp markers/*.cpp window/*.cpp)
+	*.cpp glue/*.c input/*.c analysis/*.cpp markers/*.cpp window/*.cpp)
 add_library(plugin-kslatency MODULE ${sources})
 target_link_libraries(plugin-kslatency PRIVATE
 	ksl-panel ksl-entries ${gl_widget} ${KSHARK_PLOT} OpenGL::GL ${CMAKE_DL_LIBS})
+add_dependencies(plugin-kslatency ksl-panel-link-check)
 # KernelShark unloads its plugins before it destroys their widgets, hence nodelete. It also loads
 # them all into one namespace, hence the version script.
 target_link_options(plugin-kslatency PRIVATE LINKER:-z,nodelete

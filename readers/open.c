@@ -62,6 +62,17 @@ const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct k
 	return NULL;
 }
 
+bool ksl_has_magic_number(struct ksl_text head)
+{
+	const struct ksl_input input = {.fd = -1, .head = head};
+
+	for (size_t i = 0; i < KSL_LENGTH(readers); i++) {
+		if (readers[i]->has_magic_number && readers[i]->has_magic_number(&input))
+			return true;
+	}
+	return false;
+}
+
 FILE *ksl_open_temporary(void)
 {
 	char *path;

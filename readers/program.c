@@ -13,7 +13,7 @@
 /* From the folder of the program or library that holds this code, so that a tree can be moved. */
 static const char *const places[] = {KSL_PROGRAM_PLACES};
 
-static char *own_file(void)
+char *ksl_own_file(void)
 {
 	struct link_map *object = NULL;
 	Dl_info unused;
@@ -24,7 +24,7 @@ static char *own_file(void)
 
 bool ksl_find_program(const char *name, struct ksl_buffer *path)
 {
-	char *file = own_file();
+	char *file = ksl_own_file();
 	const char *folder = file ? dirname(file) : "";
 	bool found = false;
 

@@ -8,6 +8,8 @@
 
 #include <sys/types.h>
 
+/* The path of the program or library that holds this code, to be freed. NULL sets errno. */
+char *ksl_own_file(void);
 /* False if it is not installed; `path` is then where it should be. */
 bool ksl_find_program(const char *name, struct ksl_buffer *path);
 /* `input` becomes its standard input, and its output is discarded. Returns an errno, or 0. */

@@ -22,12 +22,16 @@ struct ksl_reader {
 	/* Fills in the trace. The caller puts the file's name before the error. */
 	bool (*open)(struct ksl_trace *trace, const struct ksl_input *input,
 		     struct ksl_error *error);
+	/* Optional. Whether a file is certainly such a trace or a part of one, by its head alone.
+	 */
+	bool (*has_magic_number)(const struct ksl_input *input);
 };
 
 /* A file that has no name, for reading and writing. NULL sets errno. */
 FILE *ksl_open_temporary(void);
 /* For a pipe, only the input's head is set. */
 const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct ksl_error *error);
+bool ksl_has_magic_number(struct ksl_text head);
 
 extern const struct ksl_reader ksl_tracedat_reader;
 extern const struct ksl_reader ksl_text_reader;

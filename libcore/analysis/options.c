@@ -42,15 +42,6 @@ void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progres
 	options->progress_context = context;
 }
 
-bool ksl_is_among(const char *metric, char *const *names, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		if (strcasecmp(names[i], metric) == 0)
-			return true;
-	}
-	return !count;
-}
-
 bool ksl_options_want(const struct ksl_options *options, const char *metric)
 {
 	return ksl_is_among(metric, options->metrics.items, options->metrics.count);

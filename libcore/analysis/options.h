@@ -15,8 +15,6 @@ struct ksl_options {
 	void *progress_context;
 };
 
-/* In either letter case. Every metric is among no names at all. */
-bool ksl_is_among(const char *metric, char *const *names, size_t count);
 bool ksl_options_want(const struct ksl_options *options, const char *metric);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "libcore/base/text.h"
 
+#include <errno.h>
+
 #define LONGEST_CHARACTER 4
 
 static KSL_VPRINTF(3) void write_at(struct ksl_error *error, size_t at, const char *format,
@@ -41,4 +43,14 @@ void ksl_error_append(struct ksl_error *error, const char *format, ...)
 	va_start(arguments, format);
 	write_at(error, strlen(error->message), format, arguments);
 	va_end(arguments);
+}
+
+bool ksl_cannot_write(const char *name, struct ksl_error *error)
+{
+	return KSL_FAIL(error, "cannot write %s: %s", name, strerror(errno));
+}
+
+bool ksl_stream_flush(FILE *stream, const char *name, struct ksl_error *error)
+{
+	return (fflush(stream) == 0 && !ferror(stream)) || ksl_cannot_write(name, error);
 }

@@ -4,6 +4,7 @@
 #include "libcore/base/array.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 char *ksl_strings_adopt(struct ksl_strings *strings, char *string)
 {
@@ -19,4 +20,13 @@ void ksl_strings_release(struct ksl_strings *strings)
 		free(strings->items[i]);
 	free(strings->items);
 	*strings = (struct ksl_strings){0};
+}
+
+bool ksl_is_among(const char *name, char *const *names, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (strcasecmp(names[i], name) == 0)
+			return true;
+	}
+	return !count;
 }

@@ -4,6 +4,7 @@
 #ifndef KSL_STRING_LIST_H
 #define KSL_STRING_LIST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct ksl_strings {
@@ -14,5 +15,8 @@ struct ksl_strings {
 /* Takes a string from malloc() and returns it. Given NULL, or without room, it returns NULL. */
 char *ksl_strings_adopt(struct ksl_strings *strings, char *string);
 void ksl_strings_release(struct ksl_strings *strings);
+
+/* In either letter case. Every name is among no names at all. */
+bool ksl_is_among(const char *name, char *const *names, size_t count);
 
 #endif

@@ -98,6 +98,19 @@ const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size
 	return index < config->budgets.count ? config->budgets.items[index] : NULL;
 }
 
+bool ksl_config_check_budget(const struct ksl_config *config, const struct ksl_budget *budget,
+			     struct ksl_error *error)
+{
+	if (ksl_config_metric(config, ksl_budget_metric(budget)))
+		return true;
+	if (!error)
+		return false;
+	ksl_error_set(error, "there is no metric '%s'", ksl_budget_metric(budget));
+	ksl_config_suggest_metric(config, ksl_budget_metric(budget), error);
+	error->position = 1;
+	return false;
+}
+
 struct ksl_config *ksl_config_copy_budgets(const struct ksl_config *config)
 {
 	struct ksl_config *copy = ksl_config_new();
@@ -165,17 +178,9 @@ static bool write_config(const struct ksl_config *config, FILE *stream)
 	return ksl_json_end(&json);
 }
 
-bool ksl_config_save(const struct ksl_config *config, const char *path, struct ksl_error *error)
+bool ksl_config_write(const struct ksl_config *config, FILE *stream, struct ksl_error *error)
 {
 	if (config->budgets.count > KSL_MAX_BUDGETS)
 		return KSL_FAIL(error, "a config file has at most %d budgets", KSL_MAX_BUDGETS);
-
-	struct ksl_output *output = ksl_output_open(path, (const char *const[]){NULL}, error);
-
-	if (!output)
-		return false;
-	if (write_config(config, ksl_output_stream(output)))
-		return ksl_output_commit(output, error);
-	ksl_output_discard(output);
-	return ksl_no_memory(error);
+	return write_config(config, stream) || ksl_no_memory(error);
 }

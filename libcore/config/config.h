@@ -24,4 +24,7 @@ const char *ksl_config_metric(const struct ksl_config *config, const char *name)
 void ksl_config_suggest_metric(const struct ksl_config *config, const char *typed,
 			       struct ksl_error *error);
 
+/* What ksl_config_save() puts in the file. */
+bool ksl_config_write(const struct ksl_config *config, FILE *stream, struct ksl_error *error);
+
 #endif

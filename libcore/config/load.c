@@ -35,7 +35,7 @@ static bool read_pair(struct ksl_config *config, const struct ksl_document *docu
 	if (added)
 		return true;
 	ksl_document_fail(document, member->at, "%s", cause.message);
-	ksl_pair_show_place(text, cause.position, document->error);
+	ksl_error_show_place(text, cause.position, document->error);
 	return false;
 }
 
@@ -57,7 +57,7 @@ static bool read_budget(struct ksl_config *config, const struct ksl_document *do
 
 	if (!budget) {
 		ksl_document_fail(document, member->at, "%s", cause.message);
-		ksl_pair_show_place(text, cause.position, document->error);
+		ksl_error_show_place(text, cause.position, document->error);
 		return false;
 	}
 	budget->line = ksl_document_line(document, member->at);
@@ -65,6 +65,11 @@ static bool read_budget(struct ksl_config *config, const struct ksl_document *do
 		return true;
 	ksl_budget_free(budget);
 	return ksl_no_memory(document->error);
+}
+
+size_t ksl_budget_line(const struct ksl_budget *budget)
+{
+	return budget->line;
 }
 
 static bool no_such_metric(const struct ksl_config *config, const struct ksl_document *document,

@@ -13,7 +13,6 @@
 #include "libcore/event/task-state.h"
 #include "libcore/event/type.h"
 
-#define KSL_MAX_CPUS 8192 /* the kernel's own limit */
 #define KSL_MAX_TYPES 65535
 #define KSL_MAX_BUFFERS 4096
 #define KSL_MAX_TICK_RATE UINT64_C(10000000000)

@@ -11,6 +11,16 @@ const char *ksl_activity_name(enum ksl_activity activity)
 	return names[activity];
 }
 
+bool ksl_options_add_activities(struct ksl_options *options)
+{
+	for (size_t i = 0; i < ksl_builtin_metric_count(); i++) {
+		if (ksl_metric_kinds[i].activities &&
+		    !ksl_options_add_metric(options, ksl_metric_kinds[i].metric.name))
+			return false;
+	}
+	return true;
+}
+
 static double time_within(const struct ksl_filter *filter, const ksl_sample_list *list,
 			  size_t first, const struct ksl_selection *selection)
 {

@@ -1,46 +1,64 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* Lists of verdicts, and the check of one run that programs can call. */
+/* What `check` writes. */
+#include "libcore/report/selection-warnings.h"
+#include "libcore/report/summary.h"
 #include "libcore/report/verdicts.h"
 
-#include <stdlib.h>
-
-struct ksl_budget_counts ksl_verdicts_count(const ksl_verdict_list *verdicts)
+static bool write_verdicts(const struct ksl_write_job *job, const struct ksl_verdicts *verdicts,
+			   struct ksl_error *error)
 {
-	struct ksl_budget_counts counts = {0};
-
-	for (size_t i = 0; i < verdicts->count; i++) {
-		if (verdicts->items[i].broken)
-			counts.broken++;
-		else if (ksl_verdict_has_doubt(&verdicts->items[i]))
-			counts.unproven++;
-		else
-			counts.held++;
+	if (job->format == KSL_FORMAT_CSV) {
+		ksl_verdicts_write_csv(verdicts, job->stream);
+		return true;
 	}
-	return counts;
+	if (job->format == KSL_FORMAT_JSON) {
+		struct ksl_json json = ksl_json_begin(job->stream, job->analysis);
+
+		ksl_json_write_selection(&json, job->selection, job->summary->unit);
+		ksl_verdicts_write_json(verdicts, &json);
+		return ksl_json_end(&json) || ksl_no_memory(error);
+	}
+	if (!ksl_summary_write(job->analysis, job->selection, job->stream))
+		return ksl_no_memory(error);
+	putc('\n', job->stream);
+	ksl_verdicts_write_text(verdicts, job->stream);
+	return true;
 }
 
-void ksl_verdicts_release(ksl_verdict_list *verdicts)
+bool ksl_write_check(const struct ksl_writer *writer, const struct ksl_query *query,
+		     const struct ksl_verdicts *verdicts, struct ksl_error *error)
 {
-	for (size_t i = 0; i < verdicts->count; i++)
-		ksl_verdict_release(&verdicts->items[i]);
-	free(verdicts->items);
+	struct ksl_write_job job;
+
+	if (!ksl_write_job_begin(&job, writer, query, error))
+		return false;
+	/* Without any metric, each verdict says what to record. */
+	if (job.series.count)
+		ksl_warn_of_missing_samples(&job);
+	return write_verdicts(&job, verdicts, error) && ksl_write_job_end(&job, error);
 }
 
 bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_check *check,
 		       struct ksl_budget_counts *counts, FILE *stream)
 {
-	struct ksl_evidence evidence = {
-		.after = analysis, .selection = check->selection, .allow_gaps = check->allow_gaps};
-	ksl_verdict_list verdicts = {0};
-	bool judged = true;
+	struct ksl_query *query = ksl_query_new(check->selection);
+	struct ksl_verdicts *verdicts = NULL;
+	bool ready = query && ksl_query_add_run(query, analysis, NULL);
 
-	for (size_t i = 0; judged && i < check->budget_count; i++)
-		judged = KSL_COVER(verdicts, i) &&
-			 ksl_judge(&verdicts.items[i], check->budgets[i], &evidence);
-	*counts = ksl_verdicts_count(&verdicts);
+	for (size_t i = 0; ready && i < check->budget_count; i++)
+		ready = ksl_query_add_budget(query, check->budgets[i]);
+	if (ready) {
+		ksl_query_allow_gaps(query, check->allow_gaps);
+		verdicts = ksl_verdicts_new(query, NULL);
+	}
+
+	bool judged = verdicts != NULL;
+
+	*counts = judged ? ksl_verdicts_count(verdicts) : (struct ksl_budget_counts){0};
 	if (judged && stream)
-		ksl_verdicts_write_text(&verdicts, stream);
-	ksl_verdicts_release(&verdicts);
+		ksl_verdicts_write_text(verdicts, stream);
+	ksl_verdicts_free(verdicts);
+	ksl_query_free(query);
 	return judged;
 }

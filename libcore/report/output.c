@@ -3,7 +3,6 @@
 /* The text goes to a file without a name, which vanishes however the program ends. */
 #include "libcore/report/output.h"
 
-#include "libcore/base/array.h"
 #include "libcore/base/error.h"
 
 #include <errno.h>
@@ -32,16 +31,6 @@ struct ksl_output {
 	struct stat old;
 };
 
-static bool cannot_write(const char *name, struct ksl_error *error)
-{
-	return KSL_FAIL(error, "cannot write %s: %s", name, strerror(errno));
-}
-
-bool ksl_stream_flush(FILE *stream, const char *name, struct ksl_error *error)
-{
-	return (fflush(stream) == 0 && !ferror(stream)) || cannot_write(name, error);
-}
-
 static bool is_same(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
@@ -56,35 +45,6 @@ static bool is_input(const struct stat *file, const char *const *inputs)
 			return true;
 		if (strcmp(*inputs, "-") == 0 && fstat(STDIN_FILENO, &input) == 0 &&
 		    S_ISREG(input.st_mode) && is_same(&input, file))
-			return true;
-	}
-	return false;
-}
-
-/* For trace-cmd and perf, -o names the trace. This also covers the files of a CTF folder. */
-static bool is_trace(const char *path)
-{
-	static const char *const beginnings[] = {
-		"\x17\x08\x44tracing",
-		"PERFILE2",
-		"2ELIFREP",
-		/* CTF: metadata as text; packets of metadata, and of events, in either byte order;
-		   an index */
-		"/* CTF 1.",
-		"\x57\x1d\xd1\x75",
-		"\x75\xd1\x1d\x57",
-		"\xc1\x1f\xfc\xc1",
-		"\xc1\xfc\x1f\xc1",
-		"\xc1\xf1\xdc\xc1",
-	};
-	char head[16] = "";
-	int file = open(path, O_RDONLY | O_CLOEXEC);
-	bool has_head = file >= 0 && read(file, head, sizeof(head) - 1) > 0;
-
-	if (file >= 0)
-		close(file);
-	for (size_t i = 0; has_head && i < KSL_LENGTH(beginnings); i++) {
-		if (strncmp(head, beginnings[i], strlen(beginnings[i])) == 0)
 			return true;
 	}
 	return false;
@@ -188,8 +148,9 @@ static bool open_stream(struct ksl_output *output)
 	return output->stream != NULL;
 }
 
-struct ksl_output *ksl_output_open(const char *path, const char *const *inputs,
-				   struct ksl_error *error)
+struct ksl_output *ksl_output_open_unless(const char *path, const char *const *inputs,
+					  bool (*is_trace)(const char *path),
+					  struct ksl_error *error)
 {
 	struct ksl_output *output = calloc(1, sizeof(*output));
 
@@ -208,7 +169,7 @@ struct ksl_output *ksl_output_open(const char *path, const char *const *inputs,
 		ksl_error_set(error, "will not overwrite %s: it is a trace, or a part of one",
 			      path);
 	else if (!open_stream(output))
-		cannot_write(path, error);
+		ksl_cannot_write(path, error);
 	else
 		return output;
 	ksl_output_discard(output);
@@ -266,7 +227,7 @@ static bool publish(const struct ksl_output *output, struct ksl_error *error)
 	sigset_t all, before;
 
 	if (!settle(output, fileno(output->stream)))
-		return cannot_write(output->path, error);
+		return ksl_cannot_write(output->path, error);
 	/* An interrupt waits while the temporary name exists. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
@@ -274,7 +235,7 @@ static bool publish(const struct ksl_output *output, struct ksl_error *error)
 			 renameat(output->folder, name.text, output->folder, output->name) == 0;
 
 	if (!published) {
-		cannot_write(output->path, error);
+		ksl_cannot_write(output->path, error);
 		unlinkat(output->folder, name.text, 0);
 	}
 	pthread_sigmask(SIG_SETMASK, &before, NULL);

@@ -4,7 +4,9 @@
 
 #include <kslatency.h>
 
-/* False if this or any earlier write failed. The error calls the stream `name`. */
-bool ksl_stream_flush(FILE *stream, const char *name, struct ksl_error *error);
+/* ksl_output_open(), given the test for a trace, which only the readers can make. */
+struct ksl_output *ksl_output_open_unless(const char *path, const char *const *inputs,
+					  bool (*is_trace)(const char *path),
+					  struct ksl_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 
 /* A CSV file is one table: that of the rows or, if histograms were asked for, of their buckets. */
 #include "libcore/report/csv.h"
-#include "libcore/report/writer.h"
+#include "libcore/report/table-writer.h"
 
 static struct ksl_values row_values(const char *metric, const struct ksl_row *row,
 				    enum ksl_unit unit)
@@ -69,4 +69,4 @@ static bool write_section(struct ksl_writing *writing, const struct ksl_section 
 	return true;
 }
 
-const struct ksl_writer ksl_csv_writer = {.begin = begin, .section = write_section};
+const struct ksl_table_writer ksl_csv_writer = {.begin = begin, .section = write_section};

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/pair/measure.h"
-#include "libcore/report/writer.h"
+#include "libcore/report/table-writer.h"
 
 static bool begin(struct ksl_writing *writing)
 {
@@ -122,4 +122,5 @@ static bool end(struct ksl_writing *writing)
 	return ksl_json_end(&writing->json);
 }
 
-const struct ksl_writer ksl_json_writer = {.begin = begin, .section = write_section, .end = end};
+const struct ksl_table_writer ksl_json_writer = {
+	.begin = begin, .section = write_section, .end = end};

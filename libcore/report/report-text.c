@@ -3,7 +3,7 @@
 #include "libcore/query/table.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/summary.h"
-#include "libcore/report/writer.h"
+#include "libcore/report/table-writer.h"
 
 #define MOST_OPEN_WAITS 5
 #define BUCKETS_PER_LINE 4 /* a power of two */
@@ -204,4 +204,4 @@ static bool write_section(struct ksl_writing *writing, const struct ksl_section 
 	return !has_samples || !section->histogram || write_histogram(writing, section);
 }
 
-const struct ksl_writer ksl_text_writer = {.begin = begin, .section = write_section};
+const struct ksl_table_writer ksl_text_writer = {.begin = begin, .section = write_section};

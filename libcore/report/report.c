@@ -2,12 +2,11 @@
 #include "libcore/base/array.h"
 #include "libcore/base/error.h"
 #include "libcore/base/parallel.h"
-#include "libcore/report/output.h"
-#include "libcore/report/writer.h"
+#include "libcore/report/table-writer.h"
 
 #include <stdlib.h>
 
-static const struct ksl_writer *const writers[] = {
+static const struct ksl_table_writer *const writers[] = {
 	[KSL_FORMAT_TEXT] = &ksl_text_writer,
 	[KSL_FORMAT_JSON] = &ksl_json_writer,
 	[KSL_FORMAT_CSV] = &ksl_csv_writer,
@@ -73,7 +72,7 @@ static bool write_section(struct ksl_writing *writing, const struct result *resu
 
 static bool write_results(struct ksl_writing *writing, const struct result *results, size_t count)
 {
-	const struct ksl_writer *writer = writers[writing->report->format];
+	const struct ksl_table_writer *writer = writers[writing->report->format];
 	bool written = writer->begin(writing);
 
 	for (size_t i = 0; written && i < count && !ferror(writing->stream); i++)

@@ -80,7 +80,7 @@ static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 	ksl_json_close_object(json);
 }
 
-void ksl_verdicts_write_json(const ksl_verdict_list *verdicts, struct ksl_json *json)
+void ksl_verdicts_write_json(const struct ksl_verdicts *verdicts, struct ksl_json *json)
 {
 	ksl_json_open_array(json, "budgets");
 	for (size_t i = 0; i < verdicts->count; i++)
@@ -109,7 +109,7 @@ static struct ksl_values csv_values(const struct ksl_verdict *verdict, size_t in
 	return values;
 }
 
-void ksl_verdicts_write_csv(const ksl_verdict_list *verdicts, FILE *stream)
+void ksl_verdicts_write_csv(const struct ksl_verdicts *verdicts, FILE *stream)
 {
 	for (size_t i = 0; i < verdicts->count; i++) {
 		const struct ksl_verdict *verdict = &verdicts->items[i];

@@ -90,7 +90,7 @@ static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 		fprintf(stream, INDENT "Missing evidence: %s\n", verdict->doubt.message);
 }
 
-void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream)
+void ksl_verdicts_write_text(const struct ksl_verdicts *verdicts, FILE *stream)
 {
 	struct ksl_budget_counts counts = ksl_verdicts_count(verdicts);
 

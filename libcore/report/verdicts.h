@@ -4,17 +4,11 @@
 #ifndef KSL_VERDICTS_H
 #define KSL_VERDICTS_H
 
-#include "libcore/query/budget/verdict.h"
+#include "libcore/query/budget/verdict-list.h"
 #include "libcore/report/json.h"
 
-typedef KSL_ARRAY(struct ksl_verdict) ksl_verdict_list;
-
-struct ksl_budget_counts ksl_verdicts_count(const ksl_verdict_list *verdicts);
-void ksl_verdicts_release(ksl_verdict_list *verdicts);
-
-void ksl_verdicts_write_text(const ksl_verdict_list *verdicts, FILE *stream);
 /* Writes the member "budgets". */
-void ksl_verdicts_write_json(const ksl_verdict_list *verdicts, struct ksl_json *json);
-void ksl_verdicts_write_csv(const ksl_verdict_list *verdicts, FILE *stream);
+void ksl_verdicts_write_json(const struct ksl_verdicts *verdicts, struct ksl_json *json);
+void ksl_verdicts_write_csv(const struct ksl_verdicts *verdicts, FILE *stream);
 
 #endif

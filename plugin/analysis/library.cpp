@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/analysis/library.hpp"
 
+#include "launch/names.h"
 #include "plugin/glue/glue.h"
-#include "plugin/handover/handover.h"
 
 namespace ksl {
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* The input plugin's entry points: KernelShark opens whatever our readers take. */
+#include "launch/names.h"
 #include "plugin/glue/glue.h"
-#include "plugin/handover/handover.h"
 #include "plugin/input/stream.h"
 
 #include <errno.h>

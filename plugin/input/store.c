@@ -2,7 +2,7 @@
 #include "plugin/input/store.h"
 
 #include "libcore/event/cursor.h"
-#include "plugin/handover/handover.h"
+#include "libcore/event/has-events.h"
 
 #include <stdlib.h>
 
@@ -168,7 +168,7 @@ struct ksl_store *ksl_store_read(const char *path, struct ksl_error *error)
 	store->trace = ksl_trace_open(path, error);
 	/* A trace without events may still have something to show. If not, this says why. */
 	if (store->trace && read_events(store, error) &&
-	    (store->count || ksl_survey(store->trace, false, NULL, error)))
+	    (store->count || ksl_trace_has_events(store->trace, false, NULL, error)))
 		return store;
 	ksl_store_free(store);
 	return NULL;

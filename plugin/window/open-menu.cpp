@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/window/open-menu.hpp"
 
+#include "launch/names.h"
 #include "plugin/analysis/analysis-job.hpp"
-#include "plugin/handover/handover.h"
 #include "plugin/window/window.hpp"
 
 #include <QAction>
@@ -24,7 +24,7 @@ Checked checkTrace(const QString &path)
 	ksl_error error{};
 	ksl_path name{};
 	const TracePtr trace = own(ksl_trace_open(QFile::encodeName(path).constData(), &error));
-	const bool opens = trace && ksl_hand_over(trace.get(), "", &name, &error);
+	const bool opens = trace && ksl_name_for_kernelshark(trace.get(), "", &name, &error);
 	return {opens, QString::fromUtf8(opens ? name.text : error.message)};
 }
 

@@ -23,6 +23,12 @@ static bool recognises(const struct ksl_input *input)
 	return input->is_folder;
 }
 
+/* An index file is a part of a trace too, but no way to open one. */
+static bool has_magic_number(const struct ksl_input *input)
+{
+	return recognises(input) || ksl_starts_with(input->head, "\xc1\xf1\xdc\xc1");
+}
+
 /* The terminated text that `rest` begins with. NULL if there is none, or it is empty. */
 static const char *alias_in(struct ksl_text rest)
 {
@@ -164,4 +170,5 @@ const struct ksl_reader ksl_ctf_reader = {
 		   .close = close_ctf},
 	.recognises = recognises,
 	.open = open_ctf,
+	.has_magic_number = has_magic_number,
 };

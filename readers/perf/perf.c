@@ -168,4 +168,5 @@ const struct ksl_reader ksl_perf_reader = {
 		   .print = print},
 	.recognises = recognises,
 	.open = open_file,
+	.has_magic_number = recognises,
 };

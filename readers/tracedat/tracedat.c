@@ -115,4 +115,5 @@ const struct ksl_reader ksl_tracedat_reader = {
 		   .print = print},
 	.recognises = recognises,
 	.open = open_file,
+	.has_magic_number = recognises,
 };

@@ -78,9 +78,6 @@ static inline bool ksl_point_at(struct ksl_error *error, size_t at)
 
 #define KSL_FAIL_AT(error, at, ...) (ksl_error_set(error, __VA_ARGS__), ksl_point_at(error, at))
 
-/* Adds two lines to the error: the text around a position, and a caret. None for position 0. */
-void ksl_pair_show_place(const char *text, size_t position, struct ksl_error *error);
-
 /* Pairs with different names. A zeroed list is empty. */
 struct ksl_pair_list {
 	KSL_ARRAY(struct ksl_pair *) all;

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "cli/misses.h"
+#include "libcore/report/selection-warnings.h"
 
 #include "libcore/base/text.h"
 #include "libcore/metrics/pair/measure.h"
-#include "libcore/query/selection.h"
-#include "libcore/report/summary.h"
 
-static bool warn_if_outside_trace(const struct job *job)
+static bool warn_if_outside_trace(const struct ksl_write_job *job)
 {
 	const struct ksl_selection *selection = job->selection;
 	const struct ksl_summary *trace = job->summary;
@@ -14,21 +12,22 @@ static bool warn_if_outside_trace(const struct job *job)
 		trace->events && (selection->from > trace->end || selection->to < trace->start);
 
 	if (outside)
-		job_warning(job, "the selected time is outside the trace, which runs from %s to %s",
-			    ksl_format_time(trace->start, trace->unit, KSL_NANOSECONDS).text,
-			    ksl_format_time(trace->end, trace->unit, KSL_NANOSECONDS).text);
+		ksl_warn_of_run(job,
+				"the selected time is outside the trace, which runs from %s to %s",
+				ksl_format_time(trace->start, trace->unit, KSL_NANOSECONDS).text,
+				ksl_format_time(trace->end, trace->unit, KSL_NANOSECONDS).text);
 	for (size_t i = 0; i < selection->cpus.count; i++) {
 		if (selection->cpus.items[i] >= trace->cpus) {
-			job_warning(job, "the trace has no CPU %d; its last is CPU %d",
-				    selection->cpus.items[i], trace->cpus - 1);
+			ksl_warn_of_run(job, "the trace has no CPU %d; its last is CPU %d",
+					selection->cpus.items[i], trace->cpus - 1);
 			return true;
 		}
 	}
 	return outside;
 }
 
-/* False also when memory runs out, since that shows nothing. */
-static bool finds_nothing(const struct job *job, const struct ksl_selection *selection)
+/* False when memory runs out, so that no warning is given on a guess. */
+static bool finds_nothing(const struct ksl_write_job *job, const struct ksl_selection *selection)
 {
 	for (size_t i = 0; i < job->series.count; i++) {
 		struct ksl_sample sample;
@@ -47,7 +46,8 @@ struct name_option {
 	bool (*add)(struct ksl_selection *selection, const char *name);
 };
 
-static void warn_of_name(const struct job *job, const struct name_option *option, const char *typed)
+static void warn_of_name(const struct ksl_write_job *job, const struct name_option *option,
+			 const char *typed)
 {
 	struct ksl_suggestion suggestion = {.typed = typed};
 	struct ksl_error message;
@@ -70,10 +70,10 @@ static void warn_of_name(const struct job *job, const struct name_option *option
 		ksl_error_append(&message, "; for several, repeat --%s", option->noun);
 	else
 		ksl_suggestion_append(&suggestion, &message);
-	job_warning(job, "%s", message.message);
+	ksl_warn_of_run(job, "%s", message.message);
 }
 
-static bool warn_of_names(const struct job *job, const struct name_option *option,
+static bool warn_of_names(const struct ksl_write_job *job, const struct name_option *option,
 			  const struct ksl_strings *names)
 {
 	bool warned = false;
@@ -90,28 +90,31 @@ static bool warn_of_names(const struct job *job, const struct name_option *optio
 	return warned;
 }
 
-void warn_of_empty_pairs(const struct job *job)
+void ksl_warn_of_empty_pairs(const struct ksl_write_job *job)
 {
 	for (size_t i = 0; i < job->series.count; i++) {
 		const struct ksl_series *series = job->series.items[i];
 
-		/* What the trace lacks has had its warning. */
+		/* A pair that does not fit the trace is for ksl_pair_check() to report. */
 		if (ksl_series_note(series) && series->pair->fits_trace)
-			job_warning(job, "%s has no samples: %s", ksl_series_metric(series)->name,
-				    ksl_series_note(series));
+			ksl_warn_of_run(job, "%s has no samples: %s",
+					ksl_series_metric(series)->name, ksl_series_note(series));
 	}
 }
 
-void warn_of_missing_samples(const struct job *job)
+void ksl_warn_of_missing_samples(const struct ksl_write_job *job)
 {
 	static const struct name_option tasks = {"task", KSL_BY_TASK, ksl_selection_add_task};
 	static const struct name_option rows = {"row", KSL_BY_ROW, ksl_selection_add_row};
 
+	if (!job->writer->warning)
+		return;
 	if (!job->series.count) {
 		struct ksl_error missing;
 
 		ksl_analysis_find_series(job->analysis, ksl_builtin_metric(0)->name, &missing);
-		job_warning(job, "no metric can be measured in this trace: %s", missing.message);
+		ksl_warn_of_run(job, "no metric can be measured in this trace: %s",
+				missing.message);
 		return;
 	}
 	bool explained = warn_if_outside_trace(job);
@@ -120,7 +123,7 @@ void warn_of_missing_samples(const struct job *job)
 	explained |= warn_of_names(job, &rows, &job->selection->rows);
 	if (!explained && ksl_selection_narrows(job->selection) &&
 	    finds_nothing(job, job->selection))
-		job_warning(job, "no sample meets all the conditions of the selection%s",
-			    job->selection->realtime ? "; without --rt, normal tasks count too"
-						     : "");
+		ksl_warn_of_run(job, "no sample meets all the conditions of the selection%s",
+				job->selection->realtime ? "; without --rt, normal tasks count too"
+							 : "");
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* Exits with 0 if KernelShark's own reader opens the file. That reader may crash or hang instead.
- */
+/* Exits with 0 if KernelShark's reader, which may crash or hang instead, opens the file. */
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -12,7 +11,7 @@
 #define LOAD_NO_PLUGINS 1
 #define PATIENCE_SECONDS 20
 
-/* What KernelShark does to open a file. Without the library, nothing speaks against it. */
+/* What KernelShark does to open a file. If the library is absent, the file passes. */
 static bool open_as_host(const char *path)
 {
 	void *library = dlopen(HOST_LIBRARY, RTLD_NOW);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* Other names for a file, and the way back from them. */
+/* The links and bookmarks that stand for a file, and how to find the file from them. */
+#include "launch/names.h"
 #include "libcore/base/text.h"
-#include "plugin/handover/handover.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -25,7 +25,7 @@ static bool ends_with(const char *text, const char *suffix)
 
 static bool has_suffix(const char *path, const char *suffix)
 {
-	return suffix ? ends_with(path, suffix) : !ends_with(path, KSL_HOST_SUFFIX);
+	return suffix ? ends_with(path, suffix) : !ends_with(path, KSL_DAT_SUFFIX);
 }
 
 /* KernelShark splits an argument at `separators`, and mangles bad UTF-8. */
@@ -85,7 +85,7 @@ void ksl_make_folders(const char *path)
 	}
 }
 
-/* There is one for each file, however often it is opened. */
+/* It is named after the inode, so a file has one bookmark however often it is opened. */
 static bool place_bookmark(const struct stat *file, struct ksl_path *bookmark)
 {
 	const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
@@ -109,12 +109,12 @@ bool ksl_bookmark(const char *path, struct ksl_path *bookmark)
 	struct ksl_path absolute;
 	struct stat file;
 
-	if (!realpath(path, absolute.text) || !ends_with(absolute.text, KSL_HOST_SUFFIX) ||
+	if (!realpath(path, absolute.text) || !ends_with(absolute.text, KSL_DAT_SUFFIX) ||
 	    stat(path, &file) != 0 || !place_bookmark(&file, bookmark))
 		return false;
 
 	int fd = open(bookmark->text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
-	/* By this time a session tells whether its file has changed. */
+	/* A session compares the bookmark's time to see whether the trace has changed. */
 	const struct timespec times[] = {file.st_atim, file.st_mtim};
 	bool written = fd >= 0 && dprintf(fd, "%s", absolute.text) > 0 && futimens(fd, times) == 0;
 

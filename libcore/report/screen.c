@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "cli/screen.h"
-
-#include "libcore/query/selection.h"
+#include "libcore/report/screen.h"
 
 #include <string.h>
 
@@ -10,7 +8,7 @@
 #define FEWEST_ROWS 3
 #define NOTE_WIDTH 80
 
-static bool has_something_to_show(const struct ksl_series *series, const struct job *job)
+static bool has_something_to_show(const struct ksl_series *series, const struct ksl_write_job *job)
 {
 	struct ksl_table *table = ksl_table_new(series, job->selection, KSL_BY_ROW);
 	const struct ksl_open_wait *waits;
@@ -20,25 +18,42 @@ static bool has_something_to_show(const struct ksl_series *series, const struct 
 	return has;
 }
 
+static bool is_named(const struct ksl_series *series, const struct ksl_write_job *job)
+{
+	return job->query->metrics.count || ksl_writer_puts_first(job->writer, series);
+}
+
+int ksl_screen_lines(const struct ksl_write_job *job)
+{
+	bool is_cut =
+		job->format == KSL_FORMAT_TEXT && !job->writer->top_given && job->series.count;
+
+	return is_cut ? job->writer->screen_lines : 0;
+}
+
 /*
  * Metrics and pairs that the user named are always shown, and so is each metric that has something
  * on the selected tasks. Others fill the room that is left.
  */
-void screen_fit(struct ksl_report *report, const struct ksl_series **shown, const struct job *job,
-		int screen_lines)
+void ksl_screen_fit(struct ksl_report *report, const struct ksl_series **shown,
+		    const struct ksl_write_job *job, int screen_lines)
 {
-	const struct request *request = job->request;
 	int lines = screen_lines - LINES_AROUND_REPORT;
-	size_t named = request->metrics.count ? job->series.count : request->pairs.count;
 	size_t room = (size_t)KSL_MAX(lines / (LINES_AROUND_ROWS + FEWEST_ROWS), 1);
-	size_t count = 0;
+	size_t named = 0, others = 0, count = 0;
 
-	/* The pairs that were typed are the last series. */
+	for (size_t i = 0; i < job->series.count; i++)
+		named += is_named(job->series.items[i], job);
 	for (size_t i = 0; i < job->series.count; i++) {
-		if (i + named >= job->series.count ||
-		    ((job->selection->tasks.count || count + named < room) &&
-		     has_something_to_show(job->series.items[i], job)))
-			shown[count++] = job->series.items[i];
+		const struct ksl_series *series = job->series.items[i];
+
+		if (is_named(series, job)) {
+			shown[count++] = series;
+		} else if ((job->selection->tasks.count || named + others < room) &&
+			   has_something_to_show(series, job)) {
+			shown[count++] = series;
+			others++;
+		}
 	}
 	if (!count)
 		shown[count++] = job->series.items[0];
@@ -63,7 +78,8 @@ static bool is_shown(const struct ksl_report *report, const struct ksl_series *s
 	return false;
 }
 
-void screen_name_metrics_left_out(const struct ksl_report *report, const struct job *job)
+void ksl_screen_name_metrics_left_out(const struct ksl_report *report,
+				      const struct ksl_write_job *job)
 {
 	size_t left_out = job->series.count - report->series_count;
 

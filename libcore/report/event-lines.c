@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "cli/event-writer.h"
+#include "libcore/report/event-lines.h"
 
 #include "libcore/event/type.h"
 #include "libcore/report/columns.h"
@@ -25,8 +25,8 @@ static void add_right_aligned(struct ksl_buffer *text, const char *cell, size_t 
 }
 
 /* "wakeup cyclictest-171 12.10 ms, running sensor-poll-167 11.90 ms" */
-static void add_deltas(struct ksl_buffer *text, const struct event_line *line, enum ksl_unit unit,
-		       bool exact)
+static void add_deltas(struct ksl_buffer *text, const struct ksl_event_line *line,
+		       enum ksl_unit unit, bool exact)
 {
 	for (size_t i = 0; i < line->delta_count; i++) {
 		const struct ksl_sample *delta = &line->deltas[i];
@@ -49,7 +49,7 @@ static void add_deltas(struct ksl_buffer *text, const struct event_line *line, e
 	}
 }
 
-static void add_task_and_time(struct ksl_buffer *text, const struct event_line *line,
+static void add_task_and_time(struct ksl_buffer *text, const struct ksl_event_line *line,
 			      enum ksl_unit unit)
 {
 	const struct ksl_event *event = line->event;
@@ -70,7 +70,7 @@ static void add_task_and_time(struct ksl_buffer *text, const struct event_line *
 			  TIME_WIDTH);
 }
 
-static void add_text_line(struct ksl_buffer *text, const struct event_line *line,
+static void add_text_line(struct ksl_buffer *text, const struct ksl_event_line *line,
 			  enum ksl_unit unit)
 {
 	add_task_and_time(text, line, unit);
@@ -96,21 +96,21 @@ static void add_text_line(struct ksl_buffer *text, const struct event_line *line
 	ksl_buffer_add_string(text, "\n");
 }
 
-static void write_text(struct event_writer *writer, size_t at_least)
+static void write_text(struct ksl_event_lines *lines, size_t at_least)
 {
-	if (writer->text.count >= at_least) {
-		fwrite(writer->text.items, 1, writer->text.count, writer->job->stream);
-		writer->text.count = 0;
+	if (lines->text.count >= at_least) {
+		fwrite(lines->text.items, 1, lines->text.count, lines->job->stream);
+		lines->text.count = 0;
 	}
 }
 
-/* What JSON and CSV share. The values borrow from the writer's text. */
-static void add_values(struct ksl_values *values, struct event_writer *writer,
-		       const struct event_line *line)
+/* What JSON and CSV share. The values borrow from `lines->text`. */
+static void add_values(struct ksl_values *values, struct ksl_event_lines *lines,
+		       const struct ksl_event_line *line)
 {
 	const struct ksl_event *event = line->event;
-	enum ksl_unit unit = writer->job->summary->unit;
-	struct ksl_buffer *text = &writer->text;
+	enum ksl_unit unit = lines->job->summary->unit;
+	struct ksl_buffer *text = &lines->text;
 
 	text->count = 0;
 	ksl_buffer_add_string(text, ksl_format_flags(KSL_NO_CPU, event->flags).text);
@@ -120,7 +120,7 @@ static void add_values(struct ksl_values *values, struct event_writer *writer,
 	ksl_buffer_add(text, line->fields.bytes, line->fields.length);
 	ksl_buffer_add(text, "", 1);
 	size_t deltas_at = text->count;
-	bool is_csv = writer->job->request->format == KSL_FORMAT_CSV;
+	bool is_csv = lines->job->format == KSL_FORMAT_CSV;
 
 	if (is_csv)
 		add_deltas(text, line, unit, true);
@@ -176,10 +176,10 @@ static void write_delta(struct ksl_json *json, const struct ksl_sample *delta, e
 	ksl_json_write_object(json, NULL, &values);
 }
 
-static void write_json(struct event_writer *writer, const struct event_line *line,
+static void write_json(struct ksl_event_lines *lines, const struct ksl_event_line *line,
 		       const struct ksl_values *values)
 {
-	struct ksl_json *json = &writer->json;
+	struct ksl_json *json = &lines->json;
 	const struct ksl_event *event = line->event;
 	json_object *fields = json_object_new_object();
 
@@ -193,69 +193,69 @@ static void write_json(struct event_writer *writer, const struct event_line *lin
 	ksl_json_write(json, "fields", fields);
 	ksl_json_open_array(json, "deltas");
 	for (size_t i = 0; i < line->delta_count; i++)
-		write_delta(json, &line->deltas[i], writer->job->summary->unit);
+		write_delta(json, &line->deltas[i], lines->job->summary->unit);
 	ksl_json_close_array(json);
 	ksl_json_close_object(json);
 }
 
-void event_writer_begin(struct event_writer *writer, const struct job *job)
+void ksl_event_lines_begin(struct ksl_event_lines *lines, const struct ksl_write_job *job)
 {
-	*writer = (struct event_writer){.job = job};
-	if (job->request->format == KSL_FORMAT_JSON) {
-		writer->json = ksl_json_begin(job->stream, job->analysis);
-		ksl_json_write_selection(&writer->json, job->selection, job->summary->unit);
-		ksl_json_open_array(&writer->json, "events");
-	} else if (job->request->format == KSL_FORMAT_CSV) {
+	*lines = (struct ksl_event_lines){.job = job};
+	if (job->format == KSL_FORMAT_JSON) {
+		lines->json = ksl_json_begin(job->stream, job->analysis);
+		ksl_json_write_selection(&lines->json, job->selection, job->summary->unit);
+		ksl_json_open_array(&lines->json, "events");
+	} else if (job->format == KSL_FORMAT_CSV) {
 		struct ksl_event blank = {.type = &(struct ksl_event_type){0}};
 		struct ksl_values values = {0};
 
-		add_values(&values, writer,
-			   &(struct event_line){.event = &blank, .fields = ksl_text_of("")});
+		add_values(&values, lines,
+			   &(struct ksl_event_line){.event = &blank, .fields = ksl_text_of("")});
 		ksl_csv_header(job->stream, &values);
 	}
 }
 
-void event_writer_add_loss(struct event_writer *writer, const struct ksl_event *event)
+void ksl_event_lines_add_loss(struct ksl_event_lines *lines, const struct ksl_event *event)
 {
-	if (writer->job->request->format != KSL_FORMAT_TEXT)
+	if (lines->job->format != KSL_FORMAT_TEXT)
 		return;
-	ksl_buffer_printf(&writer->text, "CPU:%d [LOST ", event->cpu);
+	ksl_buffer_printf(&lines->text, "CPU:%d [LOST ", event->cpu);
 	if (event->lost != KSL_LOST_UNCOUNTED) {
-		ksl_buffer_add_signed(&writer->text, event->lost);
-		ksl_buffer_add_string(&writer->text, " ");
+		ksl_buffer_add_signed(&lines->text, event->lost);
+		ksl_buffer_add_string(&lines->text, " ");
 	}
-	ksl_buffer_add_string(&writer->text, "EVENTS]\n");
+	ksl_buffer_add_string(&lines->text, "EVENTS]\n");
 }
 
-void event_writer_add(struct event_writer *writer, const struct event_line *line)
+void ksl_event_lines_add(struct ksl_event_lines *lines, const struct ksl_event_line *line)
 {
-	enum ksl_format format = writer->job->request->format;
+	enum ksl_format format = lines->job->format;
 
 	if (format == KSL_FORMAT_TEXT) {
-		add_text_line(&writer->text, line, writer->job->summary->unit);
-		write_text(writer, WRITE_AT);
+		add_text_line(&lines->text, line, lines->job->summary->unit);
+		write_text(lines, WRITE_AT);
 		return;
 	}
 	struct ksl_values values;
 
 	values.count = 0;
-	add_values(&values, writer, line);
+	add_values(&values, lines, line);
 	if (format == KSL_FORMAT_JSON)
-		write_json(writer, line, &values);
+		write_json(lines, line, &values);
 	else
-		ksl_csv_line(writer->job->stream, &values);
+		ksl_csv_line(lines->job->stream, &values);
 }
 
-bool event_writer_end(struct event_writer *writer)
+bool ksl_event_lines_end(struct ksl_event_lines *lines)
 {
-	bool whole = !writer->text.failed;
+	bool whole = !lines->text.failed;
 
-	if (writer->job->request->format == KSL_FORMAT_TEXT) {
-		write_text(writer, 1);
-	} else if (writer->job->request->format == KSL_FORMAT_JSON) {
-		ksl_json_close_array(&writer->json);
-		whole = ksl_json_end(&writer->json) && whole;
+	if (lines->job->format == KSL_FORMAT_TEXT) {
+		write_text(lines, 1);
+	} else if (lines->job->format == KSL_FORMAT_JSON) {
+		ksl_json_close_array(&lines->json);
+		whole = ksl_json_end(&lines->json) && whole;
 	}
-	ksl_buffer_release(&writer->text);
+	ksl_buffer_release(&lines->text);
 	return whole;
 }

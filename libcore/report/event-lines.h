@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
 /* How `events` writes its lines, in each format. */
-#ifndef KSL_CLI_EVENT_WRITER_H
-#define KSL_CLI_EVENT_WRITER_H
+#ifndef KSL_EVENT_LINES_H
+#define KSL_EVENT_LINES_H
 
-#include "cli/job.h"
 #include "libcore/base/text.h"
 #include "libcore/report/json.h"
+#include "libcore/report/writer.h"
 
-struct event_line {
+struct ksl_event_line {
 	const struct ksl_event *event;
 	const char *task; /* NULL if its name is not known */
 	const char *buffer;
@@ -18,17 +18,17 @@ struct event_line {
 	size_t delta_count;
 };
 
-struct event_writer {
-	const struct job *job;
+struct ksl_event_lines {
+	const struct ksl_write_job *job;
 	struct ksl_buffer text; /* lines that wait to be written, or a record's own texts */
 	struct ksl_json json;
 };
 
-void event_writer_begin(struct event_writer *writer, const struct job *job);
-void event_writer_add(struct event_writer *writer, const struct event_line *line);
+void ksl_event_lines_begin(struct ksl_event_lines *lines, const struct ksl_write_job *job);
+void ksl_event_lines_add(struct ksl_event_lines *lines, const struct ksl_event_line *line);
 /* Text gives the events lost before `event` a line of their own; the other formats, a value. */
-void event_writer_add_loss(struct event_writer *writer, const struct ksl_event *event);
+void ksl_event_lines_add_loss(struct ksl_event_lines *lines, const struct ksl_event *event);
 /* False if memory ran out on the way. */
-bool event_writer_end(struct event_writer *writer);
+bool ksl_event_lines_end(struct ksl_event_lines *lines);
 
 #endif

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
 /* Tells users why a selection finds less than they meant it to. */
-#ifndef KSL_CLI_MISSES_H
-#define KSL_CLI_MISSES_H
+#ifndef KSL_SELECTION_WARNINGS_H
+#define KSL_SELECTION_WARNINGS_H
 
-#include "cli/job.h"
+#include "libcore/report/writer.h"
 
 /* Warns of times or CPUs outside the trace, of names without samples, and of an empty result. */
-void warn_of_missing_samples(const struct job *job);
+void ksl_warn_of_missing_samples(const struct ksl_write_job *job);
 /* For output that has no place for a pair's note. */
-void warn_of_empty_pairs(const struct job *job);
+void ksl_warn_of_empty_pairs(const struct ksl_write_job *job);
 
 #endif

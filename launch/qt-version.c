@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "cli/host-qt.h"
+#include "launch/qt-version.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -44,7 +44,7 @@ static bool find_on_path(const char *name, char path[PATH_MAX])
 	return false;
 }
 
-bool host_check_qt(const char *host, const char *plugin, struct ksl_error *error)
+bool ksl_check_qt_version(const char *host, const char *plugin, struct ksl_error *error)
 {
 	char path[PATH_MAX];
 	int theirs = find_on_path(host, path) ? qt_version_of(path) : 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "cli/spool.h"
+#include "launch/pipe-copy.h"
 
 #include "readers/reader.h"
 
@@ -27,7 +27,8 @@ static bool copy_trace(FILE *from, FILE *to, struct ksl_error *error)
 			strerror(errno));
 }
 
-static bool spool(FILE *from, const char *name, struct ksl_path *file, struct ksl_error *error)
+static bool copy_to_scratch(FILE *from, const char *name, struct ksl_path *file,
+			    struct ksl_error *error)
 {
 	if (!ksl_scratch_folder(ksl_spool_folder(), file, error))
 		return false;
@@ -47,23 +48,24 @@ static bool spool(FILE *from, const char *name, struct ksl_path *file, struct ks
 	return copied;
 }
 
-bool spool_if_needed(const char *operand, struct ksl_path *file, struct ksl_error *error)
+bool ksl_copy_if_pipe(const char *path, struct ksl_path *file, struct ksl_error *error)
 {
-	bool is_stdin = strcmp(operand, "-") == 0;
+	bool is_stdin = strcmp(path, "-") == 0;
 	struct stat status;
 	struct ksl_error cause;
 
-	snprintf(file->text, sizeof(file->text), "%s", operand);
+	snprintf(file->text, sizeof(file->text), "%s", path);
 	if (!is_stdin &&
-	    (stat(operand, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+	    (stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
 		return true;
 
-	FILE *from = is_stdin ? stdin : fopen(operand, "re");
-	bool copied = from ? spool(from, is_stdin ? "standard-input" : "pipe", file, &cause)
-			   : KSL_FAIL(&cause, "%s", strerror(errno));
+	FILE *from = is_stdin ? stdin : fopen(path, "re");
+	bool copied =
+		from ? copy_to_scratch(from, is_stdin ? "standard-input" : "pipe", file, &cause)
+		     : KSL_FAIL(&cause, "%s", strerror(errno));
 
 	if (from && !is_stdin)
 		fclose(from);
 	return copied ||
-	       KSL_FAIL(error, "%s: %s", is_stdin ? "standard input" : operand, cause.message);
+	       KSL_FAIL(error, "%s: %s", is_stdin ? "standard input" : path, cause.message);
 }

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Starts the installed KernelShark, with our plugin. */
+#include "launch/names.h"
+#include "launch/pipe-copy.h"
+#include "launch/qt-version.h"
+#include "libcore/base/string-list.h"
+#include "libcore/base/text.h"
+#include "readers/program.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define HOST "kernelshark"
+#define PLUGIN "plugin-kslatency.so"
+
+struct ksl_launch {
+	struct ksl_strings traces; /* under the names that KernelShark gets */
+	char *config;		   /* an absolute path, or NULL */
+	struct ksl_buffer pairs;   /* one on each line, and terminated */
+};
+
+struct ksl_launch *ksl_launch_new(void)
+{
+	return calloc(1, sizeof(struct ksl_launch));
+}
+
+void ksl_launch_free(struct ksl_launch *launch)
+{
+	if (!launch)
+		return;
+	ksl_strings_release(&launch->traces);
+	free(launch->config);
+	ksl_buffer_release(&launch->pairs);
+	free(launch);
+}
+
+static bool add_copy(struct ksl_strings *strings, const char *string, struct ksl_error *error)
+{
+	return ksl_strings_adopt(strings, strdup(string)) || ksl_no_memory(error);
+}
+
+struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *path,
+				       struct ksl_error *error)
+{
+	/* KernelShark splits the name of an appended trace at spaces. */
+	const char *separators = launch->traces.count ? " " : "";
+	struct ksl_path file, name;
+	struct ksl_trace *trace =
+		ksl_copy_if_pipe(path, &file, error) ? ksl_trace_open(file.text, error) : NULL;
+
+	if (trace && ksl_name_for_kernelshark(trace, separators, &name, error) &&
+	    add_copy(&launch->traces, name.text, error))
+		return trace;
+	ksl_trace_close(trace);
+	return NULL;
+}
+
+bool ksl_launch_set_config(struct ksl_launch *launch, const char *path, struct ksl_error *error)
+{
+	free(launch->config);
+	launch->config = realpath(path, NULL);
+	return launch->config ||
+	       KSL_FAIL(error, "cannot hand %s to KernelShark: %s", path, strerror(errno));
+}
+
+bool ksl_launch_add_pair(struct ksl_launch *launch, const struct ksl_pair *pair)
+{
+	ksl_buffer_printf(&launch->pairs, "%s%s", launch->pairs.count ? "\n" : "",
+			  ksl_pair_text(pair));
+	ksl_buffer_string(&launch->pairs);
+	return !launch->pairs.failed;
+}
+
+static bool is_set(const char *variable)
+{
+	const char *value = getenv(variable);
+
+	return value && *value;
+}
+
+static bool check_display(struct ksl_error *error)
+{
+	return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY") || is_set("QT_QPA_PLATFORM") ||
+	       KSL_FAIL(
+		       error,
+		       "KernelShark needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.\n"
+		       "'kslatency report' gives the same numbers without one.");
+}
+
+static bool find_plugin_from(const char *own_folder, char plugin[PATH_MAX], struct ksl_error *error)
+{
+	/* In a build tree, from the installed command, and from the installed library. */
+	static const char *const folders[] = {"../lib", KSL_INSTALLED_LIBDIR "/kslatency",
+					      "kslatency"};
+
+	for (size_t i = 0; i < KSL_LENGTH(folders); i++) {
+		struct ksl_buffer path = {0};
+
+		ksl_buffer_printf(&path, "%s/%s/" PLUGIN, own_folder, folders[i]);
+		bool found = realpath(ksl_buffer_string(&path), plugin) != NULL;
+
+		ksl_buffer_release(&path);
+		if (found)
+			return true;
+	}
+	return KSL_FAIL(error,
+			"cannot find " PLUGIN
+			" in %s/%s or %s/%s; was kslatency built with KSL_PLUGIN=OFF?",
+			own_folder, folders[0], own_folder, folders[1]);
+}
+
+static bool find_plugin(char plugin[PATH_MAX], struct ksl_error *error)
+{
+	char *self = ksl_own_file();
+
+	if (!self)
+		return KSL_FAIL(error, "cannot find the program's own folder: %s", strerror(errno));
+
+	bool found = find_plugin_from(dirname(self), plugin, error);
+
+	free(self);
+	return found;
+}
+
+/* If its cache folder is missing, KernelShark stops at the start to ask about it. */
+static void make_cache_folder(void)
+{
+	const char *folder = getenv("KS_USER_CACHE_DIR");
+
+	if (folder)
+		ksl_make_folders(folder);
+}
+
+/* KernelShark has no way to pass options to a plugin. */
+static bool set_environment(const struct ksl_launch *launch, struct ksl_error *error)
+{
+	return ((!launch->config || setenv("KSLATENCY_CONFIG", launch->config, true) == 0) &&
+		(!launch->pairs.count ||
+		 setenv("KSLATENCY_PAIRS", launch->pairs.items, true) == 0)) ||
+	       ksl_no_memory(error);
+}
+
+static bool add_arguments(struct ksl_strings *arguments, const struct ksl_strings *traces,
+			  struct ksl_error *error)
+{
+	char plugin[PATH_MAX];
+	struct ksl_path name;
+
+	/* The plugin comes first, so that it is there when the first file loads. */
+	if (!find_plugin(plugin, error) || !ksl_check_qt_version(HOST, plugin, error) ||
+	    !ksl_suitable_name(plugin, ",", ".so", &name, error) ||
+	    !add_copy(arguments, HOST, error) || !add_copy(arguments, "-p", error) ||
+	    !add_copy(arguments, name.text, error))
+		return false;
+	for (size_t i = 0; i < traces->count; i++) {
+		if (!add_copy(arguments, i ? "-a" : "-i", error) ||
+		    !add_copy(arguments, traces->items[i], error))
+			return false;
+	}
+	return KSL_PUSH(*arguments, NULL) || ksl_no_memory(error);
+}
+
+void ksl_launch_exec(const struct ksl_launch *launch, struct ksl_error *error)
+{
+	struct ksl_strings arguments = {0};
+
+	if (check_display(error) && add_arguments(&arguments, &launch->traces, error) &&
+	    set_environment(launch, error)) {
+		make_cache_folder();
+		execvp(HOST, arguments.items);
+		if (errno == ENOENT)
+			ksl_error_set(error,
+				      "there is no " HOST
+				      " on the PATH; on Debian, install it with 'apt install " HOST
+				      "'");
+		else
+			ksl_error_set(error, "cannot start " HOST ": %s", strerror(errno));
+	}
+	ksl_strings_release(&arguments);
+}

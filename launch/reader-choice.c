@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* Finds out whether KernelShark's own reader can take a trace. */
+#include "launch/names.h"
+#include "libcore/event/has-events.h"
+#include "readers/program.h"
+#include "readers/tracedat/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static bool kernelshark_opens(char *path)
+{
+	struct ksl_buffer program = {0};
+	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC), status = -1;
+	pid_t child;
+
+	if (ksl_find_program("kslatency-probe", &program) &&
+	    ksl_start_program(&child, (char *[]){program.items, path, NULL}, nothing) == 0) {
+		while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+			continue;
+	}
+	close(nothing);
+	ksl_buffer_release(&program);
+	return status == 0;
+}
+
+bool ksl_name_for_kernelshark(struct ksl_trace *trace, const char *separators,
+			      struct ksl_path *name, struct ksl_error *error)
+{
+	bool for_its_reader = ksl_dat_suits_libtracecmd(trace) && !trace->warnings.damage &&
+			      kernelshark_opens(trace->path);
+	bool damaged = false;
+
+	/* KernelShark's reader must not get a damaged file, so all events are read to find out. */
+	return ksl_trace_has_events(trace, for_its_reader, &damaged, error) &&
+	       ksl_suitable_name(trace->path, separators,
+				 for_its_reader && !damaged ? KSL_DAT_SUFFIX : NULL, name, error);
+}

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/query/budget/verdict-list.h"
+
+#include "libcore/query/query.h"
+
+#include <stdlib.h>
+
+struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_error *error)
+{
+	if (!ksl_query_has_run(query, error))
+		return NULL;
+
+	const struct ksl_evidence evidence = {
+		.before = query->baseline.analysis,
+		.after = query->run.analysis,
+		.selection = query->selection,
+		.allow_gaps = query->allow_gaps,
+	};
+	struct ksl_verdicts *verdicts = calloc(1, sizeof(*verdicts));
+	bool judged = verdicts != NULL;
+
+	for (size_t i = 0; judged && i < query->budgets.count; i++)
+		judged = KSL_COVER(*verdicts, i) &&
+			 ksl_judge(&verdicts->items[i], query->budgets.items[i], &evidence);
+	if (judged)
+		return verdicts;
+	ksl_verdicts_free(verdicts);
+	ksl_no_memory(error);
+	return NULL;
+}
+
+void ksl_verdicts_free(struct ksl_verdicts *verdicts)
+{
+	if (!verdicts)
+		return;
+	for (size_t i = 0; i < verdicts->count; i++)
+		ksl_verdict_release(&verdicts->items[i]);
+	free(verdicts->items);
+	free(verdicts);
+}
+
+struct ksl_budget_counts ksl_verdicts_count(const struct ksl_verdicts *verdicts)
+{
+	struct ksl_budget_counts counts = {0};
+
+	for (size_t i = 0; i < verdicts->count; i++) {
+		if (verdicts->items[i].broken)
+			counts.broken++;
+		else if (ksl_verdict_has_doubt(&verdicts->items[i]))
+			counts.unproven++;
+		else
+			counts.held++;
+	}
+	return counts;
+}
+
+bool ksl_verdicts_lack_evidence(const struct ksl_verdicts *verdicts, struct ksl_error *reason)
+{
+	for (size_t i = 0; i < verdicts->count; i++) {
+		const struct ksl_verdict *verdict = &verdicts->items[i];
+
+		if (ksl_verdict_has_doubt(verdict)) {
+			ksl_error_set(reason, "missing evidence for '%s': %s",
+				      verdict->budget->text, verdict->doubt.message);
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+/* What `compare` writes: each metric that both runs have, and the verdicts. */
+#include "libcore/query/compare/comparison.h"
+#include "libcore/report/comparisons.h"
+#include "libcore/report/screen.h"
+#include "libcore/report/selection-warnings.h"
+#include "libcore/report/summary.h"
+#include "libcore/report/verdicts.h"
+
+#include <stdlib.h>
+
+#define LINES_PER_ROW 2
+#define SHORT_SCREEN_LINES 29
+#define SHORT_SCREEN_ROWS 2
+
+enum { SHORT_SCREEN_CAUSES = 1, SCREEN_CAUSES = 3, MOST_CAUSES = 8 };
+
+struct writing {
+	struct ksl_write_job job; /* with only the series that both runs have */
+	struct ksl_write_job baseline;
+	struct ksl_report layout; /* which of those are shown, and how many rows */
+	size_t most_causes;
+	struct ksl_texts notes;
+	struct ksl_json json;
+	bool marked;
+};
+
+static const struct ksl_series *counterpart(const struct ksl_series *series,
+					    const struct ksl_write_job *other)
+{
+	return ksl_analysis_find_series(other->analysis, ksl_series_metric(series)->name, NULL);
+}
+
+static void note_lone_metrics(struct ksl_texts *notes, const struct ksl_write_job *job,
+			      const struct ksl_write_job *other, enum ksl_run run)
+{
+	for (size_t i = 0; i < job->series.count; i++) {
+		if (counterpart(job->series.items[i], other))
+			continue;
+		if (notes->next.count)
+			ksl_buffer_add_string(&notes->next, ", ");
+		else
+			ksl_buffer_printf(&notes->next, "Only the run %s has the events for: ",
+					  ksl_run_names[run]);
+		ksl_buffer_add_string(&notes->next, ksl_series_metric(job->series.items[i])->name);
+	}
+	if (notes->next.count)
+		ksl_texts_keep(notes);
+}
+
+static bool find_shared_metrics(struct writing *writing, const struct ksl_write_job *job,
+				struct ksl_error *error)
+{
+	note_lone_metrics(&writing->notes, &writing->baseline, job, KSL_BEFORE);
+	note_lone_metrics(&writing->notes, job, &writing->baseline, KSL_AFTER);
+	for (size_t i = 0; i < job->series.count; i++) {
+		if (counterpart(job->series.items[i], &writing->baseline) &&
+		    !KSL_PUSH(writing->job.series, job->series.items[i]))
+			return ksl_no_memory(error);
+	}
+	if (writing->notes.failed)
+		return ksl_no_memory(error);
+	if (writing->job.series.count)
+		return true;
+	ksl_error_set(error, "the runs have no metric in common");
+	for (size_t i = 0; i < writing->notes.kept.count; i++)
+		ksl_error_append(error, "\n  %s", writing->notes.kept.items[i]);
+	return false;
+}
+
+static bool write_metric(struct writing *writing, const struct ksl_series *series)
+{
+	const struct ksl_write_job *job = &writing->job;
+	struct ksl_comparison *comparison =
+		ksl_compare(counterpart(series, &writing->baseline), series, job->selection, NULL);
+	size_t top = writing->layout.top ? writing->layout.top : SIZE_MAX;
+	bool written = true;
+
+	if (!comparison)
+		return false;
+
+	struct ksl_compared_metric compared = {
+		ksl_series_metric(series), comparison, job->summary->unit,
+		KSL_MIN(top, comparison->row_count), writing->most_causes};
+
+	if (job->format == KSL_FORMAT_JSON) {
+		ksl_comparison_write_json(&compared, &writing->json);
+	} else if (job->format == KSL_FORMAT_CSV) {
+		ksl_comparison_write_csv(&compared, job->stream);
+		for (size_t i = 0; i < comparison->note_count; i++)
+			ksl_warn_of_results(job, "%s: %s", compared.metric->name,
+					    comparison->notes[i]);
+	} else {
+		written = ksl_comparison_write_text(&compared, &writing->marked, job->stream);
+	}
+	ksl_comparison_free(comparison);
+	return written;
+}
+
+static bool write_metrics(struct writing *writing)
+{
+	bool written = true;
+
+	for (size_t i = 0; written && i < writing->layout.series_count; i++)
+		written = write_metric(writing, writing->layout.series[i]);
+	return written;
+}
+
+static bool write_heading(const struct writing *writing)
+{
+	const struct ksl_write_job *job = &writing->job;
+	bool written = ksl_summary_write_two(writing->baseline.analysis, job->analysis,
+					     job->selection, job->stream);
+
+	for (size_t i = 0; i < writing->notes.kept.count; i++)
+		fprintf(job->stream, "%s\n", writing->notes.kept.items[i]);
+	return written;
+}
+
+static void fit_screen(struct writing *writing, const struct ksl_series **shown, int lines)
+{
+	ksl_screen_fit(&writing->layout, shown, &writing->job, lines / LINES_PER_ROW);
+	writing->most_causes = SCREEN_CAUSES;
+	if (lines < SHORT_SCREEN_LINES) {
+		writing->layout.top = SHORT_SCREEN_ROWS;
+		writing->most_causes = SHORT_SCREEN_CAUSES;
+	}
+}
+
+static bool write_text(struct writing *writing, const struct ksl_verdicts *verdicts)
+{
+	const struct ksl_write_job *job = &writing->job;
+	const struct ksl_series **shown = ksl_array_new(job->series.count, sizeof(*shown));
+	int screen_lines = ksl_screen_lines(job);
+
+	if (!shown)
+		return false;
+	writing->most_causes = MOST_CAUSES;
+	if (screen_lines)
+		fit_screen(writing, shown, screen_lines);
+
+	bool written = write_heading(writing) && write_metrics(writing);
+
+	if (writing->marked)
+		ksl_comparison_write_legend(job->stream);
+	ksl_screen_name_metrics_left_out(&writing->layout, job);
+	if (verdicts->count) {
+		putc('\n', job->stream);
+		ksl_verdicts_write_text(verdicts, job->stream);
+	}
+	free(shown);
+	return written;
+}
+
+static bool write_json(struct writing *writing, const struct ksl_verdicts *verdicts)
+{
+	const struct ksl_write_job *job = &writing->job;
+	struct ksl_json *json = &writing->json;
+
+	*json = ksl_json_begin(job->stream, job->analysis);
+	ksl_json_write_trace(json, "baseline", writing->baseline.analysis);
+	ksl_json_write_selection(json, job->selection, job->summary->unit);
+	ksl_json_write(json, "notes",
+		       ksl_json_strings(json, (const char *const *)writing->notes.kept.items,
+					writing->notes.kept.count));
+	ksl_json_open_object(json, "metrics");
+	if (!write_metrics(writing))
+		return false;
+	ksl_json_close_object(json);
+	ksl_verdicts_write_json(verdicts, json);
+	return ksl_json_end(json);
+}
+
+static bool write_csv(struct writing *writing)
+{
+	for (size_t i = 0; i < writing->notes.kept.count; i++)
+		ksl_warn_of_results(&writing->job, "%s", writing->notes.kept.items[i]);
+	ksl_comparison_write_csv_header(writing->job.stream);
+	return write_metrics(writing);
+}
+
+static bool write_in_format(struct writing *writing, const struct ksl_verdicts *verdicts)
+{
+	const struct ksl_write_job *job = &writing->job;
+
+	writing->layout = (struct ksl_report){.series = job->series.items,
+					      .series_count = job->series.count,
+					      .top = job->writer->top};
+	if (job->format == KSL_FORMAT_CSV)
+		return write_csv(writing);
+	return (job->format == KSL_FORMAT_JSON ? write_json : write_text)(writing, verdicts);
+}
+
+static bool write_comparison(const struct ksl_write_job *job, const struct ksl_verdicts *verdicts,
+			     struct ksl_error *error)
+{
+	struct writing writing = {.job = *job, .baseline = ksl_write_job_of_baseline(job)};
+
+	writing.job.series = (ksl_series_list){0};
+
+	bool written = ksl_clocks_are_comparable(writing.baseline.summary, job->summary, error) &&
+		       find_shared_metrics(&writing, job, error) &&
+		       (write_in_format(&writing, verdicts) || ksl_no_memory(error));
+
+	if (written) {
+		ksl_warn_of_missing_samples(&writing.baseline);
+		ksl_warn_of_missing_samples(job);
+	}
+	free(writing.job.series.items);
+	ksl_texts_release(&writing.notes);
+	return written;
+}
+
+bool ksl_write_compare(const struct ksl_writer *writer, const struct ksl_query *query,
+		       const struct ksl_verdicts *verdicts, struct ksl_error *error)
+{
+	static const struct ksl_verdicts none;
+	struct ksl_write_job job;
+
+	if (!ksl_write_job_begin(&job, writer, query, error))
+		return false;
+	if (!query->baseline.analysis)
+		return KSL_FAIL(error, "the query has no baseline to compare with");
+	return write_comparison(&job, verdicts ? verdicts : &none, error) &&
+	       ksl_write_job_end(&job, error);
+}
