@@ -22,6 +22,7 @@ enum option_group {
 	OPTIONS_TOP = 1 << 5,
 	OPTIONS_BLAME = 1 << 6,
 	OPTIONS_BUDGETS = 1 << 7,
+	OPTIONS_RAW = 1 << 8,
 };
 
 struct request {
@@ -56,6 +57,7 @@ struct request {
 
 	enum ksl_format format;
 	bool format_given;
+	bool raw;
 	const char *output;
 };
 

@@ -176,6 +176,7 @@ SETTER(set_above, request->above = value)
 SETTER(set_allow_gaps, request->allow_gaps = true)
 SETTER(set_histogram, request->histogram = true)
 SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
+SETTER(set_raw, request->raw = true)
 SETTER(set_help, request->help = true)
 SETTER(set_version, request->version = true)
 
@@ -230,6 +231,8 @@ const struct option_spec option_specs[] = {
 	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
 	 "text, json or csv; by default text, or what the\nname after -o ends in", set_format},
 	{"output", "FILE", 'o', OPTIONS_OUTPUT, "write to FILE, whole or not at all", set_output},
+	{"raw", NULL, 0, OPTIONS_RAW, "show events' fields as name=value, as JSON and CSV do",
+	 set_raw},
 
 	{"help", NULL, 'h', OPTIONS_GENERAL, "show this help", set_help},
 	{"version", NULL, 'V', OPTIONS_GENERAL, "show the version", set_version},

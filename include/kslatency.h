@@ -903,6 +903,8 @@ bool ksl_writer_put_first(struct ksl_writer *writer, const char *metric);
 void ksl_writer_set_grouping(struct ksl_writer *writer, enum ksl_grouping grouping);
 void ksl_writer_set_order(struct ksl_writer *writer, enum ksl_order order);
 void ksl_writer_set_histogram(struct ksl_writer *writer, bool histogram);
+/* In text, events show their fields as name=value, and not as the kernel prints them. */
+void ksl_writer_set_raw(struct ksl_writer *writer, bool raw);
 /* As for ksl_blame_new(). Unset, it is the p99, and text says so if few samples reach that. */
 void ksl_writer_set_blame_threshold(struct ksl_writer *writer, int64_t threshold);
 

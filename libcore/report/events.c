@@ -26,6 +26,14 @@ static const char *task_of(const struct ksl_write_job *job, const struct ksl_eve
 			       : ksl_analysis_task_name(job->analysis, event->pid, event->time);
 }
 
+/* The "info" of JSON and CSV is always name=value, for programs to rely on. */
+static struct ksl_text fields_of(const struct listing *listing)
+{
+	return listing->job->format == KSL_FORMAT_TEXT && !listing->job->writer->raw
+		       ? ksl_cursor_print(listing->cursor)
+		       : ksl_cursor_describe(listing->cursor);
+}
+
 static void add_loss(struct listing *listing, const struct ksl_event *event)
 {
 	ksl_event_lines_add_loss(&listing->lines, event);
@@ -68,7 +76,7 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 		.task = task,
 		.buffer = ksl_trace_buffer_name(listing->trace, event->buffer),
 		.lost = listing->lost[event->cpu],
-		.fields = ksl_cursor_describe(listing->cursor),
+		.fields = fields_of(listing),
 		.deltas = listing->deltas.found,
 		.delta_count = delta_count,
 	};

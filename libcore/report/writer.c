@@ -70,6 +70,11 @@ void ksl_writer_set_histogram(struct ksl_writer *writer, bool histogram)
 	writer->histogram = histogram;
 }
 
+void ksl_writer_set_raw(struct ksl_writer *writer, bool raw)
+{
+	writer->raw = raw;
+}
+
 void ksl_writer_set_blame_threshold(struct ksl_writer *writer, int64_t threshold)
 {
 	writer->threshold = threshold;

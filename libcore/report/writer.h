@@ -18,6 +18,7 @@ struct ksl_writer {
 	enum ksl_grouping grouping;
 	enum ksl_order order;
 	bool histogram;
+	bool raw;
 	int64_t threshold;
 	bool threshold_given;
 

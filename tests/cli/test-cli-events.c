@@ -16,6 +16,18 @@ TEST(a_line_has_task_flags_time_fields_and_deltas)
 			"<idle>-0 0d.h1. 12.85096");
 }
 
+#define SOFTIRQ "| sed -n 's/.*softirq_entry:\\? *\\(.*vec=9\\)/\\1/p' | sed -n 1p"
+
+TEST(text_prints_as_the_kernel_does_and_the_rest_as_name_and_value)
+{
+	assert_string_equal(output_of("kslatency events $MIX -m wakeup " SOFTIRQ),
+			    "vec=9 [action=RCU]\n");
+	assert_string_equal(output_of("kslatency events $MIX -m wakeup --raw " SOFTIRQ), "vec=9\n");
+	assert_contains(output_of("kslatency events $MIX -m wakeup -f csv " SOFTIRQ), ",vec=9,");
+	assert_same_output(WORST "-f json", WORST "-f json --raw");
+	assert_refused("kslatency report $MIX --raw", "only goes after these commands: events");
+}
+
 TEST(cpus_times_and_names_equal_those_of_trace_cmd)
 {
 	assert_same_output(
@@ -118,6 +130,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_line_has_task_flags_time_fields_and_deltas),
+		cmocka_unit_test(text_prints_as_the_kernel_does_and_the_rest_as_name_and_value),
 		cmocka_unit_test(cpus_times_and_names_equal_those_of_trace_cmd),
 		cmocka_unit_test(every_sample_is_shown_once),
 		cmocka_unit_test(json_has_typed_fields_and_exact_deltas),

@@ -81,14 +81,15 @@ TEST(a_pair_that_restates_workqueue_has_its_values)
 static void assert_filter_finds(const char *event, const char *filter, const char *pattern)
 {
 	char pair[256];
-	const char *events =
-		shell("kslatency events $MIX | grep ' %s: ' | grep -c -- '%s'", event, pattern).out;
+	const char *events = shell("kslatency events --raw $MIX | grep ' %s: ' | grep -c -- '%s'",
+				   event, pattern)
+				     .out;
 
 	snprintf(pair, sizeof(pair), "%s if %s -> %s if %s", event, filter, event, filter);
 	assert_int_equal(count_on_mix(pair) + 1, json_object_get_int64(parse_json(events)));
 }
 
-TEST(filters_take_values_as_events_prints_them)
+TEST(filters_take_values_as_raw_events_shows_them)
 {
 	assert_filter_finds("block_rq_issue", "dev == 254:0", "dev=254:0 ");
 	assert_filter_finds("block_rq_issue", "dev ~ \"8:*\"", "dev=8:");
@@ -198,7 +199,7 @@ int main(void)
 		cmocka_unit_test(the_gpu_recipe_tells_a_finished_fence_from_a_scheduled_one),
 		cmocka_unit_test(the_gpu_recipe_works_on_a_trace_without_scheduler_events),
 		cmocka_unit_test(a_pair_that_restates_workqueue_has_its_values),
-		cmocka_unit_test(filters_take_values_as_events_prints_them),
+		cmocka_unit_test(filters_take_values_as_raw_events_shows_them),
 		cmocka_unit_test(an_error_points_at_its_place),
 		cmocka_unit_test(a_pair_without_samples_says_what_it_saw),
 		cmocka_unit_test(a_config_serves_traces_that_lack_its_events),

@@ -1,3 +1,5 @@
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
+
 # The test builds this itself. It is listed here for the compile commands, which linters read.
 add_executable(first-event EXCLUDE_FROM_ALL first-event.c)
 target_link_libraries(first-event PRIVATE kslatency-shared)
