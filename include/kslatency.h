@@ -611,6 +611,8 @@ struct ksl_time_split {
 const char *ksl_activity_name(enum ksl_activity activity);
 /* For options that name their metrics: adds those that ksl_analysis_split_time() reads. */
 bool ksl_options_add_activities(struct ksl_options *options);
+/* Whether the samples of the series are time spent in that activity. */
+bool ksl_series_is_activity(const struct ksl_series *series, enum ksl_activity activity);
 bool ksl_analysis_split_time(const struct ksl_analysis *analysis,
 			     const struct ksl_selection *selection, struct ksl_time_split *split);
 
@@ -805,6 +807,8 @@ const char *ksl_budget_metric(const struct ksl_budget *budget);
 size_t ksl_budget_line(const struct ksl_budget *budget);
 /* Whether its limit is relative, and so needs a baseline. */
 bool ksl_budget_is_relative(const struct ksl_budget *budget);
+/* Whether both limit the same statistic of the same rows, and both or neither are relative. */
+bool ksl_budget_same_subject(const struct ksl_budget *a, const struct ksl_budget *b);
 /*
  * Whether the budget names this row of `series`, and the row is over its absolute limit. A budget
  * without a row names ksl_table_all() and, if it limits the maximum, every row.

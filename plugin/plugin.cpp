@@ -9,7 +9,7 @@
 
 namespace {
 
-ksl::Library library;
+ksl::OpenFiles openFiles;
 ksl::Deltas deltas;
 QPointer<ksl::SharkHost> host; // GUI thread only
 
@@ -45,7 +45,7 @@ void ksl_on_window()
 	if (host) {
 		host->scheduleRefresh();
 	} else if (QMainWindow *main = hasGui() ? ksl::Window::find() : nullptr) {
-		auto created = std::make_unique<ksl::SharkHost>(main, library, deltas);
+		auto created = std::make_unique<ksl::SharkHost>(main, openFiles, deltas);
 		host = created.get();
 		new ksl::Dock(main, std::move(created));
 	}
@@ -59,31 +59,31 @@ void ksl_on_draw(kshark_cpp_argv *argv, int stream_id, int lane, int action)
 
 void ksl_on_refusal(const char *why)
 {
-	library.refuse(QString::fromUtf8(why));
+	openFiles.refuse(QString::fromUtf8(why));
 	notifyGui();
 }
 
 void ksl_on_stream_open(kshark_data_stream *stream)
 {
 	if (hasGui())
-		library.open(stream);
+		openFiles.open(stream);
 	notifyGui();
 }
 
 void ksl_on_stream_close(kshark_data_stream *stream)
 {
-	library.close(stream->stream_id);
+	openFiles.close(stream->stream_id);
 	notifyGui();
 }
 
 void ksl_on_load_begin(kshark_data_stream *stream)
 {
-	library.loadBegins(stream->stream_id);
+	openFiles.loadBegins(stream->stream_id);
 }
 
 void ksl_on_load_end(kshark_data_stream *stream, ksl_event_span span)
 {
-	library.loadEnded(stream->stream_id, span);
+	openFiles.loadEnded(stream->stream_id, span);
 	notifyGui();
 }
 

@@ -28,8 +28,8 @@ bool change(Value &kept, const Value &now)
 
 } // namespace
 
-SharkHost::SharkHost(QMainWindow *main, Library &library, Deltas &deltas)
-	: library_(library), deltas_(deltas), window_(main), openMenu_(window_, main)
+SharkHost::SharkHost(QMainWindow *main, OpenFiles &openFiles, Deltas &deltas)
+	: openFiles_(openFiles), deltas_(deltas), window_(main), openMenu_(window_, main)
 {
 	timer_.setSingleShot(true);
 	connect(&timer_, &QTimer::timeout, this, &SharkHost::refresh);
@@ -80,31 +80,31 @@ std::vector<RecordingPtr> SharkHost::recordings() const
 
 QStringList SharkHost::files() const
 {
-	return library_.status().files;
+	return openFiles_.status().files;
 }
 
 void SharkHost::cancelAnalysis()
 {
-	library_.cancel();
+	openFiles_.cancel();
 	scheduleRefresh();
 }
 
 void SharkHost::analyseAgain()
 {
-	library_.restart();
+	openFiles_.restart();
 	scheduleRefresh();
 }
 
 QStringList SharkHost::pairs() const
 {
-	return library_.pairs();
+	return openFiles_.pairs();
 }
 
 void SharkHost::setPairs(const QStringList &texts)
 {
 	if (texts == pairs())
 		return;
-	library_.setPairs(texts);
+	openFiles_.setPairs(texts);
 	scheduleRefresh();
 	emit pairsChanged();
 }
@@ -112,7 +112,7 @@ void SharkHost::setPairs(const QStringList &texts)
 int64_t SharkHost::timeOffset(const RecordingPtr &recording) const
 {
 	const Loaded *loaded = find(recording);
-	return loaded ? library_.offset(loaded->streamIds.front()) : 0;
+	return loaded ? openFiles_.offset(loaded->streamIds.front()) : 0;
 }
 
 std::optional<TimeRange> SharkHost::inTraceTime(std::optional<TimeRange> shown,
@@ -150,7 +150,7 @@ SharkHost::RangeState SharkHost::stateOf(std::optional<TimeRange> shown) const
 	return state;
 }
 
-QString SharkHost::noticeFor(const Library::Status &status, bool loading) const
+QString SharkHost::noticeFor(const OpenFiles::Status &status, bool loading) const
 {
 	QStringList lines = status.problems;
 
@@ -178,11 +178,11 @@ void SharkHost::refresh()
 {
 	const bool loading = window_.isLoading();
 	if (!loading) {
-		library_.adoptAppendedStreams();
-		library_.advance(window_.rows());
+		openFiles_.adoptAppendedStreams();
+		openFiles_.advance(window_.rows());
 	}
 
-	const Library::Status status = library_.status();
+	const OpenFiles::Status status = openFiles_.status();
 	if (loading || status.progress)
 		timer_.start(pollMilliseconds);
 
@@ -229,13 +229,13 @@ void SharkHost::draw(kshark_cpp_argv *argv, int streamId, int id, int action)
 	const std::shared_ptr<Lane> lane = window_.addLane(argv, streamId, id, action);
 	const Marks *marks = marks_.find(recordingOf(streamId));
 	if (lane && marks)
-		lane->placeMarkers(*marks, library_.offset(streamId));
+		lane->placeMarkers(*marks, openFiles_.offset(streamId));
 }
 
 // None if the recording has gone since the last refresh.
 std::vector<int> SharkHost::streamsNow(const RecordingPtr &recording) const
 {
-	for (const Loaded &loaded : library_.status().loaded)
+	for (const Loaded &loaded : openFiles_.status().loaded)
 		if (loaded.recording == recording && window_.rows().count)
 			return loaded.streamIds;
 	return {};
@@ -246,7 +246,7 @@ void SharkHost::travel(const std::vector<int> &streamIds, size_t endRow, const P
 		       std::optional<size_t> startRow)
 {
 	const int streamId = window_.rows().entries[endRow]->stream_id;
-	const int64_t offset = library_.offset(streamId);
+	const int64_t offset = openFiles_.offset(streamId);
 	const auto [from, to] = place.range;
 	const int64_t margin = from == to ? momentMargin : std::max((to - from) / 3, leastMargin);
 	const TimeRange view{from + offset - margin, to + offset + margin};
@@ -309,7 +309,7 @@ void SharkHost::clickLane(const Lane &lane, QPoint point)
 		pid = taskOnCpu(window_.rows(), lane.streamId, lane.id, shownTime,
 				clickSlackPixels * lane.binSize);
 	if (pid > 0)
-		emit taskClicked(recording, *pid, shownTime - library_.offset(lane.streamId));
+		emit taskClicked(recording, *pid, shownTime - openFiles_.offset(lane.streamId));
 }
 
 void SharkHost::clickEntry(const kshark_entry *entry)
@@ -321,7 +321,7 @@ void SharkHost::clickEntry(const kshark_entry *entry)
 	// A switch away from idle is about the task that it starts.
 	const int own = kshark_get_pid(entry), pid = own > 0 ? own : entry->pid;
 	if (pid > 0)
-		emit taskClicked(recording, pid, entry->ts - library_.offset(entry->stream_id));
+		emit taskClicked(recording, pid, entry->ts - openFiles_.offset(entry->stream_id));
 }
 
 } // namespace ksl

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #pragma once
 
-#include "plugin/analysis/library.hpp"
+#include "plugin/analysis/open-files.hpp"
 #include "plugin/deltas.hpp"
 #include "plugin/window/open-menu.hpp"
 #include "plugin/window/window.hpp"
@@ -14,7 +14,7 @@ namespace ksl {
 // The panel's Host, in KernelShark.
 class SharkHost : public Host {
 public:
-	SharkHost(QMainWindow *main, Library &library, Deltas &deltas);
+	SharkHost(QMainWindow *main, OpenFiles &openFiles, Deltas &deltas);
 	~SharkHost() override;
 
 	std::vector<RecordingPtr> recordings() const override;
@@ -45,7 +45,7 @@ private:
 	std::optional<TimeRange> inTraceTime(std::optional<TimeRange> shown,
 					     const RecordingPtr &recording) const;
 	RangeState stateOf(std::optional<TimeRange> shown) const;
-	QString noticeFor(const Library::Status &status, bool loading) const;
+	QString noticeFor(const OpenFiles::Status &status, bool loading) const;
 	std::vector<int> streamsNow(const RecordingPtr &recording) const;
 	void travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
 		    std::optional<size_t> startRow);
@@ -55,7 +55,7 @@ private:
 	void clickLane(const Lane &lane, QPoint point);
 	void clickEntry(const kshark_entry *entry);
 
-	Library &library_;
+	OpenFiles &openFiles_;
 	Deltas &deltas_;
 	Window window_;
 	OpenMenu openMenu_;

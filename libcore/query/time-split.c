@@ -21,6 +21,11 @@ bool ksl_options_add_activities(struct ksl_options *options)
 	return true;
 }
 
+bool ksl_series_is_activity(const struct ksl_series *series, enum ksl_activity activity)
+{
+	return series->kind->activities & 1U << activity;
+}
+
 static double time_within(const struct ksl_filter *filter, const ksl_sample_list *list,
 			  size_t first, const struct ksl_selection *selection)
 {

@@ -34,6 +34,14 @@ bool ksl_budget_is_relative(const struct ksl_budget *budget)
 	return budget->relative;
 }
 
+bool ksl_budget_same_subject(const struct ksl_budget *a, const struct ksl_budget *b)
+{
+	bool same_rows = a->row && b->row ? strcmp(a->row, b->row) == 0 : a->row == b->row;
+
+	return same_rows && strcmp(a->metric, b->metric) == 0 && a->statistic == b->statistic &&
+	       a->relative == b->relative;
+}
+
 double ksl_budget_limit(const struct ksl_budget *budget, double baseline)
 {
 	/* Dividing last keeps a limit exact where it is a whole number. */

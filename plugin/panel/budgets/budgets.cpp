@@ -20,13 +20,12 @@ QStringList rulesOf(const ksl_config *config)
 	return texts;
 }
 
-// All but the limit, of which only a sign is kept.
-QString subjectOf(const QString &rule)
+bool replaces(const ksl_config *config, const ksl_budget *old)
 {
-	static const QRegularExpression sign(QStringLiteral("^=?\\s*[-+]"));
-	const bool isRelative = rule.section(QLatin1Char('<'), -1).contains(sign);
-	return rule.section(QLatin1Char('<'), 0, -2).trimmed() +
-	       QLatin1Char(isRelative ? '+' : '<');
+	for (size_t i = 0; const ksl_budget *budget = ksl_config_budget(config, i); i++)
+		if (ksl_budget_same_subject(budget, old))
+			return true;
+	return false;
 }
 
 } // namespace
@@ -56,15 +55,12 @@ QStringList Budgets::rules() const
 
 Budgets Budgets::updatedFrom(const ksl_config *config) const
 {
-	const QStringList added = rulesOf(config);
-	QSet<QString> replaced;
-	for (const QString &rule : added)
-		replaced.insert(subjectOf(rule));
-	QStringList kept, problems; // none, since the library has read these rules
-	for (const QString &rule : rules())
-		if (!replaced.contains(subjectOf(rule)))
-			kept.append(rule);
-	return {kept + added, problems};
+	QStringList kept, problems; // no problems, since the library has read these rules
+	for (size_t i = 0;
+	     const ksl_budget *budget = held ? ksl_config_budget(held.get(), i) : nullptr; i++)
+		if (!replaces(config, budget))
+			kept.append(QString::fromUtf8(ksl_budget_text(budget)));
+	return {kept + rulesOf(config), problems};
 }
 
 QStringList Budgets::brokenBy(const ksl_series *series, const ksl_row &row) const

@@ -17,15 +17,7 @@ namespace ksl {
 namespace {
 
 // The colours differ in lightness too, and stay apart with every common colour blindness.
-constexpr struct {
-	QRgb color;
-	const char *metrics[2];
-} activityStyles[KSL_ACTIVITIES] = {
-	{0x0072b2, {"running"}},
-	{0xe69f00, {"wakeup", "preempted"}},
-	{0x661133, {"blocked"}},
-	{0xc8c8c8, {"sleep"}},
-};
+constexpr QRgb activityColors[KSL_ACTIVITIES] = {0x0072b2, 0xe69f00, 0x661133, 0xc8c8c8};
 
 // A task keeps its name and pid under another metric, though not its key.
 bool sameFocus(const Focus &a, const Focus &b)
@@ -173,7 +165,7 @@ void AllMetricsPage::showSplit()
 		if (time.known[i] || time.shares[i] > 0) {
 			activities.push_back(activity);
 			segments.push_back({name, controller->units().duration(time.durations[i]),
-					    time.shares[i], QColor(activityStyles[i].color)});
+					    time.shares[i], QColor(activityColors[i])});
 		}
 	}
 	if (!unknown.isEmpty())
@@ -195,14 +187,13 @@ void AllMetricsPage::showMetric()
 // Switches to the metric that has the largest total within that activity.
 void AllMetricsPage::chooseActivity(int segment)
 {
-	const auto &names = activityStyles[activities.at(static_cast<size_t>(segment))].metrics;
+	const ksl_activity activity = activities.at(static_cast<size_t>(segment));
 	const AllMetrics::Line *largest = nullptr;
 	for (const AllMetrics::Line &line : metrics->lines)
-		for (const char *metric : names)
-			if (qstrcmp(metric, ksl_series_metric(line.series)->name) == 0 &&
-			    (!largest || ksl_total_value(line.stats.total) >
-						 ksl_total_value(largest->stats.total)))
-				largest = &line;
+		if (ksl_series_is_activity(line.series, activity) &&
+		    (!largest ||
+		     ksl_total_value(line.stats.total) > ksl_total_value(largest->stats.total)))
+			largest = &line;
 	if (largest)
 		controller->setSeries(largest->series);
 }

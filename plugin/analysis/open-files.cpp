@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "plugin/analysis/library.hpp"
+#include "plugin/analysis/open-files.hpp"
 
 #include "launch/names.h"
 #include "plugin/glue/glue.h"
 
 namespace ksl {
 
-LoadedFile *Library::fileOf(int id) const
+LoadedFile *OpenFiles::fileOf(int id) const
 {
 	for (const auto &[top, file] : files_)
 		if (file->has(id))
@@ -14,7 +14,7 @@ LoadedFile *Library::fileOf(int id) const
 	return nullptr;
 }
 
-void Library::open(kshark_data_stream *stream)
+void OpenFiles::open(kshark_data_stream *stream)
 {
 	const std::lock_guard lock(mutex_);
 	std::unique_ptr<LoadedFile> &file = files_[ksl_stream_top(stream)];
@@ -27,13 +27,13 @@ void Library::open(kshark_data_stream *stream)
 		firstAppended_++;
 }
 
-void Library::refuse(const QString &why)
+void OpenFiles::refuse(const QString &why)
 {
 	const std::lock_guard lock(mutex_);
 	refusal_ = QStringLiteral("Cannot open the trace. %1.").arg(why);
 }
 
-void Library::close(int id)
+void OpenFiles::close(int id)
 {
 	const std::lock_guard lock(mutex_);
 
@@ -46,55 +46,55 @@ void Library::close(int id)
 		firstAppended_ = 0;
 }
 
-void Library::loadBegins(int id)
+void OpenFiles::loadBegins(int id)
 {
 	const std::lock_guard lock(mutex_);
 	if (LoadedFile *file = fileOf(id))
 		file->loadBegins(id);
 }
 
-void Library::loadEnded(int id, ksl_event_span span)
+void OpenFiles::loadEnded(int id, ksl_event_span span)
 {
 	const std::lock_guard lock(mutex_);
 	if (LoadedFile *file = fileOf(id))
 		file->loadEnded(id, span);
 }
 
-void Library::adoptAppendedStreams()
+void OpenFiles::adoptAppendedStreams()
 {
 	const std::lock_guard lock(mutex_);
 	for (int id = firstAppended_; kshark_data_stream *stream = streamById(id); id++)
 		ksl_glue_adopt(stream);
 }
 
-void Library::advance(Rows rows)
+void OpenFiles::advance(Rows rows)
 {
 	const std::lock_guard lock(mutex_);
 	for (const auto &[top, file] : files_)
 		file->advance(rows);
 }
 
-void Library::cancel()
+void OpenFiles::cancel()
 {
 	const std::lock_guard lock(mutex_);
 	for (const auto &[top, file] : files_)
 		file->cancel();
 }
 
-void Library::restart()
+void OpenFiles::restart()
 {
 	const std::lock_guard lock(mutex_);
 	for (const auto &[top, file] : files_)
 		file->restart();
 }
 
-QStringList Library::pairs() const
+QStringList OpenFiles::pairs() const
 {
 	const std::lock_guard lock(mutex_);
 	return pairs_;
 }
 
-void Library::setPairs(const QStringList &pairs)
+void OpenFiles::setPairs(const QStringList &pairs)
 {
 	const std::lock_guard lock(mutex_);
 	pairs_ = pairs;
@@ -102,7 +102,7 @@ void Library::setPairs(const QStringList &pairs)
 		file->setPairs(pairs);
 }
 
-Library::Status Library::status() const
+OpenFiles::Status OpenFiles::status() const
 {
 	const std::lock_guard lock(mutex_);
 	Status status;
@@ -121,7 +121,7 @@ Library::Status Library::status() const
 	return status;
 }
 
-int64_t Library::offset(int id) const
+int64_t OpenFiles::offset(int id) const
 {
 	const std::lock_guard lock(mutex_);
 	const LoadedFile *file = fileOf(id);

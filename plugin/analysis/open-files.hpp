@@ -17,7 +17,7 @@ struct Loaded {
 
 // The files that the plugin is on for. KernelShark opens, loads and closes streams on a worker
 // thread as well as on the GUI thread, so every call locks.
-class Library {
+class OpenFiles {
 public:
 	struct Status {
 		std::vector<Loaded> loaded;
