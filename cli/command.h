@@ -47,6 +47,7 @@ struct request {
 	bool top_given;
 	bool histogram;
 	const char *above;
+	bool span;
 
 	KSL_ARRAY(const char *) budgets;
 	enum budget_use budget_use;

@@ -26,6 +26,9 @@ static bool set_threshold(const struct job *job, struct ksl_error *error)
 
 static bool write_explanations(const struct job *job, struct ksl_error *error)
 {
+	ksl_writer_set_blame_by(job->writer, job->request->row_title ? KSL_BLAME_BY_FUNCTION
+								     : KSL_BLAME_BY_WAKER);
+	ksl_writer_set_span(job->writer, job->request->span);
 	return set_threshold(job, error) && ksl_write_explain(job->writer, job->query, error);
 }
 
@@ -46,7 +49,16 @@ static enum status run(const struct request *request, struct ksl_error *error)
 	char name[256], *names[] = {name};
 
 	completed.keep_history = true;
-	if (!request->metrics.count) {
+	if (request->grouping != KSL_BY_ROW ||
+	    (request->row_title && strcasecmp(request->row_title, "function") != 0)) {
+		ksl_error_set(error, "--by: explain takes only function");
+		return STATUS_BAD_INPUT;
+	}
+	if (request->span && (request->metrics.count || !request->selects_tasks)) {
+		ksl_error_set(error, "--span needs one --task, and takes no --metric");
+		return STATUS_BAD_INPUT;
+	}
+	if (!request->metrics.count && !request->span) {
 		name_default_metric(request, name, sizeof(name));
 		completed.metrics.items = names;
 		completed.metrics.count = KSL_LENGTH(names);
@@ -62,13 +74,15 @@ const struct command explain_command = {
 	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_TOP | OPTIONS_BLAME | OPTIONS_OUTPUT,
 	.summary = "the worst samples, and what caused them",
 	.details =
-		"Divides each of the ten worst samples among its causes, then adds up the causes of\n"
-		"the whole tail. It takes wakeup, unless --metric or --pair names another.",
+		"Follows each of the ten worst samples through wakes, locks and devices to its causes,\n"
+		"then adds up those of the whole tail. It takes wakeup, unless --metric or --pair\n"
+		"names another.",
 	.examples =
 		(const char *const[]){
 			"trace.dat --task cyclictest --top 1",
 			"trace.dat --rt --above 100us",
 			"trace.dat --metric syscall --task dd",
+			"trace.dat --span --task dd",
 			NULL,
 		},
 	.run = run,

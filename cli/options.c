@@ -173,6 +173,7 @@ SETTER(set_arch, request->arch = value)
 SETTER(set_grouping,
        request->row_title = ksl_parse_grouping(value, &request->grouping, NULL) ? NULL : value)
 SETTER(set_above, request->above = value)
+SETTER(set_span, request->span = true)
 SETTER(set_allow_gaps, request->allow_gaps = true)
 SETTER(set_histogram, request->histogram = true)
 SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
@@ -214,8 +215,8 @@ const struct option_spec option_specs[] = {
 	{"allow-gaps", NULL, 0, OPTIONS_BUDGETS, "judge budgets although events were lost",
 	 set_allow_gaps},
 
-	{"by", "FIELD", 0, OPTIONS_TABLE,
-	 "one row per task, name, class, cpu or prio, or the\nmetric's own row (default), such as syscall",
+	{"by", "FIELD", 0, OPTIONS_TABLE | OPTIONS_BLAME,
+	 "one row per task, name, class, cpu or prio, or the\nmetric's own row (default), such as syscall.\nIn explain: function, to blame where tasks blocked",
 	 set_grouping},
 	{"sort", "STAT", 0, OPTIONS_TABLE,
 	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",
@@ -227,6 +228,8 @@ const struct option_spec option_specs[] = {
 	 "the first N rows of each metric, or the N worst samples;\n0 means all", set_top},
 	{"above", "LIMIT", 0, OPTIONS_BLAME,
 	 "blame the samples from p99 (default) or a duration on", set_above},
+	{"span", NULL, 0, OPTIONS_BLAME, "explain one --task from --from to --to, with no metric",
+	 set_span},
 
 	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
 	 "text, json or csv; by default text, or what the\nname after -o ends in", set_format},

@@ -663,6 +663,16 @@ enum ksl_part_kind {
 	KSL_PART_ASLEEP,     /* the same */
 	KSL_PART_TIMER_LATE, /* it was due; the actor had the CPU, or is the unarmed timer */
 	KSL_PART_TIMER_RUN,  /* from its expiry to the wake */
+	/* Only on a critical path, beside KSL_PART_HELD: */
+	KSL_PART_RAN,	    /* the actor ran, and the sample had to wait for that */
+	KSL_PART_AWAITED,   /* the actor is the interrupt or request that ended a sleep */
+	KSL_PART_OWN_TIMER, /* the actor slept until a timer woke it */
+	KSL_PART_OWN_SLEEP, /* the actor slept, and its waker is not known */
+	KSL_PART_RECLAIM,   /* the actor ran direct reclaim */
+	KSL_PART_FAULT,	    /* the actor handled a page fault */
+	KSL_PART_THROTTLED, /* the actor had used up its CPU quota; this is inferred */
+	KSL_PART_SUSPENDED,
+	KSL_PART_IN_FUNCTION, /* only by function: tasks slept in the one that the actor names */
 };
 
 /* All the time that has one cause. */
@@ -676,11 +686,28 @@ struct ksl_part {
 	/* Its longest stretch, as a place to go to. The CPU may be KSL_NO_CPU. */
 	int64_t start, end;
 	int cpu;
+	uint32_t tasks; /* how many it pools by their name; 0 if its actor is no task */
 };
 
 /* "task", "irq", "softirq", "idle", "running", "blocked", ...: its "kind" in JSON. */
 const char *ksl_part_kind_name(const struct ksl_part *part);
 const char *ksl_actor_kind_name(enum ksl_actor_kind kind);
+
+/* One step of a critical path. */
+struct ksl_path_step {
+	enum ksl_part_kind kind;
+	struct ksl_actor actor; /* who or what used the time */
+	struct ksl_actor on;	/* the task that the path runs through; unknown if there is none */
+	const char *label;	/* "video-141 (RT 50)", "logger-143 (RT 10) running" */
+	const char *inside;	/* NULL, or what `on` was inside: "cycle, futex 0x4bd420" */
+	int64_t start, end;
+	int cpu;	    /* or KSL_NO_CPU */
+	unsigned int depth; /* how many wakes lie between `on` and the sample's own task */
+	size_t cause;	    /* its place among the explanation's `causes` */
+};
+
+/* As ksl_part_kind_name(). */
+const char *ksl_step_kind_name(const struct ksl_path_step *step);
 
 struct ksl_waker {
 	struct ksl_actor actor;
@@ -717,10 +744,24 @@ struct ksl_explanation {
 	size_t missing_count;
 	const struct ksl_stack *stacks;
 	size_t stack_count;
+	const struct ksl_path_step *path; /* in time order; it covers the sample once */
+	size_t step_count;
+	const struct ksl_part *causes; /* the steps pooled by kind and name, largest first */
+	size_t cause_count;
 };
 
 /* The result must not outlive the sample's analysis. */
 struct ksl_explanation *ksl_explain(const struct ksl_sample *sample, struct ksl_error *error);
+/* The same, for work that may take long. `progress` may be NULL. */
+struct ksl_explanation *ksl_explain_with_progress(const struct ksl_sample *sample,
+						  ksl_progress *progress, void *context,
+						  struct ksl_error *error);
+/*
+ * A task's time from `from` to `to`, cut to the trace, as a sample for ksl_explain(). `task` is a
+ * pid, a name or a glob, and must fit one task that lived then.
+ */
+bool ksl_analysis_span(const struct ksl_analysis *analysis, const char *task, int64_t from,
+		       int64_t to, struct ksl_sample *span, struct ksl_error *error);
 void ksl_explanation_free(struct ksl_explanation *explanation);
 
 /* The parts of many samples, added up. */
@@ -730,6 +771,9 @@ struct ksl_blame {
 	int64_t total;
 	const struct ksl_part *causes; /* largest first */
 	size_t cause_count;
+	/* The `causes` of the samples' critical paths, added up. */
+	const struct ksl_part *root_causes;
+	size_t root_cause_count;
 };
 
 /* As a threshold: the p99 of the selected samples. */
@@ -738,6 +782,23 @@ struct ksl_blame {
 struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
 				const struct ksl_selection *selection, int64_t threshold,
 				struct ksl_error *error);
+/* How `causes` takes the time in which the samples' tasks slept. */
+enum ksl_blame_by {
+	KSL_BLAME_BY_WAKER,
+	KSL_BLAME_BY_FUNCTION, /* of the kernel, in which they went to sleep */
+};
+
+/*
+ * Over one or more series of one analysis. Each has its own p99, and the lowest is reported.
+ * `progress` may be NULL. It hears of each series in turn.
+ */
+struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, size_t count,
+				     const struct ksl_selection *selection, int64_t threshold,
+				     enum ksl_blame_by by, ksl_progress *progress, void *context,
+				     struct ksl_error *error);
+/* Of one sample alone, such as a span. */
+struct ksl_blame *ksl_blame_of_sample(const struct ksl_sample *sample, enum ksl_blame_by by,
+				      struct ksl_error *error);
 void ksl_blame_free(struct ksl_blame *blame);
 
 /* As text, for people and bug reports. False when memory runs out. */
@@ -785,6 +846,8 @@ struct ksl_comparison {
 	size_t blame_count;
 	const char *const *notes; /* what makes the runs hard to compare */
 	size_t note_count;
+	const struct ksl_blame_change *causes; /* as `blame`, from the critical paths */
+	size_t cause_count;
 };
 
 /*
@@ -911,6 +974,9 @@ void ksl_writer_set_histogram(struct ksl_writer *writer, bool histogram);
 void ksl_writer_set_raw(struct ksl_writer *writer, bool raw);
 /* As for ksl_blame_new(). Unset, it is the p99, and text says so if few samples reach that. */
 void ksl_writer_set_blame_threshold(struct ksl_writer *writer, int64_t threshold);
+void ksl_writer_set_blame_by(struct ksl_writer *writer, enum ksl_blame_by by);
+/* Explains the selection's one task over its range, in place of the worst samples. */
+void ksl_writer_set_span(struct ksl_writer *writer, bool span);
 
 /* Why the results hold less than the user may expect. `run` is NULL unless it is about one. */
 typedef void ksl_warning(const char *text, const struct ksl_analysis *run, void *context);

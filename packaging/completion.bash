@@ -27,6 +27,8 @@ _kslatency() {
 		words=$(_kslatency_names "$program" Metrics)
 	elif [[ $option == -f || $option == --format ]]; then
 		words='text json csv'
+	elif [[ $option == --by && $command == explain ]]; then
+		words='function'
 	elif [[ $option == --by ]]; then
 		words='row task name class cpu prio'
 	elif [[ $option == --sort ]]; then

@@ -154,12 +154,17 @@ static bool finish_series(struct ksl_analysis *analysis, struct ksl_series *seri
 						 series->dropped.items[i].interval.end_cpu + 1);
 	if (!series->wanted || !can_be_measured(series, NULL))
 		return true;
+	if (analysis->system.history &&
+	    ((series->kind->view == KSL_VIEW_DEVICE &&
+	      !ksl_devices_init(&analysis->devices, series)) ||
+	     (series->kind->names_work && !ksl_work_add(&analysis->work, series))))
+		return false;
+	if (!series->asked)
+		return true;
 	/* A pair without samples has a note that says why. */
 	if (!ksl_series_note(series))
 		warn_of_drops(analysis, series);
-	return KSL_PUSH(analysis->offered, series) &&
-	       (!analysis->system.history || series->kind->view != KSL_VIEW_DEVICE ||
-		ksl_devices_init(&analysis->devices, series));
+	return KSL_PUSH(analysis->offered, series);
 }
 
 /* The silences that the reader did not report are gaps too. */
@@ -229,6 +234,9 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 			return false;
 	}
 	publish_warnings(analysis);
+	ksl_work_index(&analysis->work);
+	analysis->spans =
+		(struct ksl_series){.kind = &ksl_span_kind, .system = system, .analysis = analysis};
 	return ksl_tasks_finish(&system->tasks, system->trace) &&
 	       name_cpus_and_priorities(analysis);
 }
@@ -280,7 +288,7 @@ const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *ana
 		ksl_suggestion_consider(&suggestion, series->kind->metric.name);
 		if (strcasecmp(series->kind->metric.name, metric) != 0)
 			continue;
-		if (!series->wanted)
+		if (!series->asked)
 			ksl_error_set(error, "%s is not among the metrics that were asked for",
 				      metric);
 		else if (can_be_measured(series, error))

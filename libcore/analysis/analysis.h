@@ -6,6 +6,7 @@
 
 #include "libcore/metrics/devices.h"
 #include "libcore/metrics/kind.h"
+#include "libcore/metrics/work.h"
 
 struct ksl_analysis {
 	struct ksl_system system;
@@ -18,7 +19,10 @@ struct ksl_analysis {
 	KSL_ARRAY(struct ksl_label) cpu_names;
 	KSL_ARRAY(struct ksl_label) prio_names; /* from the deadline class on */
 	KSL_ARRAY(const struct ksl_series *) offered;
-	struct ksl_devices devices; /* only with a history */
+	/* Only with a history: */
+	struct ksl_devices devices;
+	ksl_work_list work;
+	struct ksl_series spans; /* it has no samples, but every span belongs to it */
 };
 
 /* One that is ready for the first event. */

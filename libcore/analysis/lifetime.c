@@ -14,8 +14,10 @@ static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *
 				    .system = &analysis->system,
 				    .analysis = analysis,
 				    .pair = pair,
-				    .wanted = ksl_options_want(options, kind->metric.name)};
+				    .asked = ksl_options_want(options, kind->metric.name)};
 
+	series.wanted = series.asked || (options->keep_history &&
+					 (kind->names_work || kind->view == KSL_VIEW_DEVICE));
 	return KSL_PUSH(analysis->series, series);
 }
 
@@ -149,6 +151,7 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 	free(analysis->prio_names.items);
 	free(analysis->file_name);
 	ksl_gaps_release(&analysis->gaps);
+	free(analysis->work.items);
 	ksl_devices_release(&analysis->devices);
 	free(analysis);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/analysis/options.h"
 
-#include "libcore/metrics/syscall-names.h"
+#include "libcore/system/syscall-names.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -76,7 +76,8 @@ struct ksl_series {
 	const struct ksl_analysis *analysis;
 	struct ksl_pair_metric *pair; /* NULL for a built-in metric */
 
-	bool wanted; /* a listener may run for another of its metrics */
+	bool asked;  /* for by the user */
+	bool wanted; /* by the user, or by explanations. Otherwise it keeps nothing */
 	bool out_of_memory;
 
 	ksl_sample_list samples;

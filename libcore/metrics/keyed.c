@@ -43,13 +43,8 @@ uint32_t ksl_row_of_function(struct ksl_binding *binding, const struct ksl_event
 		return ksl_row_of_number(binding, ksl_bound_number(binding, event, field),
 					 ksl_name_function);
 
-	/* "function+0x1c/0x40 [module]" */
-	struct ksl_text text = ksl_event_text(event, &binding->fields[field]);
-	size_t length = 0;
-
-	while (length < text.length && text.bytes[length] != '+' && text.bytes[length] != ' ')
-		length++;
-	return ksl_series_row(binding->listener->series, (struct ksl_text){text.bytes, length});
+	return ksl_series_row(binding->listener->series,
+			      ksl_function_in(ksl_event_text(event, &binding->fields[field])));
 }
 
 void ksl_keyed_forget(struct ksl_listener *listener, int cpu)

@@ -26,16 +26,19 @@ struct ksl_metric_kind {
 	enum ksl_grouping rows; /* KSL_BY_ROW if the listener names them */
 	enum ksl_gap_reach gaps;
 	enum ksl_view view;
-	/* How a sentence on a sample begins. TASK, ROW, CPU and TIME are filled in. */
+	/* How a sentence on a sample begins. TASK, ROW, CPU, TIME and LENGTH are filled in. */
 	const char *phrase;
 	size_t output;		     /* which of its listener's it is */
 	enum ksl_actor_kind handler; /* if its samples are the runs of such handlers */
 	unsigned int activities;     /* a bit for the enum ksl_activity that its samples are */
+	bool names_work; /* its rows say what a task is busy with, so explanations show them */
 	bool counts_for_start_cpu;
 	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
 	const char *needs_content; /* what its events must hold, if they also serve other ends */
 };
 
 extern const struct ksl_metric_kind ksl_metric_kinds[];
+/* A task over a range that the user chose. */
+extern const struct ksl_metric_kind ksl_span_kind;
 
 #endif

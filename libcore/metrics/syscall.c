@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* Syscalls pair by thread, and take their name from the entry: rt_sigreturn exits as number -1. */
-#include "libcore/metrics/syscall-names.h"
+#include "libcore/metrics/keyed.h"
+#include "libcore/system/syscall-names.h"
 
 /* Rows are looked up millions of times, so the usual numbers skip the map. */
 #define USUAL_NUMBERS 512
@@ -109,6 +110,11 @@ static inline struct ksl_start *call_at(struct ksl_binding *binding, const struc
 		       ksl_tasks_get(&binding->listener->system->tasks, event->pid, event->time));
 }
 
+static void name_row(const struct ksl_binding *binding, int64_t number, struct ksl_buffer *name)
+{
+	ksl_name_syscall(binding->listener->system, number, name);
+}
+
 static inline uint32_t raw_row(struct ksl_binding *binding, int64_t number)
 {
 	struct syscalls *syscalls = binding->listener->state;
@@ -117,7 +123,7 @@ static inline uint32_t raw_row(struct ksl_binding *binding, int64_t number)
 		number >= 0 && number < USUAL_NUMBERS ? &syscalls->rows_plus_one[number] : &unusual;
 
 	if (!*row_plus_one)
-		*row_plus_one = ksl_row_of_number(binding, number, ksl_name_syscall) + 1;
+		*row_plus_one = ksl_row_of_number(binding, number, name_row) + 1;
 	return *row_plus_one - 1;
 }
 

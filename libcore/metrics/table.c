@@ -138,6 +138,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		{"workqueue", "running one work item", "function", RECORD "-e workqueue"},
 		&ksl_workqueue_listener,
 		{"workqueue_execute_start", "workqueue_execute_end"},
+		.names_work = true,
 		.rows = KSL_BY_ROW,
 		.view = KSL_VIEW_THREAD,
 		.phrase = "TASK spent TIME in ROW",
@@ -202,6 +203,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		 RECORD "-e ftrace:print"},
 		&ksl_marker_listener,
 		{"print"},
+		.names_work = true,
 		.counts_for_start_cpu = true,
 		.needs_content = "markers such as B|pid|name",
 		.view = KSL_VIEW_THREAD,
@@ -225,6 +227,13 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.view = KSL_VIEW_CPU,
 		.phrase = "CPU was not traced for TIME",
 	},
+};
+
+const struct ksl_metric_kind ksl_span_kind = {
+	{"span", "a task over a range of time", "task", RECORD_SCHED},
+	.rows = KSL_BY_TASK,
+	.view = KSL_VIEW_TASK,
+	.phrase = "TASK, over LENGTH",
 };
 
 size_t ksl_builtin_metric_count(void)

@@ -61,11 +61,12 @@ static void add_row(struct ksl_values *values, const struct ksl_change *change)
 	add_differences(values, change);
 }
 
-static void write_blame(const struct ksl_comparison *comparison, struct ksl_json *json)
+static void write_blame(struct ksl_json *json, const char *key,
+			const struct ksl_blame_change *causes, size_t count)
 {
-	ksl_json_open_array(json, "blame");
-	for (size_t i = 0; i < comparison->blame_count; i++) {
-		const struct ksl_blame_change *cause = &comparison->blame[i];
+	ksl_json_open_array(json, key);
+	for (size_t i = 0; i < count; i++) {
+		const struct ksl_blame_change *cause = &causes[i];
 		struct ksl_values values = {0};
 
 		ksl_values_text(&values, "kind", cause->kind);
@@ -99,7 +100,8 @@ void ksl_comparison_write_json(const struct ksl_compared_metric *compared, struc
 	ksl_json_close_array(json);
 	ksl_json_write(json, "rows_left_out",
 		       json_object_new_uint64(comparison->row_count - compared->rows_shown));
-	write_blame(comparison, json);
+	write_blame(json, "causes", comparison->causes, comparison->cause_count);
+	write_blame(json, "blame", comparison->blame, comparison->blame_count);
 	ksl_json_write(json, "notes",
 		       ksl_json_strings(json, comparison->notes, comparison->note_count));
 	ksl_json_close_object(json);

@@ -151,19 +151,19 @@ static bool write_blame(const struct ksl_compared_metric *compared, FILE *stream
 	const struct ksl_comparison *comparison = compared->comparison;
 	struct ksl_columns columns = {0};
 
-	ksl_columns_add(&columns, "blame from p99 up", KSL_ALIGN_LEFT);
+	ksl_columns_add(&columns, "causes from p99 up", KSL_ALIGN_LEFT);
 	for (size_t run = 0; run < KSL_RUNS; run++) {
 		ksl_columns_add(&columns, ksl_run_names[run], KSL_ALIGN_RIGHT);
 		ksl_columns_add(&columns, "", KSL_ALIGN_RIGHT);
 	}
-	for (size_t i = 0; i < KSL_MIN(comparison->blame_count, compared->most_causes); i++) {
-		const struct ksl_blame_change *cause = &comparison->blame[i];
+	for (size_t i = 0; i < KSL_MIN(comparison->cause_count, compared->most_causes); i++) {
+		const struct ksl_blame_change *cause = &comparison->causes[i];
 
 		ksl_columns_cell(&columns, cause->label);
 		add_blame(&columns, cause->before, cause->share_before, compared->unit);
 		add_blame(&columns, cause->after, cause->share_after, compared->unit);
 	}
-	if (comparison->blame_count)
+	if (comparison->cause_count)
 		putc('\n', stream);
 	return ksl_columns_write(&columns, stream);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* What `explain` writes: the worst samples, and the blame for the tail. */
-#include "libcore/query/explain/blame.h"
+#include "libcore/analysis/analysis.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/explanation-json.h"
@@ -95,11 +95,29 @@ static bool find_blame(struct explaining *explaining, struct ksl_error *error)
 	if (!job->series.count)
 		return KSL_FAIL(error, "the run has no metric to explain");
 	tell_blame_progress(0, job);
-	explaining->blame =
-		ksl_blame_together(job->series.items, job->series.count, job->selection,
-				   job->writer->threshold, tell_blame_progress, job, error);
+	explaining->blame = ksl_blame_together(job->series.items, job->series.count, job->selection,
+					       job->writer->threshold, job->writer->blame_by,
+					       tell_blame_progress, job, error);
 	ksl_write_job_progress(job, KSL_STAGE_NONE, 1);
 	return explaining->blame != NULL;
+}
+
+/* A span is its own tail. */
+static bool find_span(struct explaining *explaining, struct ksl_error *error)
+{
+	const struct ksl_write_job *job = explaining->job;
+	const struct ksl_selection *selection = job->selection;
+	struct ksl_sample span;
+
+	if (selection->tasks.count != 1 || selection->rows.count || selection->cpus.count ||
+	    selection->realtime)
+		return KSL_FAIL(error,
+				"a span is selected by one task and a range, and by nothing else");
+	if (!ksl_analysis_span(job->analysis, selection->tasks.items[0], selection->from,
+			       selection->to, &span, error))
+		return false;
+	explaining->blame = ksl_blame_of_sample(&span, job->writer->blame_by, error);
+	return explaining->blame && (KSL_PUSH(explaining->worst, span) || ksl_no_memory(error));
 }
 
 static bool write_sample(struct explaining *explaining, const struct ksl_sample *sample,
@@ -119,8 +137,12 @@ static bool write_sample(struct explaining *explaining, const struct ksl_sample 
 			ksl_csv_line(job->stream, &values);
 		}
 	} else if (written) {
-		fprintf(job->stream,
-			sample->end_event ? "\n%zu. " : "\nStill open at the end, %zu. ", rank);
+		if (job->writer->span)
+			putc('\n', job->stream);
+		else
+			fprintf(job->stream,
+				sample->end_event ? "\n%zu. " : "\nStill open at the end, %zu. ",
+				rank);
 		written = ksl_explanation_write(explanation, job->stream);
 	}
 	ksl_explanation_free(explanation);
@@ -156,18 +178,23 @@ static bool write_text(struct explaining *explaining)
 {
 	const struct ksl_write_job *job = explaining->job;
 
-	bool written = ksl_summary_write(job->analysis, job->selection, job->stream) &&
-		       write_samples(explaining, &explaining->worst) &&
-		       write_samples(explaining, &explaining->open) && putc('\n', job->stream) &&
-		       ksl_blame_write(explaining->blame, job->summary->unit, job->stream);
-
-	write_note_on_small_tail(explaining);
-	return written;
+	if (!ksl_summary_write(job->analysis, job->selection, job->stream) ||
+	    !write_samples(explaining, &explaining->worst) ||
+	    !write_samples(explaining, &explaining->open))
+		return false;
+	if (job->writer->span && job->writer->blame_by == KSL_BLAME_BY_WAKER)
+		return true;
+	putc('\n', job->stream);
+	if (!ksl_blame_write(explaining->blame, job->summary->unit, job->stream))
+		return false;
+	if (!job->writer->span)
+		write_note_on_small_tail(explaining);
+	return true;
 }
 
 static bool write_csv(struct explaining *explaining)
 {
-	struct ksl_sample blank = {.series = explaining->job->series.items[0]};
+	struct ksl_sample blank = {.series = &explaining->job->analysis->spans};
 	struct ksl_values header = ksl_values_of_sample_part(&blank, &(struct ksl_part){0});
 
 	if (explaining->open.count)
@@ -190,14 +217,9 @@ static void write_json_blame(struct ksl_json *json, const struct ksl_blame *blam
 	ksl_values_number(&values, "samples", (int64_t)blame->samples);
 	ksl_values_number(&values, "total", blame->total);
 	ksl_json_write_object(json, "tail", &values);
-	ksl_json_open_array(json, "blame");
-	for (size_t i = 0; i < blame->cause_count; i++) {
-		values.count = 0;
-		ksl_values_part(&values, &blame->causes[i]);
-		ksl_values_number(&values, "samples", (int64_t)blame->causes[i].samples);
-		ksl_json_write_object(json, NULL, &values);
-	}
-	ksl_json_close_array(json);
+	ksl_json_write_parts(json, "causes", blame->root_causes, blame->root_cause_count,
+			     KSL_WITH_TASKS | KSL_WITH_SAMPLES);
+	ksl_json_write_parts(json, "blame", blame->causes, blame->cause_count, KSL_WITH_SAMPLES);
 }
 
 static bool write_json_samples(struct explaining *explaining, const char *key,
@@ -230,11 +252,13 @@ static bool write_explanations(struct ksl_write_job *job, struct ksl_error *erro
 							       [KSL_FORMAT_JSON] = write_json,
 							       [KSL_FORMAT_CSV] = write_csv};
 	struct explaining explaining = {.job = job};
-	bool written = find_blame(&explaining, error) &&
-		       ((find_samples(&explaining) && writers[job->format](&explaining)) ||
-			ksl_no_memory(error));
+	bool found = job->writer->span
+			     ? find_span(&explaining, error)
+			     : find_blame(&explaining, error) &&
+				       (find_samples(&explaining) || ksl_no_memory(error));
+	bool written = found && (writers[job->format](&explaining) || ksl_no_memory(error));
 
-	if (written)
+	if (written && !job->writer->span)
 		ksl_warn_of_missing_samples(job);
 	ksl_blame_free(explaining.blame);
 	free(explaining.worst.items);

@@ -47,9 +47,26 @@ static void add_part(struct ksl_values *values, const struct part_keys *keys,
 	ksl_values_text(values, keys->label, part->label);
 }
 
-void ksl_values_part(struct ksl_values *values, const struct ksl_part *part)
+void ksl_json_write_part(struct ksl_json *json, const char *key, const struct ksl_part *part,
+			 unsigned int with)
 {
-	add_part(values, &own_keys, part);
+	struct ksl_values values = {0};
+
+	add_part(&values, &own_keys, part);
+	if (with & KSL_WITH_TASKS)
+		ksl_values_number(&values, "tasks", part->tasks);
+	if (with & KSL_WITH_SAMPLES)
+		ksl_values_number(&values, "samples", (int64_t)part->samples);
+	ksl_json_write_object(json, key, &values);
+}
+
+void ksl_json_write_parts(struct ksl_json *json, const char *key, const struct ksl_part *parts,
+			  size_t count, unsigned int with)
+{
+	ksl_json_open_array(json, key);
+	for (size_t i = 0; i < count; i++)
+		ksl_json_write_part(json, NULL, &parts[i], with);
+	ksl_json_close_array(json);
 }
 
 struct ksl_values ksl_values_of_sample_part(const struct ksl_sample *sample,
@@ -60,6 +77,29 @@ struct ksl_values ksl_values_of_sample_part(const struct ksl_sample *sample,
 	add_sample(&values, sample);
 	add_part(&values, &keys_beside_sample, part);
 	return values;
+}
+
+static void write_path(struct ksl_json *json, const struct ksl_explanation *explanation,
+		       enum ksl_unit unit)
+{
+	ksl_json_open_array(json, "path");
+	for (size_t i = 0; i < explanation->step_count; i++) {
+		const struct ksl_path_step *step = &explanation->path[i];
+		struct ksl_values values = {0};
+
+		ksl_values_time(&values, "start", step->start, unit);
+		ksl_values_time(&values, "end", step->end, unit);
+		ksl_values_number(&values, "duration", step->end - step->start);
+		ksl_values_text(&values, "kind", ksl_step_kind_name(step));
+		add_actor(&values, &own_keys, step->actor);
+		ksl_values_optional(&values, "cpu", step->cpu, KSL_NO_CPU);
+		ksl_values_text(&values, "on", step->on.kind ? step->on.name : NULL);
+		ksl_values_optional(&values, "on_pid", step->on.pid, KSL_NO_PID);
+		ksl_values_number(&values, "depth", step->depth);
+		ksl_values_text(&values, "inside", step->inside);
+		ksl_json_write_object(json, NULL, &values);
+	}
+	ksl_json_close_array(json);
 }
 
 static struct ksl_values waker_values(const struct ksl_waker *waker, enum ksl_unit unit)
@@ -149,13 +189,10 @@ void ksl_json_write_explanation(struct ksl_json *json, const char *key,
 	ksl_values_text(&values, "flags", has_flags ? letters.text : NULL);
 	ksl_values_text(&values, "flags_in_words", has_flags ? words.text : NULL);
 	ksl_json_write_members(json, &values);
-	ksl_json_open_array(json, "parts");
-	for (size_t i = 0; i < explanation->part_count; i++) {
-		values.count = 0;
-		ksl_values_part(&values, &explanation->parts[i]);
-		ksl_json_write_object(json, NULL, &values);
-	}
-	ksl_json_close_array(json);
+	ksl_json_write_parts(json, "causes", explanation->causes, explanation->cause_count,
+			     KSL_WITH_TASKS);
+	write_path(json, explanation, unit);
+	ksl_json_write_parts(json, "parts", explanation->parts, explanation->part_count, 0);
 	write_wakers(json, explanation, unit);
 	write_migrations(json, explanation, unit);
 	ksl_json_write(json, "findings",

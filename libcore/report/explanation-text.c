@@ -6,6 +6,9 @@
 
 #define MOST_PARTS 8
 #define MOST_MIGRATIONS 6
+#define MOST_STEPS 6
+/* A step of less is not why the sample was slow. */
+#define TELLING_STEP_SHARE 0.03
 
 static void add_part(struct ksl_columns *columns, const struct ksl_part *part, uint64_t of_samples,
 		     enum ksl_unit unit)
@@ -44,6 +47,74 @@ static bool write_parts(const struct ksl_part *parts, size_t count, uint64_t of_
 	if (shown < count)
 		add_part(&columns, &rest, of_samples, unit);
 	return ksl_columns_write(&columns, stream);
+}
+
+/* Parts that only say who had the CPU repeat the causes. */
+static bool tell_more_than_causes(const struct ksl_part *parts, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (parts[i].kind != KSL_PART_HELD && parts[i].kind != KSL_PART_RUNNING)
+			return true;
+	}
+	return false;
+}
+
+static bool is_telling(const struct ksl_explanation *explanation, const struct ksl_path_step *step)
+{
+	return (double)(step->end - step->start) >=
+	       TELLING_STEP_SHARE * (double)explanation->sample.duration;
+}
+
+/* The long steps, where they add to the causes: through whom, and inside what. */
+static bool write_path(const struct ksl_explanation *explanation, enum ksl_unit unit, FILE *stream)
+{
+	const struct ksl_path_step *shown[MOST_STEPS];
+	size_t count = 0;
+	bool adds = false;
+
+	for (size_t i = 0; i < explanation->step_count && count < MOST_STEPS; i++) {
+		const struct ksl_path_step *step = &explanation->path[i];
+
+		if (!is_telling(explanation, step))
+			continue;
+		shown[count++] = step;
+		adds |= step->depth > 0;
+	}
+	if (!adds)
+		return true;
+
+	struct ksl_columns columns = {0};
+	struct ksl_buffer text = {0};
+
+	fprintf(stream, "  Long steps among the %s of its path:\n",
+		ksl_format_count(explanation->step_count).text);
+	ksl_columns_add(&columns, "", KSL_ALIGN_RIGHT);
+	ksl_columns_add(&columns, "", KSL_ALIGN_RIGHT);
+	ksl_columns_add(&columns, "", KSL_ALIGN_LEFT);
+	for (size_t i = 0; i < count; i++) {
+		const struct ksl_path_step *step = shown[i];
+
+		text.count = 0;
+		ksl_buffer_printf(
+			&text, "  at +%s",
+			ksl_format_duration((double)(step->start - explanation->sample.start), unit)
+				.text);
+		ksl_columns_cell(&columns, ksl_buffer_string(&text));
+		ksl_columns_cell(&columns,
+				 ksl_format_duration((double)(step->end - step->start), unit).text);
+		text.count = 0;
+		if (step->on.kind && step->on.pid != step->actor.pid)
+			ksl_buffer_printf(&text, "%s-%d waits: ", step->on.name, step->on.pid);
+		ksl_buffer_add_string(&text, step->label);
+		if (step->inside)
+			ksl_buffer_printf(&text, " [%s]", step->inside);
+		ksl_columns_cell(&columns, ksl_buffer_string(&text));
+	}
+
+	bool written = ksl_columns_write(&columns, stream) && !text.failed;
+
+	ksl_buffer_release(&text);
+	return written;
 }
 
 static void write_movements(const struct ksl_explanation *explanation, enum ksl_unit unit,
@@ -88,15 +159,22 @@ bool ksl_explanation_write(const struct ksl_explanation *explanation, FILE *stre
 		ksl_format_time(sample->start, unit, KSL_NANOSECONDS).text,
 		ksl_format_time(sample->end, unit, KSL_NANOSECONDS).text,
 		ksl_format_exact(sample->duration, unit).text);
-	if (!write_parts(explanation->parts, explanation->part_count, 0, unit, stream))
+	if (!write_parts(explanation->causes, explanation->cause_count, 0, unit, stream))
 		return false;
+	for (size_t i = 0; i < explanation->finding_count; i++)
+		fprintf(stream, "  ! %s\n", explanation->findings[i]);
+	if (!write_path(explanation, unit, stream))
+		return false;
+	if (tell_more_than_causes(explanation->parts, explanation->part_count)) {
+		fputs("  As the task saw it:\n", stream);
+		if (!write_parts(explanation->parts, explanation->part_count, 0, unit, stream))
+			return false;
+	}
 	write_movements(explanation, unit, stream);
 	if (explanation->flags.bits & KSL_FLAGS_KNOWN)
 		fprintf(stream, "  As the wait began: %s (%s)\n",
 			ksl_describe_flags(explanation->flags).text,
 			ksl_format_flags(KSL_NO_CPU, explanation->flags).text);
-	for (size_t i = 0; i < explanation->finding_count; i++)
-		fprintf(stream, "  ! %s\n", explanation->findings[i]);
 	for (size_t i = 0; i < explanation->missing_count; i++)
 		fprintf(stream, "  ? %s\n", explanation->missing[i]);
 	for (size_t i = 0; i < explanation->stack_count; i++)
@@ -115,5 +193,10 @@ bool ksl_blame_write(const struct ksl_blame *blame, enum ksl_unit unit, FILE *st
 		ksl_format_duration((double)blame->threshold, unit).text,
 		ksl_format_duration((double)blame->total, unit).text,
 		blame->cause_count ? ":" : ".");
+	if (!write_parts(blame->root_causes, blame->root_cause_count, blame->samples, unit, stream))
+		return false;
+	if (!tell_more_than_causes(blame->causes, blame->cause_count))
+		return true;
+	fputs("As the tasks saw it:\n", stream);
 	return write_parts(blame->causes, blame->cause_count, blame->samples, unit, stream);
 }

@@ -72,11 +72,9 @@ static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 	ksl_json_close_array(json);
 	if (verdict->explanation)
 		ksl_json_write_explanation(json, "sample", verdict->explanation);
-	if (verdict->blame && verdict->blame->cause_count) {
-		values.count = 0;
-		ksl_values_part(&values, verdict->blame->causes);
-		ksl_json_write_object(json, "first_cause", &values);
-	}
+	if (verdict->blame && verdict->blame->root_cause_count)
+		ksl_json_write_part(json, "first_cause", verdict->blame->root_causes,
+				    KSL_WITH_TASKS);
 	ksl_json_close_object(json);
 }
 

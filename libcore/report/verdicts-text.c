@@ -54,15 +54,15 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 		explanation->sentence);
 	for (size_t i = 0; i < explanation->finding_count; i++)
 		fprintf(stream, INDENT "  %s\n", explanation->findings[i]);
-	if (!blame || !blame->cause_count)
+	if (!blame || !blame->root_cause_count)
 		return;
 	fprintf(stream, INDENT "First cause in the %s sample%s",
 		ksl_format_count(blame->samples).text, ksl_plural(blame->samples));
 	if (blame->threshold)
 		fprintf(stream, " of %s or more",
 			format_value(verdict, (double)blame->threshold).text);
-	fprintf(stream, ": %s, with %s of the time.\n", blame->causes->label,
-		ksl_format_share(blame->causes->share).text);
+	fprintf(stream, ": %s, with %s of the time.\n", blame->root_causes->label,
+		ksl_format_share(blame->root_causes->share).text);
 }
 
 static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)

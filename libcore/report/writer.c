@@ -75,6 +75,16 @@ void ksl_writer_set_raw(struct ksl_writer *writer, bool raw)
 	writer->raw = raw;
 }
 
+void ksl_writer_set_blame_by(struct ksl_writer *writer, enum ksl_blame_by by)
+{
+	writer->blame_by = by;
+}
+
+void ksl_writer_set_span(struct ksl_writer *writer, bool span)
+{
+	writer->span = span;
+}
+
 void ksl_writer_set_blame_threshold(struct ksl_writer *writer, int64_t threshold)
 {
 	writer->threshold = threshold;

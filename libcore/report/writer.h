@@ -21,6 +21,8 @@ struct ksl_writer {
 	bool raw;
 	int64_t threshold;
 	bool threshold_given;
+	enum ksl_blame_by blame_by;
+	bool span;
 
 	ksl_warning *warning;
 	void *warning_context;

@@ -46,3 +46,32 @@ void ksl_name_function(const struct ksl_binding *binding, int64_t address, struc
 	else
 		ksl_buffer_add_hex(name, (uint64_t)address);
 }
+
+struct ksl_text ksl_function_in(struct ksl_text text)
+{
+	size_t length = 0;
+
+	while (length < text.length && !strchr("+ \n", text.bytes[length]))
+		length++;
+	return (struct ksl_text){text.bytes, length};
+}
+
+uint32_t ksl_system_function(const struct ksl_binding *binding, const struct ksl_event *event,
+			     size_t field)
+{
+	struct ksl_system *system = binding->listener->system;
+	struct ksl_text text;
+
+	if (binding->fields[field].kind == KSL_FIELD_TEXT) {
+		text = ksl_function_in(ksl_event_text(event, &binding->fields[field]));
+	} else {
+		ksl_name_function(binding, ksl_bound_number(binding, event, field), &system->name);
+		text = (struct ksl_text){system->name.items, system->name.count};
+	}
+
+	uint32_t name = ksl_names_add(&system->names, text);
+
+	system->name.count = 0;
+	ksl_have_memory(system, name != KSL_MAP_NONE && !system->name.failed);
+	return name;
+}

@@ -26,5 +26,10 @@ void ksl_name_interrupt(const struct ksl_binding *binding, const struct ksl_even
 void ksl_name_softirq(const struct ksl_binding *binding, int64_t vector, struct ksl_buffer *name);
 /* The function that holds this address, or the address. */
 void ksl_name_function(const struct ksl_binding *binding, int64_t address, struct ksl_buffer *name);
+/* The function that a field points into or names, as one of the system's `names`. */
+uint32_t ksl_system_function(const struct ksl_binding *binding, const struct ksl_event *event,
+			     size_t field);
+/* From "function+0x1c/0x40 [module]". */
+struct ksl_text ksl_function_in(struct ksl_text text);
 
 #endif

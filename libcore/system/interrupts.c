@@ -167,6 +167,8 @@ static void on_end(struct ksl_binding *binding, const struct ksl_event *event)
 
 	const struct ksl_interrupt *ended = &cpu->interrupts[--cpu->interrupt_depth];
 
+	cpu->last_interrupt = ended->who;
+	cpu->last_interrupt_at = event->time;
 	if (cpu->timer_depth > cpu->interrupt_depth)
 		cpu->timer = (struct ksl_who){0};
 	KSL_TELL(system, interrupt_ended, ended, event, identity);
@@ -243,7 +245,7 @@ static void on_timer_entry(struct ksl_binding *binding, const struct ksl_event *
 	uint32_t name = KSL_MAP_NONE;
 
 	if (system->history && binding->fields[0].kind == KSL_FIELD_TEXT)
-		name = ksl_names_add(&system->names, ksl_event_text(event, &binding->fields[0]));
+		name = ksl_system_function(binding, event, 0);
 	else if (system->history)
 		name = name_of_number(binding, &known->callbacks,
 				      ksl_bound_number(binding, event, 0), ksl_name_function);

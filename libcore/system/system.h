@@ -46,8 +46,10 @@ struct ksl_cpu {
 	/* What runs above that. One that is absent is KSL_ACTOR_UNKNOWN. */
 	struct ksl_who softirq, timer;
 	int64_t softirq_since;
-	size_t timer_depth; /* `interrupt_depth` as the timer expired */
-	bool timer_is_soft; /* its flags showed no hard interrupt */
+	size_t timer_depth;	       /* `interrupt_depth` as the timer expired */
+	bool timer_is_soft;	       /* its flags showed no hard interrupt */
+	struct ksl_who last_interrupt; /* that ended */
+	int64_t last_interrupt_at;     /* its exit, or the latest of the wakes that followed that */
 	size_t interrupt_depth;
 	struct ksl_interrupt interrupts[KSL_MAX_NESTED_INTERRUPTS];
 };

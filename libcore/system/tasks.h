@@ -83,6 +83,14 @@ struct ksl_task {
 	int64_t vanished_at; /* the start of the last run that it left without a switch */
 };
 
+/* The kernel's own threads for softirqs and interrupts. */
+static inline bool ksl_is_handler_thread(const struct ksl_task *task)
+{
+	return strncmp(task->comm, "irq/", 4) == 0 || strncmp(task->comm, "ksoftirqd/", 10) == 0 ||
+	       strncmp(task->comm, "ktimers/", 8) == 0 ||
+	       strncmp(task->comm, "ktimersoftd/", 12) == 0;
+}
+
 struct ksl_tasks {
 	KSL_ARRAY(struct ksl_task) all;
 	uint32_t *latest_by_pid;

@@ -2,7 +2,6 @@
 #include "tests/support/script.h"
 
 #include "libcore/base/text.h"
-#include "libcore/query/explain/blame.h"
 #include "libcore/query/explain/causes.h"
 
 #include <inttypes.h>

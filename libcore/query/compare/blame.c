@@ -5,57 +5,64 @@
 
 #include <stdlib.h>
 
-/* A cause is known by its kind and by its label without the pid and the priority. */
-static struct ksl_blame_change *change_of(struct ksl_comparing *comparing, struct ksl_map *known,
-					  struct ksl_part cause)
+/* The parts or the root causes of both runs. */
+struct side_by_side {
+	enum ksl_cut cut;
+	ksl_blame_change_list *changes;
+	struct ksl_map known;
+};
+
+/* A cause is known by its kind and its actor's name, since pids and priorities differ between runs.
+ */
+static struct ksl_blame_change *change_of(struct ksl_comparing *comparing,
+					  struct side_by_side *both, struct ksl_part cause)
 {
 	struct ksl_buffer *key = &comparing->texts.next;
 	const char *kind = ksl_part_kind_name(&cause);
+	const char *name = cause.kind == KSL_PART_RUNNING ? kind : cause.actor.name;
 
-	cause.actor.pid = KSL_NO_PID;
-	cause.actor.prio = KSL_NO_PRIO;
-	ksl_buffer_printf(key, "%s ", kind);
-	ksl_word_part(key, &cause);
+	ksl_buffer_printf(key, "%s %d %s", kind, cause.actor.kind, name);
 
-	uint32_t number = key->failed ? KSL_MAP_NONE : ksl_map_add(known, key->items, key->count);
+	uint32_t number =
+		key->failed ? KSL_MAP_NONE : ksl_map_add(&both->known, key->items, key->count);
 
 	key->count = 0;
-	if (number == KSL_MAP_NONE || !KSL_COVER(comparing->blame, number))
+	if (number == KSL_MAP_NONE || !KSL_COVER(*both->changes, number))
 		return NULL;
 
-	struct ksl_blame_change *change = &comparing->blame.items[number];
+	struct ksl_blame_change *change = &both->changes->items[number];
 
 	if (!change->kind) {
-		ksl_word_part(key, &cause);
-		change->kind = kind;
-		change->label = ksl_texts_keep(&comparing->texts);
-		change->name = cause.kind == KSL_PART_RUNNING ? kind : cause.actor.name;
+		cause.actor.pid = KSL_NO_PID;
+		cause.actor.prio = KSL_NO_PRIO;
+		cause.tasks = 0;
+		ksl_word_part(key, &cause, both->cut);
+		*change = (struct ksl_blame_change){
+			.kind = kind, .name = name, .label = ksl_texts_keep(&comparing->texts)};
 	}
 	return change;
 }
 
-static bool add_run(struct ksl_comparing *comparing, struct ksl_map *known, enum ksl_run run)
+static bool add_causes(struct ksl_comparing *comparing, struct side_by_side *both,
+		       const struct ksl_blame *blame, enum ksl_run run)
 {
-	struct ksl_blame *blame =
-		ksl_blame_new(comparing->series[run], comparing->selection,
-			      ksl_table_all(comparing->tables[run])->percentiles.p99, NULL);
-	bool good = blame != NULL;
+	const struct ksl_part *causes =
+		both->cut == KSL_CUT_PATH ? blame->root_causes : blame->causes;
 
-	for (size_t i = 0; good && i < blame->cause_count; i++) {
-		struct ksl_blame_change *change = change_of(comparing, known, blame->causes[i]);
+	for (size_t i = 0;
+	     i < (both->cut == KSL_CUT_PATH ? blame->root_cause_count : blame->cause_count); i++) {
+		struct ksl_blame_change *change = change_of(comparing, both, causes[i]);
 
-		good = change != NULL;
-		if (!good)
-			break;
+		if (!change)
+			return false;
 
 		int64_t *time = run == KSL_BEFORE ? &change->before : &change->after;
 
-		*time += KSL_MIN(blame->causes[i].duration, INT64_MAX - *time);
+		*time += KSL_MIN(causes[i].duration, INT64_MAX - *time);
 		*(run == KSL_BEFORE ? &change->share_before : &change->share_after) =
 			(double)*time / (double)blame->total;
 	}
-	ksl_blame_free(blame);
-	return good;
+	return true;
 }
 
 static int order_by_movement(const void *a, const void *b)
@@ -78,12 +85,24 @@ bool ksl_compare_blame(struct ksl_comparing *comparing)
 	    !comparing->series[KSL_AFTER]->analysis->system.history)
 		return true;
 
-	struct ksl_map known = {0};
-	bool good = add_run(comparing, &known, KSL_BEFORE) && add_run(comparing, &known, KSL_AFTER);
+	struct side_by_side lists[] = {{.cut = KSL_CUT_PARTS, .changes = &comparing->blame},
+				       {.cut = KSL_CUT_PATH, .changes = &comparing->causes}};
+	bool good = true;
 
-	if (good)
-		ksl_sort(comparing->blame.items, comparing->blame.count,
-			 sizeof(struct ksl_blame_change), order_by_movement);
-	ksl_map_release(&known);
+	for (enum ksl_run run = 0; good && run < KSL_RUNS; run++) {
+		struct ksl_blame *blame =
+			ksl_blame_new(comparing->series[run], comparing->selection,
+				      ksl_table_all(comparing->tables[run])->percentiles.p99, NULL);
+
+		good = blame && add_causes(comparing, &lists[0], blame, run) &&
+		       add_causes(comparing, &lists[1], blame, run);
+		ksl_blame_free(blame);
+	}
+	for (size_t i = 0; i < KSL_LENGTH(lists); i++) {
+		if (good)
+			ksl_sort(lists[i].changes->items, lists[i].changes->count,
+				 sizeof(struct ksl_blame_change), order_by_movement);
+		ksl_map_release(&lists[i].known);
+	}
 	return good;
 }

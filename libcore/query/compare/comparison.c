@@ -142,6 +142,8 @@ static bool build(struct ksl_comparing *comparing, const struct ksl_selection *s
 		.row_count = comparing->rows.count,
 		.blame = comparing->blame.items,
 		.blame_count = comparing->blame.count,
+		.causes = comparing->causes.items,
+		.cause_count = comparing->causes.count,
 		.notes = comparing->notes.items,
 		.note_count = comparing->notes.count,
 	};
@@ -185,6 +187,7 @@ void ksl_comparison_free(struct ksl_comparison *comparison)
 	ksl_selection_free(comparing->selection);
 	free(comparing->rows.items);
 	free(comparing->blame.items);
+	free(comparing->causes.items);
 	free(comparing->notes.items);
 	ksl_texts_release(&comparing->texts);
 	free(comparing);

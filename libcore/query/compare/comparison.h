@@ -10,6 +10,8 @@ enum ksl_run { KSL_BEFORE, KSL_AFTER, KSL_RUNS };
 extern const char *const ksl_run_names[KSL_RUNS];
 extern const enum ksl_order ksl_compared_statistics[KSL_COMPARED_STATISTICS];
 
+typedef KSL_ARRAY(struct ksl_blame_change) ksl_blame_change_list;
+
 /* What stands behind a struct ksl_comparison. */
 struct ksl_comparing {
 	struct ksl_comparison result;
@@ -17,7 +19,7 @@ struct ksl_comparing {
 	struct ksl_selection *selection;
 	struct ksl_table *tables[KSL_RUNS];
 	KSL_ARRAY(struct ksl_change) rows;
-	KSL_ARRAY(struct ksl_blame_change) blame;
+	ksl_blame_change_list blame, causes;
 	KSL_ARRAY(const char *) notes;
 	struct ksl_texts texts;
 };

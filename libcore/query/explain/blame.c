@@ -1,20 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/query/explain/blame.h"
-
-#include "libcore/query/explain/causes.h"
+#include "libcore/query/explain/batch.h"
 #include "libcore/query/filter.h"
 
 #include <stdlib.h>
 
-#define PROGRESS_EVERY 16 /* samples, or groups of spans */
+enum { PARTS, PATHS, SUMS };
 
 struct blame {
 	struct ksl_blame result;
-	struct ksl_causes causes;
+	struct ksl_causes causes[SUMS];
 	struct ksl_texts texts;
 	ksl_progress *progress;
 	void *context;
-	uint64_t steps;
+	double done;
 	bool cancelled;
 };
 
@@ -24,7 +22,8 @@ void ksl_blame_free(struct ksl_blame *blame)
 
 	if (!whole)
 		return;
-	ksl_causes_release(&whole->causes);
+	for (size_t i = 0; i < SUMS; i++)
+		ksl_causes_release(&whole->causes[i]);
 	ksl_texts_release(&whole->texts);
 	free(whole);
 }
@@ -40,90 +39,146 @@ static bool find_p99(const struct ksl_series *series, const struct ksl_selection
 	return table != NULL;
 }
 
-static bool report(struct blame *blame, double done)
+static bool goes_on(void *context)
 {
-	if (blame->progress && ++blame->steps % PROGRESS_EVERY == 0)
-		blame->cancelled = !blame->progress(done, blame->context);
+	struct blame *blame = context;
+
+	blame->cancelled |= blame->progress && !blame->progress(blame->done, blame->context);
 	return !blame->cancelled;
 }
 
-/* The spans are the second half of the work. */
-static bool report_spans(double done, void *blame)
+static bool add_samples(struct blame *blame, size_t sum, const struct ksl_filter *filter,
+			int64_t threshold)
 {
-	return report(blame, (1 + done) / 2);
-}
+	struct ksl_batch batch;
+	bool added = goes_on(blame);
 
-static bool add_samples(struct blame *blame, const struct ksl_series *series,
-			const struct ksl_selection *selection, int64_t threshold)
-{
-	struct ksl_filter filter;
-	bool ready = ksl_filter_init(&filter, series, selection);
+	ksl_batch_init(&batch, &blame->causes[sum], goes_on, blame);
+	for (size_t i = filter->first; added && i < filter->end; i++) {
+		const struct ksl_stored_sample *stored = &filter->series->samples.items[i];
 
-	for (size_t i = filter.first; ready && !blame->cancelled && i < filter.end; i++) {
-		const struct ksl_stored_sample *stored = &series->samples.items[i];
+		if (stored->duration >= threshold && ksl_filter_passes(filter, stored)) {
+			struct ksl_sample sample = ksl_series_sample(filter->series, i);
 
-		if (stored->duration >= threshold && ksl_filter_passes(&filter, stored)) {
-			struct ksl_sample sample = ksl_series_sample(series, i);
-
-			ksl_causes_add_outside_spans(&blame->causes, &sample);
-			report(blame, (double)(i - filter.first) /
-					      (double)(filter.end - filter.first) / 2);
+			blame->done =
+				((double)sum + (double)(i - filter->first) /
+						       (double)(filter->end - filter->first)) /
+				SUMS;
+			added = ksl_batch_add(&batch, &sample);
 		}
 	}
-	ksl_filter_release(&filter);
-	return ready && !blame->cancelled &&
-	       ksl_causes_add_spans(&blame->causes, report_spans, blame);
+	added = added && ksl_batch_finish(&batch);
+	ksl_batch_release(&batch);
+	return added;
 }
 
-static bool build(struct blame *blame, const struct ksl_series *const *series, size_t count,
-		  const struct ksl_selection *selection, int64_t threshold)
+static bool add_series(struct blame *blame, const struct ksl_series *series,
+		       const struct ksl_selection *selection, int64_t threshold)
 {
-	struct ksl_blame *result = &blame->result;
+	struct ksl_filter filter;
+	bool added = ksl_filter_init(&filter, series, selection) &&
+		     add_samples(blame, PARTS, &filter, threshold) &&
+		     add_samples(blame, PATHS, &filter, threshold);
 
-	blame->causes.analysis = series[0]->analysis;
-	result->threshold = INT64_MAX;
+	ksl_filter_release(&filter);
+	return added;
+}
+
+static bool add_tails(struct blame *blame, const struct ksl_series *const *series, size_t count,
+		      const struct ksl_selection *selection, int64_t threshold)
+{
+	blame->result.threshold = INT64_MAX;
 	for (size_t i = 0; i < count; i++) {
 		int64_t least = threshold;
 
 		if ((least == KSL_ABOVE_P99 && !find_p99(series[i], selection, &least)) ||
-		    !add_samples(blame, series[i], selection, least))
+		    !add_series(blame, series[i], selection, least))
 			return false;
-		result->threshold = KSL_MIN(result->threshold, least);
+		blame->result.threshold = KSL_MIN(blame->result.threshold, least);
 	}
-	ksl_causes_rank(&blame->causes, &blame->texts);
-	result->samples = blame->causes.samples;
-	result->total = blame->causes.total;
-	result->causes = blame->causes.ranked.items;
-	result->cause_count = blame->causes.ranked.count;
-	return !blame->causes.failed && !blame->texts.failed;
+	return true;
 }
 
-struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, size_t count,
-				     const struct ksl_selection *selection, int64_t threshold,
-				     ksl_progress *progress, void *context, struct ksl_error *error)
+static struct blame *begin(const struct ksl_analysis *analysis, enum ksl_blame_by by,
+			   struct ksl_error *error)
 {
-	if (!ksl_can_explain(series[0]->analysis, error))
+	if (!ksl_can_explain(analysis, error))
 		return NULL;
 
 	struct blame *blame = calloc(1, sizeof(*blame));
 
-	if (blame) {
-		blame->progress = progress;
-		blame->context = context;
-		if (build(blame, series, count, selection, threshold))
-			return &blame->result;
+	if (!blame) {
+		ksl_no_memory(error);
+		return NULL;
 	}
-	if (blame && blame->cancelled)
+	blame->causes[PARTS] = (struct ksl_causes){
+		.analysis = analysis,
+		.cut = by == KSL_BLAME_BY_FUNCTION ? KSL_CUT_PARTS_BY_FUNCTION : KSL_CUT_PARTS};
+	blame->causes[PATHS] = (struct ksl_causes){.analysis = analysis, .cut = KSL_CUT_PATH};
+	return blame;
+}
+
+/* Frees `blame` unless all its samples were `added`, and it can be ranked. */
+static struct ksl_blame *finish(struct blame *blame, bool added, struct ksl_error *error)
+{
+	struct ksl_blame *result = &blame->result;
+
+	for (size_t i = 0; added && i < SUMS; i++) {
+		ksl_causes_rank(&blame->causes[i], &blame->texts);
+		added = !blame->causes[i].failed && !blame->texts.failed;
+	}
+	result->samples = blame->causes->samples;
+	result->total = blame->causes->total;
+	result->causes = blame->causes[PARTS].ranked.items;
+	result->cause_count = blame->causes[PARTS].ranked.count;
+	result->root_causes = blame->causes[PATHS].ranked.items;
+	result->root_cause_count = blame->causes[PATHS].ranked.count;
+	if (added)
+		return result;
+	if (blame->cancelled)
 		ksl_error_set(error, "cancelled");
 	else
 		ksl_no_memory(error);
-	ksl_blame_free((struct ksl_blame *)blame);
+	ksl_blame_free(result);
 	return NULL;
+}
+
+struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, size_t count,
+				     const struct ksl_selection *selection, int64_t threshold,
+				     enum ksl_blame_by by, ksl_progress *progress, void *context,
+				     struct ksl_error *error)
+{
+	struct blame *blame = begin(series[0]->analysis, by, error);
+
+	if (!blame)
+		return NULL;
+	blame->progress = progress;
+	blame->context = context;
+	return finish(blame, add_tails(blame, series, count, selection, threshold), error);
+}
+
+struct ksl_blame *ksl_blame_of_sample(const struct ksl_sample *sample, enum ksl_blame_by by,
+				      struct ksl_error *error)
+{
+	struct blame *blame = begin(sample->series->analysis, by, error);
+	bool added = true;
+
+	if (!blame)
+		return NULL;
+	for (size_t sum = 0; added && sum < SUMS; sum++) {
+		struct ksl_batch batch;
+
+		ksl_batch_init(&batch, &blame->causes[sum], goes_on, blame);
+		added = ksl_batch_add(&batch, sample) && ksl_batch_finish(&batch);
+		ksl_batch_release(&batch);
+	}
+	return finish(blame, added, error);
 }
 
 struct ksl_blame *ksl_blame_new(const struct ksl_series *series,
 				const struct ksl_selection *selection, int64_t threshold,
 				struct ksl_error *error)
 {
-	return ksl_blame_together(&series, 1, selection, threshold, NULL, NULL, error);
+	return ksl_blame_together(&series, 1, selection, threshold, KSL_BLAME_BY_WAKER, NULL, NULL,
+				  error);
 }

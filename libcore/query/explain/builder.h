@@ -6,11 +6,26 @@
 
 #include "libcore/query/explain/causes.h"
 
+/* A step of the path, as the walk gave it. */
+struct ksl_path_piece {
+	struct ksl_stretch stretch;
+	uint32_t cause;	      /* its number */
+	uint32_t first_waker; /* the task at depth 1, or KSL_NO_TASK */
+};
+
 struct ksl_builder {
 	struct ksl_explanation result;
 	const struct ksl_analysis *analysis;
-	enum ksl_view view;
-	struct ksl_causes causes;
+	struct ksl_viewpoint from;
+	struct ksl_causes parts, causes;
+	KSL_ARRAY(struct ksl_path_piece) pieces;
+	KSL_ARRAY(struct ksl_path_step) path;
+	/* The longest stretch of the first cause, and the tasks that lead to it, by depth. */
+	struct ksl_stretch main_stretch;
+	KSL_ARRAY(uint32_t) main_chain;
+	ksl_progress *progress;
+	void *context;
+	bool cancelled;
 	struct ksl_texts texts;
 	KSL_ARRAY(struct ksl_waker) wakers;
 	KSL_ARRAY(struct ksl_migration) migrations;
@@ -18,16 +33,36 @@ struct ksl_builder {
 	KSL_ARRAY(struct ksl_stack) stacks;
 	bool moved_unseen; /* it got another CPU than the one that it was last seen waiting for */
 	bool has_wake;
-	bool passed_over; /* its CPU chose to idle */
+	bool was_throttled;
 };
 
+/* Cuts the sample into its parts and its path. */
+void ksl_builder_add_causes(struct ksl_builder *builder);
+void ksl_builder_word_sentence(struct ksl_builder *builder);
+/* Keeps the text that was just written as a finding. */
+void ksl_builder_keep_finding(struct ksl_builder *builder);
+void ksl_builder_add_path_findings(struct ksl_builder *builder);
 /* What the events prove, and which would have told more. */
 void ksl_builder_add_findings(struct ksl_builder *builder);
 void ksl_builder_add_missing(struct ksl_builder *builder);
 
+/* Whether this much time is at least that share of the sample. */
+static inline bool ksl_builder_reaches(const struct ksl_builder *builder, int64_t duration,
+				       double share)
+{
+	return duration > 0 && (double)duration >= share * (double)builder->result.sample.duration;
+}
+
+static inline struct ksl_label ksl_builder_duration(const struct ksl_builder *builder,
+						    int64_t duration)
+{
+	return ksl_format_duration((double)duration, builder->analysis->summary.unit);
+}
+
 static inline bool ksl_builder_is_wait_for_cpu(const struct ksl_builder *builder)
 {
-	return builder->view == KSL_VIEW_QUEUE || builder->view == KSL_VIEW_TIMER_AND_QUEUE;
+	return builder->from.view == KSL_VIEW_QUEUE ||
+	       builder->from.view == KSL_VIEW_TIMER_AND_QUEUE;
 }
 
 #endif

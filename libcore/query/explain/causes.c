@@ -14,32 +14,48 @@ static int64_t add_up_to_limit(int64_t sum, int64_t more)
 	return more > INT64_MAX - sum ? INT64_MAX : sum + more;
 }
 
-/* What makes two stretches one cause, apart from their kinds. */
-static uint32_t identity_of(const struct ksl_causes *causes, const struct ksl_stretch *stretch)
+/* What makes two stretches one cause. */
+static uint64_t key_of(const struct ksl_causes *causes, const struct ksl_stretch *stretch)
 {
-	if (stretch->kind == KSL_PART_RUNNING || stretch->who.kind < KSL_ACTOR_TASK)
-		return 0;
-	if (stretch->who.kind == KSL_ACTOR_REQUEST)
-		return ksl_request_at(causes->analysis->devices.requests, stretch->who.id)
-			->attributes_id;
-	return stretch->who.id;
+	const struct ksl_series *requests = causes->analysis->devices.requests;
+	bool pools = causes->cut == KSL_CUT_PATH;
+	uint64_t kind = stretch->kind == KSL_PART_AWAITED ? KSL_PART_HELD : stretch->kind;
+	uint32_t id = stretch->who.id;
+
+	if (stretch->kind == KSL_PART_RUNNING ||
+	    (stretch->who.kind < KSL_ACTOR_TASK && stretch->kind != KSL_PART_IN_FUNCTION))
+		id = 0;
+	else if (stretch->who.kind == KSL_ACTOR_REQUEST)
+		id = pools ? ksl_subject_of(requests, ksl_request_at(requests, id))->row
+			   : ksl_request_at(requests, id)->attributes_id;
+	else if (stretch->who.kind == KSL_ACTOR_TASK && pools)
+		id = causes->analysis->system.tasks.all.items[id].name;
+	return kind << 40 | (uint64_t)stretch->who.kind << 32 | id;
 }
 
 /* A task is shown at the priority at which it took most of the time, the stronger one in a tie. */
-static void add_at_prio(struct ksl_causes *causes, uint64_t cause, int16_t prio, int64_t duration,
-			struct ksl_cause *sum)
+static void count_latest_task(struct ksl_causes *causes, uint32_t number, struct ksl_cause *sum)
 {
-	uint64_t key = (uint64_t)(uint16_t)prio << 48 | cause;
-	int64_t *time = ksl_map_put(&causes->times_at_prio, &key, sizeof(key));
+	if (!sum->uncounted)
+		return;
 
-	if (!time) {
+	uint32_t at_prio[] = {number, (uint16_t)sum->latest.prio},
+		 member[] = {number, sum->latest.id};
+	int64_t *time = ksl_map_put(&causes->times_at_prio, at_prio, sizeof(at_prio));
+	size_t members = causes->members.count;
+
+	if (!time || (causes->cut == KSL_CUT_PATH &&
+		      ksl_map_add(&causes->members, member, sizeof(member)) == KSL_MAP_NONE)) {
 		causes->failed = true;
 		return;
 	}
-	*time = add_up_to_limit(*time, duration);
-	if (*time > sum->at_prio || (*time == sum->at_prio && prio < sum->prio)) {
+	sum->tasks =
+		causes->cut == KSL_CUT_PATH ? sum->tasks + (causes->members.count > members) : 1;
+	*time = add_up_to_limit(*time, sum->uncounted);
+	sum->uncounted = 0;
+	if (*time > sum->at_prio || (*time == sum->at_prio && sum->latest.prio < sum->prio)) {
 		sum->at_prio = *time;
-		sum->prio = prio;
+		sum->prio = sum->latest.prio;
 	}
 }
 
@@ -51,101 +67,99 @@ static bool is_longer(const struct ksl_stretch *a, const struct ksl_stretch *b)
 	return a->start != b->start ? a->start < b->start : a->cpu < b->cpu;
 }
 
-struct ksl_cause *ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch *longest,
-				      int64_t duration)
+uint32_t ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch *longest,
+			     int64_t duration)
 {
-	uint64_t key = (uint64_t)longest->kind << 40 | (uint64_t)longest->who.kind << 32 |
-		       identity_of(causes, longest);
-	struct ksl_cause *sum = ksl_map_put(&causes->sums, &key, sizeof(key));
+	uint64_t key = key_of(causes, longest);
+	uint32_t number = ksl_map_add(&causes->sums, &key, sizeof(key));
+	struct ksl_cause *sum = ksl_cause_at(causes, number);
 
 	if (!sum) {
 		causes->failed = true;
-		return NULL;
+		return KSL_MAP_NONE;
 	}
 	if (is_longer(longest, &sum->longest))
 		sum->longest = *longest;
 	sum->duration = add_up_to_limit(sum->duration, duration);
-	if (longest->who.kind == KSL_ACTOR_TASK && longest->kind != KSL_PART_RUNNING)
-		add_at_prio(causes, key, longest->who.prio, duration, sum);
-	return sum;
+	if (longest->who.kind != KSL_ACTOR_TASK || longest->kind == KSL_PART_RUNNING)
+		return number;
+	if (sum->latest.id != longest->who.id || sum->latest.prio != longest->who.prio)
+		count_latest_task(causes, number, sum);
+	sum->latest = longest->who;
+	sum->uncounted = add_up_to_limit(sum->uncounted, duration);
+	return number;
 }
 
-static void add_stretch(const struct ksl_stretch *stretch, void *context)
-{
-	struct ksl_causes *causes = context;
-	struct ksl_cause *sum = ksl_causes_add_time(causes, stretch, stretch->end - stretch->start);
-
-	if (!sum)
-		return;
-	sum->samples += sum->last_walk != causes->walks;
-	sum->last_walk = causes->walks;
-}
-
-static void keep_span(struct ksl_span span, void *context)
-{
-	struct ksl_causes *causes = context;
-
-	causes->failed |= !KSL_PUSH(causes->spans, span);
-}
-
-static void add_sample(struct ksl_causes *causes, const struct ksl_sample *sample,
-		       ksl_span_visitor *put_off)
+void ksl_causes_count_sample(struct ksl_causes *causes, const struct ksl_sample *sample)
 {
 	causes->sums.value_size = sizeof(struct ksl_cause);
 	causes->times_at_prio.value_size = sizeof(int64_t);
 	causes->samples++;
-	causes->walks++;
 	causes->total = add_up_to_limit(causes->total, sample->duration);
-	ksl_visit_outside_spans(sample, add_stretch, put_off, causes);
 }
 
-void ksl_causes_add(struct ksl_causes *causes, const struct ksl_sample *sample)
+static int order_largest_first(const void *a, const void *b, void *causes)
 {
-	add_sample(causes, sample, NULL);
+	uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+	const struct ksl_cause *left = ksl_cause_at(causes, first),
+			       *right = ksl_cause_at(causes, second);
+
+	if (left->duration != right->duration)
+		return KSL_COMPARE(right->duration, left->duration);
+	return left->longest.start != right->longest.start
+		       ? KSL_COMPARE(left->longest.start, right->longest.start)
+		       : KSL_COMPARE(first, second);
 }
 
-void ksl_causes_add_outside_spans(struct ksl_causes *causes, const struct ksl_sample *sample)
+static struct ksl_part part_of(const struct ksl_causes *causes, const struct ksl_cause *sum,
+			       struct ksl_texts *texts)
 {
-	add_sample(causes, sample, keep_span);
-}
+	struct ksl_part part = {
+		.kind = sum->longest.kind,
+		.actor = ksl_actor_in(causes->analysis, &sum->longest),
+		.duration = sum->duration,
+		.share = (double)sum->duration / (double)causes->total,
+		.samples = causes->samples == 1 ? 1 : sum->samples,
+		.start = sum->longest.start,
+		.end = sum->longest.end,
+		.cpu = sum->longest.cpu,
+		.tasks = sum->tasks,
+	};
 
-static int order_largest_first(const void *a, const void *b)
-{
-	const struct ksl_part *left = a, *right = b;
-
-	return left->duration != right->duration ? KSL_COMPARE(right->duration, left->duration)
-						 : KSL_COMPARE(left->start, right->start);
+	if (sum->at_prio)
+		part.actor.prio = sum->prio;
+	if (part.tasks > 1 || (part.actor.kind == KSL_ACTOR_REQUEST && causes->cut == KSL_CUT_PATH))
+		part.actor.pid = KSL_NO_PID;
+	ksl_word_part(&texts->next, &part, causes->cut);
+	part.label = ksl_texts_keep(texts);
+	return part;
 }
 
 void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts)
 {
-	for (uint32_t i = 0; i < causes->sums.count; i++) {
-		const struct ksl_cause *sum = ksl_map_value(&causes->sums, i);
-		struct ksl_part part = {
-			.kind = sum->longest.kind,
-			.actor = ksl_actor_of(causes->analysis, sum->longest.who),
-			.duration = sum->duration,
-			.share = (double)sum->duration / (double)causes->total,
-			.samples = sum->samples,
-			.start = sum->longest.start,
-			.end = sum->longest.end,
-			.cpu = sum->longest.cpu,
-		};
+	uint32_t *order = ksl_array_new(causes->sums.count, sizeof(*order));
 
-		if (sum->at_prio)
-			part.actor.prio = sum->prio;
-		ksl_word_part(&texts->next, &part);
-		part.label = ksl_texts_keep(texts);
-		causes->failed |= !KSL_PUSH(causes->ranked, part);
+	causes->failed |= !order;
+	if (!order)
+		return;
+	for (uint32_t number = 0; number < causes->sums.count; number++) {
+		count_latest_task(causes, number, ksl_cause_at(causes, number));
+		order[number] = number;
 	}
-	ksl_sort(causes->ranked.items, causes->ranked.count, sizeof(struct ksl_part),
-		 order_largest_first);
+	qsort_r(order, causes->sums.count, sizeof(*order), order_largest_first, causes);
+	for (uint32_t rank = 0; rank < causes->sums.count; rank++) {
+		struct ksl_cause *sum = ksl_cause_at(causes, order[rank]);
+
+		sum->rank = rank;
+		causes->failed |= !KSL_PUSH(causes->ranked, part_of(causes, sum, texts));
+	}
+	free(order);
 }
 
 void ksl_causes_release(struct ksl_causes *causes)
 {
 	ksl_map_release(&causes->sums);
 	ksl_map_release(&causes->times_at_prio);
-	free(causes->spans.items);
+	ksl_map_release(&causes->members);
 	free(causes->ranked.items);
 }

@@ -11,18 +11,22 @@ struct ksl_cause {
 	int64_t duration;
 	int64_t at_prio; /* how much of it was at the priority that is shown */
 	int16_t prio;
+	uint32_t tasks;
 	uint64_t samples;
-	uint64_t last_walk; /* in which it was met */
-	size_t spans_begun; /* in that walk, as its last stretch ended */
+	/* The task and priority of its latest stretches, and their time that is not counted there
+	 * yet. */
+	struct ksl_who latest;
+	int64_t uncounted;
+	uint32_t rank; /* once they are ranked */
 };
 
-/* Start with only `analysis` set. */
+/* Start with only the first two members set. */
 struct ksl_causes {
 	const struct ksl_analysis *analysis;
-	struct ksl_map sums, times_at_prio;
-	uint64_t samples, walks;
+	enum ksl_cut cut; /* a path's causes pool the tasks of one name */
+	struct ksl_map sums, times_at_prio, members;
+	uint64_t samples;
 	int64_t total;
-	KSL_ARRAY(struct ksl_span) spans; /* that were put off */
 	KSL_ARRAY(struct ksl_part) ranked;
 	bool failed;
 };
@@ -30,16 +34,17 @@ struct ksl_causes {
 /* The error says so if the analysis kept no history. */
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error);
 
-void ksl_causes_add(struct ksl_causes *causes, const struct ksl_sample *sample);
-/* The same, except that the sample's spans wait for ksl_causes_add_spans(). */
-void ksl_causes_add_outside_spans(struct ksl_causes *causes, const struct ksl_sample *sample);
-/* Cuts spans that overlap only once. False if `progress`, which may be NULL, cancels it. */
-bool ksl_causes_add_spans(struct ksl_causes *causes, ksl_progress *progress, void *context);
-/* Adds time to the cause of a stretch, and leaves the samples to the caller. NULL on failure. */
-struct ksl_cause *ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch *longest,
-				      int64_t duration);
+void ksl_causes_count_sample(struct ksl_causes *causes, const struct ksl_sample *sample);
+/* Adds time to the cause of a stretch. Returns its number in `sums`, or KSL_MAP_NONE on failure. */
+uint32_t ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch *longest,
+			     int64_t duration);
 /* Fills `ranked`. */
 void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts);
 void ksl_causes_release(struct ksl_causes *causes);
+
+static inline struct ksl_cause *ksl_cause_at(const struct ksl_causes *causes, uint32_t number)
+{
+	return ksl_map_value(&causes->sums, number);
+}
 
 #endif

@@ -13,7 +13,11 @@ void ksl_explanation_free(struct ksl_explanation *explanation)
 
 	if (!builder)
 		return;
+	ksl_causes_release(&builder->parts);
 	ksl_causes_release(&builder->causes);
+	free(builder->pieces.items);
+	free(builder->path.items);
+	free(builder->main_chain.items);
 	ksl_texts_release(&builder->texts);
 	free(builder->wakers.items);
 	free(builder->migrations.items);
@@ -21,31 +25,6 @@ void ksl_explanation_free(struct ksl_explanation *explanation)
 	free(builder->missing.items);
 	free(builder->stacks.items);
 	free(builder);
-}
-
-static bool is_wake(const struct ksl_step *step)
-{
-	return step->phase == KSL_PHASE_WOKEN && !step->migrated;
-}
-
-/* The wake that the task was answering as it ran at `time`, or NULL. */
-static const struct ksl_step *wake_before(const struct ksl_history *history, uint32_t task,
-					  int64_t time)
-{
-	struct ksl_steps steps = ksl_steps_of(history, task);
-	size_t count = ksl_steps_until(steps, time);
-
-	while (count && steps.items[count - 1].time == time &&
-	       steps.items[count - 1].phase != KSL_PHASE_RUNNING)
-		count--;
-	if (!count || steps.items[count - 1].phase > KSL_PHASE_RUNNING)
-		return NULL;
-
-	const struct ksl_step *step = &steps.items[count - 1];
-
-	if (is_wake(step))
-		return step;
-	return step->wake_plus_one ? &steps.items[step->wake_plus_one - 1] : NULL;
 }
 
 static bool is_listed(const struct ksl_builder *builder, int pid)
@@ -74,14 +53,14 @@ static void add_wakers(struct ksl_builder *builder, const struct ksl_step *wake)
 		ksl_word_actor(&builder->texts.next, waker.actor);
 		waker.label = ksl_texts_keep(&builder->texts);
 		builder->texts.failed |= !KSL_PUSH(builder->wakers, waker);
-		wake = goes_on ? wake_before(history, who.id, wake->time) : NULL;
+		wake = goes_on ? ksl_wake_before(history, who.id, wake->time) : NULL;
 	}
 }
 
 static const struct ksl_part *largest_sleep(const struct ksl_builder *builder)
 {
-	for (size_t i = 0; i < builder->causes.ranked.count; i++) {
-		const struct ksl_part *part = &builder->causes.ranked.items[i];
+	for (size_t i = 0; i < builder->parts.ranked.count; i++) {
+		const struct ksl_part *part = &builder->parts.ranked.items[i];
 
 		if (part->kind == KSL_PART_BLOCKED || part->kind == KSL_PART_ASLEEP)
 			return part;
@@ -98,16 +77,17 @@ static const struct ksl_step *main_wake(const struct ksl_builder *builder)
 	if (ksl_builder_is_wait_for_cpu(builder)) {
 		struct ksl_steps wait = ksl_steps_of_wait(sample);
 
-		return wait.count && is_wake(wait.items) ? wait.items : NULL;
+		return wait.count && ksl_is_wake(wait.items) ? wait.items : NULL;
 	}
 	if (!sleep)
 		return NULL;
 
-	struct ksl_steps steps = ksl_steps_of(builder->analysis->system.history, sample->task_key);
+	struct ksl_steps steps =
+		ksl_steps_of(builder->analysis->system.history, builder->from.task);
 	size_t next = ksl_steps_until(steps, sleep->end - 1);
 
 	return next < steps.count && steps.items[next].time == sleep->end &&
-			       is_wake(&steps.items[next])
+			       ksl_is_wake(&steps.items[next])
 		       ? &steps.items[next]
 		       : NULL;
 }
@@ -136,7 +116,8 @@ static void follow_wait(struct ksl_builder *builder)
 static void follow_task(struct ksl_builder *builder)
 {
 	const struct ksl_sample *sample = &builder->result.sample;
-	struct ksl_steps steps = ksl_steps_of(builder->analysis->system.history, sample->task_key);
+	struct ksl_steps steps =
+		ksl_steps_of(builder->analysis->system.history, builder->from.task);
 	size_t end = ksl_steps_until(steps, sample->end);
 
 	for (size_t i = ksl_steps_until(steps, sample->start - 1); i < end; i++) {
@@ -188,19 +169,23 @@ static void gather(struct ksl_builder *builder)
 {
 	struct ksl_explanation *result = &builder->result;
 
-	ksl_causes_add(&builder->causes, &result->sample);
-	ksl_causes_rank(&builder->causes, &builder->texts);
-	result->parts = builder->causes.ranked.items;
-	result->part_count = builder->causes.ranked.count;
-	ksl_word_sentence(&builder->texts.next, &result->sample,
-			  result->part_count ? result->parts : NULL);
+	ksl_builder_add_causes(builder);
+	if (builder->texts.failed)
+		return;
+	result->parts = builder->parts.ranked.items;
+	result->part_count = builder->parts.ranked.count;
+	result->causes = builder->causes.ranked.items;
+	result->cause_count = builder->causes.ranked.count;
+	result->path = builder->path.items;
+	result->step_count = builder->path.count;
+	ksl_builder_word_sentence(builder);
 	result->sentence = ksl_texts_keep(&builder->texts);
 
-	if (builder->view != KSL_VIEW_CPU && builder->view != KSL_VIEW_DEVICE)
+	if (builder->from.view != KSL_VIEW_CPU && builder->from.view != KSL_VIEW_DEVICE)
 		add_wakers(builder, main_wake(builder));
 	if (ksl_builder_is_wait_for_cpu(builder))
 		follow_wait(builder);
-	else if (builder->view == KSL_VIEW_TASK)
+	else if (builder->from.view == KSL_VIEW_TASK)
 		follow_task(builder);
 	add_stacks(builder);
 	ksl_builder_add_findings(builder);
@@ -218,7 +203,9 @@ static void gather(struct ksl_builder *builder)
 	result->stack_count = builder->stacks.count;
 }
 
-struct ksl_explanation *ksl_explain(const struct ksl_sample *sample, struct ksl_error *error)
+struct ksl_explanation *ksl_explain_with_progress(const struct ksl_sample *sample,
+						  ksl_progress *progress, void *context,
+						  struct ksl_error *error)
 {
 	const struct ksl_analysis *analysis = sample->series->analysis;
 
@@ -227,18 +214,28 @@ struct ksl_explanation *ksl_explain(const struct ksl_sample *sample, struct ksl_
 
 	struct ksl_builder *builder = malloc(sizeof(*builder));
 
-	if (builder) {
-		*builder = (struct ksl_builder){
-			.result.sample = *sample,
-			.analysis = analysis,
-			.view = ksl_view_of(sample),
-			.causes.analysis = analysis,
-		};
-		gather(builder);
-		if (!builder->causes.failed && !builder->texts.failed)
-			return &builder->result;
-		ksl_explanation_free(&builder->result);
+	if (!builder) {
+		ksl_no_memory(error);
+		return NULL;
 	}
-	ksl_no_memory(error);
+	*builder = (struct ksl_builder){
+		.result.sample = *sample,
+		.analysis = analysis,
+		.from = ksl_viewpoint_of(sample),
+		.parts = {.analysis = analysis, .cut = KSL_CUT_PARTS},
+		.causes = {.analysis = analysis, .cut = KSL_CUT_PATH},
+		.progress = progress,
+		.context = context,
+	};
+	gather(builder);
+	if (!builder->texts.failed)
+		return &builder->result;
+	ksl_error_set(error, builder->cancelled ? "cancelled" : "out of memory");
+	ksl_explanation_free(&builder->result);
 	return NULL;
+}
+
+struct ksl_explanation *ksl_explain(const struct ksl_sample *sample, struct ksl_error *error)
+{
+	return ksl_explain_with_progress(sample, NULL, NULL, error);
 }

@@ -18,8 +18,7 @@ struct evidence {
 	const struct ksl_builder *builder;
 	int64_t weaker_total;
 	struct ksl_stretch weaker_longest;
-	struct idleness idle;	     /* of a CPU that had yet to notice the task or its timer */
-	struct idleness passed_over; /* of the CPU that the task had left runnable */
+	struct idleness idle; /* of a CPU that had yet to notice the task or its timer */
 	int64_t behind_others;
 	bool queued_on[KSL_MAX_CPUS];
 };
@@ -40,22 +39,13 @@ static void note_idleness(const struct ksl_stretch *stretch, void *context)
 		idle->longest = *stretch;
 }
 
-static bool waits_where_it_was_preempted(const struct ksl_builder *builder, int64_t time)
-{
-	struct ksl_steps steps =
-		ksl_steps_of(builder->analysis->system.history, builder->result.sample.task_key);
-	size_t count = ksl_steps_until(steps, time);
-	const struct ksl_step *step = count ? &steps.items[count - 1] : NULL;
-
-	return step && step->phase == KSL_PHASE_PREEMPTED && !step->migrated && step->queued;
-}
-
 /* A holder is weaker only from when the waiting task is known to have had its priority. */
 static void note_weaker_task(struct evidence *evidence, struct ksl_stretch stretch)
 {
 	const struct ksl_sample *sample = &evidence->builder->result.sample;
-	const struct ksl_moment *change = ksl_prio_at(evidence->builder->analysis->system.history,
-						      sample->task_key, stretch.end - 1);
+	const struct ksl_moment *change =
+		ksl_prio_at(evidence->builder->analysis->system.history,
+			    evidence->builder->from.task, stretch.end - 1);
 	int prio = change ? KSL_MAX(change->who.prio, sample->prio) : sample->prio;
 
 	if (!ksl_prio_is_realtime(prio) || stretch.who.prio == KSL_NO_PRIO ||
@@ -81,27 +71,14 @@ static void note_stretch(const struct ksl_stretch *stretch, void *context)
 		return;
 	evidence->queued_on[stretch->cpu] = true;
 	if (stretch->who.kind == KSL_ACTOR_IDLE)
-		note_idleness(stretch,
-			      waits_where_it_was_preempted(evidence->builder, stretch->start)
-				      ? &evidence->passed_over
-				      : &evidence->idle);
+		note_idleness(stretch, &evidence->idle);
 	if (stretch->who.kind > KSL_ACTOR_IDLE)
 		evidence->behind_others += length_of(stretch);
 	if (stretch->who.kind == KSL_ACTOR_TASK)
 		note_weaker_task(evidence, *stretch);
 }
 
-static bool reaches(const struct ksl_builder *builder, int64_t duration, double share)
-{
-	return duration > 0 && (double)duration >= share * (double)builder->result.sample.duration;
-}
-
-static struct ksl_label duration_in(const struct ksl_builder *builder, int64_t duration)
-{
-	return ksl_format_duration((double)duration, builder->analysis->summary.unit);
-}
-
-static void keep_finding(struct ksl_builder *builder)
+void ksl_builder_keep_finding(struct ksl_builder *builder)
 {
 	const char *finding = ksl_texts_keep(&builder->texts);
 
@@ -112,43 +89,29 @@ static void find_weaker_task(struct ksl_builder *builder, const struct evidence 
 {
 	const struct ksl_stretch *longest = &evidence->weaker_longest;
 
-	if (!reaches(builder, evidence->weaker_total, WEAKER_TASK_SHARE))
+	if (!ksl_builder_reaches(builder, evidence->weaker_total, WEAKER_TASK_SHARE))
 		return;
 	ksl_buffer_add_string(&builder->texts.next, "A lower-priority task kept the CPU: ");
 	ksl_word_actor(&builder->texts.next, ksl_actor_of(builder->analysis, longest->who));
 	ksl_buffer_printf(&builder->texts.next, " ran for %s at a stretch on CPU %d.",
-			  duration_in(builder, length_of(longest)).text, longest->cpu);
-	keep_finding(builder);
+			  ksl_builder_duration(builder, length_of(longest)).text, longest->cpu);
+	ksl_builder_keep_finding(builder);
 }
 
 static void find_slow_idle_exit(struct ksl_builder *builder, const struct evidence *evidence)
 {
 	const struct ksl_stretch *longest = &evidence->idle.longest;
 
-	if (!reaches(builder, evidence->idle.total, IDLE_HERE_SHARE))
+	if (!ksl_builder_reaches(builder, evidence->idle.total, IDLE_HERE_SHARE))
 		return;
 	ksl_buffer_printf(
 		&builder->texts.next,
 		"Leaving idle was slow: CPU %d had nothing else to do, yet stayed idle for %s",
-		longest->cpu, duration_in(builder, evidence->idle.total).text);
+		longest->cpu, ksl_builder_duration(builder, evidence->idle.total).text);
 	if (longest->who.id)
 		ksl_buffer_printf(&builder->texts.next, " (idle state %u)", longest->who.id - 1);
 	ksl_buffer_add_string(&builder->texts.next, ".");
-	keep_finding(builder);
-}
-
-static void find_passed_over(struct ksl_builder *builder, const struct evidence *evidence)
-{
-	const struct idleness *idle = &evidence->passed_over;
-
-	builder->passed_over = reaches(builder, idle->total, IDLE_HERE_SHARE);
-	if (!builder->passed_over)
-		return;
-	ksl_buffer_printf(
-		&builder->texts.next,
-		"CPU %d went idle for %s although the task was runnable; the task may have been throttled.",
-		idle->longest.cpu, duration_in(builder, idle->total).text);
-	keep_finding(builder);
+	ksl_builder_keep_finding(builder);
 }
 
 static void find_idle_cpu(struct ksl_builder *builder, const struct evidence *evidence)
@@ -157,26 +120,27 @@ static void find_idle_cpu(struct ksl_builder *builder, const struct evidence *ev
 	struct idleness most = {0};
 
 	if (!ksl_builder_is_wait_for_cpu(builder) ||
-	    !reaches(builder, evidence->behind_others, BEHIND_OTHERS_SHARE))
+	    !ksl_builder_reaches(builder, evidence->behind_others, BEHIND_OTHERS_SHARE))
 		return;
 	for (int cpu = 0; cpu < builder->analysis->summary.cpus; cpu++) {
 		struct idleness idle = {0};
+		struct ksl_walk walk = {
+			.analysis = builder->analysis, .visit = note_idleness, .context = &idle};
 
 		if (!evidence->queued_on[cpu])
-			ksl_visit_span(builder->analysis->system.history,
-				       (struct ksl_span){sample->start, sample->end, KSL_NO_TASK,
-							 (int16_t)cpu, KSL_PART_HELD},
-				       note_idleness, &idle);
+			ksl_walk_span(&walk,
+				      (struct ksl_span){sample->start, sample->end, KSL_NO_TASK,
+							(int16_t)cpu, KSL_PART_HELD});
 		if (idle.total > most.total)
 			most = idle;
 	}
-	if (!reaches(builder, most.total, IDLE_ELSEWHERE_SHARE))
+	if (!ksl_builder_reaches(builder, most.total, IDLE_ELSEWHERE_SHARE))
 		return;
 	ksl_buffer_printf(
 		&builder->texts.next,
 		"CPU %d sat idle for %s meanwhile; the trace does not say whether the task may run there.",
-		most.longest.cpu, duration_in(builder, most.total).text);
-	keep_finding(builder);
+		most.longest.cpu, ksl_builder_duration(builder, most.total).text);
+	ksl_builder_keep_finding(builder);
 }
 
 static void find_interrupted(struct ksl_builder *builder)
@@ -184,7 +148,8 @@ static void find_interrupted(struct ksl_builder *builder)
 	const struct ksl_sample *sample = &builder->result.sample;
 	bool is_handler = false;
 
-	for (size_t i = 0; builder->view == KSL_VIEW_CPU && i < builder->result.part_count; i++)
+	for (size_t i = 0; builder->from.view == KSL_VIEW_CPU && i < builder->result.part_count;
+	     i++)
 		is_handler |= builder->result.parts[i].kind == KSL_PART_RUNNING;
 
 	struct ksl_who before = ksl_holder_at(builder->analysis->system.history, sample->start_cpu,
@@ -195,7 +160,7 @@ static void find_interrupted(struct ksl_builder *builder)
 	ksl_buffer_add_string(&builder->texts.next, "It took the CPU from ");
 	ksl_word_actor(&builder->texts.next, ksl_actor_of(builder->analysis, before));
 	ksl_buffer_add_string(&builder->texts.next, ".");
-	keep_finding(builder);
+	ksl_builder_keep_finding(builder);
 }
 
 static void find_other_requests(struct ksl_builder *builder)
@@ -204,7 +169,7 @@ static void find_other_requests(struct ksl_builder *builder)
 	const struct ksl_series *series = sample->series;
 	size_t completed = 0, overtook = 0;
 
-	if (builder->view != KSL_VIEW_DEVICE)
+	if (builder->from.view != KSL_VIEW_DEVICE)
 		return;
 
 	uint32_t device = ksl_device_of_sample(sample);
@@ -226,18 +191,63 @@ static void find_other_requests(struct ksl_builder *builder)
 				  overtook);
 	else
 		ksl_buffer_add_string(&builder->texts.next, "nothing else meanwhile.");
-	keep_finding(builder);
+	ksl_builder_keep_finding(builder);
 }
 
+/* A run has no waker of its own, so it is told what came before it. */
+static void find_start_of_run(struct ksl_builder *builder)
+{
+	const struct ksl_sample *sample = &builder->result.sample;
+	const struct ksl_history *history = builder->analysis->system.history;
+	struct ksl_steps steps = ksl_steps_of(history, sample->task_key);
+	struct ksl_buffer *text = &builder->texts.next;
+	size_t run = ksl_steps_until(steps, sample->start);
+
+	if (!(sample->series->kind->activities & 1U << KSL_RUNNING))
+		return;
+	while (run && steps.items[run - 1].phase != KSL_PHASE_RUNNING)
+		run--;
+
+	const struct ksl_step *wait = run > 1 ? &steps.items[run - 2] : NULL;
+	struct ksl_part before = {
+		.actor = ksl_actor_of(builder->analysis, ksl_runner_at(history, sample->start_cpu,
+								       sample->start - 1))};
+
+	while (wait && wait->migrated)
+		wait--;
+	if (wait && wait->phase == KSL_PHASE_PREEMPTED) {
+		ksl_buffer_printf(text, "The run resumed one that was preempted %s earlier",
+				  ksl_builder_duration(builder, sample->start - wait->time).text);
+	} else if (wait && ksl_is_wake(wait) && wait->waker_kind) {
+		ksl_buffer_add_string(text, "The run began with a wake by ");
+		ksl_word_actor(text, ksl_actor_of(builder->analysis, ksl_waker_of(history, wait)));
+	} else {
+		ksl_buffer_add_string(text,
+				      wait && ksl_is_wake(wait)
+					      ? "The run began with a wake"
+					      : "The run began with a wake that was not recorded");
+	}
+	if (before.actor.kind)
+		ksl_word_with_actor(text, "; it took the CPU from %", &before);
+	ksl_buffer_add_string(text, ".");
+	ksl_builder_keep_finding(builder);
+}
+
+/* Whoever ran during a throttling or a suspend did nothing wrong. */
 void ksl_builder_add_findings(struct ksl_builder *builder)
 {
 	struct evidence evidence = {.builder = builder};
+	struct ksl_walk walk = {
+		.analysis = builder->analysis, .visit = note_stretch, .context = &evidence};
 
-	ksl_visit_sample(&builder->result.sample, note_stretch, &evidence);
+	ksl_builder_add_path_findings(builder);
+	if (!builder->was_throttled && builder->main_stretch.kind != KSL_PART_SUSPENDED)
+		ksl_walk_sample(&walk, &builder->result.sample);
 	find_weaker_task(builder, &evidence);
 	find_slow_idle_exit(builder, &evidence);
-	find_passed_over(builder, &evidence);
 	find_idle_cpu(builder, &evidence);
 	find_interrupted(builder);
 	find_other_requests(builder);
+	find_start_of_run(builder);
+	ksl_walk_release(&walk);
 }

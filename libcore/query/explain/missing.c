@@ -19,7 +19,7 @@ static bool has_part(const struct ksl_builder *builder, enum ksl_actor_kind kind
 void ksl_builder_add_missing(struct ksl_builder *builder)
 {
 	const struct ksl_analysis *analysis = builder->analysis;
-	bool about_cpus = builder->view != KSL_VIEW_DEVICE;
+	bool about_cpus = builder->from.view != KSL_VIEW_DEVICE;
 	const struct ksl_recorded *has = &analysis->system.history->recorded;
 	bool is_x86 = strstr(analysis->summary.arch, "86") != NULL;
 	const struct {
@@ -36,12 +36,12 @@ void ksl_builder_add_missing(struct ksl_builder *builder)
 		 "No softirqs were recorded, so their time counts for what they interrupted (-e irq)."},
 		{builder->has_wake && !builder->wakers.count, has->wakers,
 		 "Only sched_waking would name the waker (-e sched:sched_waking)."},
-		{builder->view == KSL_VIEW_TASK && has_part(builder, KSL_ACTOR_UNKNOWN, 0),
+		{builder->from.view == KSL_VIEW_TASK && has_part(builder, KSL_ACTOR_UNKNOWN, 0),
 		 has->wakes,
 		 "No wakes were recorded, so sleep cannot be told from waiting for a CPU (-e sched)."},
 		{builder->moved_unseen, has->migrations,
 		 "The task changed CPUs at a time that was not recorded, so the parts are those of the CPU that it got (-e sched:sched_migrate_task)."},
-		{has_part(builder, KSL_ACTOR_IDLE, IDLE_STATE_SHARE) && !builder->passed_over,
+		{has_part(builder, KSL_ACTOR_IDLE, IDLE_STATE_SHARE) && !builder->was_throttled,
 		 has->idle_states, "Idle states were not recorded (-e power:cpu_idle)."},
 	};
 

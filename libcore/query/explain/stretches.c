@@ -1,351 +1,276 @@
-// SPDX-License-Identifier: LGPL-2.1-only
+/* SPDX-License-Identifier: LGPL-2.1-only */
 #include "libcore/query/explain/stretches.h"
 
-#include "libcore/metrics/timer.h"
+#include <stdlib.h>
 
-struct walk {
-	const struct ksl_history *history;
-	const struct ksl_sample *sample; /* NULL within a span */
-	uint32_t task;
-	enum ksl_view view;
-	ksl_stretch_visitor *visit;
-	ksl_span_visitor *put_off; /* may be NULL */
-	void *context;
-};
+/* A wait behind fewer is cut at once, since putting it off would cost more. */
+#define MOMENTS_WORTH_PUTTING_OFF 32
 
-static const ksl_moment_list *moments_of(const struct ksl_history *history, int cpu)
+static inline void visit(struct ksl_walk *walk, const struct ksl_stretch *stretch)
 {
-	static const ksl_moment_list none;
-
-	return cpu >= 0 && (size_t)cpu < history->cpus.count ? &history->cpus.items[cpu].moments
-							     : &none;
+	if (walk->cut == KSL_CUT_PATH)
+		ksl_visit_step(walk, *stretch);
+	else if (stretch->end > stretch->start)
+		walk->visit(stretch, walk->context);
 }
 
-static size_t moments_until(const ksl_moment_list *moments, int64_t time)
+/* Whether the holder is the very handler or request that was measured. */
+static bool is_measured(const struct ksl_sample *sample, struct ksl_who who)
 {
-	size_t count;
+	const struct ksl_series *series = sample->series;
 
-	KSL_BISECT(count, 0, moments->count, moments->items[count].time <= time);
-	return count;
+	if (who.kind != KSL_ACTOR_REQUEST)
+		return who.kind && who.kind == series->kind->handler &&
+		       strcmp(series->system->names.texts.items[who.id], sample->row) == 0;
+	if (sample->index != KSL_NO_SAMPLE)
+		return who.id == sample->index;
+	return who.id >= series->samples.count &&
+	       ksl_request_at(series, who.id)->duration == sample->duration;
 }
 
-struct ksl_who ksl_holder_at(const struct ksl_history *history, int cpu, int64_t time)
-{
-	const ksl_moment_list *moments = moments_of(history, cpu);
-	size_t count = moments_until(moments, time);
-
-	return count ? moments->items[count - 1].who : (struct ksl_who){0};
-}
-
-struct ksl_steps ksl_steps_of(const struct ksl_history *history, uint32_t task)
-{
-	if (task >= history->tasks.count)
-		return (struct ksl_steps){0};
-	return (struct ksl_steps){history->tasks.items[task].steps.items,
-				  history->tasks.items[task].steps.count};
-}
-
-size_t ksl_steps_until(struct ksl_steps steps, int64_t time)
-{
-	size_t count;
-
-	KSL_BISECT(count, 0, steps.count, steps.items[count].time <= time);
-	return count;
-}
-
-/* The steps of the wait that goes on in steps.items[last], if that is one. */
-static struct ksl_steps wait_until(struct ksl_steps steps, size_t last)
-{
-	size_t first = last;
-
-	if (steps.items[last].phase > KSL_PHASE_PREEMPTED)
-		return (struct ksl_steps){0};
-	while (steps.items[first].migrated)
-		first--;
-	return (struct ksl_steps){&steps.items[first], last - first + 1};
-}
-
-/* The task may wait and run again at the same instant, so the time alone does not tell. */
-struct ksl_steps ksl_steps_of_wait(const struct ksl_sample *sample)
-{
-	struct ksl_steps steps =
-		ksl_steps_of(sample->series->analysis->system.history, sample->task_key);
-
-	if (!sample->end_event && steps.count)
-		return wait_until(steps, steps.count - 1);
-	for (size_t i = ksl_steps_until(steps, sample->end - 1);
-	     i < steps.count && steps.items[i].time == sample->end; i++) {
-		if (!i || steps.items[i].phase != KSL_PHASE_RUNNING)
-			continue;
-
-		struct ksl_steps wait = wait_until(steps, i - 1);
-
-		if (wait.count && wait.items->time >= sample->start)
-			return wait;
-	}
-	return (struct ksl_steps){0};
-}
-
-const struct ksl_moment *ksl_prio_at(const struct ksl_history *history, uint32_t task, int64_t time)
-{
-	if (task >= history->tasks.count)
-		return NULL;
-
-	const ksl_moment_list *prios = &history->tasks.items[task].prios;
-	size_t count = moments_until(prios, time);
-
-	return count ? &prios->items[count - 1] : NULL;
-}
-
-struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step)
-{
-	struct ksl_who waker = {
-		.id = step->waker_id, .prio = KSL_NO_PRIO, .kind = step->waker_kind};
-
-	if (waker.kind == KSL_ACTOR_TASK) {
-		struct ksl_who holder = ksl_holder_at(history, step->waker_cpu, step->time - 1);
-
-		if (holder.kind == KSL_ACTOR_TASK && holder.id == waker.id)
-			waker.prio = holder.prio;
-	}
-	return waker;
-}
-
-static bool is_own_request(const struct walk *walk, uint32_t id)
-{
-	if (walk->sample->index != KSL_NO_SAMPLE)
-		return id == walk->sample->index;
-	return id >= walk->sample->series->samples.count &&
-	       ksl_request_at(walk->sample->series, id)->duration == walk->sample->duration;
-}
-
-/* Whether the holder is the very thing that was measured. */
-static bool is_own(const struct walk *walk, struct ksl_who who)
-{
-	const struct ksl_sample *sample = walk->sample;
-
-	if (who.kind == KSL_ACTOR_TASK)
-		return walk->view == KSL_VIEW_TASK && who.id == walk->task;
-	if (!sample)
-		return false;
-	if (who.kind == KSL_ACTOR_REQUEST)
-		return is_own_request(walk, who.id);
-	return who.kind > KSL_ACTOR_TASK && walk->view == KSL_VIEW_CPU &&
-	       sample->series->kind->handler == who.kind &&
-	       strcmp(sample->series->system->names.texts.items[who.id], sample->row) == 0;
-}
-
-/* Divides `whole` among those who had the CPU or the device. */
-static void walk_moments(const struct walk *walk, const ksl_moment_list *moments,
-			 struct ksl_stretch whole)
+/* Divides `whole` among those who had the CPU or the device. `sample` may be NULL. */
+static void walk_moments(struct ksl_walk *walk, const ksl_moment_list *moments,
+			 struct ksl_stretch whole, enum ksl_part_kind own,
+			 const struct ksl_sample *sample)
 {
 	struct ksl_stretch stretch = whole;
 
-	for (size_t next = moments_until(moments, whole.start); stretch.start < whole.end;
-	     next++, stretch.start = stretch.end) {
+	for (size_t next = ksl_moments_until(moments, whole.start);
+	     stretch.start < whole.end && !walk->stops; next++, stretch.start = stretch.end) {
 		stretch.who = next ? moments->items[next - 1].who : (struct ksl_who){0};
 		stretch.end = next < moments->count ? KSL_MIN(moments->items[next].time, whole.end)
 						    : whole.end;
-		stretch.kind = whole.kind == KSL_PART_HELD && is_own(walk, stretch.who)
-				       ? KSL_PART_RUNNING
-				       : whole.kind;
-		if (stretch.end > stretch.start)
-			walk->visit(&stretch, walk->context);
+
+		bool is_own = stretch.who.kind == KSL_ACTOR_TASK
+				      ? stretch.who.id == whole.on
+				      : sample && is_measured(sample, stretch.who);
+
+		stretch.kind = is_own ? own : whole.kind;
+		visit(walk, &stretch);
 	}
 }
 
-static void walk_cpu(const struct walk *walk, enum ksl_part_kind kind, int cpu, int64_t start,
-		     int64_t end)
+void ksl_walk_cpu(struct ksl_walk *walk, struct ksl_stretch whole, enum ksl_part_kind own)
 {
-	walk_moments(walk, moments_of(walk->history, cpu),
-		     (struct ksl_stretch){.kind = kind, .start = start, .end = end, .cpu = cpu});
+	walk_moments(walk, ksl_moments_of(walk->analysis->system.history, whole.cpu), whole, own,
+		     NULL);
 }
 
-/* `step` may be NULL, and `next` is the one that ends it, or NULL. */
-static void walk_step(const struct walk *walk, const struct ksl_step *step,
-		      const struct ksl_step *next, int64_t start, int64_t end)
+void ksl_walk_queue(struct ksl_walk *walk, struct ksl_stretch whole)
 {
-	struct ksl_stretch stretch = {.start = start, .end = end, .cpu = KSL_NO_CPU};
-	enum ksl_phase phase = step ? step->phase : KSL_PHASE_UNKNOWN;
+	const ksl_moment_list *moments = ksl_moments_of(walk->analysis->system.history, whole.cpu);
+	size_t far = walk->put_off
+			     ? ksl_moments_until(moments, whole.start) + MOMENTS_WORTH_PUTTING_OFF
+			     : SIZE_MAX;
 
-	if (phase == KSL_PHASE_BLOCKED || phase == KSL_PHASE_ASLEEP) {
-		stretch.kind = phase == KSL_PHASE_BLOCKED ? KSL_PART_BLOCKED : KSL_PART_ASLEEP;
-		stretch.cpu = step->cpu;
-		if (next)
-			stretch.who = ksl_waker_of(walk->history, next);
-		walk->visit(&stretch, walk->context);
-	} else if (phase == KSL_PHASE_UNKNOWN) {
-		walk->visit(&stretch, walk->context);
-	} else if (phase == KSL_PHASE_RUNNING || walk->view != KSL_VIEW_TASK) {
-		walk_cpu(walk, KSL_PART_HELD, step->cpu, start, end);
-	} else {
-		walk_cpu(walk, phase == KSL_PHASE_WOKEN ? KSL_PART_WOKEN : KSL_PART_PREEMPTED,
-			 step->cpu, start, end);
+	if (far < moments->count && moments->items[far].time < whole.end)
+		walk->put_off((struct ksl_span){whole.start, whole.end, KSL_NO_TASK,
+						(int16_t)whole.cpu, (uint8_t)whole.kind},
+			      walk->context);
+	else
+		walk_moments(walk, moments, whole, whole.kind, NULL);
+}
+
+/* `next` is the step that ends it, or NULL. */
+static void visit_sleep(struct ksl_walk *walk, struct ksl_stretch stretch,
+			const struct ksl_step *sleep, const struct ksl_step *next)
+{
+	const struct ksl_history *history = walk->analysis->system.history;
+	uint32_t function =
+		walk->cut == KSL_CUT_PARTS_BY_FUNCTION
+			? ksl_note_on_sleep(history, stretch.on, sleep)->function_plus_one
+			: 0;
+
+	stretch.kind = sleep->phase == KSL_PHASE_BLOCKED ? KSL_PART_BLOCKED : KSL_PART_ASLEEP;
+	if (function) {
+		stretch.kind = KSL_PART_IN_FUNCTION;
+		stretch.who = (struct ksl_who){.id = function - 1, .prio = KSL_NO_PRIO};
+	} else if (next && ksl_is_wake(next) && walk->cut == KSL_CUT_PARTS) {
+		stretch.who = ksl_waker_of(history, next);
 	}
+	visit(walk, &stretch);
 }
 
-static void walk_task(const struct walk *walk, int64_t start, int64_t end)
+/* Within a wait for a CPU, all of the time is held by someone, and needs no other kind. */
+static void walk_parts(struct ksl_walk *walk, uint32_t task, int64_t start, int64_t end,
+		       bool is_wait)
 {
-	struct ksl_steps steps = ksl_steps_of(walk->history, walk->task);
+	struct ksl_steps steps = ksl_steps_of(walk->analysis->system.history, task);
 
-	for (size_t next = ksl_steps_until(steps, start); start < end; next++) {
+	for (size_t next = ksl_steps_until(steps, start); start < end && !walk->stops; next++) {
+		const struct ksl_step *step = next ? &steps.items[next - 1] : NULL;
 		const struct ksl_step *following = next < steps.count ? &steps.items[next] : NULL;
-		int64_t until = following ? KSL_MIN(following->time, end) : end;
+		struct ksl_stretch stretch = {.start = start,
+					      .end = following ? KSL_MIN(following->time, end)
+							       : end,
+					      .cpu = KSL_NO_CPU,
+					      .on = task};
 
-		if (until > start)
-			walk_step(walk, next ? &steps.items[next - 1] : NULL, following, start,
-				  until);
-		start = until;
+		start = stretch.end;
+		if (!step || step->phase == KSL_PHASE_UNKNOWN) {
+			visit(walk, &stretch);
+			continue;
+		}
+		stretch.cpu = step->cpu;
+		if (ksl_is_sleep(step)) {
+			visit_sleep(walk, stretch, step, following);
+		} else if (step->phase == KSL_PHASE_RUNNING) {
+			ksl_walk_cpu(walk, stretch, is_wait ? KSL_PART_HELD : KSL_PART_RUNNING);
+		} else {
+			stretch.kind = is_wait				? KSL_PART_HELD
+				       : step->phase == KSL_PHASE_WOKEN ? KSL_PART_WOKEN
+									: KSL_PART_PREEMPTED;
+			ksl_walk_queue(walk, stretch);
+		}
 	}
 }
 
-void ksl_visit_span(const struct ksl_history *history, struct ksl_span span,
-		    ksl_stretch_visitor *visit, void *context)
+void ksl_walk_span(struct ksl_walk *walk, struct ksl_span span)
 {
-	struct walk walk = {.history = history,
-			    .task = span.task,
-			    .view = span.task ? KSL_VIEW_TASK : KSL_VIEW_CPU,
-			    .visit = visit,
-			    .context = context};
-
-	if (span.task)
-		walk_task(&walk, span.start, span.end);
+	if (!span.task)
+		ksl_walk_cpu(walk,
+			     (struct ksl_stretch){.kind = span.kind,
+						  .start = span.start,
+						  .end = span.end,
+						  .cpu = span.cpu},
+			     span.kind);
+	else if (walk->cut == KSL_CUT_PATH)
+		ksl_walk_path(walk, span.task, span.start, span.end);
 	else
-		walk_cpu(&walk, span.kind, span.cpu, span.start, span.end);
+		walk_parts(walk, span.task, span.start, span.end, false);
 }
 
-static void walk_span(const struct walk *walk, struct ksl_span span)
+static void walk_wait(struct ksl_walk *walk, uint32_t task, int64_t start, int64_t end)
 {
-	if (!walk->put_off)
-		ksl_visit_span(walk->history, span, walk->visit, walk->context);
-	else if (span.start < span.end)
-		walk->put_off(span, walk->context);
-}
-
-static void walk_cpu_span(const struct walk *walk, enum ksl_part_kind kind, int cpu, int64_t start,
-			  int64_t end)
-{
-	walk_span(walk, (struct ksl_span){start, end, KSL_NO_TASK, (int16_t)cpu, (uint8_t)kind});
-}
-
-/* A span must not share a cause with the rest of its sample, so a migrated wait is cut at once. */
-static void walk_queues(const struct walk *walk, int64_t start, int64_t end)
-{
-	struct ksl_steps steps = ksl_steps_of(walk->history, walk->task);
-	size_t next = ksl_steps_until(steps, start);
-
-	if (steps.items && next && steps.items[next - 1].phase <= KSL_PHASE_PREEMPTED &&
-	    (next == steps.count || steps.items[next].time >= end))
-		walk_cpu_span(walk, KSL_PART_HELD, steps.items[next - 1].cpu, start, end);
+	if (walk->cut == KSL_CUT_PATH)
+		ksl_walk_path(walk, task, start, end);
 	else
-		walk_task(walk, start, end);
+		walk_parts(walk, task, start, end, true);
 }
 
 /* Returns where the rest of the sample begins. */
-static int64_t walk_until_armed(const struct walk *walk)
+static int64_t walk_until_armed(struct ksl_walk *walk, const struct ksl_sample *sample)
 {
-	const struct ksl_sample *sample = walk->sample;
 	const struct ksl_moment *arming = ksl_late_arming_of(sample);
 
 	if (!arming || !sample->duration)
 		return sample->start;
 
-	struct ksl_stretch stretch = {KSL_PART_TIMER_LATE, arming->who, sample->start,
-				      KSL_MIN(arming->time, sample->end), KSL_NO_CPU};
+	struct ksl_stretch stretch = {.kind = KSL_PART_TIMER_LATE,
+				      .who = arming->who,
+				      .start = sample->start,
+				      .end = KSL_MIN(arming->time, sample->end),
+				      .cpu = KSL_NO_CPU};
 
-	walk->visit(&stretch, walk->context);
+	if (walk->cut == KSL_CUT_PATH)
+		ksl_walk_path(walk, sample->task_key, stretch.start, stretch.end);
+	else
+		visit(walk, &stretch);
 	return stretch.end;
 }
 
-static void walk_timer_and_queue(const struct walk *walk, int64_t start)
+static void walk_timer_and_queue(struct ksl_walk *walk, const struct ksl_sample *sample)
 {
-	const struct ksl_sample *sample = walk->sample;
-	const ksl_moment_list *moments = moments_of(walk->history, sample->start_cpu);
+	const ksl_moment_list *moments =
+		ksl_moments_of(walk->analysis->system.history, sample->start_cpu);
 	struct ksl_steps wait = ksl_steps_of_wait(sample);
-	int64_t wake = wait.count ? KSL_MAX(wait.items->time, start) : start, expiry = wake;
+	int64_t start = walk_until_armed(walk, sample);
+	int64_t wake = wait.count ? KSL_MIN(KSL_MAX(wait.items->time, start), sample->end)
+				  : sample->end,
+		expiry = wake;
+	bool is_path = walk->cut == KSL_CUT_PATH;
+	struct ksl_stretch late = {.kind = is_path ? KSL_PART_HELD : KSL_PART_TIMER_LATE,
+				   .start = start,
+				   .cpu = sample->start_cpu,
+				   .on = sample->task_key};
 
-	for (size_t i = moments_until(moments, wake); i && moments->items[i - 1].time >= start;
+	for (size_t i = ksl_moments_until(moments, wake); i && moments->items[i - 1].time >= start;
 	     i--) {
 		if (moments->items[i - 1].who.at_timer) {
 			expiry = moments->items[i - 1].time;
 			break;
 		}
 	}
-	walk_cpu_span(walk, KSL_PART_TIMER_LATE, sample->start_cpu, start, expiry);
-	walk_cpu_span(walk, KSL_PART_TIMER_RUN, sample->start_cpu, expiry, wake);
-	walk_queues(walk, wake, sample->end);
+	late.end = expiry;
+	ksl_walk_queue(walk, late);
+	late.kind = is_path ? KSL_PART_HELD : KSL_PART_TIMER_RUN;
+	late.start = expiry;
+	late.end = wake;
+	ksl_walk_queue(walk, late);
+	walk_wait(walk, sample->task_key, wake, sample->end);
 }
 
-static void walk_device(const struct walk *walk)
+/* Either step at that instant will do: the event may lie just before a switch, or just after. */
+static bool runs_at_end(const struct ksl_sample *sample)
 {
-	const struct ksl_sample *sample = walk->sample;
+	struct ksl_steps steps = ksl_steps_of(sample->series->system->history, sample->task_key);
 
-	walk_moments(walk,
-		     &sample->series->analysis->devices.moments.items[ksl_device_of_sample(sample)],
-		     (struct ksl_stretch){
-			     .start = sample->start, .end = sample->end, .cpu = KSL_NO_CPU});
-}
-
-const struct ksl_moment *ksl_late_arming_of(const struct ksl_sample *sample)
-{
-	struct ksl_timer_sample key = {sample->start, sample->end, sample->task_key};
-
-	return ksl_map_get(&sample->series->late_armings, &key, sizeof(key));
-}
-
-enum ksl_view ksl_view_of(const struct ksl_sample *sample)
-{
-	enum ksl_view view = sample->series->kind->view;
-
-	if (view == KSL_VIEW_TASK && !sample->task_key)
-		return KSL_VIEW_CPU;
-	if (view != KSL_VIEW_THREAD)
-		return view;
-
-	struct ksl_steps steps =
-		ksl_steps_of(sample->series->analysis->system.history, sample->task_key);
-
-	/* Either step at that instant will do: the event may lie just before a switch, or just
-	 * after. */
 	for (size_t i = ksl_steps_until(steps, sample->end); i; i--) {
 		const struct ksl_step *step = &steps.items[i - 1];
 
 		if (step->phase == KSL_PHASE_RUNNING && step->cpu == sample->end_cpu)
-			return KSL_VIEW_TASK;
+			return true;
 		if (step->time < sample->end)
 			break;
 	}
-	return sample->end_event || !sample->task_key ? KSL_VIEW_CPU : KSL_VIEW_TASK;
+	return false;
 }
 
-void ksl_visit_outside_spans(const struct ksl_sample *sample, ksl_stretch_visitor *visit,
-			     ksl_span_visitor *put_off, void *context)
+/* A sample that crosses threads is about the one in which it ends, unless that is a bystander. */
+struct ksl_viewpoint ksl_viewpoint_of(const struct ksl_sample *sample)
 {
-	struct walk walk = {sample->series->analysis->system.history,
-			    sample,
-			    sample->task_key,
-			    ksl_view_of(sample),
-			    visit,
-			    put_off,
-			    context};
-	int64_t start = walk_until_armed(&walk);
+	const struct ksl_metric_kind *kind = sample->series->kind;
+	struct ksl_viewpoint own = {KSL_VIEW_TASK, sample->task_key},
+			     cpu = {KSL_VIEW_CPU, sample->task_key};
 
-	if (walk.view == KSL_VIEW_TASK)
-		walk_span(&walk,
-			  (struct ksl_span){.start = start, .end = sample->end, .task = walk.task});
-	else if (walk.view == KSL_VIEW_QUEUE)
-		walk_queues(&walk, start, sample->end);
-	else if (walk.view == KSL_VIEW_TIMER_AND_QUEUE)
-		walk_timer_and_queue(&walk, start);
-	else if (walk.view == KSL_VIEW_DEVICE)
-		walk_device(&walk);
-	else if (sample->series->kind->handler)
-		walk_cpu(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
-	else
-		walk_cpu_span(&walk, KSL_PART_HELD, sample->end_cpu, start, sample->end);
+	if (kind->view == KSL_VIEW_TASK)
+		return sample->task_key ? own : cpu;
+	if (kind->view != KSL_VIEW_THREAD)
+		return (struct ksl_viewpoint){kind->view, sample->task_key};
+	if (runs_at_end(sample) || (!sample->end_event && sample->task_key))
+		return own;
+	if (!sample->end_event || kind->gaps == KSL_GAP_ON_OWN_CPU ||
+	    ksl_type_is(sample->end_event, "sched_switch"))
+		return cpu;
+
+	struct ksl_who last =
+		ksl_holder_at(sample->series->system->history, sample->end_cpu, sample->end);
+
+	return last.kind == KSL_ACTOR_TASK ? (struct ksl_viewpoint){KSL_VIEW_TASK, last.id} : cpu;
 }
 
-void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context)
+void ksl_walk_sample(struct ksl_walk *walk, const struct ksl_sample *sample)
 {
-	ksl_visit_outside_spans(sample, visit, NULL, context);
+	const struct ksl_analysis *analysis = walk->analysis;
+	struct ksl_viewpoint from = ksl_viewpoint_of(sample);
+	struct ksl_span span = {.start = sample->start, .end = sample->end, .task = from.task};
+	struct ksl_stretch whole = {
+		.start = sample->start, .end = sample->end, .cpu = sample->end_cpu};
+	enum ksl_part_kind own = walk->cut == KSL_CUT_PATH ? KSL_PART_HELD : KSL_PART_RUNNING;
+
+	if (from.view == KSL_VIEW_TASK && walk->put_off) {
+		walk->put_off(span, walk->context);
+	} else if (from.view == KSL_VIEW_TASK) {
+		ksl_walk_span(walk, span);
+	} else if (from.view == KSL_VIEW_QUEUE) {
+		walk_wait(walk, from.task, sample->start, sample->end);
+	} else if (from.view == KSL_VIEW_TIMER_AND_QUEUE) {
+		walk_timer_and_queue(walk, sample);
+	} else if (from.view == KSL_VIEW_DEVICE) {
+		whole.cpu = KSL_NO_CPU;
+		walk_moments(walk, &analysis->devices.moments.items[ksl_device_of_sample(sample)],
+			     whole, own, sample);
+	} else if (sample->series->kind->handler) {
+		walk_moments(walk, ksl_moments_of(analysis->system.history, whole.cpu), whole, own,
+			     sample);
+	} else {
+		ksl_walk_queue(walk, whole);
+	}
+}
+
+void ksl_walk_release(struct ksl_walk *walk)
+{
+	free(walk->chain.items);
+	free(walk->pending.items);
+	ksl_map_release(&walk->quota_timers);
 }

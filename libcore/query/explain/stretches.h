@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* Cuts a sample into stretches that each have one cause. They cover it exactly once. */
+/*
+ * Cuts a sample into stretches that each have one cause, and that cover it exactly once. Its parts
+ * stop at a sleep; its critical path goes on to whatever ended that sleep.
+ */
 #ifndef KSL_STRETCHES_H
 #define KSL_STRETCHES_H
 
-#include "libcore/analysis/analysis.h"
+#include "libcore/query/explain/lookup.h"
 
 struct ksl_stretch {
 	enum ksl_part_kind kind;
 	struct ksl_who who;
 	int64_t start, end;
 	int cpu;
+	uint32_t on;	/* the task whose time it is, or KSL_NO_TASK */
+	uint32_t depth; /* on a path: how many wakes lie between that and the sample's task */
 };
 
 /* The time from a timer's deadline until it was armed. No timer ever holds a CPU. */
@@ -19,13 +24,7 @@ static inline bool ksl_is_before_arming(enum ksl_part_kind kind, enum ksl_actor_
 	return kind == KSL_PART_TIMER_LATE && actor == KSL_ACTOR_TIMER;
 }
 
-typedef void ksl_stretch_visitor(const struct ksl_stretch *stretch, void *context);
-
-void ksl_visit_sample(const struct ksl_sample *sample, ksl_stretch_visitor *visit, void *context);
-
-/*
- * Some of a task's or a CPU's time, whose stretches are the same in any sample that it is part of.
- * None of their causes occurs in the rest of that sample.
+/* Some of a task's or a CPU's time, whose stretches are the same in any sample that it is part of.
  */
 struct ksl_span {
 	int64_t start, end;
@@ -34,34 +33,47 @@ struct ksl_span {
 	uint8_t kind; /* enum ksl_part_kind, of a CPU's stretches */
 };
 
-typedef void ksl_span_visitor(struct ksl_span span, void *context);
+enum ksl_cut { KSL_CUT_PARTS, KSL_CUT_PARTS_BY_FUNCTION, KSL_CUT_PATH };
 
-/* As ksl_visit_sample(), except that spans go to `put_off` uncut. */
-void ksl_visit_outside_spans(const struct ksl_sample *sample, ksl_stretch_visitor *visit,
-			     ksl_span_visitor *put_off, void *context);
-void ksl_visit_span(const struct ksl_history *history, struct ksl_span span,
-		    ksl_stretch_visitor *visit, void *context);
+struct ksl_pending;
 
-/* What ksl_visit_sample() divides for this sample. Never KSL_VIEW_THREAD. */
-enum ksl_view ksl_view_of(const struct ksl_sample *sample);
+/* Set the first five members, and release it after any number of walks. */
+struct ksl_walk {
+	const struct ksl_analysis *analysis;
+	enum ksl_cut cut;
+	void (*visit)(const struct ksl_stretch *stretch, void *context);
+	/* May be NULL. It gets long spans uncut, so that those which overlap can be cut once. */
+	void (*put_off)(struct ksl_span span, void *context);
+	void *context;
 
-/* NULL unless the sample's timer was armed after its deadline. */
-const struct ksl_moment *ksl_late_arming_of(const struct ksl_sample *sample);
-
-struct ksl_steps {
-	const struct ksl_step *items;
-	size_t count;
+	bool stops; /* a visitor may set it, and so does a lack of memory */
+	KSL_ARRAY(uint32_t)
+	chain; /* during a visit: the tasks from the sample's own on, by depth */
+	KSL_ARRAY(struct ksl_pending) pending;
+	struct ksl_map quota_timers; /* by task */
 };
 
-struct ksl_steps ksl_steps_of(const struct ksl_history *history, uint32_t task);
-/* How many of the steps are at or before `time`. */
-size_t ksl_steps_until(struct ksl_steps steps, int64_t time);
-/* Those of the wait for a CPU that ends the sample, without the switch-in. There may be none. */
-struct ksl_steps ksl_steps_of_wait(const struct ksl_sample *sample);
-/* The task's latest change of priority at or before `time`, or NULL. */
-const struct ksl_moment *ksl_prio_at(const struct ksl_history *history, uint32_t task,
-				     int64_t time);
-struct ksl_who ksl_holder_at(const struct ksl_history *history, int cpu, int64_t time);
-struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step);
+void ksl_walk_sample(struct ksl_walk *walk, const struct ksl_sample *sample);
+/* Only what lies within the span is put off. */
+void ksl_walk_span(struct ksl_walk *walk, struct ksl_span span);
+void ksl_walk_release(struct ksl_walk *walk);
+
+/* Whose time is divided for a sample. */
+struct ksl_viewpoint {
+	enum ksl_view view; /* never KSL_VIEW_THREAD */
+	uint32_t task;
+};
+
+struct ksl_viewpoint ksl_viewpoint_of(const struct ksl_sample *sample);
+
+/* ---- Between the walks ---- */
+
+/* Divides `whole` among those who had its CPU. Where that is `whole.on`, the kind becomes `own`. */
+void ksl_walk_cpu(struct ksl_walk *walk, struct ksl_stretch whole, enum ksl_part_kind own);
+/* The same for a wait, which is put off if it is long. */
+void ksl_walk_queue(struct ksl_walk *walk, struct ksl_stretch whole);
+void ksl_walk_path(struct ksl_walk *walk, uint32_t task, int64_t start, int64_t end);
+/* Visits a stretch of a path, less what a suspend, a reclaim or a fault takes of it. */
+void ksl_visit_step(struct ksl_walk *walk, struct ksl_stretch stretch);
 
 #endif

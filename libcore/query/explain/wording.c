@@ -28,26 +28,42 @@ const char *ksl_actor_kind_name(enum ksl_actor_kind kind)
 	return names[kind];
 }
 
-/* In a label and in a sentence, "%" stands for the actor. */
+/* In a label, "%" stands for the actor. A kind without a name has that of its actor's kind. */
 static const struct {
-	const char *name, *label, *clause;
+	const char *name, *label;
 } part_words[] = {
-	[KSL_PART_HELD] = {NULL, "%", "% ran"},
-	[KSL_PART_RUNNING] = {"running", "running", "it ran"},
-	[KSL_PART_PREEMPTED] = {"preempted", "preempted, behind %", "it was preempted, behind %,"},
-	[KSL_PART_WOKEN] = {"wakeup", "woken, behind %", "it waited for a CPU, behind %,"},
-	[KSL_PART_BLOCKED] = {"blocked", "blocked, woken by %",
-			      "it was blocked, until woken by %,"},
-	[KSL_PART_ASLEEP] = {"sleep", "asleep, woken by %", "it slept, until woken by %,"},
-	[KSL_PART_TIMER_LATE] = {"timer-late", "timer late, CPU in %",
-				 "the timer was late, with the CPU in %,"},
-	[KSL_PART_TIMER_RUN] = {"timer-run", "timer firing, in %", "the timer was firing, in %,"},
+	[KSL_PART_HELD] = {NULL, "%"},
+	[KSL_PART_RUNNING] = {"running", "running"},
+	[KSL_PART_PREEMPTED] = {"preempted", "preempted, behind %"},
+	[KSL_PART_WOKEN] = {"wakeup", "woken, behind %"},
+	[KSL_PART_BLOCKED] = {"blocked", "blocked, woken by %"},
+	[KSL_PART_ASLEEP] = {"sleep", "asleep, woken by %"},
+	[KSL_PART_TIMER_LATE] = {"timer-late", "timer late, CPU in %"},
+	[KSL_PART_TIMER_RUN] = {"timer-run", "timer firing, in %"},
+	[KSL_PART_RAN] = {"running", "% running"},
+	[KSL_PART_AWAITED] = {NULL, "waiting for %"},
+	[KSL_PART_OWN_TIMER] = {"timer", "% asleep on a timer"},
+	[KSL_PART_OWN_SLEEP] = {"sleep", "% asleep"},
+	[KSL_PART_RECLAIM] = {"reclaim", "% in direct reclaim"},
+	[KSL_PART_FAULT] = {"fault", "% in page faults"},
+	[KSL_PART_THROTTLED] = {"throttled", "% throttled"},
+	[KSL_PART_SUSPENDED] = {"suspend", "machine suspended"},
+	[KSL_PART_IN_FUNCTION] = {"function", "asleep or blocked in %"},
 };
+
+static const char *kind_name(enum ksl_part_kind kind, enum ksl_actor_kind actor)
+{
+	return part_words[kind].name ? part_words[kind].name : ksl_actor_kind_name(actor);
+}
 
 const char *ksl_part_kind_name(const struct ksl_part *part)
 {
-	return part->kind == KSL_PART_HELD ? ksl_actor_kind_name(part->actor.kind)
-					   : part_words[part->kind].name;
+	return kind_name(part->kind, part->actor.kind);
+}
+
+const char *ksl_step_kind_name(const struct ksl_path_step *step)
+{
+	return kind_name(step->kind, step->actor.kind);
 }
 
 struct ksl_actor ksl_actor_of(const struct ksl_analysis *analysis, struct ksl_who who)
@@ -72,10 +88,32 @@ struct ksl_actor ksl_actor_of(const struct ksl_analysis *analysis, struct ksl_wh
 	return actor;
 }
 
+struct ksl_actor ksl_actor_in(const struct ksl_analysis *analysis,
+			      const struct ksl_stretch *stretch)
+{
+	struct ksl_actor actor = ksl_actor_of(analysis, stretch->who);
+
+	if (stretch->kind == KSL_PART_IN_FUNCTION)
+		actor.name = analysis->system.names.texts.items[stretch->who.id];
+	else if (stretch->kind == KSL_PART_SUSPENDED)
+		actor.name = part_words[stretch->kind].name;
+	return actor;
+}
+
+struct ksl_actor ksl_task_at(const struct ksl_analysis *analysis, uint32_t task, int64_t time)
+{
+	const struct ksl_moment *change = ksl_prio_at(analysis->system.history, task, time);
+
+	return ksl_actor_of(analysis,
+			    (struct ksl_who){.id = task,
+					     .prio = change ? change->who.prio : KSL_NO_PRIO,
+					     .kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN});
+}
+
 void ksl_word_actor(struct ksl_buffer *text, struct ksl_actor actor)
 {
-	static const char *const prefixes[] = {"",	     "",       "",	     "softirq ",
-					       "interrupt ", "timer ", "an earlier "};
+	static const char *const prefixes[] = {"",	     "",       "",	  "softirq ",
+					       "interrupt ", "timer ", "request "};
 
 	ksl_buffer_printf(text, "%s%s", prefixes[actor.kind], actor.name);
 	if (actor.pid != KSL_NO_PID)
@@ -85,37 +123,42 @@ void ksl_word_actor(struct ksl_buffer *text, struct ksl_actor actor)
 		ksl_buffer_printf(text, " (%s)", ksl_format_prio(actor.prio).text);
 }
 
-static void word_with_actor(struct ksl_buffer *text, const char *words, struct ksl_actor actor)
+void ksl_word_with_actor(struct ksl_buffer *text, const char *words, const struct ksl_part *part)
 {
 	const char *place = strchr(words, '%');
 
-	/* What is said about an actor comes after a comma, and is left out if none is known. */
-	if (place && place != words && actor.kind == KSL_ACTOR_UNKNOWN) {
-		ksl_buffer_add(text, words, strcspn(words, ","));
-	} else if (place) {
-		ksl_buffer_add(text, words, (size_t)(place - words));
-		ksl_word_actor(text, actor);
-		ksl_buffer_add_string(text, place + 1);
-	} else {
+	if (!place) {
 		ksl_buffer_add_string(text, words);
+		return;
 	}
+	/* What is said about an actor after a comma is left out if none is known. */
+	if (part->actor.kind == KSL_ACTOR_UNKNOWN && memchr(words, ',', (size_t)(place - words))) {
+		ksl_buffer_add(text, words, strcspn(words, ","));
+		return;
+	}
+	ksl_buffer_add(text, words, (size_t)(place - words));
+	if (part->tasks > 1)
+		ksl_buffer_printf(text, "%s %s threads", ksl_format_count(part->tasks).text,
+				  part->actor.name);
+	else
+		ksl_word_actor(text, part->actor);
+	ksl_buffer_add_string(text, place + 1);
 }
 
-void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part)
+void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part, enum ksl_cut cut)
 {
-	bool is_request = part->kind == KSL_PART_RUNNING && part->actor.kind == KSL_ACTOR_REQUEST;
+	const char *label = part_words[part->kind].label;
 
-	if (part->kind == KSL_PART_WOKEN && part->actor.kind == KSL_ACTOR_IDLE) {
-		ksl_buffer_add_string(text, "woken, CPU still idle");
-		return;
-	}
-	if (ksl_is_before_arming(part->kind, part->actor.kind)) {
-		word_with_actor(text, "deadline past, % not yet armed", part->actor);
-		return;
-	}
-	word_with_actor(text,
-			is_request ? "the device's oldest request" : part_words[part->kind].label,
-			part->actor);
+	if (part->kind == KSL_PART_WOKEN && part->actor.kind == KSL_ACTOR_IDLE)
+		label = "woken, CPU still idle";
+	else if (ksl_is_before_arming(part->kind, part->actor.kind))
+		label = "deadline past, % not yet armed";
+	else if (part->actor.kind == KSL_ACTOR_REQUEST && cut == KSL_CUT_PATH)
+		label = "%";
+	else if (part->actor.kind == KSL_ACTOR_REQUEST)
+		label = part->kind == KSL_PART_RUNNING ? "the device's oldest request"
+						       : "an earlier %";
+	ksl_word_with_actor(text, label, part);
 }
 
 struct ksl_label ksl_format_share(double share)
@@ -128,82 +171,4 @@ struct ksl_label ksl_format_share(double share)
 	if (percent || share <= 0)
 		snprintf(label.text, sizeof(label.text), "%d%%", percent);
 	return label;
-}
-
-static bool take_word(const char **phrase, const char *word)
-{
-	bool found = strncmp(*phrase, word, strlen(word)) == 0;
-
-	*phrase += found ? strlen(word) : 0;
-	return found;
-}
-
-static void word_subject(struct ksl_buffer *text, const struct ksl_sample *sample)
-{
-	const struct ksl_metric_kind *kind = sample->series->kind;
-	enum ksl_unit unit = sample->series->analysis->summary.unit;
-	const char *phrase = kind->phrase ? kind->phrase : "NAME of TASK took TIME";
-	struct ksl_actor task = {KSL_ACTOR_TASK, sample->task ? sample->task : "no known task",
-				 sample->pid, sample->prio};
-
-	while (*phrase) {
-		if (take_word(&phrase, "TASK"))
-			ksl_word_actor(text, task);
-		else if (take_word(&phrase, "ROW"))
-			ksl_buffer_add_string(text, sample->row);
-		else if (take_word(&phrase, "NAME"))
-			ksl_buffer_add_string(text, kind->metric.name);
-		else if (take_word(&phrase, "CPU"))
-			ksl_buffer_printf(text, "CPU %d", sample->cpu);
-		else if (take_word(&phrase, "TIME"))
-			ksl_buffer_printf(text, "%s%s", sample->end_event ? "" : "at least ",
-					  ksl_format_duration((double)sample->duration, unit).text);
-		else
-			ksl_buffer_add(text, phrase++, 1);
-	}
-}
-
-static const char *clause_of(const struct ksl_part *part)
-{
-	if (part->actor.kind == KSL_ACTOR_REQUEST)
-		return part->kind == KSL_PART_RUNNING ? "it was the device's oldest request"
-						      : "% was still in flight";
-	if (part->kind == KSL_PART_WOKEN && part->actor.kind == KSL_ACTOR_IDLE)
-		return "it waited for an idle CPU";
-	if (part->kind == KSL_PART_HELD && part->actor.kind == KSL_ACTOR_IDLE)
-		return "the CPU was idle";
-	if (part->kind == KSL_PART_HELD && part->actor.kind == KSL_ACTOR_UNKNOWN)
-		return "the trace does not tell what went on";
-	return part_words[part->kind].clause;
-}
-
-static void word_share(struct ksl_buffer *text, const char *link, double share)
-{
-	ksl_buffer_printf(text, "%s %s of it", link,
-			  share < 1 ? ksl_format_share(share).text : "all");
-}
-
-void ksl_word_sentence(struct ksl_buffer *text, const struct ksl_sample *sample,
-		       const struct ksl_part *largest)
-{
-	const struct ksl_moment *arming = ksl_late_arming_of(sample);
-
-	word_subject(text, sample);
-	if (arming)
-		ksl_buffer_printf(text, "; the timer was armed %s after its deadline",
-				  ksl_format_duration((double)arming->time - (double)sample->start,
-						      sample->series->analysis->summary.unit)
-					  .text);
-	if (largest && ksl_is_before_arming(largest->kind, largest->actor.kind)) {
-		word_share(text, ", which is", largest->share);
-	} else if (largest && largest->share >= 1 &&
-		   (largest->kind == KSL_PART_BLOCKED || largest->kind == KSL_PART_ASLEEP)) {
-		if (largest->actor.kind != KSL_ACTOR_UNKNOWN)
-			word_with_actor(text, "; % woke it", largest->actor);
-	} else if (largest) {
-		ksl_buffer_add_string(text, "; ");
-		word_with_actor(text, clause_of(largest), largest->actor);
-		word_share(text, " for", largest->share);
-	}
-	ksl_buffer_add_string(text, ".");
 }

@@ -25,12 +25,33 @@ static void note_recorded(struct ksl_listener *listener)
 bool ksl_system_keep_history(struct ksl_system *system)
 {
 	static const struct ksl_listener_kind recorded_listener = {.finish = note_recorded};
+	static const struct ksl_listener_kind *const kinds[] = {
+		&ksl_cpu_history_listener, &ksl_task_history_listener, &ksl_stack_listener,
+		&ksl_sleep_listener,	   &ksl_memory_listener,       &ksl_policy_listener,
+		&ksl_noise_listener,	   &recorded_listener,
+	};
+	bool added = (system->history = calloc(1, sizeof(*system->history))) != NULL;
 
-	system->history = calloc(1, sizeof(*system->history));
-	return system->history && ksl_system_add_listener(system, &ksl_cpu_history_listener) &&
-	       ksl_system_add_listener(system, &ksl_task_history_listener) &&
-	       ksl_system_add_listener(system, &ksl_stack_listener) &&
-	       ksl_system_add_listener(system, &recorded_listener);
+	for (size_t i = 0; added && i < KSL_LENGTH(kinds); i++)
+		added = ksl_system_add_listener(system, kinds[i]) != NULL;
+	return added;
+}
+
+struct ksl_task_notes *ksl_history_notes(struct ksl_system *system, uint32_t task)
+{
+	return task && ksl_have_memory(system, KSL_COVER(system->history->notes, task))
+		       ? &system->history->notes.items[task]
+		       : NULL;
+}
+
+static void list_notes(void *object, struct ksl_contents *contents)
+{
+	struct ksl_task_notes *notes = object;
+
+	KSL_OWN_ARRAY(contents, notes->sleeps);
+	KSL_OWN_ARRAY(contents, notes->boosts);
+	KSL_OWN_ARRAY(contents, notes->reclaims);
+	KSL_OWN_ARRAY(contents, notes->faults);
 }
 
 static void list_cpu(void *object, struct ksl_contents *contents)
@@ -60,6 +81,10 @@ void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer
 		return;
 	KSL_OWN_NESTED(contents, history->cpus, list_cpu);
 	KSL_OWN_NESTED(contents, history->tasks, list_task);
+	KSL_OWN_NESTED(contents, history->notes, list_notes);
+	KSL_OWN_ARRAY(contents, history->suspends);
+	KSL_OWN_ARRAY(contents, history->refills);
+	ksl_own_map(contents, &history->refill_timers);
 	KSL_OWN_ARRAY(contents, history->gap_starts);
 	ksl_own_map(contents, &history->stack_numbers);
 	ksl_own_strings(contents, &history->stacks);

@@ -37,15 +37,67 @@ struct ksl_step {
 		uint32_t wake_plus_one; /* in any other, the step of the wake that the task is
 					   answering, or 0 */
 	};
-	int16_t waker_cpu;
+	union {
+		int16_t waker_cpu;
+		uint16_t syscall; /* of a sleep: see struct ksl_task_history */
+	};
 	uint8_t waker_kind;
 	bool queued; /* a sched_wakeup has confirmed `cpu` */
 };
+
+#define KSL_NAMED_SYSCALL 0x8000
 
 struct ksl_task_history {
 	KSL_ARRAY(struct ksl_step) steps;
 	ksl_moment_list prios; /* each change of its priority */
 	struct ksl_step wake;  /* the latest, whose wait may begin later */
+	/* The one that it is in: its number plus one, KSL_NAMED_SYSCALL | its event's type, or 0.
+	 */
+	uint16_t syscall;
+};
+
+enum ksl_lock_kind { KSL_NO_LOCK, KSL_KERNEL_LOCK, KSL_FUTEX_LOCK, KSL_OTHER_FUTEX };
+
+/* What is known of one sleep, beyond its syscall. */
+struct ksl_sleep_note {
+	int64_t since;
+	uint64_t address;	    /* of the lock or futex */
+	uint32_t function_plus_one; /* in the system's `names` */
+	uint8_t lock;		    /* enum ksl_lock_kind */
+	bool iowait;
+};
+
+struct ksl_period {
+	int64_t start, end;
+	bool reads_disk; /* for a page fault: it was a major one */
+};
+
+typedef KSL_ARRAY(struct ksl_period) ksl_period_list;
+
+/* From `time` on, the task has `prio`. That is a boost if it is stronger than its own. */
+struct ksl_boost {
+	int64_t time;
+	uint32_t lender;
+	int16_t own_prio, prio;
+};
+
+/* What few tasks have. Every list is in time order. */
+struct ksl_task_notes {
+	KSL_ARRAY(struct ksl_sleep_note) sleeps;
+	KSL_ARRAY(struct ksl_boost) boosts;
+	ksl_period_list reclaims, faults;
+
+	/* The present: */
+	struct ksl_sleep_note lock; /* that it waits for */
+	struct ksl_period fault;    /* up to its last event that belongs to one */
+	int64_t reclaim_since;
+	bool in_fault, in_reclaim, sleeps_in_fault;
+};
+
+/* An expiry of the timer that refills a cgroup's CPU quota. */
+struct ksl_refill {
+	int64_t time;
+	uint32_t timer;
 };
 
 /* Which of the events that explanations rest on the trace has. */
@@ -58,8 +110,13 @@ struct ksl_history {
 	struct ksl_recorded recorded;
 	KSL_ARRAY(struct ksl_cpu_history) cpus;
 	KSL_ARRAY(struct ksl_task_history) tasks;
-	struct ksl_map stack_numbers; /* by a stack as it was recorded */
-	struct ksl_strings stacks;    /* as text */
+	KSL_ARRAY(struct ksl_task_notes) notes; /* by task */
+	ksl_period_list suspends;
+	KSL_ARRAY(struct ksl_refill) refills;
+	struct ksl_map refill_timers; /* how often each expired */
+	struct ksl_map
+		stack_numbers; /* by a stack as it was recorded; each with its telling function */
+	struct ksl_strings stacks; /* as text */
 	/* For each gap that has ended, the earliest start from it on. */
 	KSL_ARRAY(int64_t) gap_starts;
 };
@@ -72,7 +129,13 @@ void ksl_own_history(struct ksl_contents *contents, struct ksl_history **history
 /* ---- For its own listeners ---- */
 
 extern const struct ksl_listener_kind ksl_cpu_history_listener, ksl_task_history_listener,
-	ksl_stack_listener;
+	ksl_stack_listener, ksl_sleep_listener, ksl_memory_listener, ksl_policy_listener,
+	ksl_noise_listener;
+
+/* NULL when memory runs out. */
+struct ksl_task_notes *ksl_history_notes(struct ksl_system *system, uint32_t task);
+/* Of the task's latest sleep; NULL if there is none. */
+struct ksl_sleep_note *ksl_history_sleep_note(struct ksl_system *system, uint32_t task);
 
 /* NULL when memory runs out. */
 static inline struct ksl_cpu_history *ksl_history_cpu(struct ksl_system *system, int cpu)

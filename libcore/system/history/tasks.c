@@ -92,6 +92,8 @@ static void phase_began(struct ksl_listener *listener, uint32_t id, const struct
 	}
 	if (phase == KSL_PHASE_WOKEN)
 		step = task->wake;
+	else if (ksl_sleeps(began))
+		step.syscall = task->syscall;
 	step.time = time;
 	step.phase = (uint8_t)KSL_MIN(phase, KSL_PHASE_UNKNOWN);
 	add_step(system, task, step);
@@ -122,6 +124,17 @@ static bool runs_in_waker(const struct ksl_wake *wake, enum ksl_actor_kind conte
 	       (wake->target_cpu != KSL_NO_CPU && wake->target_cpu != event->cpu) ||
 	       ((event->flags.bits & KSL_FLAGS_KNOWN) && context != KSL_ACTOR_IRQ &&
 		event->pid > 0);
+}
+
+/* An interrupt wakes its thread, or the one for softirqs, only after its exit event. */
+static bool follows_interrupt(const struct ksl_system *system, const struct ksl_event *wake,
+			      uint32_t woken)
+{
+	const struct ksl_cpu *cpu = &system->cpus[wake->cpu];
+
+	return cpu->last_interrupt.kind && !ksl_cpu_interrupt(cpu) &&
+	       cpu->last_interrupt_at == cpu->time &&
+	       ksl_is_handler_thread(&system->tasks.all.items[woken]);
 }
 
 static struct ksl_who waker_of(struct ksl_system *system, const struct ksl_wake *wake)
@@ -167,9 +180,14 @@ static void task_woken(struct ksl_listener *listener, uint32_t id, const struct 
 	struct ksl_task_history *task = ksl_history_task(system, id);
 	struct ksl_step *last = last_step(system->history, id);
 	bool is_woken = last && last->phase == KSL_PHASE_WOKEN;
+	struct ksl_cpu *cpu = &system->cpus[wake->event->cpu];
+	bool after_interrupt = follows_interrupt(system, wake->event, id);
 
+	if (after_interrupt)
+		cpu->last_interrupt_at = wake->event->time;
 	if (task && counts) {
-		struct ksl_who waker = waker_of(system, wake);
+		struct ksl_who waker =
+			after_interrupt ? cpu->last_interrupt : waker_of(system, wake);
 
 		task->wake = (struct ksl_step){
 			.time = last ? last->time : 0,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/metrics/syscall-names.h"
+#include "libcore/system/syscall-names.h"
 
 #include <fnmatch.h>
 #include <seccomp.h>
@@ -22,10 +22,19 @@ uint32_t ksl_arch_token(const char *machine)
 	return seccomp_arch_resolve_name(machine);
 }
 
-void ksl_name_syscall(const struct ksl_binding *binding, int64_t number, struct ksl_buffer *name)
+static uint32_t arch_of(const struct ksl_system *system)
 {
-	const struct ksl_system *system = binding->listener->system;
-	uint32_t arch = system->arch ? system->arch : ksl_arch_token(system->trace->arch);
+	return system->arch ? system->arch : ksl_arch_token(system->trace->arch);
+}
+
+int ksl_syscall_number(const struct ksl_system *system, const char *name)
+{
+	return arch_of(system) ? seccomp_syscall_resolve_name_arch(arch_of(system), name) : -1;
+}
+
+void ksl_name_syscall(const struct ksl_system *system, int64_t number, struct ksl_buffer *name)
+{
+	uint32_t arch = arch_of(system);
 	/* To libseccomp, no architecture means ours, and negative numbers are its own inventions.
 	 */
 	bool can_ask = arch && number >= 0 && number <= INT32_MAX;
