@@ -88,8 +88,9 @@ struct ksl_task_notes {
 	ksl_period_list reclaims, faults;
 
 	/* The present: */
-	struct ksl_sleep_note lock; /* that it waits for */
-	struct ksl_period fault;    /* up to its last event that belongs to one */
+	struct ksl_sleep_note lock;	     /* that it waits for */
+	struct ksl_period fault, sure_fault; /* the present one, and how much of it is proven */
+	bool last_blocked_in_fault;	     /* by its stack */
 	int64_t reclaim_since;
 	bool in_fault, in_reclaim, sleeps_in_fault;
 };
@@ -127,6 +128,8 @@ bool ksl_system_keep_history(struct ksl_system *system);
 void ksl_own_history(struct ksl_contents *contents, struct ksl_history **history);
 
 /* ---- For its own listeners ---- */
+
+void ksl_history_note_sleep_stack(struct ksl_system *system, uint32_t task, const char *frames);
 
 extern const struct ksl_listener_kind ksl_cpu_history_listener, ksl_task_history_listener,
 	ksl_stack_listener, ksl_sleep_listener, ksl_memory_listener, ksl_policy_listener,

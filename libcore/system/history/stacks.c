@@ -108,6 +108,7 @@ static void note_sleep(struct ksl_system *system, int number, int64_t time)
 	uint32_t *function = ksl_map_value(&history->stack_numbers, stack);
 	struct ksl_sleep_note *note = ksl_history_sleep_note(system, cpu->previous);
 
+	ksl_history_note_sleep_stack(system, cpu->previous, history->stacks.items[stack]);
 	if (!*function)
 		*function = function_plus_one(system, history->stacks.items[stack]);
 	if (note)
