@@ -23,6 +23,9 @@ struct Recording {
 
 using RecordingPtr = std::shared_ptr<const Recording>;
 
+// It keeps its recording alive.
+using ExplanationPtr = std::shared_ptr<const ksl_explanation>;
+
 struct TimeRange {
 	int64_t from, to;
 };
@@ -63,14 +66,20 @@ public:
 	virtual std::optional<TimeRange> visibleRange(const RecordingPtr &recording) const = 0;
 	// Empty unless both of KernelShark's markers are set.
 	virtual std::optional<TimeRange> markedRange(const RecordingPtr &recording) const = 0;
+	// The pid of the event under the active marker. Empty if that is idle's or another file's.
+	virtual std::optional<int> markedTask(const RecordingPtr &recording) const = 0;
 	// What KernelShark adds to this recording's times when it shows them.
 	virtual int64_t timeOffset(const RecordingPtr &recording) const = 0;
 
 	// Zooms to the sample, brings its task's graph into sight and puts A and B on its events.
 	virtual void showSample(const RecordingPtr &recording, const ksl_sample &sample) = 0;
-	// Zooms to the place and brings its graph into sight. A and B stay where they are.
+	// Zooms to the place, brings its graph into sight and moves the event list there. A and B
+	// stay where they are, and so does the path.
 	virtual void showPlace(const RecordingPtr &recording, const Place &place) = 0;
 	virtual void setMarking(const RecordingPtr &recording, const Marking &marking) = 0;
+	// Draws the critical path and shows the graphs of its tasks, in place of the last path and
+	// the graphs that were added for it. Null takes it away. It does not zoom.
+	virtual void showPath(const ExplanationPtr &explanation) = 0;
 
 signals:
 	void recordingsChanged();
@@ -80,11 +89,13 @@ signals:
 	// Why something is missing or off, as plain text. Empty once it no longer holds.
 	void noticeChanged(const QString &notice);
 	void visibleRangeChanged();
-	void markedRangeChanged();
+	void markedRangeChanged(); // or the marked task
 	// The user clicked a task's graph, its stretch of a CPU graph, or one of its events.
 	void taskClicked(const ksl::RecordingPtr &recording, int pid, int64_t time);
 	// The user clicked one of our markers.
 	void sampleClicked(const ksl::RecordingPtr &recording, const ksl_sample &sample);
+	// The user clicked a step of the path. The panel answers with showPlace().
+	void stepClicked(const ksl::Place &place);
 };
 
 } // namespace ksl

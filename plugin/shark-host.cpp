@@ -26,6 +26,15 @@ bool change(Value &kept, const Value &now)
 	return !(std::exchange(kept, now) == now);
 }
 
+// A switch away from idle is about the task that it starts. Not positive if there is no task.
+int taskOf(const kshark_entry *entry)
+{
+	if (!entry || entry->event_id < 0)
+		return KSL_NO_PID;
+	const int own = kshark_get_pid(entry);
+	return own > 0 ? own : entry->pid;
+}
+
 } // namespace
 
 SharkHost::SharkHost(QMainWindow *main, OpenFiles &openFiles, Deltas &deltas)
@@ -134,6 +143,15 @@ std::optional<TimeRange> SharkHost::markedRange(const RecordingPtr &recording) c
 	return inTraceTime(window_.markedRange(), recording);
 }
 
+std::optional<int> SharkHost::markedTask(const RecordingPtr &recording) const
+{
+	const kshark_entry *entry = window_.markedEntry();
+	const int pid = taskOf(entry);
+	if (pid <= 0 || recordingOf(entry->stream_id) != recording)
+		return std::nullopt;
+	return pid;
+}
+
 void SharkHost::scheduleRefresh()
 {
 	if (!timer_.isActive())
@@ -202,7 +220,8 @@ void SharkHost::refresh()
 		emit noticeChanged(notice_);
 	if (change(visible_, stateOf(window_.visibleRange())))
 		emit visibleRangeChanged();
-	if (change(marked_, stateOf(window_.markedRange())))
+	const bool otherTask = change(markedPid_, taskOf(window_.markedEntry()));
+	if (change(marked_, stateOf(window_.markedRange())) || otherTask)
 		emit markedRangeChanged();
 }
 
@@ -210,6 +229,11 @@ void SharkHost::setMarking(const RecordingPtr &recording, const Marking &marking
 {
 	if (find(recording))
 		marks_.set(recording, marking);
+}
+
+void SharkHost::showPath(const ExplanationPtr &explanation)
+{
+	explanation_ = explanation;
 }
 
 void SharkHost::showMarks()
@@ -315,12 +339,7 @@ void SharkHost::clickLane(const Lane &lane, QPoint point)
 void SharkHost::clickEntry(const kshark_entry *entry)
 {
 	const RecordingPtr recording = recordingOf(entry->stream_id);
-	if (!recording || entry->event_id < 0)
-		return;
-
-	// A switch away from idle is about the task that it starts.
-	const int own = kshark_get_pid(entry), pid = own > 0 ? own : entry->pid;
-	if (pid > 0)
+	if (const int pid = taskOf(entry); recording && pid > 0)
 		emit taskClicked(recording, pid, entry->ts - openFiles_.offset(entry->stream_id));
 }
 

@@ -26,10 +26,12 @@ public:
 	void setPairs(const QStringList &texts) override;
 	std::optional<TimeRange> visibleRange(const RecordingPtr &recording) const override;
 	std::optional<TimeRange> markedRange(const RecordingPtr &recording) const override;
+	std::optional<int> markedTask(const RecordingPtr &recording) const override;
 	int64_t timeOffset(const RecordingPtr &recording) const override;
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample) override;
 	void showPlace(const RecordingPtr &recording, const Place &place) override;
 	void setMarking(const RecordingPtr &recording, const Marking &marking) override;
+	void showPath(const ExplanationPtr &explanation) override;
 
 	Window &window() { return window_; }
 	void draw(kshark_cpp_argv *argv, int streamId, int id, int action);
@@ -60,6 +62,7 @@ private:
 	Window window_;
 	OpenMenu openMenu_;
 	MarkStore marks_;
+	ExplanationPtr explanation_;
 	QTimer timer_;
 	QDeadlineTimer nextStep_; // of the progress bar
 
@@ -69,6 +72,7 @@ private:
 	double progress_ = -1;
 	QString notice_;
 	RangeState visible_, marked_;
+	int markedPid_ = 0;
 };
 
 } // namespace ksl

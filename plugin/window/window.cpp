@@ -224,6 +224,19 @@ std::optional<TimeRange> Window::markedRange() const
 	return TimeRange{std::min(a->time, b->time), std::max(a->time, b->time)};
 }
 
+const kshark_entry *Window::markedEntry() const
+{
+	if (!markers_ || !getMarker_ || !buttonB_)
+		return nullptr;
+
+	// Only the active marker's button is filled with its colour.
+	const bool isB = buttonB_->styleSheet().contains(QLatin1String("background"));
+	const auto *marker = static_cast<const HostMarker *>(getMarker_(markers_, isB ? 1 : 0));
+	const Rows loaded = rows();
+	const auto row = static_cast<size_t>(marker->row);
+	return marker->isSet && row < loaded.count ? loaded.entries[row] : nullptr;
+}
+
 std::shared_ptr<Lane> Window::addLane(kshark_cpp_argv *argv, int streamId, int id, int action)
 {
 	const auto *drawing = reinterpret_cast<KsCppArgV *>(argv);

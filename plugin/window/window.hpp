@@ -46,6 +46,8 @@ public:
 	Rows rows() const;
 	std::optional<TimeRange> visibleRange() const;
 	std::optional<TimeRange> markedRange() const;
+	// Under the active marker. Null if that is not set.
+	const kshark_entry *markedEntry() const;
 
 	// From the draw handler. Null if the graph is empty.
 	std::shared_ptr<Lane> addLane(kshark_cpp_argv *argv, int streamId, int id, int action);

@@ -33,6 +33,7 @@ void WhyPage::explain()
 	back->hide();
 	const auto take = [this](const Answer<ksl_explanation> &found) {
 		answer = found;
+		controller->showPath(answer.result);
 		openStacks.clear();
 		WhyPage::write();
 	};

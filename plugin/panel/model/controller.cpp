@@ -21,6 +21,7 @@ Controller::Controller(Host *kernelShark, QObject *parent)
 	connect(host, &Host::markedRangeChanged, this, &Controller::followRange);
 	connect(host, &Host::taskClicked, this, &Controller::showTask);
 	connect(host, &Host::sampleClicked, this, &Controller::showSample);
+	connect(host, &Host::stepClicked, this, &Controller::showPlace);
 	takeRecordings();
 }
 

@@ -65,6 +65,7 @@ public:
 	void jumpToWorst();
 	// The chosen sample and the scope stay as they are.
 	void showPlace(const Place &place);
+	void showPath(const ExplanationPtr &explanation) { host->showPath(explanation); }
 
 	void exportReport(ksl_format format, const QString &path);
 
