@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/analysis/analysis.h"
 
+#include "libcore/event/describe.h"
 #include "libcore/event/warnings.h"
 #include "libcore/metrics/pair/measure.h"
 
@@ -225,6 +226,8 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 	ksl_system_finish(system);
 	/* A reader loads symbols only once they are needed, and may have found them damaged. */
 	ksl_warnings_add_all(&system->warnings, &system->trace->warnings);
+	if (ksl_print_warning(system->trace))
+		ksl_warnings_add(&system->warnings, KSL_NOTICE, ksl_print_warning(system->trace));
 	if (!analysis->file_name || system->out_of_memory || !add_silences(analysis))
 		return false;
 	find_unrecorded_cpus(analysis);

@@ -89,6 +89,11 @@ void ksl_describe_event(struct ksl_trace *trace, const struct ksl_event *event,
 	}
 }
 
+const char *ksl_print_warning(const struct ksl_trace *trace)
+{
+	return trace->source->print_warning ? trace->source->print_warning(trace) : NULL;
+}
+
 void ksl_print_event(struct ksl_trace *trace, const struct ksl_event *event,
 		     struct ksl_buffer *line)
 {

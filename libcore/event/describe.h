@@ -22,5 +22,7 @@ void ksl_describe_address(struct ksl_trace *trace, uint64_t address, struct ksl_
 
 /* Without the newline that ends a marker. */
 struct ksl_text ksl_event_line(const struct ksl_event *event, const struct ksl_field *field);
+/* What has kept the source from printing events or naming values so far, or NULL. */
+const char *ksl_print_warning(const struct ksl_trace *trace);
 
 #endif

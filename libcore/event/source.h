@@ -48,6 +48,11 @@ struct ksl_source {
 	/* Optional. Prints an event as the kernel does, or adds nothing and returns false. */
 	bool (*print)(struct ksl_trace *trace, const struct ksl_event *event,
 		      struct ksl_buffer *line);
+	/* Optional. Saves time if events of these types are about to be printed. */
+	void (*prepare_print)(struct ksl_trace *trace, const struct ksl_event_type *const *types,
+			      size_t count);
+	/* Optional. What has kept it from printing events or naming values so far, or NULL. */
+	const char *(*print_warning)(const struct ksl_trace *trace);
 };
 
 #define KSL_FACT_SIZE 72

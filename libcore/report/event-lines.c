@@ -6,6 +6,8 @@
 #include "libcore/report/csv.h"
 
 #define WRITE_AT (64 * 1024)
+/* Its length is a constant, so the copy needs no call. */
+#define ADD_LITERAL(buffer, literal) ksl_buffer_add(buffer, "" literal, sizeof(literal) - 1)
 
 /* The least widths of the columns of text. */
 enum { TASK_WIDTH = 16, PID_WIDTH = 7, FLAGS_WIDTH = 8, TIME_WIDTH = 15, EVENT_WIDTH = 21 };
@@ -32,15 +34,15 @@ static void add_deltas(struct ksl_buffer *text, const struct ksl_event_line *lin
 		const struct ksl_sample *delta = &line->deltas[i];
 
 		if (i)
-			ksl_buffer_add_string(text, ", ");
+			ADD_LITERAL(text, ", ");
 		ksl_buffer_add_string(text, ksl_series_metric(delta->series)->name);
-		ksl_buffer_add_string(text, " ");
+		ADD_LITERAL(text, " ");
 		ksl_buffer_add_string(text, delta->row);
 		if (delta->task && strcmp(delta->row, delta->task) == 0) {
-			ksl_buffer_add_string(text, "-");
+			ADD_LITERAL(text, "-");
 			ksl_buffer_add_signed(text, delta->pid);
 		}
-		ksl_buffer_add_string(text, " ");
+		ADD_LITERAL(text, " ");
 		if (exact)
 			ksl_buffer_add_signed(text, delta->duration);
 		else
@@ -49,51 +51,74 @@ static void add_deltas(struct ksl_buffer *text, const struct ksl_event_line *lin
 	}
 }
 
-static void add_task_and_time(struct ksl_buffer *text, const struct ksl_event_line *line,
-			      enum ksl_unit unit)
+/* Successive times differ in their last few digits, so only those are written anew. */
+static void add_time(struct ksl_event_lines *lines, int64_t time)
+{
+	const int64_t second = 1000000000;
+	int64_t last = lines->last_time;
+	char *digits = lines->last_time_text.text;
+
+	/* From one second on, a time ends in nine digits, be it in nanoseconds or in ticks. */
+	if (time >= second && time / second == last / second) {
+		char *digit = digits + lines->last_time_length;
+
+		for (uint32_t now = (uint32_t)(time % second), before = (uint32_t)(last % second);
+		     now != before; now /= 10, before /= 10)
+			*--digit = (char)('0' + now % 10);
+	} else {
+		lines->last_time_text =
+			ksl_format_time(time, lines->job->summary->unit, KSL_NANOSECONDS);
+		lines->last_time_length = strlen(digits);
+	}
+	lines->last_time = time;
+	add_padding(&lines->text, lines->last_time_length, TIME_WIDTH);
+	ksl_buffer_add(&lines->text, digits, lines->last_time_length);
+}
+
+static void add_task_and_flags(struct ksl_buffer *text, const struct ksl_event_line *line)
 {
 	const struct ksl_event *event = line->event;
 
 	add_right_aligned(text, line->task ? line->task : "<...>", TASK_WIDTH);
-	ksl_buffer_add_string(text, "-");
+	ADD_LITERAL(text, "-");
 	size_t pid_at = text->count;
 
 	if (event->pid == KSL_NO_PID)
-		ksl_buffer_add_string(text, "?");
+		ADD_LITERAL(text, "?");
 	else
 		ksl_buffer_add_signed(text, event->pid);
 	add_padding(text, text->count - pid_at, PID_WIDTH);
-	ksl_buffer_add_string(text, " ");
+	ADD_LITERAL(text, " ");
 	add_right_aligned(text, ksl_format_flags(event->cpu, event->flags).text, FLAGS_WIDTH);
-	ksl_buffer_add_string(text, " ");
-	add_right_aligned(text, ksl_format_time(event->time, unit, KSL_NANOSECONDS).text,
-			  TIME_WIDTH);
+	ADD_LITERAL(text, " ");
 }
 
-static void add_text_line(struct ksl_buffer *text, const struct ksl_event_line *line,
-			  enum ksl_unit unit)
+static void add_text_line(struct ksl_event_lines *lines, const struct ksl_event_line *line)
 {
-	add_task_and_time(text, line, unit);
-	ksl_buffer_add_string(text, ": ");
+	struct ksl_buffer *text = &lines->text;
+
+	add_task_and_flags(text, line);
+	add_time(lines, line->event->time);
+	ADD_LITERAL(text, ": ");
 	size_t name_at = text->count;
 
 	if (*line->buffer) {
 		ksl_buffer_add_string(text, line->buffer);
-		ksl_buffer_add_string(text, ": ");
+		ADD_LITERAL(text, ": ");
 	}
 	ksl_buffer_add_string(text, ksl_type_name(line->event->type));
-	ksl_buffer_add_string(text, ":");
+	ADD_LITERAL(text, ":");
 	if (line->fields.length) {
 		add_padding(text, text->count - name_at, EVENT_WIDTH);
-		ksl_buffer_add_string(text, " ");
+		ADD_LITERAL(text, " ");
 		ksl_buffer_add(text, line->fields.bytes, line->fields.length);
 	}
 	if (line->delta_count) {
-		ksl_buffer_add_string(text, "  [");
-		add_deltas(text, line, unit, false);
-		ksl_buffer_add_string(text, "]");
+		ADD_LITERAL(text, "  [");
+		add_deltas(text, line, lines->job->summary->unit, false);
+		ADD_LITERAL(text, "]");
 	}
-	ksl_buffer_add_string(text, "\n");
+	ADD_LITERAL(text, "\n");
 }
 
 static void write_text(struct ksl_event_lines *lines, size_t at_least)
@@ -232,7 +257,7 @@ void ksl_event_lines_add(struct ksl_event_lines *lines, const struct ksl_event_l
 	enum ksl_format format = lines->job->format;
 
 	if (format == KSL_FORMAT_TEXT) {
-		add_text_line(&lines->text, line, lines->job->summary->unit);
+		add_text_line(lines, line);
 		write_text(lines, WRITE_AT);
 		return;
 	}

@@ -22,6 +22,9 @@ struct ksl_event_lines {
 	const struct ksl_write_job *job;
 	struct ksl_buffer text; /* lines that wait to be written, or a record's own texts */
 	struct ksl_json json;
+	int64_t last_time; /* of the last line of text */
+	struct ksl_label last_time_text;
+	size_t last_time_length;
 };
 
 void ksl_event_lines_begin(struct ksl_event_lines *lines, const struct ksl_write_job *job);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* Which events `events` lists, and with which samples. */
-#include "libcore/event/source.h"
+#include "libcore/event/describe.h"
 #include "libcore/query/event-deltas.h"
 #include "libcore/report/event-lines.h"
 #include "libcore/report/selection-warnings.h"
@@ -27,11 +27,47 @@ static const char *task_of(const struct ksl_write_job *job, const struct ksl_eve
 }
 
 /* The "info" of JSON and CSV is always name=value, for programs to rely on. */
+static bool prints_as_kernel(const struct ksl_write_job *job)
+{
+	return job->format == KSL_FORMAT_TEXT && !job->writer->raw;
+}
+
 static struct ksl_text fields_of(const struct listing *listing)
 {
-	return listing->job->format == KSL_FORMAT_TEXT && !listing->job->writer->raw
-		       ? ksl_cursor_print(listing->cursor)
-		       : ksl_cursor_describe(listing->cursor);
+	return prints_as_kernel(listing->job) ? ksl_cursor_print(listing->cursor)
+					      : ksl_cursor_describe(listing->cursor);
+}
+
+/* It only saves time, so it may leave types out. */
+static void prepare_print(const struct listing *listing)
+{
+	struct ksl_trace *trace = listing->trace;
+	KSL_ARRAY(const struct ksl_event_type *) used = {0};
+
+	if (!prints_as_kernel(listing->job) || !trace->source->prepare_print)
+		return;
+	for (size_t i = 0; i < trace->types.count; i++) {
+		const struct ksl_event_type *type = trace->types.items[i];
+
+		if (ksl_analysis_event_count(listing->job->analysis, type) && !KSL_PUSH(used, type))
+			break;
+	}
+	trace->source->prepare_print(trace, used.items, used.count);
+	free(used.items);
+}
+
+/* The analysis has the same warning, if a pair needed the names of values. */
+static void warn_of_printing(const struct listing *listing)
+{
+	const struct ksl_summary *summary = listing->job->summary;
+	const char *warning = ksl_print_warning(listing->trace);
+
+	for (size_t i = 0; warning && i < summary->warning_count; i++) {
+		if (strcmp(summary->warnings[i], warning) == 0)
+			return;
+	}
+	if (warning)
+		ksl_warn_of_results(listing->job, "%s", warning);
 }
 
 static void add_loss(struct listing *listing, const struct ksl_event *event)
@@ -93,6 +129,7 @@ static bool list_events(struct listing *listing)
 	uint64_t seen = 0, total = job->summary->events;
 	bool goes_on = ksl_write_job_progress(job, KSL_STAGE_LIST, 0);
 
+	prepare_print(listing);
 	ksl_event_lines_begin(&listing->lines, job);
 	while (goes_on && !ferror_unlocked(job->stream) &&
 	       (event = ksl_cursor_next(listing->cursor))) {
@@ -121,6 +158,7 @@ static bool write_events(struct ksl_write_job *job, struct ksl_trace *trace,
 
 	if (listed)
 		warn_of_unlisted_losses(&listing);
+	warn_of_printing(&listing);
 	free(listing.lost);
 	ksl_event_deltas_release(&listing.deltas);
 	ksl_cursor_close(listing.cursor);

@@ -157,6 +157,21 @@ static bool print(struct ksl_trace *trace, const struct ksl_event *event, struct
 	return true;
 }
 
+static void prepare_print(struct ksl_trace *trace, const struct ksl_event_type *const *types,
+			  size_t count)
+{
+	const struct ksl_perf_file *file = trace->source_data;
+
+	ksl_tracepoints_prepare_print(&file->points, types, count);
+}
+
+static const char *print_warning(const struct ksl_trace *trace)
+{
+	const struct ksl_perf_file *file = trace->source_data;
+
+	return ksl_tracepoints_print_warning(&file->points);
+}
+
 const struct ksl_reader ksl_perf_reader = {
 	.source = {.format = "perf.data",
 		   .begin = ksl_perf_walk_begin,
@@ -165,7 +180,9 @@ const struct ksl_reader ksl_perf_reader = {
 		   .close = close_file,
 		   .symbol = find_symbol,
 		   .text_start = text_start,
-		   .print = print},
+		   .print = print,
+		   .prepare_print = prepare_print,
+		   .print_warning = print_warning},
 	.recognises = recognises,
 	.open = open_file,
 	.has_magic_number = recognises,

@@ -84,6 +84,21 @@ static bool print(struct ksl_trace *trace, const struct ksl_event *event, struct
 	return ksl_tracepoints_print(&file->points, event, line);
 }
 
+static void prepare_print(struct ksl_trace *trace, const struct ksl_event_type *const *types,
+			  size_t count)
+{
+	const struct ksl_dat_file *file = trace->source_data;
+
+	ksl_tracepoints_prepare_print(&file->points, types, count);
+}
+
+static const char *print_warning(const struct ksl_trace *trace)
+{
+	const struct ksl_dat_file *file = trace->source_data;
+
+	return ksl_tracepoints_print_warning(&file->points);
+}
+
 bool ksl_dat_suits_libtracecmd(const struct ksl_trace *trace)
 {
 	if (trace->source != &ksl_tracedat_reader.source)
@@ -112,7 +127,9 @@ const struct ksl_reader ksl_tracedat_reader = {
 		   .symbol = find_symbol,
 		   .text_start = text_start,
 		   .describe = describe,
-		   .print = print},
+		   .print = print,
+		   .prepare_print = prepare_print,
+		   .print_warning = print_warning},
 	.recognises = recognises,
 	.open = open_file,
 	.has_magic_number = recognises,

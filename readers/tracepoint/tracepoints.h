@@ -60,6 +60,10 @@ bool ksl_tracepoints_describe(const struct ksl_tracepoints *points, const struct
 /* Prints an event by its print format. If it has none to use, adds nothing and is false. */
 bool ksl_tracepoints_print(const struct ksl_tracepoints *points, const struct ksl_event *event,
 			   struct ksl_buffer *line);
+/* For the members of struct ksl_source that have these names. */
+void ksl_tracepoints_prepare_print(const struct ksl_tracepoints *points,
+				   const struct ksl_event_type *const *types, size_t count);
+const char *ksl_tracepoints_print_warning(const struct ksl_tracepoints *points);
 
 /* Copies a type's format file, to parse its print format on first use. False without memory. */
 bool ksl_tracepoints_keep_format(struct ksl_tracepoints *points, struct ksl_event_type *type,

@@ -28,6 +28,53 @@ TEST(text_prints_as_the_kernel_does_and_the_rest_as_name_and_value)
 	assert_refused("kslatency report $MIX --raw", "only goes after these commands: events");
 }
 
+#define ALONE                                                                                      \
+	"rm -rf alone; mkdir -p alone/bin alone/libexec/kslatency; cp $PROGRAMS/kslatency alone/bin; "
+#define PARSER "alone/libexec/kslatency/kslatency-formats"
+#define BY_RESULT " --pair 'p: irq_handler_exit -> irq_handler_entry by ret'"
+#define COUNT_WARNINGS(cause)                                                                      \
+	" 2>&1 >out.txt | grep -c 'warning: .*kslatency-formats " cause "' || :"
+
+TEST(a_parser_that_cannot_run_gives_one_warning)
+{
+	output_of(ALONE);
+	assert_string_equal(
+		output_of("alone/bin/kslatency events $MIX" COUNT_WARNINGS("is not installed")),
+		"1\n");
+	assert_same_output("cat out.txt", "kslatency events $MIX --raw");
+	assert_string_equal(
+		output_of("alone/bin/kslatency events $MIX" BY_RESULT COUNT_WARNINGS("")), "1\n");
+	assert_string_equal(
+		output_of("alone/bin/kslatency report $MIX" BY_RESULT COUNT_WARNINGS("")), "1\n");
+	assert_string_equal(output_of("alone/bin/kslatency report $MIX" COUNT_WARNINGS("")), "0\n");
+	assert_string_equal(output_of("alone/bin/kslatency events $MIX --raw" COUNT_WARNINGS("")),
+			    "0\n");
+	/* As when the loader finds no libtraceevent. */
+	output_of("printf '#!/bin/sh\\nexit 127\\n' >" PARSER "; chmod +x " PARSER);
+	assert_string_equal(
+		output_of("alone/bin/kslatency events $MIX" COUNT_WARNINGS("cannot be run")),
+		"1\n");
+}
+
+TEST(one_start_of_the_parser_serves_all_formats)
+{
+	output_of(ALONE "printf '#!/bin/sh\\necho >>starts\\nexec %s $1\\n' "
+			"$PROGRAMS/../libexec/kslatency/kslatency-formats >" PARSER
+			"; chmod +x " PARSER);
+	assert_same_output("alone/bin/kslatency events $MIX", "kslatency events $MIX");
+	assert_string_equal(output_of("wc -l <starts"), "1\n");
+}
+
+TEST(formats_that_the_parser_did_not_reach_are_parsed_again)
+{
+	/* Its last answers are cut, as by a crash. */
+	output_of(
+		ALONE
+		"printf '#!/bin/sh\\n%s $1\\n[ -e cut ] || truncate -s -3000 /dev/stdin\\n: >cut\\n' "
+		"$PROGRAMS/../libexec/kslatency/kslatency-formats >" PARSER "; chmod +x " PARSER);
+	assert_same_output("alone/bin/kslatency events $MIX", "kslatency events $MIX");
+}
+
 TEST(cpus_times_and_names_equal_those_of_trace_cmd)
 {
 	assert_same_output(
@@ -131,6 +178,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_line_has_task_flags_time_fields_and_deltas),
 		cmocka_unit_test(text_prints_as_the_kernel_does_and_the_rest_as_name_and_value),
+		cmocka_unit_test(a_parser_that_cannot_run_gives_one_warning),
+		cmocka_unit_test(one_start_of_the_parser_serves_all_formats),
+		cmocka_unit_test(formats_that_the_parser_did_not_reach_are_parsed_again),
 		cmocka_unit_test(cpus_times_and_names_equal_those_of_trace_cmd),
 		cmocka_unit_test(every_sample_is_shown_once),
 		cmocka_unit_test(json_has_typed_fields_and_exact_deltas),

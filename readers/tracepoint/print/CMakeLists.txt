@@ -1,6 +1,6 @@
 pkg_check_modules(TRACEEVENT REQUIRED IMPORTED_TARGET libtraceevent>=1.7)
 
-# It starts once for each format in use, so it links no more than it needs.
+# It may start once for each format in use, so it links no more than it needs.
 file(GLOB sources CONFIGURE_DEPENDS parser/*.c)
 add_library(ksl-formats-core STATIC $<TARGET_OBJECTS:ksl-core>)
 add_executable(kslatency-formats ${sources} ../../words.c)

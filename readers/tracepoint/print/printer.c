@@ -185,14 +185,22 @@ void ksl_print_value(struct ksl_printer *printer, const struct ksl_template_part
 	evaluation->failed |= printer->out->count > MAX_LINE;
 }
 
+/* It has no early exit, so that the compiler can test many bytes at once. */
+static bool is_plain_from(const struct ksl_buffer *line, size_t start)
+{
+	uint8_t highest = 0;
+
+	for (size_t i = start; i < line->count; i++)
+		highest = KSL_MAX(highest, (uint8_t)(line->items[i] - ' '));
+	return highest <= '~' - ' ';
+}
+
 /* Nearly all lines are plain ASCII, and need no copy. */
 static void make_printable_from(struct ksl_buffer *line, size_t start)
 {
 	struct ksl_buffer rest = {0};
 
-	while (start < line->count && line->items[start] >= ' ' && line->items[start] <= '~')
-		start++;
-	if (start == line->count)
+	if (is_plain_from(line, start))
 		return;
 	ksl_buffer_add(&rest, line->items + start, line->count - start);
 	line->count = start;
@@ -201,17 +209,12 @@ static void make_printable_from(struct ksl_buffer *line, size_t start)
 	ksl_buffer_release(&rest);
 }
 
-/* The tracers print most of their own events with code, of which the format tells little. */
-static bool is_printed_by_format(const struct ksl_event_type *type)
-{
-	return strcmp(type->system, "ftrace") != 0 || strcmp(type->name, "print") == 0;
-}
-
 bool ksl_tracepoints_print(const struct ksl_tracepoints *points, const struct ksl_event *event,
 			   struct ksl_buffer *line)
 {
+	const struct ksl_format_text *text = event->type->reader_data;
 	const struct ksl_template *template =
-		is_printed_by_format(event->type) ? ksl_template_of(event->type) : NULL;
+		text && text->is_for_printing ? ksl_template_of(event->type) : NULL;
 	struct ksl_printer printer = {.evaluation.event = event, .points = points, .out = line};
 	size_t start = line->count;
 

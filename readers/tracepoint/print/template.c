@@ -1,48 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/tracepoint/print/template.h"
 
-#include "readers/program.h"
+#include "readers/tracepoint/print/parsing.h"
 #include "readers/words.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#define MAX_TERMS_SIZE (16 << 20)
-
-static bool run_parser(int file, uint32_t long_size)
-{
-	struct ksl_buffer program = {0};
-	char size[] = {long_size == 4 ? '4' : '8', '\0'};
-	pid_t pid;
-	bool started = ksl_find_program("kslatency-formats", &program) &&
-		       ksl_start_program(&pid, (char *[]){program.items, size, NULL}, file) == 0;
-
-	ksl_buffer_release(&program);
-	while (started && waitpid(pid, NULL, 0) < 0 && errno == EINTR)
-		continue;
-	return started;
-}
-
-static bool get_terms(const struct ksl_format_text *text, struct ksl_buffer *terms)
-{
-	int file = memfd_create("format", MFD_CLOEXEC);
-
-	if (file < 0)
-		return false;
-
-	bool has_run = write(file, text->bytes, text->length) == (ssize_t)text->length &&
-		       run_parser(file, text->points->long_size);
-	off_t size = has_run ? lseek(file, 0, SEEK_END) - (off_t)text->length : 0;
-
-	if (size > 0 && size <= MAX_TERMS_SIZE && ksl_buffer_make_room(terms, (size_t)size) &&
-	    !ksl_read_at(file, terms->items, (size_t)size, text->length))
-		terms->count = (size_t)size;
-	close(file);
-	return terms->count > 0;
-}
 
 static const struct ksl_expression *take_argument(const struct ksl_template *template,
 						  size_t *taken)
@@ -88,21 +50,49 @@ static void free_template(struct ksl_template *template)
 	free(template);
 }
 
-static struct ksl_template *new_template(const struct ksl_format_text *text,
-					 const struct ksl_event_type *type)
+/* The tracers print most of their own events with code, of which the format tells little. */
+static bool is_printed_by_format(const struct ksl_event_type *type)
 {
-	struct ksl_template *template = calloc(1, sizeof(*template));
+	return strcmp(type->system, "ftrace") != 0 || strcmp(type->name, "print") == 0;
+}
+
+static void keep_template(const struct ksl_event_type *type, struct ksl_text terms,
+			  const char *warning)
+{
+	struct ksl_format_text *text = type->reader_data;
+	struct ksl_template *template = calloc(1, sizeof(*template)), *other = NULL;
 
 	if (!template)
-		return NULL;
+		return;
 	template->points = text->points;
+	template->warning = warning;
+	ksl_buffer_add(&template->terms, terms.bytes, terms.length);
 	template->is_usable =
-		get_terms(text, &template->terms) &&
-		ksl_expression_read(&template->format,
-				    (struct ksl_text){template->terms.items, template->terms.count},
-				    type) &&
+		template->terms.count &&ksl_expression_read(
+			&template->format,
+			(struct ksl_text){template->terms.items, template->terms.count}, type) &&
 		split_into_parts(template) && ksl_template_find_names(template);
-	return template;
+	/* Another thread may have been faster. */
+	if (!atomic_compare_exchange_strong(&text->template, &other, template))
+		free_template(template);
+}
+
+/* Those that the program did not reach stay without a template. The first always gets one. */
+static void parse_formats(const struct ksl_tracepoints *points,
+			  const struct ksl_event_type *const *types, size_t count)
+{
+	struct ksl_parsing parsing = {0};
+	struct ksl_text terms;
+	size_t done = 0;
+
+	for (size_t i = 0; i < count; i++)
+		ksl_parsing_add(&parsing, ksl_tracepoints_kept_format(types[i]));
+	ksl_parsing_run(&parsing, points->long_size);
+	while (done < count && ksl_parsing_take(&parsing, &terms))
+		keep_template(types[done++], terms, NULL);
+	if (count && !done)
+		keep_template(types[0], ksl_text_of(""), parsing.warning);
+	ksl_parsing_release(&parsing);
 }
 
 const struct ksl_template *ksl_template_of(const struct ksl_event_type *type)
@@ -111,18 +101,40 @@ const struct ksl_template *ksl_template_of(const struct ksl_event_type *type)
 
 	if (!text)
 		return NULL;
+	if (!atomic_load(&text->template))
+		parse_formats(text->points, &type, 1);
 
-	struct ksl_template *template = atomic_load(&text->template), *other = NULL;
+	const struct ksl_template *template = atomic_load(&text->template);
 
-	if (!template) {
-		template = new_template(text, type);
-		/* Another thread may have been faster. */
-		if (!atomic_compare_exchange_strong(&text->template, &other, template)) {
-			free_template(template);
-			template = other;
-		}
-	}
 	return template && template->is_usable ? template : NULL;
+}
+
+void ksl_tracepoints_prepare_print(const struct ksl_tracepoints *points,
+				   const struct ksl_event_type *const *types, size_t count)
+{
+	KSL_ARRAY(const struct ksl_event_type *) unparsed = {0};
+
+	for (size_t i = 0; i < count; i++) {
+		struct ksl_format_text *text = types[i]->reader_data;
+
+		if (text && text->is_for_printing && !atomic_load(&text->template) &&
+		    !KSL_PUSH(unparsed, types[i]))
+			break;
+	}
+	parse_formats(points, unparsed.items, unparsed.count);
+	free(unparsed.items);
+}
+
+const char *ksl_tracepoints_print_warning(const struct ksl_tracepoints *points)
+{
+	for (size_t i = 0; i < points->format_texts.count; i++) {
+		const struct ksl_template *template =
+			atomic_load(&points->format_texts.items[i]->template);
+
+		if (template && template->warning)
+			return template->warning;
+	}
+	return NULL;
 }
 
 static const struct ksl_value_names *list_value_names(const struct ksl_event_type *type)
@@ -152,6 +164,7 @@ bool ksl_tracepoints_keep_format(struct ksl_tracepoints *points, struct ksl_even
 	}
 	text->points = points;
 	atomic_init(&text->template, NULL);
+	text->is_for_printing = is_printed_by_format(type);
 	text->length = format.length;
 	memcpy(text->bytes, format.bytes, format.length);
 	type->reader_data = text;

@@ -21,6 +21,7 @@ struct ksl_template_part {
 struct ksl_template {
 	const struct ksl_tracepoints *points;
 	bool is_usable;
+	const char *warning; /* if kslatency-formats could not be run for it */
 	struct ksl_buffer terms;
 	struct ksl_expression format;
 	KSL_ARRAY(struct ksl_template_part) parts;
@@ -31,6 +32,7 @@ struct ksl_template {
 struct ksl_format_text {
 	const struct ksl_tracepoints *points;
 	_Atomic(struct ksl_template *) template; /* NULL until it is needed */
+	bool is_for_printing;			 /* else only for the names of values */
 	size_t length;
 	char bytes[];
 };

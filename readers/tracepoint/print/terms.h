@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
 /*
- * A parsed print format, as the program kslatency-formats hands it over. Its standard input is a
- * file that holds an event's format. It appends a tree of terms to that file, or nothing if the
- * format cannot be used. Each term is a head, the bytes of its text, and then its operands.
+ * Parsed print formats, as the program kslatency-formats hands them over. Its standard input is a
+ * file that holds events' formats, each after its length as a uint32_t. It appends KSL_TERMS_MARK,
+ * and then for each format a length and a tree of terms. The length is 0 if the format cannot be
+ * used. Each term is a head, the bytes of its text, and then its operands.
  */
 #ifndef KSL_PRINT_TERMS_H
 #define KSL_PRINT_TERMS_H
@@ -11,6 +12,7 @@
 #include <stdint.h>
 
 #define KSL_MAX_FORMAT_SIZE (256 * 1024)
+#define KSL_TERMS_MARK "terms 1\n" /* shows that the program has started */
 
 enum ksl_term_kind {
 	KSL_TERM_FORMAT,      /* the root: its text is for printf, and its operands the arguments */

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /*
- * kslatency-formats: parses one event's print format with libtraceevent. See terms.h.
+ * kslatency-formats: parses events' print formats with libtraceevent. See terms.h.
  *
  * It is a program of its own because the library's parser crashes on damaged formats, and keeps
- * state in global variables that it would share with KernelShark's threads. It frees nothing.
+ * state in global variables that it would share with KernelShark's threads.
  */
 #include "readers/tracepoint/print/parser/prepare.h"
 #include "readers/tracepoint/print/parser/translate.h"
 #include "readers/tracepoint/print/terms.h"
+#include "readers/words.h"
 
 #include <event-parse.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -47,11 +49,35 @@ static bool parse(struct ksl_text format, uint16_t long_size, struct ksl_buffer 
 	       translate_format(&event->print_fmt, long_size, terms);
 }
 
+static bool append(const void *bytes, size_t length)
+{
+	return write(STDIN_FILENO, bytes, length) == (ssize_t)length;
+}
+
+/* Each answer is written at once, since the next format may end the program. */
+static bool answer(struct ksl_text formats, uint16_t long_size)
+{
+	uint32_t length;
+
+	while (formats.length >= sizeof(length)) {
+		struct ksl_buffer terms = {0};
+
+		memcpy(&length, ksl_take(&formats, sizeof(length)).bytes, sizeof(length));
+		length = parse(ksl_take(&formats, length), long_size, &terms)
+				 ? (uint32_t)terms.count
+				 : 0;
+
+		bool written = append(&length, sizeof(length)) && append(terms.items, length);
+
+		ksl_buffer_release(&terms);
+		if (!written)
+			return false;
+	}
+	return true;
+}
+
 int main(int count, char **arguments)
 {
-	static char format[KSL_MAX_FORMAT_SIZE];
-	struct ksl_buffer terms = {0};
-
 	if (count != 2 || (strcmp(arguments[1], "4") != 0 && strcmp(arguments[1], "8") != 0)) {
 		fputs("kslatency runs this program to print events. It has no use by itself.\n",
 		      stderr);
@@ -59,11 +85,11 @@ int main(int count, char **arguments)
 	}
 	end_quietly_on_faults();
 
-	ssize_t length = pread(STDIN_FILENO, format, sizeof(format), 0);
-	bool done = length > 0 &&
-		    parse((struct ksl_text){format, (size_t)length}, arguments[1][0] == '4' ? 4 : 8,
-			  &terms) &&
-		    pwrite(STDIN_FILENO, terms.items, terms.count, length) == (ssize_t)terms.count;
+	off_t size = lseek(STDIN_FILENO, 0, SEEK_END);
+	const char *formats = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, STDIN_FILENO, 0);
+	bool done =
+		formats != MAP_FAILED && append(KSL_TERMS_MARK, strlen(KSL_TERMS_MARK)) &&
+		answer((struct ksl_text){formats, (size_t)size}, arguments[1][0] == '4' ? 4 : 8);
 
 	_exit(!done);
 }
