@@ -341,10 +341,11 @@ static struct ksl_subject waiting_subject(const struct ksl_listener *listener, u
 {
 	const struct ksl_task *task = &listener->system->tasks.all.items[id];
 
-	return (struct ksl_subject){.task = id,
-				    .name = task->name,
-				    .prio = wake_of(task).set ? task->phase.prio : task->prio,
-				    .needs_all_cpus = task->unsure_at > since};
+	return (struct ksl_subject){
+		.task = id,
+		.name = task->name,
+		.prio = (int16_t)(wake_of(task).set ? task->phase.prio : task->prio),
+		.needs_all_cpus = task->unsure_at > since};
 }
 
 static bool is_same_event(struct ksl_mark a, struct ksl_mark b)
