@@ -43,10 +43,13 @@ bool ksl_side_bind(struct ksl_bound_side *bound, const struct ksl_pair *pair, si
 	*bound = (struct ksl_bound_side){
 		.type = type,
 		.key_count = written->key_count,
+		.pattern_count = written->pattern_count,
 		.has_row = pair->by.word.text && ksl_operand_exists(type, pair->by.word.text),
 	};
 	for (size_t i = 0; good && i < written->key_count; i++)
 		good = ksl_operand_bind(&bound->keys[i], &written->keys[i], type, error);
+	for (size_t i = 0; good && i < written->pattern_count; i++)
+		good = ksl_operand_bind(&bound->patterns[i], &written->patterns[i], type, error);
 	if (good && ksl_condition_bind(&bound->condition, written, type, error) &&
 	    (!bound->has_row || ksl_operand_bind(&bound->row, &pair->by, type, error))) {
 		if (bound->has_row)
@@ -129,8 +132,14 @@ static bool check_keys(const struct ksl_pair *pair, const struct ksl_bound_side 
 		const struct ksl_operand *start = &sides[KSL_START].keys[i];
 		const struct ksl_operand *end = &sides[KSL_END].keys[i];
 
-		if (start->field.kind == end->field.kind)
+		if (ksl_operand_kind(start) == ksl_operand_kind(end))
 			continue;
+		if (start->pattern || end->pattern)
+			return KSL_FAIL_AT(
+				error, pair->sides[KSL_END].keys[i].word.at,
+				"key %zu is %s in the start and %s in the end, so they are "
+				"never equal; %%d and %%x capture numbers, and %%s text",
+				i + 1, ksl_operand_kind_name(start), ksl_operand_kind_name(end));
 
 		struct ksl_suggestion suggestion = {
 			.best = fitting_field(sides[KSL_END].type, &start->field)};

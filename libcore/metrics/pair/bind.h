@@ -10,6 +10,8 @@ struct ksl_bound_side {
 	const struct ksl_event_type *type; /* NULL if the side is not bound */
 	struct ksl_operand keys[KSL_MAX_KEY_PARTS];
 	size_t key_count;
+	struct ksl_operand patterns[KSL_MAX_PATTERNS];
+	size_t pattern_count;
 	struct ksl_condition condition;
 	bool has_row; /* the event has the field after `by` */
 	struct ksl_operand row;

@@ -24,7 +24,10 @@ struct state {
 
 static bool same_field(const struct ksl_field_name *a, const struct ksl_field_name *b)
 {
-	return strcasecmp(a->word.text, b->word.text) == 0 && a->element == b->element;
+	const char *left = a->pattern.text, *right = b->pattern.text;
+
+	return strcasecmp(a->word.text, b->word.text) == 0 && a->element == b->element &&
+	       (left && right ? strcmp(left, right) == 0 : left == right);
 }
 
 static bool same_term(const struct ksl_term *a, const struct ksl_term *b)
@@ -36,8 +39,11 @@ static bool same_term(const struct ksl_term *a, const struct ksl_term *b)
 
 static bool same_keys_and_filter(const struct ksl_side *start, const struct ksl_side *end)
 {
-	bool same = start->filter.count == end->filter.count;
+	bool same = start->filter.count == end->filter.count &&
+		    start->pattern_count == end->pattern_count;
 
+	for (size_t i = 0; same && i < start->pattern_count; i++)
+		same = same_field(&start->patterns[i], &end->patterns[i]);
 	for (size_t i = 0; same && i < start->key_count; i++)
 		same = same_field(&start->keys[i], &end->keys[i]);
 	for (size_t i = 0; same && i < start->filter.count; i++)
@@ -117,6 +123,30 @@ static void add_array(struct ksl_packed_key *key, const struct ksl_event *event,
 	}
 }
 
+static bool matches_patterns(const struct ksl_bound_side *side, const struct ksl_pair_input *input)
+{
+	struct ksl_capture unused;
+
+	for (size_t i = 0; i < side->pattern_count; i++) {
+		if (!ksl_operand_capture(&side->patterns[i], input, &unused))
+			return false;
+	}
+	return true;
+}
+
+/* The event is known to match. */
+static void add_capture(struct ksl_packed_key *key, const struct ksl_operand *part,
+			const struct ksl_pair_input *input)
+{
+	struct ksl_capture capture = {0};
+
+	ksl_operand_capture(part, input, &capture);
+	if (ksl_operand_kind(part) == KSL_FIELD_TEXT)
+		ksl_key_add_text(key, capture.text);
+	else
+		ksl_key_add_number(key, capture.number);
+}
+
 static inline bool build_key(struct ksl_packed_key *key, const struct ksl_bound_side *side,
 			     const struct ksl_pair_input *input)
 {
@@ -127,6 +157,8 @@ static inline bool build_key(struct ksl_packed_key *key, const struct ksl_bound_
 			return false;
 		if (part->field.kind == KSL_FIELD_NUMBER)
 			ksl_key_add_number(key, ksl_operand_number(part, input->event));
+		else if (part->pattern)
+			add_capture(key, part, input);
 		else if (part->field.kind == KSL_FIELD_TEXT)
 			ksl_key_add_text(key, ksl_operand_text(part, input));
 		else
@@ -174,8 +206,12 @@ static inline bool admit(struct ksl_listener *listener, const struct role *role,
 	if (!role->named[side])
 		return false;
 	listener->series->pair->seen[side].events++;
+	if (bound->pattern_count && !matches_patterns(bound, input))
+		return false;
+	listener->series->pair->seen[side].matched++;
 	if (bound->condition.count && !ksl_condition_holds(&bound->condition, input)) {
-		if (side == KSL_END && !role->named[KSL_START] && bound->key_count)
+		if (side == KSL_END && bound->key_count &&
+		    !(role->named[KSL_START] && matches_patterns(&role->sides[KSL_START], input)))
 			call_off(state, bound, input);
 		return false;
 	}
@@ -188,12 +224,23 @@ static inline bool admit(struct ksl_listener *listener, const struct role *role,
 	return true;
 }
 
+static bool gives_row(const struct ksl_bound_side *side, const struct ksl_pair_input *input)
+{
+	struct ksl_capture unused;
+
+	return side->has_row &&
+	       (!side->row.pattern || ksl_operand_capture(&side->row, input, &unused));
+}
+
 static uint32_t row_of(struct ksl_series *series, const struct ksl_bound_side *side,
 		       const struct ksl_pair_input *input)
 {
 	struct ksl_text name = {0};
+	struct ksl_capture capture;
 
-	if (side->has_row && ksl_operand_is_present(&side->row, input->event))
+	if (side->has_row && side->row.pattern)
+		name = ksl_operand_capture(&side->row, input, &capture) ? capture.text : name;
+	else if (side->has_row && ksl_operand_is_present(&side->row, input->event))
 		name = ksl_operand_text(&side->row, input);
 	return ksl_series_row(series, name.length ? name : ksl_text_of("(none)"));
 }
@@ -208,7 +255,7 @@ static void on_start(struct ksl_listener *listener, const struct ksl_bound_side 
 	const struct ksl_pair *pair = listener->series->pair->pair;
 	struct ksl_start start = {.mark = ksl_mark_at(input->event),
 				  .subject = subject_of(listener, input->event),
-				  .value = side->has_row};
+				  .value = gives_row(side, input)};
 
 	if (pair->by.word.text)
 		start.subject.row = row_of(listener->series, side, input);

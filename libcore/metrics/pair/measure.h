@@ -11,7 +11,8 @@ struct ksl_pair_metric {
 	struct ksl_metric_kind kind;
 	struct ksl_pair *pair;
 	struct {
-		uint64_t events, passed; /* before and after its filter */
+		uint64_t events, matched,
+			passed; /* all, after its patterns, and after its filter */
 	} seen[KSL_SIDES];
 	bool fits_trace;
 	struct ksl_buffer record, note;

@@ -7,6 +7,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static const char *row_title(const struct ksl_pair *pair)
+{
+	if (pair->by.pattern.text)
+		return pair->by.word.text;
+	return *pair->parts.by ? pair->parts.by : "task";
+}
+
 struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair)
 {
 	struct ksl_pair_metric *metric = calloc(1, sizeof(*metric));
@@ -32,7 +39,7 @@ struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair)
 	metric->kind = (struct ksl_metric_kind){
 		.metric = {.name = parts->name,
 			   .summary = metric->pair->definition,
-			   .row_title = *parts->by ? parts->by : "task",
+			   .row_title = row_title(metric->pair),
 			   .record = record},
 		.listener = &ksl_pair_listener,
 		.rows = *parts->by ? KSL_BY_ROW : KSL_BY_TASK,
@@ -55,6 +62,9 @@ static void describe_side(struct ksl_pair_metric *metric, size_t side, const cha
 	uint64_t events = metric->seen[side].events;
 
 	ksl_buffer_printf(&metric->note, "%" PRIu64 " %s%s", events, noun, ksl_plural(events));
+	if (metric->pair->sides[side].pattern_count)
+		ksl_buffer_printf(&metric->note, " (%" PRIu64 " matched the pattern)",
+				  metric->seen[side].matched);
 	if (metric->pair->sides[side].filter.count)
 		ksl_buffer_printf(&metric->note, " (%" PRIu64 " passed the filter)",
 				  metric->seen[side].passed);
@@ -71,6 +81,10 @@ static void describe_counts(const struct ksl_series *series)
 	/* A file may describe events that were never switched on. */
 	if (!metric->seen[KSL_START].events || !metric->seen[KSL_END].events)
 		ksl_buffer_printf(&metric->note, ". Record with: %s", metric->kind.metric.record);
+	else if (!metric->seen[KSL_START].matched || !metric->seen[KSL_END].matched)
+		ksl_buffer_add_string(
+			&metric->note,
+			". A pattern must match the whole text; * stands for any part");
 	else if (ksl_series_count_drops(series, KSL_DROP_GAP))
 		ksl_buffer_add_string(&metric->note, ", but events were lost between them");
 	else if (metric->seen[KSL_START].passed && metric->seen[KSL_END].passed)

@@ -120,17 +120,25 @@ static bool no_such_field(const struct ksl_event_type *type, struct ksl_word nam
 	return ksl_point_at(error, name.at);
 }
 
+enum ksl_field_kind ksl_operand_kind(const struct ksl_operand *operand)
+{
+	if (!operand->pattern)
+		return operand->field.kind;
+	return ksl_pattern_captures_text(operand->pattern, operand->capture) ? KSL_FIELD_TEXT
+									     : KSL_FIELD_NUMBER;
+}
+
 const char *ksl_operand_kind_name(const struct ksl_operand *operand)
 {
 	static const char *const names[] = {[KSL_FIELD_NUMBER] = "a number",
 					    [KSL_FIELD_TEXT] = "text",
 					    [KSL_FIELD_ARRAY] = "an array"};
 
-	return names[operand->field.kind];
+	return names[ksl_operand_kind(operand)];
 }
 
-bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *name,
-		      const struct ksl_event_type *type, struct ksl_error *error)
+static bool bind_field(struct ksl_operand *operand, const struct ksl_field_name *name,
+		       const struct ksl_event_type *type, struct ksl_error *error)
 {
 	struct ksl_field *field = &operand->field;
 
@@ -145,6 +153,19 @@ bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *
 	operand->element = (size_t)name->element;
 	field->kind = KSL_FIELD_NUMBER;
 	field->size = field->element_size;
+	return true;
+}
+
+bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *name,
+		      const struct ksl_event_type *type, struct ksl_error *error)
+{
+	if (!bind_field(operand, name, type, error))
+		return false;
+	if (name->pattern.text && operand->field.kind != KSL_FIELD_TEXT)
+		return KSL_FAIL_AT(error, name->pattern.at, "%s is %s, and a pattern needs text",
+				   operand->field.name, ksl_operand_kind_name(operand));
+	operand->pattern = name->pattern.text;
+	operand->capture = name->capture;
 	return true;
 }
 
@@ -194,4 +215,11 @@ struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
 					input->scratch))
 		ksl_describe_field(input->system->trace, event, &field, input->scratch);
 	return ksl_text_of(ksl_buffer_string(input->scratch));
+}
+
+bool ksl_operand_capture(const struct ksl_operand *operand, const struct ksl_pair_input *input,
+			 struct ksl_capture *capture)
+{
+	return ksl_pattern_match(operand->pattern, ksl_operand_text(operand, input),
+				 operand->capture, capture);
 }

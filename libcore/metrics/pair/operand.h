@@ -7,6 +7,7 @@
 #include "libcore/event/value-names.h"
 #include "libcore/metrics/measure.h"
 #include "libcore/metrics/pair/pair.h"
+#include "libcore/metrics/pair/pattern.h"
 
 enum ksl_origin { KSL_FROM_FIELD, KSL_FROM_ELEMENT, KSL_FROM_PID, KSL_FROM_CPU, KSL_FROM_COMM };
 
@@ -17,6 +18,8 @@ struct ksl_operand {
 	const struct ksl_field *array;
 	size_t element;
 	const struct ksl_value_names *names; /* NULL, or what its text is made of */
+	const char *pattern; /* NULL, or the value is this capture from the field's text */
+	size_t capture;
 };
 
 /* An event that is being read. */
@@ -32,6 +35,8 @@ bool ksl_operand_bind(struct ksl_operand *operand, const struct ksl_field_name *
 /* From now on its text is the kernel's name for its value. False if the values have no names. */
 bool ksl_operand_use_names(struct ksl_operand *operand, const struct ksl_event_type *type);
 void ksl_operand_suggest(const struct ksl_event_type *type, struct ksl_suggestion *suggestion);
+/* Of the value, which under a pattern is the capture. */
+enum ksl_field_kind ksl_operand_kind(const struct ksl_operand *operand);
 /* "a number", "text" or "an array" */
 const char *ksl_operand_kind_name(const struct ksl_operand *operand);
 
@@ -61,5 +66,8 @@ static inline int64_t ksl_operand_number(const struct ksl_operand *operand,
 /* A text as it is, a number by its name if names are used, and else as name=value shows it. */
 struct ksl_text ksl_operand_text(const struct ksl_operand *operand,
 				 const struct ksl_pair_input *input);
+/* For one that has a pattern. False if this event's text does not match. */
+bool ksl_operand_capture(const struct ksl_operand *operand, const struct ksl_pair_input *input,
+			 struct ksl_capture *capture);
 
 #endif

@@ -11,6 +11,7 @@
 #define KSL_MAX_PAIR_LENGTH 8192
 #define KSL_MAX_PAIR_NAME 64
 #define KSL_MAX_FILTER_DEPTH 32
+#define KSL_MAX_PATTERNS 8
 #define KSL_WHOLE_FIELD (-1)
 
 /* A piece of the pair's text, and the byte at which it begins. */
@@ -19,10 +20,12 @@ struct ksl_word {
 	size_t at;
 };
 
-/* "field" or "field[2]" */
+/* field, field[2], or field "id=%d" */
 struct ksl_field_name {
 	struct ksl_word word;
-	int element; /* or KSL_WHOLE_FIELD */
+	int element;		 /* or KSL_WHOLE_FIELD */
+	struct ksl_word pattern; /* its text is NULL without one */
+	size_t capture;		 /* which of the pattern's is meant */
 };
 
 enum ksl_operator {
@@ -54,8 +57,10 @@ enum { KSL_START, KSL_END, KSL_SIDES };
 
 struct ksl_side {
 	struct ksl_word event;
-	struct ksl_field_name keys[KSL_MAX_KEY_PARTS];
+	struct ksl_field_name keys[KSL_MAX_KEY_PARTS]; /* a pattern gives one for each capture */
 	size_t key_count;
+	struct ksl_field_name patterns[KSL_MAX_PATTERNS]; /* an event must match them all */
+	size_t pattern_count;
 	KSL_ARRAY(struct ksl_term) filter; /* the last term is the whole */
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* NAME: START(KEY, ...) [if FILTER] -> END(KEY, ...) [if FILTER] [by FIELD] [first|nested] */
+#include "libcore/metrics/pair/pattern.h"
 #include "libcore/metrics/pair/scanner.h"
 
 #include <stdlib.h>
@@ -36,6 +37,37 @@ static bool scan_name(struct ksl_scanner *scanner)
 	return check_name(name, scanner->error);
 }
 
+static bool scan_field_and_pattern(struct ksl_scanner *scanner, struct ksl_field_name *field)
+{
+	if (ksl_scan_sees_quote(scanner))
+		return KSL_FAIL_AT(
+			scanner->error, scanner->at,
+			"expected a field; a pattern follows its field, as in buf \"id=%%d\"");
+	return ksl_scan_field(scanner, field) && ksl_scan_pattern(scanner, field);
+}
+
+static bool scan_key(struct ksl_scanner *scanner, struct ksl_side *side)
+{
+	struct ksl_field_name key = {0};
+
+	if (!scan_field_and_pattern(scanner, &key))
+		return false;
+
+	size_t count = key.pattern.text ? ksl_pattern_count_captures(key.pattern.text) : 1;
+
+	if (side->key_count + count > KSL_MAX_KEY_PARTS)
+		return KSL_FAIL_AT(scanner->error, key.word.at, "an event has at most %d keys",
+				   KSL_MAX_KEY_PARTS);
+	if (key.pattern.text && side->pattern_count == KSL_MAX_PATTERNS)
+		return KSL_FAIL_AT(scanner->error, key.word.at, "an event has at most %d patterns",
+				   KSL_MAX_PATTERNS);
+	if (key.pattern.text)
+		side->patterns[side->pattern_count++] = key;
+	for (; key.capture < count; key.capture++)
+		side->keys[side->key_count++] = key;
+	return true;
+}
+
 static bool scan_keys(struct ksl_scanner *scanner, struct ksl_side *side, const char **text)
 {
 	if (!ksl_scan_sign(scanner, "(") || ksl_scan_sign(scanner, ")"))
@@ -44,10 +76,7 @@ static bool scan_keys(struct ksl_scanner *scanner, struct ksl_side *side, const 
 	size_t from = scanner->at;
 
 	do {
-		if (side->key_count == KSL_MAX_KEY_PARTS)
-			return KSL_FAIL_AT(scanner->error, ksl_scan_blanks(scanner),
-					   "an event has at most %d keys", KSL_MAX_KEY_PARTS);
-		if (!ksl_scan_field(scanner, &side->keys[side->key_count++]))
+		if (!scan_key(scanner, side))
 			return false;
 	} while (ksl_scan_sign(scanner, ","));
 	return ksl_scan_copy(scanner, from, text) &&
@@ -83,8 +112,13 @@ static bool scan_by(struct ksl_scanner *scanner)
 {
 	struct ksl_pair *pair = scanner->pair;
 
-	return ksl_scan_field(scanner, &pair->by) &&
-	       ksl_scan_copy(scanner, pair->by.word.at, &pair->parts.by);
+	if (!scan_field_and_pattern(scanner, &pair->by))
+		return false;
+	if (pair->by.pattern.text && ksl_pattern_count_captures(pair->by.pattern.text) != 1)
+		return KSL_FAIL_AT(scanner->error, pair->by.pattern.at,
+				   "the pattern after 'by' needs exactly one %%d, %%x or %%s; "
+				   "* stands for other parts that vary");
+	return ksl_scan_copy(scanner, pair->by.word.at, &pair->parts.by);
 }
 
 static enum ksl_pair_mode scan_mode(struct ksl_scanner *scanner)

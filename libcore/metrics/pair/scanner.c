@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/pair/scanner.h"
 
+#include "libcore/metrics/pair/pattern.h"
+
 #include <stdlib.h>
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
@@ -70,6 +72,16 @@ bool ksl_scan_keyword(struct ksl_scanner *scanner, const char *keyword)
 		return false;
 	scanner->at += length;
 	return true;
+}
+
+bool ksl_scan_sees_quote(struct ksl_scanner *scanner)
+{
+	ksl_scan_blanks(scanner);
+	for (size_t i = 0; i < KSL_LENGTH(quotes); i++) {
+		if (begins_with(rest(scanner), quotes[i]))
+			return true;
+	}
+	return false;
 }
 
 bool ksl_scan_expected(struct ksl_scanner *scanner, const char *what)
@@ -170,4 +182,24 @@ bool ksl_scan_value(struct ksl_scanner *scanner, bool may_be_list, struct ksl_wo
 	if (scanner->at == value->at)
 		return ksl_scan_expected(scanner, "a value");
 	return ksl_scan_copy(scanner, value->at, &value->text);
+}
+
+bool ksl_scan_pattern(struct ksl_scanner *scanner, struct ksl_field_name *field)
+{
+	struct ksl_word *pattern = &field->pattern;
+
+	if (!ksl_scan_sees_quote(scanner))
+		return true;
+	if (!ksl_scan_value(scanner, false, pattern))
+		return false;
+
+	const char *mistake = ksl_pattern_mistake(pattern->text);
+	const char *written = strstr(scanner->pair->text + pattern->at, pattern->text);
+
+	return !mistake ||
+	       KSL_FAIL_AT(
+		       scanner->error,
+		       (size_t)(written - scanner->pair->text + (mistake - pattern->text)),
+		       "a pattern captures with %%d, %%x or %%s, which take no length or width; "
+		       "%%%% is a percent sign");
 }
