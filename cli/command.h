@@ -37,6 +37,7 @@ struct request {
 
 	KSL_ARRAY(const char *) pairs;
 	const char *config;
+	const char *kallsyms;
 	const char *arch;
 	uint64_t tick_rate; /* in Hz, or 0 */
 

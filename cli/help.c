@@ -12,7 +12,7 @@ static const struct {
 	const char *title;
 } groups[] = {
 	{OPTIONS_SELECTION, "Selection"},
-	{OPTIONS_PAIRS, "Your own metrics"},
+	{OPTIONS_PAIRS, "Your own metrics and names"},
 	{OPTIONS_BUDGETS, "Budgets"},
 	{OPTIONS_TABLE, "Table"},
 	{OPTIONS_TOP | OPTIONS_BLAME, "How much"},

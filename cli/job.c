@@ -108,6 +108,14 @@ static bool make_options(const struct job *job, struct run *run, struct ksl_erro
 	return true;
 }
 
+static bool load_kallsyms(const struct job *job, const struct run *run, struct ksl_error *error)
+{
+	const char *path = job->request->kallsyms;
+
+	return !path || ksl_trace_load_kallsyms(run->trace, path, error) ||
+	       name_trace(job, run, error);
+}
+
 static bool open_trace(const struct job *job, struct run *run, struct ksl_error *error)
 {
 	if (make_options(job, run, error))
@@ -115,7 +123,8 @@ static bool open_trace(const struct job *job, struct run *run, struct ksl_error 
 	if (run->trace && job->request->tick_rate &&
 	    !ksl_trace_set_tick_rate(run->trace, job->request->tick_rate, error))
 		return false;
-	return run->trace && make_selection(run, job->request, error);
+	return run->trace && load_kallsyms(job, run, error) &&
+	       make_selection(run, job->request, error);
 }
 
 struct work {
@@ -227,7 +236,9 @@ static bool analyse_and_write(struct job *job, job_writer *write, struct ksl_err
 static bool write_file(struct job *job, job_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	const char *const inputs[] = {request->traces[0], job->run.path, request->config, NULL};
+	const char *const inputs[] = {request->traces[0], job->run.path,
+				      request->kallsyms ? request->kallsyms : job->run.path,
+				      request->config, NULL};
 	struct ksl_output *output = ksl_output_open(request->output, inputs, error);
 
 	if (!output)

@@ -169,6 +169,7 @@ static bool set_order(struct request *request, const char *value, struct ksl_err
 SETTER(set_realtime, ksl_selection_set_realtime(request->selection, true))
 SETTER(set_from, request->from = value)
 SETTER(set_to, request->to = value)
+SETTER(set_kallsyms, request->kallsyms = value)
 SETTER(set_arch, request->arch = value)
 SETTER(set_grouping,
        request->row_title = ksl_parse_grouping(value, &request->grouping, NULL) ? NULL : value)
@@ -205,6 +206,9 @@ const struct option_spec option_specs[] = {
 	 add_pair},
 	{"config", "FILE", 0, OPTIONS_PAIRS, "a JSON file of pairs, budgets and marker thresholds",
 	 set_config},
+	{"kallsyms", "FILE", 0, OPTIONS_PAIRS,
+	 "name a perf.data's kernel addresses from this copy of\n/proc/kallsyms; by default from perf's build-id cache",
+	 set_kallsyms},
 
 	{"budget", "RULE", 'b', OPTIONS_BUDGETS,
 	 "METRIC[ROW].STAT < LIMIT, or <=; repeatable.\n"

@@ -20,7 +20,8 @@ static bool add_traces(struct ksl_launch *launch, const struct request *request,
 	for (size_t i = 0; good && i < request->trace_count; i++) {
 		struct ksl_trace *trace = ksl_launch_add_trace(launch, request->traces[i], error);
 
-		good = trace != NULL;
+		good = trace && (!request->kallsyms ||
+				 ksl_trace_load_kallsyms(trace, request->kallsyms, error));
 		for (size_t typed = 0; good && typed < request->pairs.count; typed++) {
 			const struct ksl_pair *pair =
 				ksl_config_pair(pairs->config, pairs->first_typed + typed);
@@ -50,10 +51,12 @@ static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct ksl_launch *launch = ksl_launch_new();
 	struct pairs pairs;
-	bool ready = pairs_load(&pairs, request, error) && (launch || ksl_no_memory(error)) &&
-		     add_traces(launch, request, &pairs, error) &&
-		     (!request->config || ksl_launch_set_config(launch, request->config, error)) &&
-		     add_typed_pairs(launch, &pairs, error);
+	bool ready =
+		pairs_load(&pairs, request, error) && (launch || ksl_no_memory(error)) &&
+		add_traces(launch, request, &pairs, error) &&
+		(!request->config || ksl_launch_set_config(launch, request->config, error)) &&
+		(!request->kallsyms || ksl_launch_set_kallsyms(launch, request->kallsyms, error)) &&
+		add_typed_pairs(launch, &pairs, error);
 
 	ksl_config_free(pairs.config);
 	if (ready)

@@ -131,6 +131,13 @@ struct ksl_text {
 struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error);
 void ksl_trace_close(struct ksl_trace *trace);
 
+/*
+ * Names a perf.data's kernel addresses from a copy of /proc/kallsyms, in place of what opening it
+ * found in $KSLATENCY_KALLSYMS or perf's build-id cache. Call it before the trace is read. It
+ * refuses a file that is seen to be another kernel's. Other formats only get a warning.
+ */
+bool ksl_trace_load_kallsyms(struct ksl_trace *trace, const char *path, struct ksl_error *error);
+
 enum ksl_unit ksl_trace_unit(const struct ksl_trace *trace);
 /* The name that the file saved for a pid, or NULL. */
 const char *ksl_trace_task_name(const struct ksl_trace *trace, int pid);
@@ -1039,10 +1046,11 @@ void ksl_launch_free(struct ksl_launch *launch);
 struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *path,
 				       struct ksl_error *error);
 bool ksl_launch_set_config(struct ksl_launch *launch, const char *path, struct ksl_error *error);
+bool ksl_launch_set_kallsyms(struct ksl_launch *launch, const char *path, struct ksl_error *error);
 bool ksl_launch_add_pair(struct ksl_launch *launch, const struct ksl_pair *pair);
 /*
  * Replaces this process with the `kernelshark` on the PATH, so it returns only on failure. It may
- * then have set KSLATENCY_CONFIG and KSLATENCY_PAIRS in the environment.
+ * then have set KSLATENCY_CONFIG, KSLATENCY_KALLSYMS and KSLATENCY_PAIRS in the environment.
  */
 void ksl_launch_exec(const struct ksl_launch *launch, struct ksl_error *error);
 

@@ -19,7 +19,7 @@
 
 struct ksl_launch {
 	struct ksl_strings traces; /* under the names that KernelShark gets */
-	char *config;		   /* an absolute path, or NULL */
+	char *config, *kallsyms;   /* absolute paths, or NULL */
 	struct ksl_buffer pairs;   /* one on each line, and terminated */
 };
 
@@ -34,6 +34,7 @@ void ksl_launch_free(struct ksl_launch *launch)
 		return;
 	ksl_strings_release(&launch->traces);
 	free(launch->config);
+	free(launch->kallsyms);
 	ksl_buffer_release(&launch->pairs);
 	free(launch);
 }
@@ -59,12 +60,22 @@ struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *pa
 	return NULL;
 }
 
+static bool set_path(char **absolute, const char *path, struct ksl_error *error)
+{
+	free(*absolute);
+	*absolute = realpath(path, NULL);
+	return *absolute ||
+	       KSL_FAIL(error, "cannot hand %s to KernelShark: %s", path, strerror(errno));
+}
+
 bool ksl_launch_set_config(struct ksl_launch *launch, const char *path, struct ksl_error *error)
 {
-	free(launch->config);
-	launch->config = realpath(path, NULL);
-	return launch->config ||
-	       KSL_FAIL(error, "cannot hand %s to KernelShark: %s", path, strerror(errno));
+	return set_path(&launch->config, path, error);
+}
+
+bool ksl_launch_set_kallsyms(struct ksl_launch *launch, const char *path, struct ksl_error *error)
+{
+	return set_path(&launch->kallsyms, path, error);
 }
 
 bool ksl_launch_add_pair(struct ksl_launch *launch, const struct ksl_pair *pair)
@@ -139,6 +150,7 @@ static void make_cache_folder(void)
 static bool set_environment(const struct ksl_launch *launch, struct ksl_error *error)
 {
 	return ((!launch->config || setenv("KSLATENCY_CONFIG", launch->config, true) == 0) &&
+		(!launch->kallsyms || setenv("KSLATENCY_KALLSYMS", launch->kallsyms, true) == 0) &&
 		(!launch->pairs.count ||
 		 setenv("KSLATENCY_PAIRS", launch->pairs.items, true) == 0)) ||
 	       ksl_no_memory(error);

@@ -42,6 +42,8 @@ struct ksl_source {
 		       uint64_t *offset);
 	/* Optional. The address of _stext, or 0. */
 	uint64_t (*text_start)(struct ksl_trace *trace);
+	/* Optional. Takes the symbols from a copy of /proc/kallsyms. */
+	bool (*load_kallsyms)(struct ksl_trace *trace, const char *path, struct ksl_error *error);
 	/* Optional. Prints an event that reads better than as its fields, or returns false. */
 	bool (*describe)(struct ksl_trace *trace, const struct ksl_event *event,
 			 struct ksl_buffer *line);

@@ -153,6 +153,15 @@ bool ksl_trace_set_tick_rate(struct ksl_trace *trace, uint64_t hertz, struct ksl
 	return true;
 }
 
+bool ksl_trace_load_kallsyms(struct ksl_trace *trace, const char *path, struct ksl_error *error)
+{
+	if (trace->source->load_kallsyms)
+		return trace->source->load_kallsyms(trace, path, error);
+	ksl_trace_warn(trace, KSL_NOTICE,
+		       "the kallsyms file is not used: only a perf.data takes one");
+	return true;
+}
+
 const char *ksl_trace_task_name(const struct ksl_trace *trace, int pid)
 {
 	char **saved = ksl_map_get(&trace->task_names, &pid, sizeof(pid));

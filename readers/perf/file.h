@@ -8,6 +8,7 @@
 #include "readers/perf/auxtrace.h"
 #include "readers/perf/chains.h"
 #include "readers/perf/index.h"
+#include "readers/perf/kernel.h"
 #include "readers/tracepoint/symbols.h"
 
 #include <stdio.h>
@@ -26,6 +27,7 @@ struct ksl_perf_file {
 	struct ksl_tracepoints points;
 	bool has_formats;
 	const char *format_problem;
+	struct ksl_perf_kernel kernel;
 	struct ksl_symbols symbols;
 	struct ksl_perf_chains chains;
 	struct ksl_perf_auxtrace auxtrace;
@@ -45,6 +47,14 @@ bool ksl_perf_index_records(struct ksl_perf_file *file, struct ksl_error *error)
 
 /* coverage.c: finds what the recording left out by its settings. */
 void ksl_perf_check_coverage(struct ksl_perf_file *file);
+
+/* kallsyms.c: symbols from the file that the user names, or from wherever one is found. */
+bool ksl_perf_load_kallsyms(struct ksl_trace *trace, const char *path, struct ksl_error *error);
+void ksl_perf_find_kallsyms(struct ksl_perf_file *file);
+
+/* kallsyms-fit.c. `is_same_build` says that a build id vouches for the symbols. */
+bool ksl_perf_fit_symbols(struct ksl_perf_file *file, struct ksl_symbols *symbols,
+			  bool is_same_build, struct ksl_error *error);
 
 /* walk.c */
 void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,

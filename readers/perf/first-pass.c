@@ -167,6 +167,11 @@ static void take_plain(struct pass *pass, const struct ksl_perf_record *record)
 	case KSL_PERF_FORK:
 		ksl_perf_names_add(&pass->names, &file->attrs, record);
 		break;
+	case KSL_PERF_MMAP:
+	case KSL_PERF_MMAP2:
+		if (!ksl_perf_kernel_take_map(&file->kernel, record, file->swap))
+			fail(pass, "out of memory");
+		break;
 	case KSL_PERF_LOST:
 	case KSL_PERF_LOST_SAMPLES:
 		take_loss(file, record, &body);
@@ -178,8 +183,9 @@ static void take_plain(struct pass *pass, const struct ksl_perf_record *record)
 	case KSL_PERF_FINISHED_INIT:
 		pass->ends_with_round = file->is_pipe;
 		break;
-	case KSL_PERF_BUILD_ID: /* perf inject adds these, and holds samples back past their round
-				 */
+	case KSL_PERF_BUILD_ID:
+		ksl_perf_kernel_take_build_id(&file->kernel, record);
+		/* perf inject adds these, and holds samples back past their round. */
 		pass->ends_with_round = false;
 		break;
 	case KSL_PERF_FINISHED_ROUND:

@@ -8,7 +8,15 @@
 #define FILE_HEADER_SIZE 104
 #define SECTION_SIZE 16
 
-enum feature { TRACING_DATA = 1, HOST_NAME = 3, RELEASE = 4, ARCH = 6, CPUS = 7, FOLDER = 24 };
+enum feature {
+	TRACING_DATA = 1,
+	BUILD_IDS = 2,
+	HOST_NAME = 3,
+	RELEASE = 4,
+	ARCH = 6,
+	CPUS = 7,
+	FOLDER = 24
+};
 
 struct section {
 	uint64_t start, end;
@@ -62,6 +70,8 @@ void ksl_perf_read_feature(struct ksl_perf_file *file, uint64_t feature, struct 
 {
 	if (feature == TRACING_DATA) {
 		ksl_perf_read_formats(file, scan);
+	} else if (feature == BUILD_IDS) {
+		ksl_perf_kernel_read_build_ids(&file->kernel, scan);
 	} else if (feature == RELEASE) {
 		read_fact(file->trace->kernel, scan);
 	} else if (feature == ARCH) {

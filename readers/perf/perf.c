@@ -107,8 +107,11 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	file->fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
 	if (file->fd < 0)
 		return KSL_FAIL(error, "%s", strerror(errno));
-	return ksl_perf_read_header(file, error) && ksl_perf_index_records(file, error) &&
-	       settle(file, error);
+	if (!ksl_perf_read_header(file, error) || !ksl_perf_index_records(file, error) ||
+	    !settle(file, error))
+		return false;
+	ksl_perf_find_kallsyms(file);
+	return true;
 }
 
 static void close_file(void *source_data)
@@ -124,6 +127,7 @@ static void close_file(void *source_data)
 	ksl_etm_free(file->auxtrace.etm);
 	ksl_perf_index_release(&file->index);
 	ksl_perf_attrs_release(&file->attrs);
+	ksl_map_release(&file->kernel.modules);
 	ksl_symbols_release(&file->symbols);
 	ksl_tracepoints_release(&file->points);
 	free(file->chains.by_type.items);
@@ -180,6 +184,7 @@ const struct ksl_reader ksl_perf_reader = {
 		   .close = close_file,
 		   .symbol = find_symbol,
 		   .text_start = text_start,
+		   .load_kallsyms = ksl_perf_load_kallsyms,
 		   .print = print,
 		   .prepare_print = prepare_print,
 		   .print_warning = print_warning},

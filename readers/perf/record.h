@@ -8,12 +8,14 @@
 
 enum ksl_perf_record_type {
 	/* The kernel's */
+	KSL_PERF_MMAP = 1,
 	KSL_PERF_LOST = 2,
 	KSL_PERF_COMM = 3,
 	KSL_PERF_THROTTLE = 5,
 	KSL_PERF_UNTHROTTLE = 6,
 	KSL_PERF_FORK = 7,
 	KSL_PERF_SAMPLE = 9,
+	KSL_PERF_MMAP2 = 10,
 	KSL_PERF_AUX = 11,
 	KSL_PERF_LOST_SAMPLES = 13,
 	KSL_PERF_AUX_HW_ID = 21,

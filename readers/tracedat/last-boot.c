@@ -9,11 +9,6 @@
 
 #define KERNEL_NAME "[kernel]"
 
-/* Of the kernel or a module. Each is 0 if it is not known. */
-struct placement {
-	uint64_t then, now, size;
-};
-
 /* Lines are: "ffffffffc0616000\text4". The kernel itself gets the empty name. */
 static bool read_old_places(struct ksl_map *places, struct ksl_text lines)
 {
@@ -25,7 +20,7 @@ static bool read_old_places(struct ksl_map *places, struct ksl_text lines)
 			continue;
 		ksl_take_prefix(&line, KERNEL_NAME);
 
-		struct placement *place = ksl_map_put(places, line.bytes, line.length);
+		struct ksl_placement *place = ksl_map_put(places, line.bytes, line.length);
 
 		if (!place)
 			return false;
@@ -46,7 +41,7 @@ static void read_modules(struct ksl_map *places, struct ksl_dat_file *file)
 	for (struct ksl_text lines = ksl_scan_bytes(&scan, ksl_scan_left(&scan)); lines.length;) {
 		struct ksl_text line = ksl_take_until(&lines, '\n');
 		struct ksl_text name = ksl_take_until(&line, ' ');
-		struct placement *place = ksl_map_get(places, name.bytes, name.length);
+		struct ksl_placement *place = ksl_map_get(places, name.bytes, name.length);
 
 		if (place && ksl_take_number(&line, 10, &place->size) &&
 		    ksl_take_through(&line, " 0x"))
@@ -55,72 +50,20 @@ static void read_modules(struct ksl_map *places, struct ksl_dat_file *file)
 	ksl_scan_release(&scan);
 }
 
-static void find_kernel(struct placement *kernel, const struct ksl_symbols *symbols)
-{
-	for (size_t i = 0; i < symbols->by_address.count; i++) {
-		const struct ksl_symbol *symbol = &symbols->by_address.items[i];
-
-		if (ksl_symbol_module(symbols, symbol).length)
-			continue;
-		if (ksl_text_equals(ksl_symbol_name(symbols, symbol), "_text"))
-			kernel->now = symbol->address;
-		kernel->size = symbol->address - kernel->now + 1;
-	}
-}
-
-/* 0 if it is not known. */
-static uint64_t old_address(const struct placement *place, uint64_t address)
-{
-	if (!place || !place->then || !place->now || address - place->now >= place->size)
-		return 0;
-	return address - place->now + place->then;
-}
-
-static bool end_symbol_at(struct ksl_symbols *symbols, uint64_t address)
-{
-	return !address ||
-	       KSL_PUSH(symbols->by_address, ((struct ksl_symbol){address, UINT32_MAX, 0}));
-}
-
-static bool move_symbols(struct ksl_symbols *symbols, const struct ksl_map *places)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < symbols->by_address.count; i++) {
-		struct ksl_symbol symbol = symbols->by_address.items[i];
-		struct ksl_text module = ksl_symbol_module(symbols, &symbol);
-
-		symbol.address = old_address(ksl_map_get(places, module.bytes, module.length),
-					     symbol.address);
-		if (symbol.address)
-			symbols->by_address.items[kept++] = symbol;
-	}
-	symbols->by_address.count = kept;
-	/* Code that is no longer loaded must not take the name of what lay before it. */
-	for (uint32_t i = 0; i < places->count; i++) {
-		const struct placement *place = ksl_map_value(places, i);
-
-		if (place->then && !(end_symbol_at(symbols, place->then) &&
-				     end_symbol_at(symbols, place->then + place->size)))
-			return false;
-	}
-	ksl_symbols_sort(symbols);
-	return true;
-}
-
 void ksl_dat_move_to_last_boot(struct ksl_dat_file *file)
 {
 	struct ksl_symbols *symbols = &file->symbols;
-	struct ksl_map places = KSL_MAP(struct placement);
-	struct placement *kernel = read_old_places(&places, ksl_text_of(file->last_boot))
-					   ? ksl_map_get(&places, "", 0)
-					   : NULL;
+	struct ksl_map places = KSL_MAP(struct ksl_placement);
+	struct ksl_placement *kernel = read_old_places(&places, ksl_text_of(file->last_boot))
+					       ? ksl_map_get(&places, "", 0)
+					       : NULL;
 
 	read_modules(&places, file);
-	if (kernel)
-		find_kernel(kernel, symbols);
-	if (kernel && old_address(kernel, kernel->now) && move_symbols(symbols, &places)) {
-		symbols->text_start = old_address(kernel, symbols->text_start);
+	if (kernel) {
+		kernel->now = ksl_symbols_address_of(symbols, "_text");
+		kernel->size = ksl_symbols_kernel_end(symbols) - kernel->now;
+	}
+	if (kernel && kernel->then && kernel->now && ksl_symbols_move(symbols, &places)) {
 		file->points.string_shift = kernel->now - kernel->then;
 	} else {
 		symbols->by_address.count = 0;

@@ -28,6 +28,15 @@ TEST(without_a_trace_the_host_gets_the_plugin_alone)
 			"pairs a: job_begin -> job_end\n");
 }
 
+TEST(kernel_symbols_are_checked_and_handed_over)
+{
+	output_of("printf 'ffffffff8fe00000 T _text\\nffffffff90c01d32 T _etext\\n' >symbols; "
+		  "sed 1d symbols >part");
+	assert_contains(output_of(VIEW TEST_TRACES "/perf-sched.data --kallsyms symbols"),
+			"kallsyms (here)/symbols\n");
+	assert_refused(VIEW TEST_TRACES "/perf-sched.data --kallsyms part", "it lacks _text");
+}
+
 TEST(pairs_and_a_config_are_checked_and_handed_over)
 {
 	output_of("cp $BEFORE sched.dat; cp $MIX mix.dat; cp " TEST_TRACES
@@ -177,6 +186,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_plugin_comes_first_and_every_path_suits_the_host),
 		cmocka_unit_test(without_a_trace_the_host_gets_the_plugin_alone),
+		cmocka_unit_test(kernel_symbols_are_checked_and_handed_over),
 		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),
 		cmocka_unit_test(a_missing_cache_folder_is_made),
 		cmocka_unit_test(what_the_hosts_reader_cannot_take_gets_another_suffix),
