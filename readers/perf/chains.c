@@ -6,8 +6,6 @@
 
 #include <linux/perf_event.h>
 
-#define CHAIN_FIELD "callchain"
-
 enum { CHAIN_PLACE = 0, TAIL_PLACE = 4, PLACES_END = 8 };
 
 /* A field that runs to the end of the record would take in the chain, so it gets a length. */
@@ -33,7 +31,7 @@ bool ksl_perf_chains_declare(struct ksl_perf_chains *chains, const struct ksl_tr
 {
 	const struct ksl_event_type *known =
 		id < points->by_id.count ? points->by_id.items[id] : NULL;
-	struct ksl_field field = {.name = CHAIN_FIELD,
+	struct ksl_field field = {.name = KSL_CHAIN_FIELD,
 				  .offset = CHAIN_PLACE,
 				  .size = 4,
 				  .element_size = 8,
@@ -108,6 +106,6 @@ void ksl_perf_chains_print(const struct ksl_perf_chains *chains, struct ksl_trac
 {
 	if (!has_chain(chains, event->type))
 		return;
-	ksl_buffer_add_string(line, " " CHAIN_FIELD "=");
-	ksl_describe_field(trace, event, ksl_type_find_field(event->type, CHAIN_FIELD), line);
+	ksl_buffer_add_string(line, " " KSL_CHAIN_FIELD "=");
+	ksl_describe_field(trace, event, ksl_type_find_field(event->type, KSL_CHAIN_FIELD), line);
 }

@@ -9,6 +9,8 @@
 
 #include "readers/tracepoint/tracepoints.h"
 
+#define KSL_CHAIN_FIELD "callchain"
+
 /* A zeroed one is empty; free(by_type.items) releases it. */
 struct ksl_perf_chains {
 	KSL_ARRAY(struct ksl_perf_chained {

@@ -56,6 +56,12 @@ void ksl_perf_find_kallsyms(struct ksl_perf_file *file);
 bool ksl_perf_fit_symbols(struct ksl_perf_file *file, struct ksl_symbols *symbols,
 			  bool is_same_build, struct ksl_error *error);
 
+#define KSL_OTHER_KERNEL "it is not a whole list of the recorded kernel's symbols: "
+
+/* kallsyms-check.c. `callbacks` is set to the number of different ones that the symbols name. */
+bool ksl_perf_check_addresses(struct ksl_trace *trace, const struct ksl_symbols *symbols,
+			      bool is_same_build, size_t *callbacks, struct ksl_error *error);
+
 /* walk.c */
 void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			  struct ksl_error *error);

@@ -10,9 +10,7 @@
 
 #define SMALLEST_PAGE UINT64_C(4096)
 #define LARGEST_KERNEL (UINT64_C(256) << 20)
-#define EVENTS_TO_CHECK 200000
 #define CALLBACKS_AS_PROOF 3
-#define OTHER_KERNEL "it is not a whole list of the recorded kernel's symbols: "
 
 /* For now `now` and `size` span each module's functions, from the first one to the last. */
 static bool span_modules(struct ksl_map *places, const struct ksl_symbols *symbols)
@@ -107,68 +105,6 @@ static bool size_differs(const struct ksl_symbols *symbols, const struct ksl_per
 	return size && size < LARGEST_KERNEL;
 }
 
-/* The function that a timer or a work item runs. NULL for other events. */
-static const struct ksl_field *callback_of(const struct ksl_event_type *type)
-{
-	if (strcmp(type->system, "timer") != 0 && strcmp(type->system, "workqueue") != 0)
-		return NULL;
-
-	const struct ksl_field *field = ksl_type_find_field(type, "function");
-
-	return field && field->kind == KSL_FIELD_NUMBER ? field : NULL;
-}
-
-static bool has_callbacks(const struct ksl_trace *trace)
-{
-	for (size_t i = 0; i < trace->types.count; i++) {
-		if (callback_of(trace->types.items[i]))
-			return true;
-	}
-	return false;
-}
-
-/* With the right symbols, a callback's address is where a function begins. Thumb code adds 1. */
-static bool check_callback(const struct ksl_symbols *symbols, uint64_t address,
-			   struct ksl_map *confirmed, struct ksl_error *error)
-{
-	struct ksl_text name;
-	uint64_t offset;
-
-	if (!ksl_symbols_find(symbols, address, &name, &offset))
-		return true;
-	if (offset > (address & 1))
-		return KSL_FAIL(error,
-				OTHER_KERNEL "the recording has a function at 0x%" PRIx64
-					     ", where this list begins none",
-				address);
-	return ksl_map_add(confirmed, &address, sizeof(address)) != KSL_MAP_NONE ||
-	       ksl_no_memory(error);
-}
-
-/* Counts the different callbacks that the symbols name. */
-static bool check_callbacks(const struct ksl_symbols *symbols, struct ksl_trace *trace,
-			    size_t *count, struct ksl_error *error)
-{
-	if (!has_callbacks(trace))
-		return true;
-
-	struct ksl_cursor *cursor = ksl_cursor_open(trace, error);
-	struct ksl_map confirmed = {0};
-	const struct ksl_event *event;
-	bool good = cursor != NULL;
-
-	for (size_t i = 0; good && i < EVENTS_TO_CHECK && (event = ksl_cursor_next(cursor)); i++) {
-		const struct ksl_field *field = callback_of(event->type);
-
-		good = !field || check_callback(symbols, (uint64_t)ksl_event_number(event, field),
-						&confirmed, error);
-	}
-	*count = confirmed.count;
-	ksl_map_release(&confirmed);
-	ksl_cursor_close(cursor);
-	return good;
-}
-
 bool ksl_perf_fit_symbols(struct ksl_perf_file *file, struct ksl_symbols *symbols,
 			  bool is_same_build, struct ksl_error *error)
 {
@@ -179,19 +115,19 @@ bool ksl_perf_fit_symbols(struct ksl_perf_file *file, struct ksl_symbols *symbol
 
 	if (kernel->image.start) {
 		if (!reference)
-			return KSL_FAIL(error, OTHER_KERNEL "it lacks %s", kernel->reference);
+			return KSL_FAIL(error, KSL_OTHER_KERNEL "it lacks %s", kernel->reference);
 		has_other_size = size_differs(symbols, kernel, reference);
 		if (!move(symbols, kernel, reference))
 			return ksl_no_memory(error);
 	}
-	if (!check_callbacks(symbols, file->trace, &callbacks, error))
+	if (!ksl_perf_check_addresses(file->trace, symbols, is_same_build, &callbacks, error))
 		return false;
 	if (is_same_build || callbacks >= CALLBACKS_AS_PROOF)
 		return true;
 	if (has_other_size)
 		return KSL_FAIL(error,
-				OTHER_KERNEL "that kernel's size is 0x%" PRIx64
-					     ", which neither _etext nor _edata gives here",
+				KSL_OTHER_KERNEL "that kernel's size is 0x%" PRIx64
+						 ", which neither _etext nor _edata gives here",
 				kernel->image.end - kernel->image.start);
 	if (!kernel->image.start)
 		ksl_trace_warn(file->trace, KSL_NOTICE,

@@ -131,7 +131,7 @@ uint64_t ksl_symbols_address_of(const struct ksl_symbols *symbols, const char *n
 	for (size_t i = 0; i < symbols->by_address.count; i++) {
 		const struct ksl_symbol *symbol = &symbols->by_address.items[i];
 
-		if (ksl_text_equals(ksl_symbol_name(symbols, symbol), name) &&
+		if (symbol->length && ksl_text_equals(ksl_symbol_name(symbols, symbol), name) &&
 		    !ksl_symbol_module(symbols, symbol).length)
 			return symbol->address;
 	}

@@ -36,7 +36,7 @@ struct ksl_text ksl_symbol_name(const struct ksl_symbols *symbols, const struct 
 struct ksl_text ksl_symbol_module(const struct ksl_symbols *symbols,
 				  const struct ksl_symbol *symbol);
 
-/* These three are for a list that has not been moved yet. The first two leave modules out. */
+/* These two leave modules out. The second is for a list that has not been moved yet. */
 uint64_t ksl_symbols_address_of(const struct ksl_symbols *symbols, const char *name); /* or 0 */
 uint64_t ksl_symbols_kernel_end(const struct ksl_symbols *symbols);
 /* `places` has placements by module, and the kernel's under "". What has none is left out. */

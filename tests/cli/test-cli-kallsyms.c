@@ -139,6 +139,24 @@ TEST(call_chains_get_names)
 			"callchain=[waker+0x");
 }
 
+/* Functions are made to begin 4 or 5 bytes before the frames of the first stack. */
+TEST(call_chains_reveal_another_build_of_the_same_size)
+{
+	output_of(
+		"kslatency events --raw " TEST_TRACES "/perf-zstd-callchains.data >events; "
+		"grep -m1 -o 'callchain=.*' events | grep -oE '0x[0-9a-f]+' | sed -n 1,3p >frames");
+	for (int offset = 4; offset <= 5; offset++) {
+		struct outcome outcome = shell(
+			"{ printf 'ffffffff99200000 T _text\\nffffffff9a000000 T asm_exc_page_fault\\n"
+			"ffffffff9a001d32 T _etext\\n'; while read -r frame; do printf '%%x t f\\n' "
+			"$((frame - %d)); done <frames; } >symbols; kslatency info --kallsyms symbols %s",
+			offset, TEST_TRACES "/perf-zstd-callchains.data");
+
+		assert_int_equal(outcome.status, offset == 4 ? 2 : 0);
+		assert_int_equal(strstr(outcome.err, "follows no call") != NULL, offset == 4);
+	}
+}
+
 TEST(symbols_that_would_give_wrong_names_are_refused)
 {
 	static const char *const changes[][2] = {
@@ -179,6 +197,7 @@ int main(void)
 		cmocka_unit_test(the_cache_is_searched_by_build_id),
 		cmocka_unit_test(a_recording_s_header_gives_its_build_id),
 		cmocka_unit_test(call_chains_get_names),
+		cmocka_unit_test(call_chains_reveal_another_build_of_the_same_size),
 		cmocka_unit_test(symbols_that_would_give_wrong_names_are_refused),
 		cmocka_unit_test(what_cannot_be_checked_or_used_gets_a_warning),
 	};
