@@ -59,34 +59,50 @@ static bool tell_more_than_causes(const struct ksl_part *parts, size_t count)
 	return false;
 }
 
-static bool is_telling(const struct ksl_explanation *explanation, const struct ksl_path_step *step)
+static int64_t length_of(const struct ksl_path_step *step)
 {
-	return (double)(step->end - step->start) >=
-	       TELLING_STEP_SHARE * (double)explanation->sample.duration;
+	return step->end - step->start;
+}
+
+/* In time order. Returns how many. */
+static size_t find_longest_steps(const struct ksl_explanation *explanation,
+				 const struct ksl_path_step *longest[MOST_STEPS + 1])
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < explanation->step_count; i++) {
+		size_t shortest = 0;
+
+		if ((double)length_of(&explanation->path[i]) >=
+		    TELLING_STEP_SHARE * (double)explanation->sample.duration)
+			longest[count++] = &explanation->path[i];
+		if (count <= MOST_STEPS)
+			continue;
+		for (size_t j = 1; j < count; j++)
+			shortest = length_of(longest[j]) <= length_of(longest[shortest]) ? j
+											 : shortest;
+		for (count--; shortest < count; shortest++)
+			longest[shortest] = longest[shortest + 1];
+	}
+	return count;
 }
 
 /* The long steps, where they add to the causes: through whom, and inside what. */
 static bool write_path(const struct ksl_explanation *explanation, enum ksl_unit unit, FILE *stream)
 {
-	const struct ksl_path_step *shown[MOST_STEPS];
-	size_t count = 0;
+	const struct ksl_path_step *shown[MOST_STEPS + 1];
+	size_t count = find_longest_steps(explanation, shown);
 	bool adds = false;
 
-	for (size_t i = 0; i < explanation->step_count && count < MOST_STEPS; i++) {
-		const struct ksl_path_step *step = &explanation->path[i];
-
-		if (!is_telling(explanation, step))
-			continue;
-		shown[count++] = step;
-		adds |= step->depth > 0;
-	}
+	for (size_t i = 0; i < count; i++)
+		adds |= shown[i]->depth > 0;
 	if (!adds)
 		return true;
 
 	struct ksl_columns columns = {0};
 	struct ksl_buffer text = {0};
 
-	fprintf(stream, "  Long steps among the %s of its path:\n",
+	fprintf(stream, "  The longest of its %s steps:\n",
 		ksl_format_count(explanation->step_count).text);
 	ksl_columns_add(&columns, "", KSL_ALIGN_RIGHT);
 	ksl_columns_add(&columns, "", KSL_ALIGN_RIGHT);
@@ -96,12 +112,11 @@ static bool write_path(const struct ksl_explanation *explanation, enum ksl_unit 
 
 		text.count = 0;
 		ksl_buffer_printf(
-			&text, "  at +%s",
+			&text, "at +%s",
 			ksl_format_duration((double)(step->start - explanation->sample.start), unit)
 				.text);
 		ksl_columns_cell(&columns, ksl_buffer_string(&text));
-		ksl_columns_cell(&columns,
-				 ksl_format_duration((double)(step->end - step->start), unit).text);
+		ksl_columns_cell(&columns, ksl_format_duration((double)length_of(step), unit).text);
 		text.count = 0;
 		if (step->on.kind && step->on.pid != step->actor.pid)
 			ksl_buffer_printf(&text, "%s-%d waits: ", step->on.name, step->on.pid);

@@ -59,6 +59,16 @@ static bool outlasts_every_wait(const struct ksl_system *system, int64_t since)
 	return (uint64_t)system->now - (uint64_t)since > system->recording.longest_wait;
 }
 
+/* If the CPU passed it over only as the trace ended, it may have had no time to come back. */
+static bool was_left_behind(const struct ksl_system *system, const struct ksl_task_phase *wait)
+{
+	uint32_t times = ksl_weaker_choices(system, wait) - wait->weaker_choices;
+
+	return times &&
+	       outlasts_every_wait(system, times > 1 ? wait->since.time
+						     : system->cpus[wait->queue].switched_at);
+}
+
 static void check_open_phase(struct ksl_system *system, uint32_t task)
 {
 	struct ksl_task_phase *phase = ksl_phase_of(system, task);
@@ -72,8 +82,7 @@ static void check_open_phase(struct ksl_system *system, uint32_t task)
 		ksl_note_sent(system, phase->queue, phase->since.time);
 	if (ksl_waits(phase)) {
 		ksl_check_queue(system, phase);
-		system->recording.saw_task_leave |= ksl_was_passed_over(system, phase) &&
-						    outlasts_every_wait(system, phase->since.time);
+		system->recording.saw_task_leave |= was_left_behind(system, phase);
 		/* Its CPU has chosen another task since, perhaps because this one had left. */
 		phase->unsure |= system->cpus[phase->queue].switched_at > phase->since.time;
 	}

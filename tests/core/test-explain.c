@@ -284,7 +284,7 @@ TEST(nobody_is_blamed_for_the_time_before_a_timer_was_armed)
 	const struct ksl_explanation *e = explain_script("timer-wakeup", script);
 
 	assert_contains(e->sentence,
-			"; the timer was armed 80 ns after its deadline, which is 80% of it.");
+			"; the timer was armed 80 ns after its deadline, which is 80% of it; all told, it ran for 80% of it.");
 	assert_parts(
 		e,
 		"80 deadline past, timer hrtimer_wakeup not yet armed; 14 idle; 3 timer late, CPU in idle; "
@@ -332,8 +332,10 @@ TEST(a_cpu_that_idles_beside_a_runnable_task_is_not_slow_to_wake)
 	const struct ksl_explanation *e =
 		explain_script("preempted", "0 in 1; 10 out 1 R; 60 in 1");
 
+	assert_int_equal(e->finding_count, 0);
+	e = explain_script("preempted", "0 in 1; 10 out 1 R; 6000010 in 1");
 	assert_int_equal(e->finding_count, 1);
-	assert_true(FOUND(e, "CPU 0 went idle for 50 ns although the task was runnable"));
+	assert_true(FOUND(e, "probably throttled for 6.000 ms"));
 	e = explain_script(
 		"preempted",
 		"0 c1 out 3 S; 10 switch 1 R 2; 11 sched_migrate_task pid=1 dest_cpu=1; 60 c1 in 1");
@@ -466,36 +468,77 @@ TEST(a_cause_has_the_priority_of_most_of_its_time)
 		"70 t2-2 (RT 60); 2 t3-3 (nice 0)");
 }
 
-static bool is_among(const struct ksl_part *part, const struct ksl_blame *blame)
+static bool is_among(const struct ksl_part *part, const struct ksl_part *causes, size_t count,
+		     enum ksl_cut cut)
 {
-	for (size_t i = 0; i < blame->cause_count; i++) {
-		const struct ksl_part *cause = &blame->causes[i];
-
-		if (cause->kind == part->kind && strcmp(cause->label, part->label) == 0 &&
-		    cause->duration == part->duration && cause->samples == part->samples &&
-		    cause->start == part->start && cause->end == part->end &&
-		    cause->cpu == part->cpu)
+	for (const struct ksl_part *cause = causes; cause < causes + count; cause++) {
+		if (strcmp(ksl_part_kind_name(cause), ksl_part_kind_name(part)) != 0 ||
+		    strcmp(cause->actor.name, part->actor.name) != 0 ||
+		    cause->duration != part->duration || cause->samples != part->samples)
+			continue;
+		if (cut == KSL_CUT_PATH
+			    ? cause->tasks == part->tasks
+			    : strcmp(cause->label, part->label) == 0 &&
+				      cause->start == part->start && cause->end == part->end &&
+				      cause->cpu == part->cpu)
 			return true;
 	}
 	return false;
 }
 
-static void assert_is_the_plain_sum(const struct ksl_blame *blame, const struct ksl_series *series)
+struct plain_sum {
+	struct ksl_causes causes;
+	KSL_ARRAY(uint64_t) last_sample; /* by cause */
+};
+
+static void add_plainly(const struct ksl_stretch *stretch, void *context)
 {
-	struct ksl_causes plain = {.analysis = series->analysis};
+	struct plain_sum *sum = context;
+	uint32_t cause = ksl_causes_add_time(&sum->causes, stretch, stretch->end - stretch->start);
+
+	assert_true(KSL_COVER(sum->last_sample, cause));
+	ksl_cause_at(&sum->causes, cause)->samples +=
+		sum->last_sample.items[cause] != sum->causes.samples;
+	sum->last_sample.items[cause] = sum->causes.samples;
+}
+
+static void assert_is_the_plain_sum(const struct ksl_part *causes, size_t count,
+				    const struct ksl_series *series, enum ksl_cut cut)
+{
+	struct plain_sum sum = {.causes = {.analysis = series->analysis, .cut = cut}};
+	struct ksl_walk walk = {
+		.analysis = series->analysis, .cut = cut, .visit = add_plainly, .context = &sum};
 	struct ksl_texts texts = {0};
 
 	for (size_t i = 0; i < ksl_series_count(series); i++) {
 		struct ksl_sample sample = ksl_series_sample(series, i);
 
-		ksl_causes_add(&plain, &sample);
+		ksl_causes_count_sample(&sum.causes, &sample);
+		ksl_walk_sample(&walk, &sample);
 	}
-	ksl_causes_rank(&plain, &texts);
-	assert_int_equal(blame->cause_count, plain.ranked.count);
-	for (size_t i = 0; i < plain.ranked.count; i++)
-		assert_true(is_among(&plain.ranked.items[i], blame));
-	ksl_causes_release(&plain);
+	ksl_causes_rank(&sum.causes, &texts);
+	assert_int_equal(count, sum.causes.ranked.count);
+	for (size_t i = 0; i < count; i++)
+		assert_true(is_among(&sum.causes.ranked.items[i], causes, count, cut));
+	ksl_walk_release(&walk);
+	ksl_causes_release(&sum.causes);
 	ksl_texts_release(&texts);
+	free(sum.last_sample.items);
+}
+
+static void assert_path_covers_the_sample(const struct ksl_explanation *e)
+{
+	int64_t time = e->sample.start, rest = e->sample.duration;
+
+	for (size_t i = 0; i < e->step_count; i++) {
+		assert_int_equal(e->path[i].start, time);
+		assert_true(e->path[i].end > time && e->path[i].cause < e->cause_count);
+		time = e->path[i].end;
+	}
+	assert_int_equal(time, e->sample.end);
+	for (size_t i = 0; i < e->cause_count; i++)
+		rest -= e->causes[i].duration;
+	assert_int_equal(rest, 0);
 }
 
 static void assert_everything_adds_up(const struct ksl_analysis *analysis)
@@ -516,12 +559,15 @@ static void assert_everything_adds_up(const struct ksl_analysis *analysis)
 				rest -= e->parts[part].duration;
 			}
 			assert_int_equal(rest, 0);
+			assert_path_covers_the_sample(e);
 			unblamed += e->sample.duration;
 		}
 		for (size_t cause = 0; cause < blame->cause_count; cause++)
 			unblamed -= blame->causes[cause].duration;
 		assert_int_equal(unblamed, 0);
-		assert_is_the_plain_sum(blame, series);
+		assert_is_the_plain_sum(blame->causes, blame->cause_count, series, KSL_CUT_PARTS);
+		assert_is_the_plain_sum(blame->root_causes, blame->root_cause_count, series,
+					KSL_CUT_PATH);
 		ksl_blame_free(blame);
 	}
 }
@@ -529,7 +575,8 @@ static void assert_everything_adds_up(const struct ksl_analysis *analysis)
 TEST(parts_add_up_for_every_recorded_sample)
 {
 	const char *paths[] = {EXAMPLE_TRACES "/rt-before.dat", TEST_TRACES "/io-mix.dat",
-			       TEST_TRACES "/lost-events.dat", TEST_TRACES "/instances.dat"};
+			       TEST_TRACES "/lost-events.dat",	TEST_TRACES "/instances.dat",
+			       TEST_TRACES "/chains/forks.dat", TEST_TRACES "/planted/reclaim.dat"};
 
 	for (size_t i = 0; i < KSL_LENGTH(paths); i++)
 		assert_everything_adds_up(with_history(open_trace(paths[i])));
@@ -563,6 +610,10 @@ static void add_random_event(struct ksl_buffer *script, uint64_t *seed, int64_t 
 		"funcgraph_exit func=f calltime=# rettime=4#",
 		"print buf=B|1|#",
 		"print buf=E",
+		"sched_process_fork parent_pid=# child_pid=#",
+		"page_fault_user",
+		"mm_vmscan_direct_reclaim_begin",
+		"mm_vmscan_direct_reclaim_end",
 	};
 	const char *form =
 		random_below(seed, 200) ? forms[random_below(seed, KSL_LENGTH(forms))] : "lost";
@@ -641,7 +692,7 @@ TEST(planted_causes_are_named)
 		"cyclictest-171 (RT 80) waited 12.10 ms for CPU 1; sensor-poll-167 (RT 90) ran for 98% of it.");
 	expect_first_cause(TEST_TRACES "/planted/softirq.dat", "ticker", "softirq NET_RX");
 	assert_true(FOUND(
-		expect_first_cause(TEST_TRACES "/planted/inversion.dat", "ticker", "big-poller"),
+		expect_first_cause(TEST_TRACES "/planted/big-poller.dat", "ticker", "big-poller"),
 		"lower-priority"));
 }
 
@@ -659,7 +710,8 @@ TEST(blame_stops_when_it_is_cancelled)
 	struct ksl_error error;
 	int calls = 0;
 
-	assert_null(ksl_blame_together(&wakeups, 1, NULL, 0, cancel, &calls, &error));
+	assert_null(ksl_blame_together(&wakeups, 1, NULL, 0, KSL_BLAME_BY_WAKER, cancel, &calls,
+				       &error));
 	assert_string_equal(error.message, "cancelled");
 	assert_int_equal(calls, 1);
 }

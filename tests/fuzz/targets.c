@@ -82,6 +82,12 @@ static void check_explanation(const struct ksl_sample *sample)
 	for (size_t i = 0; i < explanation->part_count; i++)
 		total += explanation->parts[i].duration;
 	REQUIRE(total == sample->duration);
+	total = 0;
+	for (size_t i = 0; i < explanation->step_count; i++) {
+		REQUIRE(explanation->path[i].start == sample->start + total);
+		total += explanation->path[i].end - explanation->path[i].start;
+	}
+	REQUIRE(total == sample->duration);
 	require_printable(ksl_text_of(explanation->sentence));
 	ksl_explanation_free(explanation);
 }

@@ -4,6 +4,9 @@
 #include "libcore/query/explain/builder.h"
 
 #define MOST_TASKS_IN_BETWEEN 3
+#define MOST_CAUSES_NAMED 3
+#define MAJORITY 0.5
+#define SHARE_WORTH_NAMING 0.1
 
 static bool take_word(const char **phrase, const char *word)
 {
@@ -151,7 +154,7 @@ static void word_cause(struct ksl_builder *builder, const struct ksl_part *cause
 	struct ksl_buffer *text = &builder->texts.next;
 	const struct ksl_sample *sample = &builder->result.sample;
 
-	ksl_buffer_add_string(text, "; ");
+	ksl_buffer_add_string(text, ksl_late_arming_of(sample) ? "; all told, " : "; ");
 	if (builder->from.view == KSL_VIEW_TASK && builder->from.task != sample->task_key) {
 		word_task(builder, "it ended in ", builder->from.task, sample->end);
 		ksl_buffer_add_string(text, ", and there ");
@@ -163,6 +166,18 @@ static void word_cause(struct ksl_builder *builder, const struct ksl_part *cause
 	ksl_word_with_actor(text, clause_of(builder, cause, longest), cause);
 	word_share(text, " for", cause->share);
 	word_reason(builder, longest);
+}
+
+/* A first cause that is not most of the time would mislead on its own. */
+static void word_next_causes(struct ksl_buffer *text, const struct ksl_explanation *result)
+{
+	for (size_t i = 1;
+	     i < KSL_MIN(result->cause_count, MOST_CAUSES_NAMED) &&
+	     result->causes->share < MAJORITY && result->causes[i].share >= SHARE_WORTH_NAMING;
+	     i++)
+		ksl_buffer_printf(text, "%s %s with %s", i == 1 ? ", ahead of" : " and",
+				  result->causes[i].label,
+				  ksl_format_share(result->causes[i].share).text);
 }
 
 void ksl_builder_word_sentence(struct ksl_builder *builder)
@@ -184,8 +199,10 @@ void ksl_builder_word_sentence(struct ksl_builder *builder)
 	if (result->part_count &&
 	    ksl_is_before_arming(result->parts->kind, result->parts->actor.kind))
 		word_share(text, ", which is", result->parts->share);
-	if (result->cause_count)
+	if (result->cause_count) {
 		word_cause(builder, result->causes, longest);
+		word_next_causes(text, result);
+	}
 	if (moved && sample->end_event)
 		ksl_buffer_printf(text, ", and then it ran on CPU %d", sample->cpu);
 	ksl_buffer_add_string(text, ".");

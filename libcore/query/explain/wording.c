@@ -110,17 +110,23 @@ struct ksl_actor ksl_task_at(const struct ksl_analysis *analysis, uint32_t task,
 					     .kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN});
 }
 
-void ksl_word_actor(struct ksl_buffer *text, struct ksl_actor actor)
+static void word_name(struct ksl_buffer *text, struct ksl_actor actor)
 {
-	static const char *const prefixes[] = {"",	     "",       "",	  "softirq ",
-					       "interrupt ", "timer ", "request "};
-
-	ksl_buffer_printf(text, "%s%s", prefixes[actor.kind], actor.name);
+	ksl_buffer_add_string(text, actor.name);
 	if (actor.pid != KSL_NO_PID)
 		ksl_buffer_printf(text, actor.kind == KSL_ACTOR_TASK ? "-%d" : " of pid %d",
 				  actor.pid);
 	if (actor.prio != KSL_NO_PRIO)
 		ksl_buffer_printf(text, " (%s)", ksl_format_prio(actor.prio).text);
+}
+
+void ksl_word_actor(struct ksl_buffer *text, struct ksl_actor actor)
+{
+	static const char *const prefixes[] = {"",	     "",       "",	  "softirq ",
+					       "interrupt ", "timer ", "request "};
+
+	ksl_buffer_add_string(text, prefixes[actor.kind]);
+	word_name(text, actor);
 }
 
 void ksl_word_with_actor(struct ksl_buffer *text, const char *words, const struct ksl_part *part)
@@ -155,10 +161,16 @@ void ksl_word_part(struct ksl_buffer *text, const struct ksl_part *part, enum ks
 		label = "deadline past, % not yet armed";
 	else if (part->actor.kind == KSL_ACTOR_REQUEST && cut == KSL_CUT_PATH)
 		label = "%";
+	else if (part->actor.kind == KSL_ACTOR_REQUEST && part->kind == KSL_PART_RUNNING)
+		label = "the device's oldest request";
 	else if (part->actor.kind == KSL_ACTOR_REQUEST)
-		label = part->kind == KSL_PART_RUNNING ? "the device's oldest request"
-						       : "an earlier %";
-	ksl_word_with_actor(text, label, part);
+		label = NULL;
+	if (label) {
+		ksl_word_with_actor(text, label, part);
+	} else {
+		ksl_buffer_add_string(text, "an earlier ");
+		word_name(text, part->actor);
+	}
 }
 
 struct ksl_label ksl_format_share(double share)

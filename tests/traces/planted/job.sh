@@ -11,7 +11,7 @@ ulimit -n 1048576
 grep -E ' (hrtimer_wakeup|tick_sched_timer)$' /proc/kallsyms >symbols
 mount --bind symbols /proc/kallsyms
 cp /out/plant .
-for cause in softirq inversion; do
+for cause in softirq big-poller; do
 	trace-cmd set -C mono -e sched -e irq -e irq_vectors -e 'timer:hrtimer_*' -e power:cpu_idle
 	trace-cmd stop
 	trace-cmd clear

@@ -4,7 +4,7 @@
  * Holds off a real-time "ticker" on CPU 1 in a known way, and traces only while it does.
  *
  *   plant softirq     each broadcast is copied to many loopback sockets, inside NET_RX
- *   plant inversion   a normal task makes a long syscall that has no preemption point
+ *   plant big-poller  a normal task makes a long syscall that has no preemption point
  */
 #include <fcntl.h>
 #include <netinet/in.h>
