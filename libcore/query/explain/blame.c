@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/base/parallel.h"
 #include "libcore/query/explain/batch.h"
 #include "libcore/query/filter.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+
+/* Among fewer samples, a second thread costs more than it saves. */
+#define SAMPLES_WORTH_A_THREAD 20000
 
 enum { PARTS, PATHS, SUMS };
 
@@ -12,8 +17,7 @@ struct blame {
 	struct ksl_texts texts;
 	ksl_progress *progress;
 	void *context;
-	double done;
-	bool cancelled;
+	atomic_bool cancelled;
 };
 
 void ksl_blame_free(struct ksl_blame *blame)
@@ -39,49 +43,77 @@ static bool find_p99(const struct ksl_series *series, const struct ksl_selection
 	return table != NULL;
 }
 
+/* Adds up one of the sums over one series. */
+struct adder {
+	struct blame *blame;
+	struct ksl_causes *causes;
+	const struct ksl_filter *filter;
+	int64_t threshold;
+	bool tells_progress; /* only on the caller's own thread */
+	double done;
+	bool added;
+};
+
 static bool goes_on(void *context)
 {
-	struct blame *blame = context;
+	const struct adder *adder = context;
+	struct blame *blame = adder->blame;
 
-	blame->cancelled |= blame->progress && !blame->progress(blame->done, blame->context);
+	if (!blame->cancelled && adder->tells_progress && blame->progress &&
+	    !blame->progress(adder->done, blame->context))
+		blame->cancelled = true;
 	return !blame->cancelled;
 }
 
-static bool add_samples(struct blame *blame, size_t sum, const struct ksl_filter *filter,
-			int64_t threshold)
+static void add_samples(size_t thread, void *context)
 {
+	struct adder *adder = context;
+	const struct ksl_filter *filter = adder->filter;
 	struct ksl_batch batch;
-	bool added = goes_on(blame);
 
-	ksl_batch_init(&batch, &blame->causes[sum], goes_on, blame);
+	adder->tells_progress = !thread;
+
+	bool added = goes_on(adder);
+
+	ksl_batch_init(&batch, adder->causes, goes_on, adder);
 	for (size_t i = filter->first; added && i < filter->end; i++) {
 		const struct ksl_stored_sample *stored = &filter->series->samples.items[i];
 
-		if (stored->duration >= threshold && ksl_filter_passes(filter, stored)) {
+		if (stored->duration >= adder->threshold && ksl_filter_passes(filter, stored)) {
 			struct ksl_sample sample = ksl_series_sample(filter->series, i);
 
-			blame->done =
-				((double)sum + (double)(i - filter->first) /
-						       (double)(filter->end - filter->first)) /
-				SUMS;
+			adder->done =
+				(double)(i - filter->first) / (double)(filter->end - filter->first);
 			added = ksl_batch_add(&batch, &sample);
 		}
 	}
-	added = added && ksl_batch_finish(&batch);
+	adder->added = added && ksl_batch_finish(&batch);
 	ksl_batch_release(&batch);
-	return added;
 }
 
+/* The paths take longest, so they are the caller's, and theirs is the progress that it hears of. */
 static bool add_series(struct blame *blame, const struct ksl_series *series,
 		       const struct ksl_selection *selection, int64_t threshold)
 {
 	struct ksl_filter filter;
-	bool added = ksl_filter_init(&filter, series, selection) &&
-		     add_samples(blame, PARTS, &filter, threshold) &&
-		     add_samples(blame, PATHS, &filter, threshold);
+	struct ksl_helpers helpers = {0};
+	struct adder parts = {.blame = blame,
+			      .causes = &blame->causes[PARTS],
+			      .filter = &filter,
+			      .threshold = threshold},
+		     paths = parts;
 
+	paths.causes = &blame->causes[PATHS];
+	if (ksl_filter_init(&filter, series, selection)) {
+		if (filter.end - filter.first >= SAMPLES_WORTH_A_THREAD)
+			ksl_helpers_start(&helpers, 1, add_samples, &parts);
+		if (!helpers.count)
+			add_samples(0, &parts);
+		add_samples(0, &paths);
+		ksl_helpers_join(&helpers);
+	}
 	ksl_filter_release(&filter);
-	return added;
+	return parts.added && paths.added;
 }
 
 static bool add_tails(struct blame *blame, const struct ksl_series *const *series, size_t count,
@@ -168,7 +200,8 @@ struct ksl_blame *ksl_blame_of_sample(const struct ksl_sample *sample, enum ksl_
 	for (size_t sum = 0; added && sum < SUMS; sum++) {
 		struct ksl_batch batch;
 
-		ksl_batch_init(&batch, &blame->causes[sum], goes_on, blame);
+		ksl_batch_init(&batch, &blame->causes[sum], goes_on,
+			       &(struct adder){.blame = blame});
 		added = ksl_batch_add(&batch, sample) && ksl_batch_finish(&batch);
 		ksl_batch_release(&batch);
 	}

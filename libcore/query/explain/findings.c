@@ -39,6 +39,15 @@ static void note_idleness(const struct ksl_stretch *stretch, void *context)
 		idle->longest = *stretch;
 }
 
+/* A CPU that goes idle as the task leaves it runnable has not overslept. */
+static bool waits_where_it_was_preempted(const struct ksl_builder *builder, int64_t time)
+{
+	const struct ksl_step *step =
+		ksl_step_at(builder->analysis->system.history, builder->from.task, time);
+
+	return step && step->phase == KSL_PHASE_PREEMPTED && !step->migrated && step->queued;
+}
+
 /* A holder is weaker only from when the waiting task is known to have had its priority. */
 static void note_weaker_task(struct evidence *evidence, struct ksl_stretch stretch)
 {
@@ -70,7 +79,8 @@ static void note_stretch(const struct ksl_stretch *stretch, void *context)
 	if (!is_queued || stretch->cpu < 0)
 		return;
 	evidence->queued_on[stretch->cpu] = true;
-	if (stretch->who.kind == KSL_ACTOR_IDLE)
+	if (stretch->who.kind == KSL_ACTOR_IDLE &&
+	    !waits_where_it_was_preempted(evidence->builder, stretch->start))
 		note_idleness(stretch, &evidence->idle);
 	if (stretch->who.kind > KSL_ACTOR_IDLE)
 		evidence->behind_others += length_of(stretch);
