@@ -14,6 +14,7 @@
 #include "widgets/row-table.hpp"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QSplitter>
 #include <QToolButton>
 
@@ -39,7 +40,9 @@ Panel::Panel(Host *host, QWidget *parent)
 	results->setHandleWidth(8);
 	results->addWidget(makeOverview());
 	results->addWidget(new DetailPane(controller, results));
-	divide(Qt::Vertical);
+	results->setOrientation(Qt::Vertical);
+	results->widget(0)->installEventFilter(this);
+	results->installEventFilter(this);
 
 	auto *notice = new Banner("notice", this);
 	auto *status = new Banner("status", this);
@@ -119,21 +122,39 @@ QSize Panel::sizeHint() const
 	return QSize(33, 46) * fontMetrics().height();
 }
 
-void Panel::divide(Qt::Orientation orientation)
+// Above the details, the table takes its share or what its rows need, whichever is less.
+void Panel::divide()
 {
-	results->setOrientation(orientation);
-	comparison->setOrientation(orientation);
-	const int table = controller->savedState.choice(shareKey(orientation), wholeShare,
-							orientation == Qt::Vertical ? 4700 : 4000);
-	results->setSizes({table, wholeShare - table});
+	const bool vertical = results->orientation() == Qt::Vertical;
+	const int share = controller->savedState.choice(shareKey(results->orientation()),
+							wholeShare, vertical ? 4700 : 4000);
+	const int room = (vertical ? results->height() : results->width()) - results->handleWidth();
+	int table = (room * share + wholeShare / 2) / wholeShare;
+	if (vertical) {
+		const QWidget *overview = results->widget(0);
+		table = std::min(table, overview->hasHeightForWidth()
+						? overview->heightForWidth(results->width())
+						: overview->sizeHint().height());
+	}
+	results->setSizes({table, room - table});
+}
+
+bool Panel::eventFilter(QObject *watched, QEvent *event)
+{
+	if (event->type() == (watched == results ? QEvent::Resize : QEvent::LayoutRequest))
+		divide();
+	return false;
 }
 
 void Panel::resizeEvent(QResizeEvent *)
 {
 	const bool wide = width() > 58 * fontMetrics().height() && width() > height();
 	const Qt::Orientation orientation = wide ? Qt::Horizontal : Qt::Vertical;
-	if (orientation != results->orientation())
-		divide(orientation);
+	if (orientation == results->orientation())
+		return;
+	results->setOrientation(orientation);
+	comparison->setOrientation(orientation);
+	divide();
 }
 
 } // namespace ksl

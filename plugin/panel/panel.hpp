@@ -25,11 +25,12 @@ public:
 
 protected:
 	void resizeEvent(QResizeEvent *event) override;
+	bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
 	QWidget *makeRecordingBar();
 	QWidget *makeOverview();
-	void divide(Qt::Orientation orientation);
+	void divide();
 
 	Controller *controller;
 	SetupMenu *setup;

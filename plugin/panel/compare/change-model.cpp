@@ -178,7 +178,7 @@ void BlameChangeModel::setComparison(const ComparisonPtr &comparison)
 int BlameChangeModel::rowCount(const QModelIndex &parent) const
 {
 	const bool any = !parent.isValid() && shown && shown->result;
-	return any ? static_cast<int>(shown->result->blame_count) : 0;
+	return any ? static_cast<int>(shown->result->cause_count) : 0;
 }
 
 int BlameChangeModel::columnCount(const QModelIndex &parent) const
@@ -192,7 +192,7 @@ QVariant BlameChangeModel::data(const QModelIndex &index, int role) const
 		return {};
 	if (role == Qt::TextAlignmentRole)
 		return changeAlignment(index.column());
-	const ksl_blame_change &cause = shown->result->blame[index.row()];
+	const ksl_blame_change &cause = shown->result->causes[index.row()];
 	if (role == Qt::ToolTipRole)
 		return plainTooltip(tr("%1\n%2 before, %3 after")
 					    .arg(QString::fromUtf8(cause.label),
@@ -211,8 +211,8 @@ QVariant BlameChangeModel::headerData(int section, Qt::Orientation orientation, 
 		return changeAlignment(section);
 	if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
 		return {};
-	return QStringList{tr("Cause of the slowest samples"), tr("Before"), tr("After")}.value(
-		section);
+	return QStringList{tr("Root cause of the slowest samples"), tr("Before"), tr("After")}
+		.value(section);
 }
 
 } // namespace ksl

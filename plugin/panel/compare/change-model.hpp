@@ -37,7 +37,7 @@ private:
 	ComparisonPtr shown;
 };
 
-// The causes of a comparison's blame: a name, then the share before and after.
+// The root causes of a comparison's slowest samples: a name, then the share before and after.
 class BlameChangeModel : public QAbstractTableModel {
 public:
 	using QAbstractTableModel::QAbstractTableModel;

@@ -22,6 +22,8 @@ namespace ksl {
 
 namespace {
 
+constexpr int mostWrappedCauses = 100;
+
 // Names get the room that the figures leave.
 QTableView *newChangeList(const char *name, QAbstractItemModel *model, QWidget *parent)
 {
@@ -154,8 +156,20 @@ QWidget *ComparePage::makeDetails()
 	tabs->setObjectName(QStringLiteral("compare-tabs"));
 	tabs->setDocumentMode(true);
 	plot = new OverlayPlot(controller, tabs);
+	QTableView *causes = newChangeList("compare-blame", blame, tabs);
+	// A cause's label may be long, so it gets the room and wraps.
+	causes->horizontalHeader()->setDefaultSectionSize(
+		fontMetrics().horizontalAdvance(tr(">99.9%")) + 16);
+	causes->setWordWrap(true);
+	const auto fitRows = [causes] {
+		for (int row = 0; row < std::min(causes->model()->rowCount(), mostWrappedCauses);
+		     row++)
+			causes->resizeRowToContents(row);
+	};
+	connect(blame, &QAbstractItemModel::modelReset, causes, fitRows);
+	connect(causes->horizontalHeader(), &QHeaderView::sectionResized, causes, fitRows);
+	tabs->addTab(causes, tr("Causes, over all rows"));
 	tabs->addTab(plot, tr("Histograms"));
-	tabs->addTab(newChangeList("compare-blame", blame, tabs), tr("Blame, over all rows"));
 
 	auto *layout = new QVBoxLayout(details);
 	layout->setContentsMargins(0, 0, 0, 0);

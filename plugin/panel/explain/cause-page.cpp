@@ -2,7 +2,6 @@
 
 #include "cause-page.hpp"
 
-#include "plugin/panel/widgets/segment-bar.hpp"
 #include "plugin/panel/widgets/styling.hpp"
 
 #include <QBoxLayout>
@@ -18,23 +17,46 @@ namespace ksl {
 
 namespace {
 
-constexpr size_t mostCauses = 12;
+constexpr size_t mostMainCauses = 8, mostCauses = 12;
+
+QString htmlTable(const QString &rows)
+{
+	return QStringLiteral(
+		       "<table style='margin-top:4px' cellspacing=0 cellpadding=1>%1</table>")
+		.arg(rows);
+}
+
+void follow(const std::vector<std::function<void()>> &actions, size_t index)
+{
+	if (index >= actions.size())
+		return;
+	const auto action = actions[index]; // a copy, since it may write the page anew
+	action();
+}
 
 QString paragraph(const QString &html)
 {
 	return QStringLiteral("<p style='margin:4px 0 0 0; white-space:pre-wrap'>%1</p>").arg(html);
 }
 
-QString causeRow(const SegmentBar::Segment &segment, const QString &labelHtml,
-		 const QString &countHtml)
+QString colouredRow(const QColor &color, const QString &figureHtml, const QString &duration,
+		    const QString &labelHtml, const QString &countHtml = {})
 {
 	return QStringLiteral("<tr><td style='color:%1'>■</td>"
-			      "<td align=right style='white-space:pre'> <b>%2</b></td>"
+			      "<td align=right style='white-space:pre'> %2</td>"
 			      "<td align=right style='white-space:pre'>  %3  </td>"
 			      "<td>%4</td>"
 			      "<td style='white-space:pre'>%5</td></tr>")
-		.arg(segment.color.name(), percentText(segment.share).toHtmlEscaped(),
-		     segment.value, labelHtml, countHtml);
+		.arg(color.name(), figureHtml, duration, labelHtml, countHtml);
+}
+
+QString causeRow(const SegmentBar::Segment &segment, const QString &labelHtml,
+		 const QString &countHtml)
+{
+	return colouredRow(
+		segment.color,
+		QStringLiteral("<b>%1</b>").arg(percentText(segment.share).toHtmlEscaped()),
+		segment.value, labelHtml, countHtml);
 }
 
 } // namespace
@@ -49,6 +71,7 @@ CausePage::CausePage(Controller *source, const QString &name, QWidget *parent)
 	headline->setTextInteractionFlags(Qt::TextSelectableByMouse);
 	embolden(headline);
 	note->setObjectName(name + QStringLiteral("-note"));
+	note->setWordWrap(true);
 	for (QLabel *label : {headline, note})
 		label->setMinimumWidth(1); // a long name must not widen the dock
 	bar->setObjectName(name + QStringLiteral("-bar"));
@@ -70,9 +93,9 @@ CausePage::CausePage(Controller *source, const QString &name, QWidget *parent)
 	layout->addLayout(footer);
 
 	connect(bar, &SegmentBar::segmentClicked, this,
-		[this](int index) { follow(static_cast<size_t>(index)); });
+		[this](int index) { follow(segmentActions, static_cast<size_t>(index)); });
 	connect(lines, &QTextBrowser::anchorClicked, this,
-		[this](const QUrl &url) { follow(url.path().toUInt()); });
+		[this](const QUrl &url) { follow(links, url.path().toUInt()); });
 }
 
 QToolButton *CausePage::addButton(const QString &name, const QString &text, const Action &action)
@@ -91,16 +114,9 @@ void CausePage::changeEvent(QEvent *event)
 		write();
 }
 
-void CausePage::follow(size_t link)
+CausePage::Action CausePage::goingTo(const Place &place)
 {
-	// A copy, since the action may write the page anew.
-	if (const Action action = link < links.size() ? links[link] : Action())
-		action();
-}
-
-void CausePage::goTo(const Place &place)
-{
-	controller->showPlace(place);
+	return [this, place] { controller->showPlace(place); };
 }
 
 void CausePage::begin(const QString &headlineText, const QString &noteText,
@@ -113,6 +129,7 @@ void CausePage::begin(const QString &headlineText, const QString &noteText,
 	bar->setSegments({});
 	html.clear();
 	links.clear();
+	segmentActions.clear();
 }
 
 void CausePage::end()
@@ -139,38 +156,110 @@ QString CausePage::quiet(const QString &text) const
 		.arg(fadedText(palette(), 68).name(QColor::HexArgb), text.toHtmlEscaped());
 }
 
-void CausePage::addCauses(const ksl_part *causes, size_t count, uint64_t ofSamples)
+size_t CausePage::Ranking::notable() const
 {
-	const Units units = controller->units();
-	const size_t listed = count > mostCauses + 1 ? mostCauses : count;
-	std::vector<SegmentBar::Segment> segments;
-	html += QStringLiteral("<table style='margin-bottom:6px' cellspacing=0 cellpadding=1>");
-	for (size_t i = 0; i < listed; i++) {
-		const ksl_part &cause = causes[i];
-		const QString label = QString::fromUtf8(cause.label);
-		const QString often =
-			ofSamples ? tr("  in %1 of %2")
-					    .arg(countText(cause.samples), countText(ofSamples))
-				  : QString();
-		segments.push_back(
-			{label, units.duration(cause.duration), cause.share, colorOf(cause)});
-		html += causeRow(segments.back(),
-				 linkTo(label, [this, place = placeOf(cause)] { goTo(place); }),
+	size_t found = std::min<size_t>(count, 1);
+	while (found < std::min(count, mostMainCauses) && parts[found].share >= leastNotableShare)
+		found++;
+	return found;
+}
+
+SegmentBar::Segment CausePage::segmentOf(const ksl_part &part) const
+{
+	return {QString::fromUtf8(part.label), controller->units().duration(part.duration),
+		part.share, colorOf(part)};
+}
+
+SegmentBar::Segment CausePage::restOf(const Ranking &ranking, size_t first) const
+{
+	double duration = 0, share = 0;
+	for (size_t i = first; i < ranking.count; i++) {
+		duration += static_cast<double>(ranking.parts[i].duration);
+		share += ranking.parts[i].share;
+	}
+	return {countText(ranking.count - first, "smaller cause"),
+		controller->units().duration(duration), share, QColor(0x999999)};
+}
+
+// A list that runs to the ranking's end sums up what is too much to name.
+void CausePage::addParts(const Ranking &ranking, size_t first, size_t end)
+{
+	const size_t named = end - first > mostCauses + 1 ? first + mostCauses : end;
+	QString rows;
+	for (size_t i = first; i < named; i++) {
+		const ksl_part &part = ranking.parts[i];
+		const SegmentBar::Segment segment = segmentOf(part);
+		const QString often = ranking.ofSamples ? tr("  in %1 of %2")
+								  .arg(countText(part.samples),
+								       countText(ranking.ofSamples))
+							: QString();
+		rows += causeRow(segment, linkTo(segment.label, goingTo(placeOf(part))),
 				 quiet(often));
 	}
-	if (listed < count) {
-		double duration = 0, share = 0;
-		for (size_t i = listed; i < count; i++) {
-			duration += static_cast<double>(causes[i].duration);
-			share += causes[i].share;
-		}
-		const QString label = countText(count - listed, "smaller cause");
-		segments.push_back({label, units.duration(duration), share, QColor(0x999999)});
-		links.emplace_back();
-		html += causeRow(segments.back(), quiet(label), {});
+	if (named < end) {
+		const SegmentBar::Segment rest = restOf(ranking, named);
+		rows += causeRow(rest, quiet(rest.label), {});
 	}
-	html += QStringLiteral("</table>");
+	html += htmlTable(rows);
+}
+
+void CausePage::addMainCauses(const Ranking &causes)
+{
+	const size_t notable = causes.notable();
+	std::vector<SegmentBar::Segment> segments;
+	for (size_t i = 0; i < notable; i++) {
+		segments.push_back(segmentOf(causes.parts[i]));
+		segmentActions.push_back(goingTo(placeOf(causes.parts[i])));
+	}
+	if (notable < causes.count)
+		segments.push_back(restOf(causes, notable));
 	bar->setSegments(std::move(segments));
+	if (notable > 0)
+		addParts(causes, 0, notable);
+}
+
+void CausePage::addSmallCauses(const Ranking &causes)
+{
+	if (causes.notable() == causes.count)
+		return;
+	addHeading(tr("Smaller causes"));
+	addParts(causes, causes.notable(), causes.count);
+}
+
+void CausePage::addRanking(const QString &title, const Ranking &ranking)
+{
+	if (ranking.count == 0)
+		return;
+	addHeading(title);
+	addParts(ranking, 0, ranking.count);
+}
+
+void CausePage::addSteps(const ksl_explanation &explanation, const std::vector<size_t> &places)
+{
+	const Units units = controller->units();
+	QString rows;
+	for (const size_t place : places) {
+		const ksl_path_step &step = explanation.path[place];
+		QString text = linkTo(QString::fromUtf8(step.label), goingTo(placeOf(step)));
+		QStringList context;
+		if (step.on.kind != KSL_ACTOR_UNKNOWN &&
+		    (step.on.kind != step.actor.kind || step.on.pid != step.actor.pid))
+			context.append(tr("%1 waits").arg(taskLabel(step.on.name, step.on.pid)));
+		if (step.inside)
+			context.append(tr("in %1").arg(QString::fromUtf8(step.inside)));
+		if (!context.isEmpty())
+			text += QStringLiteral("<br>") + quiet(context.join(QLatin1Char(' ')));
+		rows += colouredRow(
+			colorOf(explanation.causes[step.cause]),
+			quiet(tr("+%1").arg(units.duration(step.start - explanation.sample.start))),
+			units.duration(step.end - step.start), text);
+	}
+	html += htmlTable(rows);
+}
+
+void CausePage::addHeading(const QString &text)
+{
+	html += QStringLiteral("<p style='margin:8px 0 0 0'><b>%1</b></p>").arg(quiet(text));
 }
 
 void CausePage::addLine(const QString &text)
@@ -187,7 +276,9 @@ void CausePage::addLink(const QString &before, const QString &text, const QStrin
 
 void CausePage::addFinding(const QString &text)
 {
-	html += paragraph(QStringLiteral("<b>%1</b>").arg(text.toHtmlEscaped()));
+	html += QStringLiteral("<table width='100%' style='margin-top:2px' bgcolor='#30e69f00' "
+			       "cellspacing=0 cellpadding=3><tr><td>%1</td></tr></table>")
+			.arg(text.toHtmlEscaped());
 }
 
 void CausePage::addAside(const QString &text)

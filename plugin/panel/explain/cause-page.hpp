@@ -4,6 +4,7 @@
 
 #include "causes.hpp"
 #include "plugin/panel/model/controller.hpp"
+#include "plugin/panel/widgets/segment-bar.hpp"
 
 #include <QWidget>
 
@@ -16,13 +17,21 @@ class QToolButton;
 
 namespace ksl {
 
-class SegmentBar;
-
 // What an explanation and blame share: a headline, a bar of causes, lines of which some can be
 // clicked, and "Copy as text". All that it is given is plain text.
 class CausePage : public QWidget {
 protected:
 	using Action = std::function<void()>;
+
+	// Parts of some time, largest first. With `ofSamples`, each says in how many it occurs.
+	struct Ranking {
+		const ksl_part *parts;
+		size_t count;
+		uint64_t ofSamples = 0;
+
+		// How many of the first are worth reading before all else.
+		size_t notable() const;
+	};
 
 	// Its parts are named "NAME-headline", "NAME-bar", "NAME-lines", "NAME-note", "NAME-copy".
 	CausePage(Controller *source, const QString &name, QWidget *parent);
@@ -33,8 +42,14 @@ protected:
 
 	void begin(const QString &headlineText, const QString &noteText = {},
 		   const QString &textToCopy = {});
-	// With `ofSamples`, each cause says in how many of them it occurs.
-	void addCauses(const ksl_part *causes, size_t count, uint64_t ofSamples = 0);
+	// Fills the bar, and lists the notable causes.
+	void addMainCauses(const Ranking &causes);
+	// Lists what addMainCauses() left out.
+	void addSmallCauses(const Ranking &causes);
+	void addRanking(const QString &title, const Ranking &ranking);
+	// The steps at these places of the path.
+	void addSteps(const ksl_explanation &explanation, const std::vector<size_t> &places);
+	void addHeading(const QString &text);
 	void addLine(const QString &text);
 	void addLink(const QString &before, const QString &text, const QString &after,
 		     Action action);
@@ -44,13 +59,15 @@ protected:
 	void end();
 
 	QToolButton *addButton(const QString &name, const QString &text, const Action &action);
-	virtual void goTo(const Place &place);
+	Action goingTo(const Place &place);
 
 	Controller *controller;
 	Worker worker;
 
 private:
-	void follow(size_t link);
+	void addParts(const Ranking &ranking, size_t first, size_t end);
+	SegmentBar::Segment segmentOf(const ksl_part &part) const;
+	SegmentBar::Segment restOf(const Ranking &ranking, size_t first) const;
 	QString linkTo(const QString &text, Action action);
 	QString quiet(const QString &text) const;
 
@@ -60,7 +77,7 @@ private:
 	QBoxLayout *footer;
 	QToolButton *copy = nullptr;
 	QString html, copied;
-	std::vector<Action> links; // those of the causes come first, in the bar's order
+	std::vector<Action> links, segmentActions;
 };
 
 } // namespace ksl

@@ -6,9 +6,13 @@
 
 #include <QFileInfo>
 
+#include <algorithm>
+
 namespace ksl {
 
 namespace {
+
+constexpr size_t mostLongSteps = 10, fewestLongSteps = 3;
 
 template <typename Result, typename Write>
 Answer<Result> answer(const RecordingPtr &recording, Result *found, void (*release)(Result *),
@@ -39,6 +43,21 @@ QString selectionText(const Details &details, ksl_unit unit)
 	return QObject::tr("Samples: %1\n").arg(words.join(QStringLiteral(", ")));
 }
 
+ksl_unit unitOf(const RecordingPtr &recording)
+{
+	return ksl_analysis_summary(recording->analysis.get())->unit;
+}
+
+Answer<ksl_blame> blameAnswer(const RecordingPtr &recording, ksl_blame *blame,
+			      const ksl_error &error, const QString &heading)
+{
+	if (!blame)
+		return {{}, QString::fromUtf8(error.message)};
+	return answer(recording, blame, ksl_blame_free, heading, [&](FILE *stream) {
+		return ksl_blame_write(blame, unitOf(recording), stream);
+	});
+}
+
 // The colours stay apart with every common colour blindness.
 QRgb holderColor(ksl_actor_kind kind)
 {
@@ -66,38 +85,85 @@ int graphPid(const ksl_actor &actor)
 
 } // namespace
 
-Answer<ksl_explanation> queryExplanation(const RecordingPtr &recording, const ksl_sample &sample)
+Answer<ksl_explanation> queryExplanation(const RecordingPtr &recording, const ksl_sample &sample,
+					 Job &job)
 {
 	ksl_error error{};
-	ksl_explanation *explanation = ksl_explain(&sample, &error);
+	ksl_explanation *explanation =
+		ksl_explain_with_progress(&sample, Job::reportProgress, &job, &error);
 	if (!explanation)
 		return {{}, QString::fromUtf8(error.message)};
 	return answer(recording, explanation, ksl_explanation_free, {},
 		      [&](FILE *stream) { return ksl_explanation_write(explanation, stream); });
 }
 
-Answer<ksl_blame> queryBlame(const Details &details, std::optional<int64_t> threshold)
+Answer<ksl_blame> queryBlame(const Details &details, std::optional<int64_t> threshold,
+			     ksl_blame_by by, Job &job)
 {
 	const RecordingPtr &recording = details.subject.recording;
-	const ksl_unit unit = ksl_analysis_summary(recording->analysis.get())->unit;
 	ksl_error error{};
-	ksl_blame *blame = ksl_blame_new(details.subject.series, details.selection.get(),
-					 threshold.value_or(KSL_ABOVE_P99), &error);
-	if (!blame)
-		return {{}, QString::fromUtf8(error.message)};
-	return answer(recording, blame, ksl_blame_free, selectionText(details, unit),
-		      [&](FILE *stream) { return ksl_blame_write(blame, unit, stream); });
+	ksl_blame *blame = ksl_blame_together(&details.subject.series, 1, details.selection.get(),
+					      threshold.value_or(KSL_ABOVE_P99), by,
+					      Job::reportProgress, &job, &error);
+	return blameAnswer(recording, blame, error, selectionText(details, unitOf(recording)));
+}
+
+Answer<ksl_blame> querySpanBlame(const RecordingPtr &recording, const ksl_sample &span,
+				 ksl_blame_by by)
+{
+	const Units units{unitOf(recording), 0};
+	ksl_error error{};
+	ksl_blame *blame = ksl_blame_of_sample(&span, by, &error);
+	return blameAnswer(recording, blame, error,
+			   QObject::tr("Task: %1, from %2 to %3\n")
+				   .arg(taskLabel(span.task, span.pid), units.time(span.start),
+					units.time(span.end)));
+}
+
+std::vector<size_t> longSteps(const ksl_explanation &explanation)
+{
+	const auto length = [&](size_t i) {
+		return explanation.path[i].end - explanation.path[i].start;
+	};
+	const auto longer = [&](size_t a, size_t b) { return length(a) > length(b); };
+	std::vector<size_t> longest;
+	for (size_t i = 0; i < explanation.step_count; i++) {
+		longest.insert(std::upper_bound(longest.begin(), longest.end(), i, longer), i);
+		if (longest.size() > mostLongSteps)
+			longest.pop_back();
+	}
+	const auto isTiny = [&](size_t i) {
+		return static_cast<double>(length(i)) <
+		       leastNotableShare * static_cast<double>(explanation.sample.duration);
+	};
+	// Where all steps are tiny, the longest few still give places to start from.
+	if (!longest.empty() && isTiny(longest.front()))
+		longest.resize(std::min(longest.size(), fewestLongSteps));
+	else
+		longest.erase(std::find_if(longest.begin(), longest.end(), isTiny), longest.end());
+	std::sort(longest.begin(), longest.end());
+	return longest;
 }
 
 QColor colorOf(const ksl_part &part)
 {
 	switch (part.kind) {
 	case KSL_PART_RUNNING:
+	case KSL_PART_RAN:
 		return 0x0072b2;
 	case KSL_PART_BLOCKED:
+	case KSL_PART_IN_FUNCTION:
 		return 0x661133;
 	case KSL_PART_ASLEEP:
+	case KSL_PART_OWN_TIMER:
+	case KSL_PART_OWN_SLEEP:
+	case KSL_PART_SUSPENDED:
 		return 0xc8c8c8;
+	case KSL_PART_RECLAIM:
+	case KSL_PART_FAULT:
+		return 0x332288;
+	case KSL_PART_THROTTLED:
+		return 0xd55e00;
 	case KSL_PART_TIMER_LATE:
 		return 0xf0e442;
 	case KSL_PART_TIMER_RUN:
@@ -110,6 +176,15 @@ QColor colorOf(const ksl_part &part)
 Place placeOf(const ksl_part &part)
 {
 	return {{part.start, part.end}, graphPid(part.actor), part.cpu};
+}
+
+Place placeOf(const ksl_path_step &step)
+{
+	// An interrupt shows on its CPU's graph; what has no CPU shows on the waiting task's.
+	const int pid = graphPid(step.actor);
+	return {{step.start, step.end},
+		pid <= 0 && step.cpu < 0 ? graphPid(step.on) : pid,
+		step.cpu};
 }
 
 Place placeOf(const ksl_waker &waker)

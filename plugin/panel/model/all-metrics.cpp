@@ -51,7 +51,7 @@ bool spansMetrics(const Focus &focus)
 	return focus.pid != KSL_NO_PID || !focus.rowKey || focus.rowKey->grouping != KSL_BY_ROW;
 }
 
-AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus)
+AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus, const Job &job)
 {
 	auto metrics = std::make_shared<AllMetrics>();
 	metrics->recording = subject.recording;
@@ -64,7 +64,7 @@ AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus)
 
 	for (const ksl_series *series : seriesOf(*subject.recording)) {
 		const auto table = newTable(series, selection, KSL_BY_ROW);
-		if (!table)
+		if (!table || job.isCancelled())
 			return {};
 		const ksl_row &all = *ksl_table_all(table.get());
 		if (all.stats.count > 0)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "queries.hpp"
+#include "worker.hpp"
 
 namespace ksl {
 
@@ -24,6 +25,6 @@ using AllMetricsPtr = std::shared_ptr<const AllMetrics>;
 // False for a row that only its own metric has, such as a syscall.
 bool spansMetrics(const Focus &focus);
 // It may take long. Empty if memory ran out.
-AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus);
+AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus, const Job &job);
 
 } // namespace ksl

@@ -19,7 +19,7 @@ Controller::Controller(Host *kernelShark, QObject *parent)
 	connect(host, &Host::recordingsChanged, this, &Controller::takeRecordings);
 	connect(host, &Host::visibleRangeChanged, this, &Controller::followRange);
 	connect(host, &Host::markedRangeChanged, this, &Controller::followRange);
-	connect(host, &Host::taskClicked, this, &Controller::showTask);
+	connect(host, &Host::taskClicked, this, &Controller::takeTaskClick);
 	connect(host, &Host::sampleClicked, this, &Controller::showSample);
 	connect(host, &Host::stepClicked, this, &Controller::showPlace);
 	takeRecordings();
@@ -165,7 +165,17 @@ void Controller::forgetRow()
 void Controller::forgetSample()
 {
 	chosen.reset();
+	setDrilled(false);
 	emit chosenSampleChanged();
+}
+
+// A user who has gone to a step reads the events there, and has not asked for another task.
+void Controller::takeTaskClick(const RecordingPtr &recording, int pid, int64_t time)
+{
+	const bool withinSample = chosen && recording == current.recording &&
+				  time >= chosen->start && time <= chosen->end;
+	if (!drilled || !withinSample)
+		showTask(recording, pid, time);
 }
 
 void Controller::showTask(const RecordingPtr &recording, int pid, int64_t time)
@@ -280,6 +290,8 @@ void Controller::takeListing(const ListingPtr &listing)
 		}
 	}
 	emit listingChanged();
+	if (!isBusy() && std::exchange(jumpWhenReady, false))
+		jumpToWorst();
 	if (std::exchange(rangeMovedMeanwhile, false))
 		followRange();
 }
@@ -301,7 +313,7 @@ void Controller::takeDetails(const DetailsPtr &details)
 		emit statusChanged(tr("There is not enough memory for these statistics."), true);
 	emit detailsChanged();
 	if (std::exchange(jumpWhenReady, false))
-		chooseRank(0);
+		jumpToWorst();
 	if (std::exchange(rangeMovedMeanwhile, false))
 		followRange();
 }
@@ -324,17 +336,42 @@ void Controller::chooseSample(const ksl_sample &sample)
 {
 	if (sample.series != current.series)
 		return; // from results that are about to be replaced
+	choose(sample);
+}
+
+void Controller::choose(const ksl_sample &sample)
+{
 	chosen = sample;
 	updateMarking();
-	jump([this, recording = current.recording, sample] {
-		host->showSample(recording, sample);
-	});
+	returnToSample();
 	emit chosenSampleChanged();
+}
+
+void Controller::returnToSample()
+{
+	if (!chosen)
+		return;
+	setDrilled(false);
+	// A span has no events of its own to put A and B on.
+	jump([this, recording = current.recording, sample = *chosen, isSpan = chosenIsSpan()] {
+		if (isSpan)
+			host->showPlace(recording,
+					{{sample.start, sample.end}, sample.pid, sample.cpu});
+		else
+			host->showSample(recording, sample);
+	});
 }
 
 void Controller::showPlace(const Place &place)
 {
+	setDrilled(chosen.has_value());
 	jump([this, recording = current.recording, place] { host->showPlace(recording, place); });
+}
+
+void Controller::setDrilled(bool now)
+{
+	if (std::exchange(drilled, now) != now)
+		emit drilledChanged(now);
 }
 
 // KernelShark handles events while it moves the view, so another move may be requested meanwhile.
@@ -376,12 +413,43 @@ void Controller::chooseRank(int rank)
 		chooseSample(ksl_sample(currentDetails->worst[static_cast<size_t>(rank)]));
 }
 
+void Controller::step(int step)
+{
+	if (!chosen && step > 0)
+		jumpToWorst();
+	else
+		chooseRank(rankAfterStep(step));
+}
+
 void Controller::jumpToWorst()
 {
-	if (listingIsStale || detailsWorker.isBusy())
+	if (listingIsStale || isBusy())
+		jumpWhenReady = true;
+	else if (!focusListedRow())
+		emit statusChanged(tr("No row matches the filter, so there is no worst sample."),
+				   true);
+	else if (isBusy())
 		jumpWhenReady = true;
 	else
 		chooseRank(0);
+}
+
+// Under a filter, moves the focus to the worst listed row unless it is on one. False if none is.
+bool Controller::focusListedRow()
+{
+	if (!currentListing || currentArrangement.filter.isEmpty())
+		return true;
+	const ListingPtr listing = currentListing;
+	const ksl_row *worst = nullptr;
+	for (const ksl_row &row : listing->rows) {
+		if (currentFocus.matches(row))
+			return true;
+		if (!worst || row.stats.max > worst->stats.max)
+			worst = &row;
+	}
+	if (worst)
+		focusRow(*listing, *worst);
+	return worst != nullptr;
 }
 
 void Controller::exportReport(ksl_format format, const QString &path)

@@ -39,6 +39,8 @@ public:
 	int64_t threshold() const;
 	std::optional<int64_t> userThreshold() const;
 	const std::optional<ksl_sample> &chosenSample() const { return chosen; }
+	// Whether it is a task's time between the markers, and so of no metric.
+	bool chosenIsSpan() const { return chosen && chosen->series != current.series; }
 	// The chosen sample's index among the worst samples, or -1.
 	int chosenRank() const;
 	// The index that a step of 1 or -1 leads to, or -1.
@@ -62,10 +64,16 @@ public:
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample);
 	void chooseSample(const ksl_sample &sample);
 	void chooseRank(int rank);
+	// To the next or previous worst sample, by 1 or -1.
+	void step(int step);
+	// Under a filter, to the worst of the rows that are listed.
 	void jumpToWorst();
+	// Chooses the time of the task in focus between markers A and B, or says what is missing.
+	void chooseSpan();
 	// The chosen sample and the scope stay as they are.
 	void showPlace(const Place &place);
 	void showPath(const ExplanationPtr &explanation) { host->showPath(explanation); }
+	void returnToSample();
 
 	void exportReport(ksl_format format, const QString &path);
 
@@ -76,6 +84,8 @@ signals:
 	void detailsChanged();
 	void thresholdChanged();
 	void chosenSampleChanged();
+	// Whether the view has left the chosen sample for a part of it.
+	void drilledChanged(bool drilled);
 	// How an export or a query went, as plain text.
 	void statusChanged(const QString &status, bool failed);
 
@@ -95,6 +105,11 @@ private:
 	void findRowAgain();
 	void showThreshold();
 	void showTask(const RecordingPtr &recording, int pid, int64_t time);
+	void takeTaskClick(const RecordingPtr &recording, int pid, int64_t time);
+	void choose(const ksl_sample &sample);
+	void setDrilled(bool now);
+	QString findSpan(ksl_sample &span) const;
+	bool focusListedRow();
 	void followRange();
 	std::optional<TimeRange> hostRange() const;
 	bool isLanding(const std::optional<TimeRange> &range) const;
@@ -125,6 +140,7 @@ private:
 	MarkerChoices markerChoices;
 
 	std::optional<ksl_sample> chosen;
+	bool drilled = false;
 	ViewAfterJump viewAfterJump;
 	bool jumping = false; // the host's signals are caused by our own move
 	std::function<void()> nextMove;

@@ -103,7 +103,7 @@ void AllMetricsPage::refresh()
 	askedSubject = details->subject;
 	askedFocus = details->focus;
 	worker.run([subject = askedSubject,
-		    focus = askedFocus] { return queryAllMetrics(subject, focus); },
+		    focus = askedFocus](Job &job) { return queryAllMetrics(subject, focus, job); },
 		   [this](const AllMetricsPtr &result) {
 			   showAllMetrics(result,
 					  result ? QString()

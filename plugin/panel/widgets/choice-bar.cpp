@@ -2,7 +2,6 @@
 
 #include "choice-bar.hpp"
 
-#include "elided-label.hpp"
 #include "export-button.hpp"
 #include "metric-chooser.hpp"
 #include "plugin/panel/icon.hpp"
@@ -57,12 +56,14 @@ QToolButton *menuButton(QMenu *menu, QWidget *parent)
 } // namespace
 
 ChoiceBar::ChoiceBar(Controller *source, SetupMenu *setup, QWidget *parent)
-	: QWidget(parent), controller(source), summary(new ElidedLabel("metric-summary", this)),
+	: QWidget(parent), controller(source), summary(quietLabel(this, "metric-summary")),
 	  scopeNote(quietLabel(this, "scope-note"))
 {
 	makeControls();
 	auto *metric = new MetricChooser(controller, setup->editPairs, this);
 	embolden(metric);
+	summary->setWordWrap(true);
+	summary->setMinimumWidth(1); // a long word must not widen the dock
 	scopeNote->setWordWrap(true);
 
 	auto *what = new QHBoxLayout;

@@ -61,6 +61,7 @@ DetailPane::DetailPane(Controller *source, QWidget *parent)
 	why = new WhyPage(controller, this);
 	tabs->addTab(why, tr("Why"));
 	tabs->addTab(new BlamePage(controller, this), tr("Blame"));
+	tabs->setCornerWidget(makeSpanButton());
 	showUsualTab();
 	layout->addWidget(tabs, 1);
 
@@ -106,6 +107,17 @@ QWidget *DetailPane::makeSamplesPage()
 	return page;
 }
 
+QWidget *DetailPane::makeSpanButton()
+{
+	auto *action = new QAction(tr("Explain A to B"), this);
+	action->setObjectName(QStringLiteral("explain-span"));
+	action->setToolTip(tr("Explain the chosen task's time between markers A and B"));
+	connect(action, &QAction::triggered, controller, &Controller::chooseSpan);
+	auto *button = new QToolButton(this);
+	button->setDefaultAction(action);
+	return button;
+}
+
 QToolButton *DetailPane::makeButton(const char *name, const QString &text, const QKeySequence &key)
 {
 	auto *action = new QAction(icon(QString::fromUtf8(name)), text, this);
@@ -143,10 +155,8 @@ QLayout *DetailPane::makeHeading()
 	next = makeButton("next-worst", tr("Next worst"), tr("F8"));
 	connect(showAll, &QToolButton::triggered, this, [this] { controller->setFocus({}); });
 	connect(worst, &QToolButton::triggered, controller, &Controller::jumpToWorst);
-	connect(previous, &QToolButton::triggered, this,
-		[this] { controller->chooseRank(controller->rankAfterStep(-1)); });
-	connect(next, &QToolButton::triggered, this,
-		[this] { controller->chooseRank(controller->rankAfterStep(1)); });
+	connect(previous, &QToolButton::triggered, this, [this] { controller->step(-1); });
+	connect(next, &QToolButton::triggered, this, [this] { controller->step(1); });
 
 	auto *heading = new QHBoxLayout;
 	heading->addWidget(showAll);

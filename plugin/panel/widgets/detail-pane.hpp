@@ -25,6 +25,7 @@ private:
 	QLayout *makeHeading();
 	QLayout *makeFigures();
 	QWidget *makeSamplesPage();
+	QWidget *makeSpanButton();
 	QToolButton *makeButton(const char *name, const QString &text, const QKeySequence &key);
 	void showDetails();
 	void showUsualTab();

@@ -66,6 +66,27 @@ void RowTable::showListing()
 	showFocus();
 	if (rearranged)
 		scrollToTop();
+	updateGeometry();
+}
+
+int RowTable::heightOf(int rowCount) const
+{
+	return horizontalHeader()->sizeHint().height() +
+	       rowCount * verticalHeader()->defaultSectionSize() +
+	       horizontalScrollBar()->sizeHint().height() + 2 * frameWidth();
+}
+
+QSize RowTable::sizeHint() const
+{
+	constexpr int many = 100;
+	// An empty table needs its room to say why.
+	const int count = rows->rowCount() == 0 ? many : std::min(rows->rowCount(), many);
+	return {QTableView::sizeHint().width(), heightOf(count)};
+}
+
+QSize RowTable::minimumSizeHint() const
+{
+	return {QTableView::minimumSizeHint().width(), heightOf(1)};
 }
 
 void RowTable::showFocus()

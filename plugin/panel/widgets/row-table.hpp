@@ -18,6 +18,10 @@ class RowTable : public QTableView {
 public:
 	RowTable(Controller *source, QWidget *parent);
 
+	// As high as its rows, or very high if they are many.
+	QSize sizeHint() const override;
+	QSize minimumSizeHint() const override;
+
 protected:
 	void resizeEvent(QResizeEvent *event) override;
 
@@ -28,6 +32,7 @@ private:
 	void showFocus();
 	void takeSelection();
 	void fitColumns();
+	int heightOf(int rowCount) const;
 	void makeEmptyNote();
 	void showWhyEmpty();
 

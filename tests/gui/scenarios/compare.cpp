@@ -52,10 +52,11 @@ SCENARIO()
 	EXPECT(isInSight(taskGraph(171)));
 	screenshot("compare");
 
-	part<QTabWidget>("compare-tabs")->setCurrentIndex(1);
+	EXPECT(part("compare-blame")->isVisible());
 	const QAbstractItemModel *blame = part<QTableView>("compare-blame")->model();
-	EXPECT(!blame->match(blame->index(0, 0), Qt::DisplayRole, "sensor-poll").isEmpty());
-	screenshot("compare-blame");
+	EXPECT_CONTAINS(blame->index(0, 0).data().toString(), "sensor-poll");
+	part<QTabWidget>("compare-tabs")->setCurrentIndex(1);
+	screenshot("compare-histograms");
 
 	const QSize size = window()->size();
 	trigger("compare");
