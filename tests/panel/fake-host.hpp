@@ -29,10 +29,15 @@ public:
 	void setPairs(const QStringList &texts) override;
 	Range visibleRange(const ksl::RecordingPtr &) const override { return visible; }
 	Range markedRange(const ksl::RecordingPtr &) const override { return marked; }
+	std::optional<int> markedTask(const ksl::RecordingPtr &) const override
+	{
+		return markedPid;
+	}
 	int64_t timeOffset(const ksl::RecordingPtr &) const override { return offset; }
 	void showSample(const ksl::RecordingPtr &, const ksl_sample &sample) override;
 	void showPlace(const ksl::RecordingPtr &, const ksl::Place &place) override;
 	void setMarking(const ksl::RecordingPtr &recording, const ksl::Marking &wanted) override;
+	void showPath(const ksl::ExplanationPtr &explanation) override { drawn = explanation; }
 
 	std::vector<ksl::RecordingPtr> loaded;
 	QStringList unanalysed;
@@ -41,6 +46,8 @@ public:
 	QMap<QString, bool> isMarked; // by path
 	int timesAsked = 0;
 	Range visible, marked;
+	std::optional<int> markedPid;
+	ksl::ExplanationPtr drawn;
 	int64_t offset = 0;
 	std::vector<ksl_sample> shown;
 	std::vector<ksl::Place> places;

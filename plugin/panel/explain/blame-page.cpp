@@ -96,11 +96,12 @@ void BlamePage::write()
 	beginWith(blame);
 	if (asked.by == KSL_BLAME_BY_FUNCTION) {
 		addMainCauses(parts);
-		addSmallCauses(parts);
 		addRanking(tr("Root causes"), causes);
+		addSmallCauses(parts);
 	} else {
 		addMainCauses(causes);
-		addRanking(tr("As the tasks saw it"), parts);
+		if (!parts.readsAs(causes))
+			addRanking(tr("As the tasks saw it"), parts);
 		addSmallCauses(causes);
 	}
 	end();

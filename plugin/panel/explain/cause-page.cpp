@@ -13,16 +13,18 @@
 #include <QTextBrowser>
 #include <QToolButton>
 
+#include <algorithm>
+
 namespace ksl {
 
 namespace {
 
-constexpr size_t mostMainCauses = 8, mostCauses = 12;
+constexpr size_t mostMainCauses = 8, mostSmallCauses = 12;
 
 QString htmlTable(const QString &rows)
 {
 	return QStringLiteral(
-		       "<table style='margin-top:4px' cellspacing=0 cellpadding=1>%1</table>")
+		       "<table style='margin:4px 0 6px 0' cellspacing=0 cellpadding=1>%1</table>")
 		.arg(rows);
 }
 
@@ -164,6 +166,14 @@ size_t CausePage::Ranking::notable() const
 	return found;
 }
 
+bool CausePage::Ranking::readsAs(const Ranking &other) const
+{
+	return std::equal(parts, parts + count, other.parts, other.parts + other.count,
+			  [](const ksl_part &a, const ksl_part &b) {
+				  return a.duration == b.duration && qstrcmp(a.label, b.label) == 0;
+			  });
+}
+
 SegmentBar::Segment CausePage::segmentOf(const ksl_part &part) const
 {
 	return {QString::fromUtf8(part.label), controller->units().duration(part.duration),
@@ -181,10 +191,8 @@ SegmentBar::Segment CausePage::restOf(const Ranking &ranking, size_t first) cons
 		controller->units().duration(duration), share, QColor(0x999999)};
 }
 
-// A list that runs to the ranking's end sums up what is too much to name.
-void CausePage::addParts(const Ranking &ranking, size_t first, size_t end)
+void CausePage::addParts(const Ranking &ranking, size_t first, size_t named, Rest rest)
 {
-	const size_t named = end - first > mostCauses + 1 ? first + mostCauses : end;
 	QString rows;
 	for (size_t i = first; i < named; i++) {
 		const ksl_part &part = ranking.parts[i];
@@ -196,9 +204,9 @@ void CausePage::addParts(const Ranking &ranking, size_t first, size_t end)
 		rows += causeRow(segment, linkTo(segment.label, goingTo(placeOf(part))),
 				 quiet(often));
 	}
-	if (named < end) {
-		const SegmentBar::Segment rest = restOf(ranking, named);
-		rows += causeRow(rest, quiet(rest.label), {});
+	if (rest == Rest::Summed && named < ranking.count) {
+		const SegmentBar::Segment sum = restOf(ranking, named);
+		rows += causeRow(sum, quiet(sum.label), {});
 	}
 	html += htmlTable(rows);
 }
@@ -215,7 +223,7 @@ void CausePage::addMainCauses(const Ranking &causes)
 		segments.push_back(restOf(causes, notable));
 	bar->setSegments(std::move(segments));
 	if (notable > 0)
-		addParts(causes, 0, notable);
+		addParts(causes, 0, notable, Rest::LeftOut);
 }
 
 void CausePage::addSmallCauses(const Ranking &causes)
@@ -223,7 +231,8 @@ void CausePage::addSmallCauses(const Ranking &causes)
 	if (causes.notable() == causes.count)
 		return;
 	addHeading(tr("Smaller causes"));
-	addParts(causes, causes.notable(), causes.count);
+	addParts(causes, causes.notable(),
+		 std::min(causes.count, causes.notable() + mostSmallCauses), Rest::Summed);
 }
 
 void CausePage::addRanking(const QString &title, const Ranking &ranking)
@@ -231,7 +240,7 @@ void CausePage::addRanking(const QString &title, const Ranking &ranking)
 	if (ranking.count == 0)
 		return;
 	addHeading(title);
-	addParts(ranking, 0, ranking.count);
+	addParts(ranking, 0, ranking.notable(), Rest::Summed);
 }
 
 void CausePage::addSteps(const ksl_explanation &explanation, const std::vector<size_t> &places)
@@ -248,7 +257,7 @@ void CausePage::addSteps(const ksl_explanation &explanation, const std::vector<s
 		if (step.inside)
 			context.append(tr("in %1").arg(QString::fromUtf8(step.inside)));
 		if (!context.isEmpty())
-			text += QStringLiteral("<br>") + quiet(context.join(QLatin1Char(' ')));
+			text += quiet(QStringLiteral(" · ") + context.join(QLatin1Char(' ')));
 		rows += colouredRow(
 			colorOf(explanation.causes[step.cause]),
 			quiet(tr("+%1").arg(units.duration(step.start - explanation.sample.start))),

@@ -31,6 +31,7 @@ protected:
 
 		// How many of the first are worth reading before all else.
 		size_t notable() const;
+		bool readsAs(const Ranking &other) const;
 	};
 
 	// Its parts are named "NAME-headline", "NAME-bar", "NAME-lines", "NAME-note", "NAME-copy".
@@ -46,6 +47,7 @@ protected:
 	void addMainCauses(const Ranking &causes);
 	// Lists what addMainCauses() left out.
 	void addSmallCauses(const Ranking &causes);
+	// The notable parts, and the sum of the others.
 	void addRanking(const QString &title, const Ranking &ranking);
 	// The steps at these places of the path.
 	void addSteps(const ksl_explanation &explanation, const std::vector<size_t> &places);
@@ -65,7 +67,10 @@ protected:
 	Worker worker;
 
 private:
-	void addParts(const Ranking &ranking, size_t first, size_t end);
+	enum class Rest { LeftOut, Summed };
+
+	// Lists the parts from `first` up to `named`.
+	void addParts(const Ranking &ranking, size_t first, size_t named, Rest rest);
 	SegmentBar::Segment segmentOf(const ksl_part &part) const;
 	SegmentBar::Segment restOf(const Ranking &ranking, size_t first) const;
 	QString linkTo(const QString &text, Action action);

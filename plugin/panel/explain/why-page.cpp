@@ -85,7 +85,8 @@ void WhyPage::write()
 		addFinding(QString::fromUtf8(explanation.findings[i]));
 	addMainCauses(causes);
 	writePath(explanation);
-	addRanking(tr("As the task saw it"), {explanation.parts, explanation.part_count});
+	if (const Ranking parts{explanation.parts, explanation.part_count}; !parts.readsAs(causes))
+		addRanking(tr("As the task saw it"), parts);
 	writeMovements(explanation);
 	if (explanation.flags.bits & KSL_FLAGS_KNOWN)
 		addLine(tr("As the wait began: %1")

@@ -423,14 +423,15 @@ void Controller::step(int step)
 
 void Controller::jumpToWorst()
 {
-	if (listingIsStale || isBusy())
-		jumpWhenReady = true;
-	else if (!focusListedRow())
+	const auto ready = [this] { return !listingIsStale && !isBusy(); };
+	if (ready() && !focusListedRow()) {
 		emit statusChanged(tr("No row matches the filter, so there is no worst sample."),
 				   true);
-	else if (isBusy())
-		jumpWhenReady = true;
-	else
+		return;
+	}
+	// A new focus has just asked for its details.
+	jumpWhenReady = !ready();
+	if (!jumpWhenReady)
 		chooseRank(0);
 }
 

@@ -4,6 +4,7 @@
 #include "tests/gui/driver/scenario.hpp"
 
 #include <QAbstractButton>
+#include <QPlainTextEdit>
 #include <QTabWidget>
 #include <QTableView>
 #include <QtTest/QtTestWidgets>
@@ -32,6 +33,7 @@ SCENARIO()
 	EXPECT(!cell("table", "ksoftirqd/1-29", 0).data(Qt::DecorationRole).isValid());
 	EXPECT(part<QAbstractButton>("notes")->text().startsWith("1 budget broken"));
 	part<QAbstractButton>("notes")->click();
+	EXPECT_CONTAINS(part<QPlainTextEdit>("notes-text")->toPlainText(), "sensor-poll-167");
 	screenshot("budget");
 	part<QAbstractButton>("notes")->click();
 	part("config-status")->parentWidget()->hide();

@@ -56,7 +56,7 @@ SCENARIO()
 		const char *name, *row, *cause;
 	} problems[] = {{"inversion", "cycle", "video-144"},
 			{"rpc", "request", "backup-142"},
-			{"reclaim", "lookup", ""}};
+			{"reclaim", "lookup", "cache-206 (nice 0) in page faults"}};
 	const auto &problem = problems[run - 1];
 	const QString name = problem.name;
 
@@ -68,7 +68,6 @@ SCENARIO()
 	look("why-" + name);
 	EXPECT(part("why-bar")->accessibleDescription().startsWith(problem.cause));
 	EXPECT(showsWithoutScrolling("why-lines", "Critical path"));
-	EXPECT(!showsWithoutScrolling("why-lines", "Smaller causes"));
 
 	const QString sentence = text("why-headline");
 	const qint64 duration = markerDelta();
