@@ -283,8 +283,9 @@ TEST(nobody_is_blamed_for_the_time_before_a_timer_was_armed)
 
 	const struct ksl_explanation *e = explain_script("timer-wakeup", script);
 
-	assert_contains(e->sentence,
-			"; the timer was armed 80 ns after its deadline, which is 80% of it; all told, it ran for 80% of it.");
+	assert_contains(
+		e->sentence,
+		"; the timer was armed 80 ns after its deadline, which is 80% of it; all told, it ran for 80% of it.");
 	assert_parts(
 		e,
 		"80 deadline past, timer hrtimer_wakeup not yet armed; 14 idle; 3 timer late, CPU in idle; "
@@ -667,6 +668,37 @@ TEST(blame_of_overlapping_samples_is_their_plain_sum)
 	}
 }
 
+/* Tasks go to sleep in any order, and then each wakes the next. */
+TEST(blame_down_a_long_chain_of_wakes_is_the_plain_sum)
+{
+	enum { TASKS = 60 };
+
+	for (uint64_t round = 0; round < 30; round++) {
+		struct ksl_buffer script = {0};
+		uint64_t seed = round;
+		int order[TASKS] = {0}, time = 0, running = 0;
+
+		for (int i = 0; i < TASKS; i++) {
+			int other = round < 2 ? i : (int)random_below(&seed, (uint64_t)i + 1);
+
+			order[i] = order[other];
+			order[other] = round ? i + 1 : TASKS - i;
+		}
+		for (int i = 0; i < TASKS; running = order[i++]) {
+			ksl_buffer_printf(&script, "%d switch %d S %d; %d sys_enter id=1;", time,
+					  running, order[i], time + 1);
+			time += 2 + (int)random_below(&seed, 9);
+		}
+		ksl_buffer_printf(&script, "%d switch %d S 99;", time, running);
+		for (int task = 1; task <= TASKS; task++, time += 2 + (int)random_below(&seed, 9))
+			ksl_buffer_printf(
+				&script, "%d waking %d 0; %d switch %d S %d; %d sys_exit;",
+				time + 1, task, time + 2, task > 1 ? task - 1 : 99, task, time + 3);
+		assert_everything_adds_up(with_history(script_trace(ksl_buffer_string(&script))));
+		ksl_buffer_release(&script);
+	}
+}
+
 static const struct ksl_explanation *expect_first_cause(const char *path, const char *task,
 							const char *label)
 {
@@ -761,6 +793,7 @@ int main(void)
 		cmocka_unit_test(parts_add_up_for_every_recorded_sample),
 		cmocka_unit_test(parts_add_up_for_every_generated_sample),
 		cmocka_unit_test(blame_of_overlapping_samples_is_their_plain_sum),
+		cmocka_unit_test(blame_down_a_long_chain_of_wakes_is_the_plain_sum),
 		cmocka_unit_test(planted_causes_are_named),
 		cmocka_unit_test(blame_stops_when_it_is_cancelled),
 		cmocka_unit_test(an_analysis_without_history_says_so),

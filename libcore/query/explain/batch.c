@@ -7,10 +7,11 @@
 #define VISITS_BETWEEN_CHECKS 4096
 /* A sample's own task, its wakers, and theirs: what lies deeper is cut at once. */
 #define ROUNDS 3
+/* From here on, chains are rare and long enough to be worth following together. */
+#define DEEP_CHAIN 8
 
-/* The samples of this batch in which the stretch's cause occurs. NULL on failure. */
-static struct ksl_sample_bits *add_time(struct ksl_batch *batch, const struct ksl_stretch *longest,
-					int64_t duration)
+struct ksl_sample_bits *ksl_batch_add_time(struct ksl_batch *batch,
+					   const struct ksl_stretch *longest, int64_t duration)
 {
 	uint32_t cause = ksl_causes_add_time(batch->causes, longest, duration);
 
@@ -29,18 +30,14 @@ no_memory:
 	return NULL;
 }
 
-static void set_bit(struct ksl_sample_bits *bits, uint32_t sample)
-{
-	bits->words[sample / 64] |= UINT64_C(1) << sample % 64;
-}
-
 static void add_stretch(const struct ksl_stretch *stretch, void *context)
 {
 	struct ksl_batch *batch = context;
-	struct ksl_sample_bits *met = add_time(batch, stretch, stretch->end - stretch->start);
+	struct ksl_sample_bits *met =
+		ksl_batch_add_time(batch, stretch, stretch->end - stretch->start);
 
 	if (met)
-		set_bit(met, batch->current);
+		ksl_set_sample_bit(met, batch->current);
 }
 
 static void keep_span(struct ksl_span span, void *context)
@@ -56,6 +53,8 @@ static void visit_one_by_one(struct ksl_batch *batch, bool puts_off)
 {
 	batch->walk.visit = add_stretch;
 	batch->walk.put_off = puts_off ? keep_span : NULL;
+	batch->walk.put_off_link = ksl_batch_keep_link;
+	batch->walk.link_depth = DEEP_CHAIN;
 	batch->walk.context = batch;
 }
 
@@ -121,7 +120,7 @@ static void begin_spans(struct sweep *sweep, int64_t time, int64_t end, struct k
 			longest->end = KSL_MIN(next->span.end, end);
 		}
 		sweep->reach = KSL_MAX(sweep->reach, next->span.end);
-		set_bit(&sweep->open, next->sample);
+		ksl_set_sample_bit(&sweep->open, next->sample);
 	}
 }
 
@@ -148,12 +147,12 @@ static void add_shared_stretch(const struct ksl_stretch *stretch, void *context)
 			total = INT64_MAX;
 	}
 
-	struct ksl_sample_bits *met = add_time(sweep->batch, &longest, total);
+	struct ksl_sample_bits *met = ksl_batch_add_time(sweep->batch, &longest, total);
 
-	for (size_t word = 0; met && word < KSL_BATCH_WORDS; word++)
-		met->words[word] |= at_start.words[word];
+	if (met)
+		ksl_add_sample_bits(met, &at_start);
 	for (size_t i = first_begun; met && i < sweep->begun; i++)
-		set_bit(met, sweep->spans[i].sample);
+		ksl_set_sample_bit(met, sweep->spans[i].sample);
 }
 
 /* Adds the first of `count` spans and all that it leads to by overlapping. Returns how many. */
@@ -185,6 +184,7 @@ static size_t add_overlapping(struct ksl_batch *batch, const struct ksl_sample_s
 	ksl_sort(endings, taken, sizeof(*endings), order_endings);
 	batch->walk.visit = add_shared_stretch;
 	batch->walk.put_off = NULL;
+	batch->walk.put_off_link = NULL;
 	batch->walk.context = &sweep;
 	ksl_walk_span(&batch->walk, whole);
 	batch->walk.context = batch;
@@ -221,6 +221,7 @@ bool ksl_batch_finish(struct ksl_batch *batch)
 {
 	for (int round = 1; batch->spans.count; round++)
 		add_spans(batch, round < ROUNDS);
+	ksl_batch_add_links(batch);
 	for (size_t i = 0; i < batch->met_causes.count; i++) {
 		uint32_t cause = batch->met_causes.items[i];
 
@@ -244,6 +245,9 @@ bool ksl_batch_add(struct ksl_batch *batch, const struct ksl_sample *sample)
 
 void ksl_batch_release(struct ksl_batch *batch)
 {
+	batch->walk.stops = true;
+	ksl_batch_add_links(batch);
+	free(batch->links.items);
 	ksl_walk_release(&batch->walk);
 	free(batch->spans.items);
 	free(batch->places_plus_one.items);

@@ -22,12 +22,15 @@ struct ksl_sample_span {
 
 typedef KSL_ARRAY(struct ksl_sample_span) ksl_span_list;
 
+struct ksl_link_group;
+
 struct ksl_batch {
 	struct ksl_causes *causes;
 	struct ksl_walk walk;
 	uint32_t samples, current;
-	ksl_span_list spans;		     /* that were put off */
-	KSL_ARRAY(uint32_t) places_plus_one; /* by cause: in `met`, or 0 */
+	ksl_span_list spans;			  /* that were put off */
+	KSL_ARRAY(struct ksl_link_group *) links; /* a heap, the latest wake first */
+	KSL_ARRAY(uint32_t) places_plus_one;	  /* by cause: in `met`, or 0 */
 	KSL_ARRAY(uint32_t) met_causes;
 	KSL_ARRAY(struct ksl_sample_bits) met;
 	/* Called now and then. Returning false stops the work. */
@@ -42,5 +45,28 @@ void ksl_batch_init(struct ksl_batch *batch, struct ksl_causes *causes,
 bool ksl_batch_add(struct ksl_batch *batch, const struct ksl_sample *sample);
 bool ksl_batch_finish(struct ksl_batch *batch);
 void ksl_batch_release(struct ksl_batch *batch);
+
+/* ---- Between batch.c and deep-chains.c ---- */
+
+/* Adds to the stretch's cause, and gives the samples in which that occurs. NULL on failure. */
+struct ksl_sample_bits *ksl_batch_add_time(struct ksl_batch *batch,
+					   const struct ksl_stretch *longest, int64_t duration);
+
+static inline void ksl_set_sample_bit(struct ksl_sample_bits *bits, uint32_t sample)
+{
+	bits->words[sample / 64] |= UINT64_C(1) << sample % 64;
+}
+
+static inline void ksl_add_sample_bits(struct ksl_sample_bits *bits,
+				       const struct ksl_sample_bits *more)
+{
+	for (size_t word = 0; word < KSL_BATCH_WORDS; word++)
+		bits->words[word] |= more->words[word];
+}
+
+/* A put_off_link for the batch's current sample. */
+void ksl_batch_keep_link(struct ksl_link link, void *context);
+/* Adds up the links that were kept. Once the walk has stopped, it only frees them. */
+void ksl_batch_add_links(struct ksl_batch *batch);
 
 #endif

@@ -192,6 +192,11 @@ static void add_task_time(struct ksl_walk *walk, const struct ksl_pending *wake,
 		walk->put_off(
 			(struct ksl_span){.start = start, .end = time.stretch.end, .task = task},
 			walk->context);
+	else if (walk->put_off_link && start < time.stretch.end &&
+		 time.stretch.depth >= walk->link_depth)
+		walk->put_off_link(
+			(struct ksl_link){start, time.stretch.end, time.at, time.ties, task},
+			walk->context);
 	else
 		add_pending(walk, time);
 }
@@ -397,11 +402,14 @@ static void follow_task(struct ksl_walk *walk, struct ksl_pending time)
 	}
 }
 
-void ksl_walk_path(struct ksl_walk *walk, uint32_t task, int64_t start, int64_t end)
+void ksl_walk_link(struct ksl_walk *walk, struct ksl_link link)
 {
 	walk->pending.count = 0;
-	follow_task(walk, (struct ksl_pending){.stretch = {.start = start, .end = end, .on = task},
-					       .at = INT64_MAX});
+	follow_task(walk,
+		    (struct ksl_pending){
+			    .stretch = {.start = link.start, .end = link.end, .on = link.task},
+			    .at = link.at,
+			    .ties = link.ties});
 	while (walk->pending.count && !walk->stops) {
 		struct ksl_pending next = walk->pending.items[--walk->pending.count];
 
@@ -412,4 +420,9 @@ void ksl_walk_path(struct ksl_walk *walk, uint32_t task, int64_t start, int64_t 
 		else
 			ksl_visit_step(walk, next.stretch);
 	}
+}
+
+void ksl_walk_path(struct ksl_walk *walk, uint32_t task, int64_t start, int64_t end)
+{
+	ksl_walk_link(walk, (struct ksl_link){start, end, INT64_MAX, 0, task});
 }

@@ -33,11 +33,19 @@ struct ksl_span {
 	uint8_t kind; /* enum ksl_part_kind, of a CPU's stretches */
 };
 
+/* A task's time on a path, with all that is needed to go on from there. */
+struct ksl_link {
+	int64_t start, end;
+	int64_t at;    /* its sleeps must have ended by then */
+	uint32_t ties; /* wakes at that very time on the way here */
+	uint32_t task;
+};
+
 enum ksl_cut { KSL_CUT_PARTS, KSL_CUT_PARTS_BY_FUNCTION, KSL_CUT_PATH };
 
 struct ksl_pending;
 
-/* Set the first five members, and release it after any number of walks. */
+/* Set the members before `stops`, and release it after any number of walks. */
 struct ksl_walk {
 	const struct ksl_analysis *analysis;
 	enum ksl_cut cut;
@@ -45,6 +53,9 @@ struct ksl_walk {
 	/* May be NULL. It gets long spans uncut, so that those which overlap can be cut once. */
 	void (*put_off)(struct ksl_span span, void *context);
 	void *context;
+	/* May be NULL. It gets what lies at `link_depth` on a path, in no particular order. */
+	void (*put_off_link)(struct ksl_link link, void *context);
+	uint32_t link_depth;
 
 	bool stops; /* a visitor may set it, and so does a lack of memory */
 	KSL_ARRAY(uint32_t)
@@ -56,6 +67,7 @@ struct ksl_walk {
 void ksl_walk_sample(struct ksl_walk *walk, const struct ksl_sample *sample);
 /* Only what lies within the span is put off. */
 void ksl_walk_span(struct ksl_walk *walk, struct ksl_span span);
+void ksl_walk_link(struct ksl_walk *walk, struct ksl_link link);
 void ksl_walk_release(struct ksl_walk *walk);
 
 /* Whose time is divided for a sample. */
