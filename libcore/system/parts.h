@@ -26,11 +26,11 @@ static inline struct ksl_task_phase *ksl_phase_of(struct ksl_system *system, uin
 }
 
 /* For a phase that an event contradicts. */
-void ksl_abandon_phase(struct ksl_system *system, uint32_t task, enum ksl_drop_reason reason);
+void ksl_abandon_phase(struct ksl_system *system, uint32_t id, enum ksl_drop_reason reason);
 /* The same, where the task turns out to have run. */
 void ksl_abandon_wait(struct ksl_system *system, uint32_t task, bool at_first_switch);
 /* The CPU runs another task than the one that was switched in, so switches are missing. */
-void ksl_lose_cpu(struct ksl_system *system, int16_t cpu);
+void ksl_lose_cpu(struct ksl_system *system, int16_t number);
 
 /* ---- coverage.c: what the recording misses ---- */
 
@@ -81,6 +81,6 @@ void ksl_check_coverage(struct ksl_system *system);
  */
 void ksl_interrupts_switch(struct ksl_system *system, const struct ksl_switch *change);
 /* Leaves `depth` of them, since the exits of the others will never be seen. */
-void ksl_interrupts_lose(struct ksl_system *system, int16_t cpu, size_t depth);
+void ksl_interrupts_lose(struct ksl_system *system, int16_t number, size_t depth);
 
 #endif

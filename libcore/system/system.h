@@ -132,8 +132,8 @@ bool ksl_system_init(struct ksl_system *system, struct ksl_trace *trace);
 struct ksl_listener *ksl_system_add_listener(struct ksl_system *system,
 					     const struct ksl_listener_kind *kind);
 /* The CPU's next event has come, or none will. */
-void ksl_system_end_silence(struct ksl_system *system, int cpu, int64_t time);
-void ksl_system_end_gap(struct ksl_system *system, int cpu);
+void ksl_system_end_silence(struct ksl_system *system, int number, int64_t time);
+void ksl_system_end_gap(struct ksl_system *system, int number);
 /* Settles what only the end of the events can show, and has every listener finish. */
 void ksl_system_finish(struct ksl_system *system);
 /* Apart from its history. */

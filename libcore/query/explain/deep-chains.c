@@ -186,7 +186,7 @@ static const struct entry *enter_before(struct cutting *cutting, int64_t time)
 	if (!cutting->is_sorted)
 		ksl_sort(entries->items, entries->count, sizeof(*entries->items), order_by_start);
 	cutting->is_sorted = true;
-	if (cutting->entered == entries->count || entries->items[cutting->entered].start >= time)
+	if (cutting->entered >= entries->count || entries->items[cutting->entered].start >= time)
 		return NULL;
 	add_set(&cutting->inside, entries->items[cutting->entered].samples);
 	return &entries->items[cutting->entered++];

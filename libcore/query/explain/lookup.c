@@ -90,6 +90,17 @@ const struct ksl_moment *ksl_prio_at(const struct ksl_history *history, uint32_t
 	return count ? &prios->items[count - 1] : NULL;
 }
 
+struct ksl_who ksl_task_as_of(const struct ksl_history *history, uint32_t task, int64_t time)
+{
+	const struct ksl_moment *change = ksl_prio_at(history, task, time);
+	struct ksl_who who = {
+		.id = task, .prio = KSL_NO_PRIO, .kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN};
+
+	if (change)
+		who.prio = change->who.prio;
+	return who;
+}
+
 struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step)
 {
 	struct ksl_who waker = {
@@ -117,6 +128,8 @@ const struct ksl_step *ksl_wake_before(const struct ksl_history *history, uint32
 	struct ksl_steps steps = ksl_steps_of(history, task);
 	size_t count = ksl_steps_until(steps, time);
 
+	if (!steps.items)
+		return NULL;
 	while (count && steps.items[count - 1].time == time &&
 	       steps.items[count - 1].phase != KSL_PHASE_RUNNING)
 		count--;

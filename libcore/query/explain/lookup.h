@@ -27,6 +27,8 @@ struct ksl_steps ksl_steps_of_wait(const struct ksl_sample *sample);
 /* The task's latest change of priority at or before `time`, or NULL. */
 const struct ksl_moment *ksl_prio_at(const struct ksl_history *history, uint32_t task,
 				     int64_t time);
+/* The task, at the priority that it had then. */
+struct ksl_who ksl_task_as_of(const struct ksl_history *history, uint32_t task, int64_t time);
 struct ksl_who ksl_waker_of(const struct ksl_history *history, const struct ksl_step *step);
 
 static inline bool ksl_is_wake(const struct ksl_step *step)

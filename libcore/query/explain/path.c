@@ -85,13 +85,8 @@ void ksl_visit_step(struct ksl_walk *walk, struct ksl_stretch stretch)
 static struct ksl_stretch own(const struct ksl_walk *walk, struct ksl_stretch stretch,
 			      enum ksl_part_kind kind)
 {
-	const struct ksl_moment *change =
-		ksl_prio_at(walk->analysis->system.history, stretch.on, stretch.start);
-
 	stretch.kind = kind;
-	stretch.who = (struct ksl_who){.id = stretch.on,
-				       .prio = change ? change->who.prio : KSL_NO_PRIO,
-				       .kind = KSL_ACTOR_TASK};
+	stretch.who = ksl_task_as_of(walk->analysis->system.history, stretch.on, stretch.start);
 	return stretch;
 }
 

@@ -102,12 +102,7 @@ struct ksl_actor ksl_actor_in(const struct ksl_analysis *analysis,
 
 struct ksl_actor ksl_task_at(const struct ksl_analysis *analysis, uint32_t task, int64_t time)
 {
-	const struct ksl_moment *change = ksl_prio_at(analysis->system.history, task, time);
-
-	return ksl_actor_of(analysis,
-			    (struct ksl_who){.id = task,
-					     .prio = change ? change->who.prio : KSL_NO_PRIO,
-					     .kind = task ? KSL_ACTOR_TASK : KSL_ACTOR_UNKNOWN});
+	return ksl_actor_of(analysis, ksl_task_as_of(analysis->system.history, task, time));
 }
 
 static void word_name(struct ksl_buffer *text, struct ksl_actor actor)

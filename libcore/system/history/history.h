@@ -125,7 +125,7 @@ struct ksl_history {
 /* Before the first event. The history is the caller's to free. */
 bool ksl_system_keep_history(struct ksl_system *system);
 /* `history` is the address of a pointer, which may be NULL. */
-void ksl_own_history(struct ksl_contents *contents, struct ksl_history **history);
+void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer);
 
 /* ---- For its own listeners ---- */
 
@@ -138,7 +138,7 @@ extern const struct ksl_listener_kind ksl_cpu_history_listener, ksl_task_history
 /* NULL when memory runs out. */
 struct ksl_task_notes *ksl_history_notes(struct ksl_system *system, uint32_t task);
 /* Of the task's latest sleep; NULL if there is none. */
-struct ksl_sleep_note *ksl_history_sleep_note(struct ksl_system *system, uint32_t task);
+struct ksl_sleep_note *ksl_history_sleep_note(struct ksl_system *system, uint32_t id);
 
 /* NULL when memory runs out. */
 static inline struct ksl_cpu_history *ksl_history_cpu(struct ksl_system *system, int cpu)

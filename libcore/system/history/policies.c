@@ -18,12 +18,13 @@ static void on_inherit(struct ksl_binding *binding, const struct ksl_event *even
 	if (!notes)
 		return;
 
-	const struct ksl_boost *last =
-		notes->boosts.count ? &notes->boosts.items[notes->boosts.count - 1] : NULL;
+	if (notes->boosts.count) {
+		const struct ksl_boost *last = &notes->boosts.items[notes->boosts.count - 1];
 
-	if (last && last->prio < last->own_prio)
-		boost.own_prio = last->own_prio;
-	boost.time = last ? KSL_MAX(boost.time, last->time) : boost.time;
+		if (last->prio < last->own_prio)
+			boost.own_prio = last->own_prio;
+		boost.time = KSL_MAX(boost.time, last->time);
+	}
 	ksl_have_memory(system, KSL_PUSH(notes->boosts, boost));
 }
 
