@@ -157,7 +157,7 @@ static void sort_by_end(struct ksl_series *series)
 			samples[at] = samples[at - 1];
 		samples[at] = sample;
 	}
-	if (moves >= count)
+	if (count && moves >= count)
 		qsort_r(samples, count, sizeof(*samples), order_by_end, series);
 }
 
