@@ -175,7 +175,9 @@ private slots:
 		applyRules(
 			bench,
 			"wakeup.p99 < 100us\nwakeup[cyclictset].max < 5ms\nirq.max < 1s\nwakeup.max < +10%");
-		QTRY_VERIFY(notes->text().startsWith("1 budget broken · 1 budget unproven"));
+		QTRY_VERIFY(notes->text()
+				    .replace("\n", " · ")
+				    .startsWith("1 budget broken · 1 budget unproven"));
 		QVERIFY(details->toPlainText().contains("p99 308.5 us"));
 		QVERIFY(details->toPlainText().contains("did you mean cyclictest?"));
 		QVERIFY(details->toPlainText().contains("3 budgets: 1 broken, 1 unproven, 1 held"));

@@ -213,7 +213,7 @@ private slots:
 		QVERIFY(bench.host.shown.empty()); // which would move the markers
 
 		bench.find<QTabWidget>("detail-tabs")->setCurrentIndex(3);
-		QTRY_VERIFY(bench.text("blame-headline").contains("34.19 ms between A and B"));
+		QTRY_VERIFY(bench.text("blame-headline").contains("control-142, for the 34.19 ms"));
 		QVERIFY(linesOf(bench, "blame-lines").contains("26.94 ms"));
 	}
 

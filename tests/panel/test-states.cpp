@@ -3,6 +3,7 @@
 #include "workbench.hpp"
 
 #include "plugin/panel/icon.hpp"
+#include "plugin/panel/model/controller.hpp"
 
 #include <QClipboard>
 #include <QPlainTextEdit>
@@ -82,7 +83,7 @@ private slots:
 	{
 		const Workbench bench(TEST_TRACES "/lost-events.dat");
 		auto *notes = bench.find<QToolButton>("notes");
-		QCOMPARE(notes->text(), "2,099 dropped · 12 gaps");
+		QCOMPARE(notes->text().replace("\n", " · "), "2,099 dropped · 12 gaps");
 		notes->click();
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->isVisible());
 		QVERIFY(bench.find<QPlainTextEdit>("notes-text")->toPlainText().contains("lost"));
@@ -154,6 +155,18 @@ private slots:
 		bench.panel.resize(1366, 300);
 		bench.settle();
 		QCOMPARE(splitter->orientation(), Qt::Horizontal);
+	}
+
+	void wrapsNotesThatAreTooLongForALine()
+	{
+		const Workbench bench(TEST_TRACES "/lost-events.dat");
+		QStringList problems;
+		bench.panel.findChild<ksl::Controller *>()->setup.setBudgets(
+			{{"wakeup.max < 1ns"}, problems});
+		const auto *notes = bench.find<QToolButton>("notes");
+		QTRY_VERIFY(notes->text().startsWith("1 budget broken"));
+		QVERIFY(notes->text().contains('\n'));
+		QTRY_VERIFY(notes->width() >= notes->sizeHint().width());
 	}
 
 	void hasALogo() { QVERIFY(!ksl::icon("kslatency").pixmap(32).isNull()); }

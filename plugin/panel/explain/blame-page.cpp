@@ -110,8 +110,10 @@ void BlamePage::write()
 void BlamePage::beginWith(const ksl_blame &blame)
 {
 	const Units units = controller->units();
-	if (asked.span) {
-		begin(tr("The task's %1 between A and B.").arg(units.duration(blame.total)),
+	if (const std::optional<ksl_sample> &span = controller->chosenSample();
+	    span && asked.span) {
+		begin(tr("%1, for the %2 between A and B.")
+			      .arg(taskLabel(span->task, span->pid), units.duration(blame.total)),
 		      tr("From %1 to %2")
 			      .arg(units.time(asked.span->from), units.time(asked.span->to)),
 		      answer.text);

@@ -193,6 +193,8 @@ SegmentBar::Segment CausePage::restOf(const Ranking &ranking, size_t first) cons
 
 void CausePage::addParts(const Ranking &ranking, size_t first, size_t named, Rest rest)
 {
+	if (rest == Rest::Summed && named + 1 == ranking.count)
+		named++; // its name takes no more room than its sum
 	QString rows;
 	for (size_t i = first; i < named; i++) {
 		const ksl_part &part = ranking.parts[i];

@@ -138,10 +138,10 @@ QLayout *DetailPane::makeHeading()
 	title = plainLabel(this, "detail-title");
 	embolden(title, 1.15);
 	subtitle = quietLabel(this, "detail-subtitle");
-	subtitle->setWordWrap(true);
 	auto *texts = new QVBoxLayout;
 	texts->setSpacing(0);
 	for (QLabel *label : {title, subtitle}) {
+		label->setWordWrap(true);
 		label->setMinimumWidth(1); // a long name must not widen the dock
 		texts->addWidget(label);
 	}

@@ -12,6 +12,8 @@
 #include <QPlainTextEdit>
 #include <QToolButton>
 
+#include <utility>
+
 namespace ksl {
 
 NotesBar::NotesBar(Controller *source, QWidget *parent)
@@ -28,8 +30,8 @@ NotesBar::NotesBar(Controller *source, QWidget *parent)
 	fullText->setReadOnly(true);
 	fullText->setMaximumHeight(6 * fontMetrics().height());
 
-	auto *threshold = new ThresholdEdit(controller, this);
-	QLabel *caption = quietLabel(this);
+	threshold = new ThresholdEdit(controller, this);
+	caption = quietLabel(this);
 	caption->setText(tr("Threshold"));
 	caption->setBuddy(threshold);
 
@@ -83,11 +85,35 @@ void NotesBar::showNotes()
 	const Notes notes = listing ? notesOn(*listing, controller->units(), verdicts) : Notes{};
 	const bool any = !notes.headlines.isEmpty();
 	headline->setVisible(any);
-	headline->setText(notes.headlines.join(QStringLiteral(" · ")));
-	headline->setToolTip(tr("%1\nClick for the details").arg(headline->text()));
+	headlines = notes.headlines;
+	wrapHeadline();
+	headline->setToolTip(tr("Click for the details"));
 	headline->setIcon(icon(notes.serious ? QStringLiteral("warning") : QStringLiteral("note")));
 	fullText->setVisible(any && headline->isChecked());
 	fullText->setPlainText(notes.lines.join(QLatin1Char('\n')));
+}
+
+// A button does not wrap its text, and would cut it.
+void NotesBar::wrapHeadline()
+{
+	const int iconAndMargins = 3 * fontMetrics().height();
+	const int room =
+		width() - caption->sizeHint().width() - threshold->width() - iconAndMargins;
+	QStringList lines;
+	for (const QString &next : std::as_const(headlines)) {
+		const QString joined =
+			lines.isEmpty() ? next : tr("%1 · %2").arg(lines.last(), next);
+		if (!lines.isEmpty() && fontMetrics().horizontalAdvance(joined) <= room)
+			lines.last() = joined;
+		else
+			lines.append(next);
+	}
+	headline->setText(lines.join(QLatin1Char('\n')));
+}
+
+void NotesBar::resizeEvent(QResizeEvent *)
+{
+	wrapHeadline();
 }
 
 } // namespace ksl

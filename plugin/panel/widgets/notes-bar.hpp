@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QPlainTextEdit;
 class QToolButton;
 
@@ -16,16 +17,23 @@ class NotesBar : public QWidget {
 public:
 	NotesBar(Controller *source, QWidget *parent);
 
+protected:
+	void resizeEvent(QResizeEvent *event) override;
+
 private:
 	void followListing();
 	void checkBudgets();
 	void showNotes();
+	void wrapHeadline();
 
 	Controller *controller;
 	QToolButton *headline;
 	QPlainTextEdit *fullText;
+	QLabel *caption = nullptr;
+	QWidget *threshold = nullptr;
 	Verdicts verdicts;
 	std::weak_ptr<ksl_table> checkedTable;
+	QStringList headlines;
 	Worker worker;
 };
 
