@@ -34,7 +34,7 @@ add_compile_definitions(QT_NO_CAST_FROM_ASCII)
 add_subdirectory(panel)
 
 file(GLOB sources CONFIGURE_DEPENDS
-	*.cpp glue/*.c input/*.c analysis/*.cpp markers/*.cpp window/*.cpp)
+	*.cpp glue/*.c input/*.c analysis/*.cpp markers/*.cpp path/*.cpp window/*.cpp)
 add_library(plugin-kslatency MODULE ${sources})
 target_link_libraries(plugin-kslatency PRIVATE
 	ksl-panel ksl-entries ${gl_widget} ${KSHARK_PLOT} OpenGL::GL ${CMAKE_DL_LIBS})

@@ -77,9 +77,9 @@ public:
 	// stay where they are, and so does the path.
 	virtual void showPlace(const RecordingPtr &recording, const Place &place) = 0;
 	virtual void setMarking(const RecordingPtr &recording, const Marking &marking) = 0;
-	// Draws the critical path and shows the graphs of its tasks, in place of the last path and
-	// the graphs that were added for it. Null takes it away. It does not zoom.
-	virtual void showPath(const ExplanationPtr &explanation) = 0;
+	// Draws the critical path, without zooming, and shows the graphs of its tasks in place of
+	// those that were added before. Null takes the drawing away and leaves the graphs.
+	virtual void showPath(const RecordingPtr &recording, const ExplanationPtr &explanation) = 0;
 
 signals:
 	void recordingsChanged();

@@ -2,9 +2,11 @@
 #include "plugin/shark-host.hpp"
 
 #include "plugin/matching.hpp"
+#include "plugin/path/names.hpp"
 #include "plugin/tips.hpp"
 
 #include <QMainWindow>
+#include <QScopedValueRollback>
 
 #include <algorithm>
 
@@ -24,6 +26,12 @@ template <typename Value>
 bool change(Value &kept, const Value &now)
 {
 	return !(std::exchange(kept, now) == now);
+}
+
+bool isSame(const ksl_sample &a, const ksl_sample &b)
+{
+	return std::tie(a.series, a.pid, a.start, a.end) ==
+	       std::tie(b.series, b.pid, b.start, b.end);
 }
 
 // A switch away from idle is about the task that it starts. Not positive if there is no task.
@@ -47,9 +55,7 @@ SharkHost::SharkHost(QMainWindow *main, OpenFiles &openFiles, Deltas &deltas)
 	connect(&window_, &Window::laneClicked, this, &SharkHost::clickLane);
 	connect(&window_, &Window::entryClicked, this, &SharkHost::clickEntry);
 
-	window_.markerTip = [](const Lane &lane, const Marker &marker) {
-		return describe(ksl_series_sample(lane.index->series, marker.sample), lane.unit());
-	};
+	window_.laneTip = [this](const Lane &lane, QPoint point) { return tipAt(lane, point); };
 	window_.entryTip = [this](const kshark_entry *entry) {
 		const RecordingPtr recording = recordingOf(entry->stream_id);
 		return recording ? describe(entry, recording->analysis.get()) : QString();
@@ -201,7 +207,7 @@ void SharkHost::refresh()
 	}
 
 	const OpenFiles::Status status = openFiles_.status();
-	if (loading || status.progress)
+	if (loading || status.progress || (routeNeedsGraphs_ && movingView_))
 		timer_.start(pollMilliseconds);
 
 	// Until we have drawn once, we do not know the rows.
@@ -212,8 +218,15 @@ void SharkHost::refresh()
 	loaded_ = status.loaded;
 	if (recordings() != before) {
 		marks_.keepOnly(recordings());
+		if (route_ && !find(route_->recording))
+			takeRoute(nullptr);
 		window_.fitNumbers();
 		emit recordingsChanged();
+	}
+	if (!movingView_) {
+		window_.forgetClosedGraphs();
+		if (!loading && std::exchange(routeNeedsGraphs_, false))
+			showRouteGraphs();
 	}
 	showProgress(status.progress.value_or(-1));
 	if (change(notice_, noticeFor(status, loading)))
@@ -231,9 +244,55 @@ void SharkHost::setMarking(const RecordingPtr &recording, const Marking &marking
 		marks_.set(recording, marking);
 }
 
-void SharkHost::showPath(const ExplanationPtr &explanation)
+void SharkHost::showPath(const RecordingPtr &recording, const ExplanationPtr &explanation)
 {
-	explanation_ = explanation;
+	routeWorker_.cancel();
+	if (!explanation || !find(recording)) {
+		takeRoute(nullptr);
+		return;
+	}
+	routeWorker_.run(
+		[=] { return std::make_shared<const Route>(recording, explanation); },
+		[this](const auto &route) { takeRoute(find(route->recording) ? route : nullptr); });
+}
+
+void SharkHost::takeRoute(std::shared_ptr<const Route> route)
+{
+	if (route == route_)
+		return;
+	route_ = std::move(route);
+	routeNeedsGraphs_ = route_ != nullptr;
+	if (routeNeedsGraphs_)
+		scheduleRefresh();
+	else if (!window_.isLoading())
+		window_.repaint();
+}
+
+void SharkHost::showRouteGraphs()
+{
+	const std::shared_ptr<const Route> route = route_;
+	const ksl_sample &sample = route->explanation->sample;
+	const std::vector<int> ids = streamsNow(route->recording);
+	const auto end = ids.empty() ? std::nullopt
+				     : findRow(window_.rows(), ids, sample.end_cpu, sample.end,
+					       sample.end_event, sample.end_rank);
+	if (!end)
+		return;
+
+	const QScopedValueRollback guard(movingView_, true);
+	const int streamId = window_.rows().entries[*end]->stream_id;
+	window_.removeAddedGraphs(ids, route->graphs);
+	window_.showGraphs(ids, streamId, route->graphs);
+	window_.repaint();
+}
+
+QString SharkHost::tipAt(const Lane &lane, QPoint point) const
+{
+	if (const Marker *marker = lane.markerAt(point))
+		return describe(ksl_series_sample(lane.index->series, marker->sample), lane.unit());
+	const std::shared_ptr<const Scene> scene = window_.scene();
+	const std::optional<Scene::Hit> hit = scene ? scene->hitAt(point) : std::nullopt;
+	return hit ? describe(*hit->stretch, *scene->route) : QString();
 }
 
 void SharkHost::showMarks()
@@ -251,9 +310,13 @@ void SharkHost::showMarks()
 void SharkHost::draw(kshark_cpp_argv *argv, int streamId, int id, int action)
 {
 	const std::shared_ptr<Lane> lane = window_.addLane(argv, streamId, id, action);
-	const Marks *marks = marks_.find(recordingOf(streamId));
-	if (lane && marks)
+	const RecordingPtr recording = recordingOf(streamId);
+	if (!lane)
+		return;
+	if (const Marks *marks = marks_.find(recording))
 		lane->placeMarkers(*marks, openFiles_.offset(streamId));
+	if (route_ && route_->recording == recording)
+		window_.addScene(argv, route_)->addLane(*lane, openFiles_.offset(streamId));
 }
 
 // None if the recording has gone since the last refresh.
@@ -275,14 +338,13 @@ void SharkHost::travel(const std::vector<int> &streamIds, size_t endRow, const P
 	const int64_t margin = from == to ? momentMargin : std::max((to - from) / 3, leastMargin);
 	const TimeRange view{from + offset - margin, to + offset + margin};
 
+	const QScopedValueRollback guard(movingView_, true);
 	window_.zoomTo(view); // first, as fewer entries are quicker to paint
 	window_.paintNow();
 	if (startRow)
 		window_.setMarkers(*startRow, endRow);
-	if (place.pid > 0)
-		window_.showLane(streamIds, streamId, true, place.pid);
-	else if (place.cpu >= 0)
-		window_.showLane(streamIds, streamId, false, place.cpu);
+	if (const std::optional<GraphKey> graph = graphOf(place.pid, place.cpu))
+		window_.showGraphs(streamIds, streamId, {*graph});
 	window_.zoomTo(view); // again, as both of those move the view
 }
 
@@ -291,6 +353,12 @@ void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &samp
 	const std::vector<int> ids = streamsNow(recording);
 	if (ids.empty())
 		return;
+
+	// The last sample's path would pass for this one's until that arrives.
+	if (route_ && !isSame(route_->explanation->sample, sample))
+		takeRoute(nullptr);
+	routeNeedsGraphs_ = route_ != nullptr; // back from a step, they may be out of sight
+	scheduleRefresh();
 
 	const Rows rows = window_.rows();
 	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event,
@@ -306,8 +374,12 @@ void SharkHost::showPlace(const RecordingPtr &recording, const Place &place)
 	const std::vector<int> ids = streamsNow(recording);
 	if (ids.empty())
 		return;
-	if (const auto end = findRow(window_.rows(), ids, place.cpu, place.range.to, nullptr))
-		travel(ids, *end, place, std::nullopt);
+	const auto start = findRow(window_.rows(), ids, place.cpu, place.range.from, nullptr);
+	const auto end = findRow(window_.rows(), ids, place.cpu, place.range.to, nullptr);
+	if (!start || !end)
+		return;
+	travel(ids, *end, place, std::nullopt);
+	window_.scrollListTo(*start);
 }
 
 void SharkHost::clickLane(const Lane &lane, QPoint point)
@@ -322,6 +394,13 @@ void SharkHost::clickLane(const Lane &lane, QPoint point)
 			emit sampleClicked(index->recording,
 					   ksl_series_sample(index->series, sample));
 		});
+		return;
+	}
+
+	const std::shared_ptr<const Scene> scene = window_.scene();
+	if (const std::optional<Scene::Hit> hit = scene ? scene->hitAt(point) : std::nullopt) {
+		QTimer::singleShot(0, this,
+				   [this, place = hit->place] { emit stepClicked(place); });
 		return;
 	}
 

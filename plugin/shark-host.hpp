@@ -31,7 +31,7 @@ public:
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample) override;
 	void showPlace(const RecordingPtr &recording, const Place &place) override;
 	void setMarking(const RecordingPtr &recording, const Marking &marking) override;
-	void showPath(const ExplanationPtr &explanation) override;
+	void showPath(const RecordingPtr &recording, const ExplanationPtr &explanation) override;
 
 	Window &window() { return window_; }
 	void draw(kshark_cpp_argv *argv, int streamId, int id, int action);
@@ -51,6 +51,9 @@ private:
 	std::vector<int> streamsNow(const RecordingPtr &recording) const;
 	void travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
 		    std::optional<size_t> startRow);
+	void takeRoute(std::shared_ptr<const Route> route);
+	void showRouteGraphs();
+	QString tipAt(const Lane &lane, QPoint point) const;
 	void showProgress(double done);
 	void refresh();
 	void showMarks();
@@ -62,7 +65,10 @@ private:
 	Window window_;
 	OpenMenu openMenu_;
 	MarkStore marks_;
-	ExplanationPtr explanation_;
+	std::shared_ptr<const Route> route_;
+	bool routeNeedsGraphs_ = false;
+	bool movingView_ = false; // KernelShark handles events meanwhile
+	Worker routeWorker_;
 	QTimer timer_;
 	QDeadlineTimer nextStep_; // of the progress bar
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/markers/shape.hpp"
 
+#include "plugin/markers/canvas.hpp"
+
 #include <QBitArray>
-#include <QOpenGLContext>
-#include <QPointer>
 
 #include <algorithm>
 
@@ -14,88 +14,12 @@ namespace {
 constexpr int spanWidth = 12;	// from here on a marker is drawn as its interval
 constexpr int labelsBeside = 3; // in a lane, for the longest outliers too narrow to hold theirs
 constexpr int headRoom = 6;
-constexpr float fontSize = 15;
 constexpr int labelHeight = 13;
-
-// Quads that are drawn with one call.
-class Batch {
-public:
-	void add(QPointF a, QPointF b, QPointF c, QPointF d, QRgb color)
-	{
-		for (const QPointF point : {a, b, c, d})
-			vertices_.push_back({{GLubyte(qRed(color)), GLubyte(qGreen(color)),
-					      GLubyte(qBlue(color)), GLubyte(qAlpha(color))},
-					     {GLfloat(point.x()), GLfloat(point.y())}});
-	}
-
-	void fill(const QRectF &box, QRgb color)
-	{
-		add(box.topLeft(), box.topRight(), box.bottomRight(), box.bottomLeft(), color);
-	}
-
-	void frame(const QRectF &box, double width, QRgb color)
-	{
-		fill({box.left(), box.top(), box.width(), width}, color);
-		fill({box.left(), box.bottom() - width, box.width(), width}, color);
-		fill({box.left(), box.top(), width, box.height()}, color);
-		fill({box.right() - width, box.top(), width, box.height()}, color);
-	}
-
-	void draw() const
-	{
-		glPushAttrib(GL_ENABLE_BIT);
-		glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
-		glDisable(GL_BLEND);
-		glDisable(GL_POLYGON_SMOOTH); // it leaves a seam across each quad
-		glInterleavedArrays(GL_C4UB_V2F, 0, vertices_.data());
-		glDrawArrays(GL_QUADS, 0, static_cast<GLsizei>(vertices_.size()));
-		glPopClientAttrib();
-		glPopAttrib();
-	}
-
-private:
-	struct Vertex {
-		GLubyte color[4];
-		GLfloat position[2];
-	};
-
-	std::vector<Vertex> vertices_;
-};
 
 struct Label {
 	QRect box;
 	ksl_label value;
 };
-
-const QRgb ink = qRgb(0, 0, 0), paper = qRgb(255, 255, 255);
-
-// Null if KernelShark's font file is missing. Its texture lives as long as the GL context.
-const ksplot_font *font()
-{
-	static ksplot_font baked;
-	static QPointer<QOpenGLContext> context;
-	static bool loaded;
-
-	if (context != QOpenGLContext::currentContext()) {
-		context = QOpenGLContext::currentContext();
-		loaded = ksplot_init_font(&baked, fontSize, TT_FONT_FILE);
-	}
-	return loaded ? &baked : nullptr;
-}
-
-int widthOf(const ksplot_font &face, const char *text)
-{
-	float width = 0;
-	for (; *text; text++)
-		width += face.cdata[*text - KS_SPACE_CHAR].xadvance;
-	return qRound(width) + 4;
-}
-
-QRgb tint(QRgb color)
-{
-	const auto lighten = [](int part) { return 255 - (255 - part) * 35 / 100; };
-	return qRgb(lighten(qRed(color)), lighten(qGreen(color)), lighten(qBlue(color)));
-}
 
 void addSpan(Batch &batch, const Marker &marker)
 {
@@ -245,14 +169,15 @@ void LaneShape::_draw(const KsPlot::Color &, float) const
 		if (marker.chosen)
 			addChosen(batch, marker, strip);
 
-	const ksplot_font *face = font();
+	const ksplot_font *face = graphFont();
 	const std::vector<Label> labels = face ? placeLabels(*lane_, *face) : std::vector<Label>();
 	for (const Label &label : labels)
 		batch.fill(label.box, paper);
 	batch.draw();
+	if (!face)
+		return;
 	for (const Label &label : labels)
-		ksplot_print_text(face, nullptr, static_cast<float>(label.box.left() + 2),
-				  static_cast<float>(label.box.bottom() - 1), label.value.text);
+		print(*face, label.box, label.value.text, ink);
 }
 
 } // namespace ksl

@@ -3,6 +3,7 @@
 
 #include "plugin/markers/shape.hpp"
 #include "plugin/panel/model/text.hpp"
+#include "plugin/path/path-shape.hpp"
 
 #include <KsPlugins.hpp>
 
@@ -17,6 +18,7 @@
 #include <QMenu>
 #include <QOpenGLWidget>
 #include <QScrollArea>
+#include <QScrollBar>
 #include <QSplitter>
 #include <QTableView>
 #include <QToolTip>
@@ -29,6 +31,8 @@ namespace ksl {
 namespace {
 
 constexpr int dragDistance = 4; // KernelShark zooms from here on
+constexpr int roomBelowGraph = 6;
+constexpr int mostHiddenRows = 100000; // that are passed over to find one that the filters show
 
 // How KsGraphMark begins in KernelShark's private KsDualMarker.hpp.
 struct HostMarker {
@@ -119,10 +123,13 @@ Window::Window(QMainWindow *main) : main_(main)
 	list_ = findByClass<QTableView>(listArea_, "QTableView");
 	buttonA_ = findButton(main, QStringLiteral("Marker A"));
 	buttonB_ = findButton(main, QStringLiteral("Marker B"));
-	// KsDualMarkerSM::getMarker(DualMarkerState), KsTraceGraph::addCPUPlot(int, int), and
-	// KsMainWindow::loadDataFile() and appendDataFile(const QString &).
+	// KsDualMarkerSM::getMarker(DualMarkerState), KsTraceGraph::addCPUPlot(),
+	// removeCPUPlot() and removeTaskPlot(int, int), and KsMainWindow::loadDataFile() and
+	// appendDataFile(const QString &).
 	findSymbol(getMarker_, "_ZN14KsDualMarkerSM9getMarkerE15DualMarkerState");
 	findSymbol(addCpuPlot_, "_ZN12KsTraceGraph10addCPUPlotEii");
+	findSymbol(removeCpuPlot_, "_ZN12KsTraceGraph13removeCPUPlotEii");
+	findSymbol(removeTaskPlot_, "_ZN12KsTraceGraph14removeTaskPlotEii");
 	findSymbol(loadFile_, "_ZN12KsMainWindow12loadDataFileERK7QString");
 	findSymbol(appendFile_, "_ZN12KsMainWindow14appendDataFileERK7QString");
 
@@ -153,6 +160,7 @@ QStringList Window::missing() const
 		{graphArea_ && scroller_ && addCpuPlot_ &&
 			 hasSignal(listArea_, "addTaskPlot(int,int)"),
 		 "showing a sample's graph"},
+		{removeCpuPlot_ && removeTaskPlot_, "removing the last sample's graphs"},
 		{buttonA_ && buttonB_ && hasSignal(graphs_, "select(size_t)") &&
 			 hasSignal(graphs_, "updateView(size_t,bool)"),
 		 "setting markers A and B"},
@@ -265,6 +273,29 @@ std::shared_ptr<Lane> Window::addLane(kshark_cpp_argv *argv, int streamId, int i
 	return lane;
 }
 
+std::shared_ptr<Scene> Window::addScene(kshark_cpp_argv *argv, std::shared_ptr<const Route> route)
+{
+	if (std::shared_ptr<Scene> begun = scene_.lock())
+		return begun;
+
+	auto scene = std::make_shared<Scene>(Scene{std::move(route), {}});
+	scene_ = scene;
+	// Shapes are drawn in their order, and all others are added at the front.
+	KsPlot::PlotObjList &shapes = *reinterpret_cast<KsCppArgV *>(argv)->_shapes;
+	shapes.insert_after(
+		std::next(shapes.before_begin(), std::distance(shapes.begin(), shapes.end())),
+		new PathShape(scene));
+	return scene;
+}
+
+Window::LanePtr Window::findGraph(const std::vector<int> &streamIds, GraphKey graph) const
+{
+	return findLane([&](const Lane &lane) {
+		return GraphKey{lane.isTask, lane.id} == graph &&
+		       std::count(streamIds.begin(), streamIds.end(), lane.streamId);
+	});
+}
+
 Window::LanePtr Window::findLane(const std::function<bool(const Lane &)> &fits) const
 {
 	for (const auto &drawn : lanes_)
@@ -325,31 +356,102 @@ void Window::enlargeGraphs()
 		splitter->setSizes({wanted, room - wanted});
 }
 
-void Window::showLane(const std::vector<int> &streamIds, int preferred, bool isTask, int id)
+// New graphs, and the room that their names take, exist only after a paint.
+void Window::refitGraphs()
+{
+	paintNow();
+	QResizeEvent refit(graphArea_->size(), graphArea_->size());
+	QCoreApplication::sendEvent(graphArea_, &refit);
+	QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+}
+
+void Window::scrollToGraphs(const std::vector<int> &streamIds, const std::vector<GraphKey> &graphs)
+{
+	const int room = scroller_->viewport()->height();
+	QRect wanted;
+
+	for (const GraphKey graph : graphs) {
+		const LanePtr lane = findGraph(streamIds, graph);
+		if (!lane)
+			continue;
+		const QRect area = lane->strip() | lane->graph.adjusted(0, 0, 0, roomBelowGraph);
+		if (wanted.isNull() || (wanted | area).height() <= room)
+			wanted |= area;
+	}
+	if (wanted.isNull())
+		return;
+	QScrollBar *bar = scroller_->verticalScrollBar();
+	bar->setValue(std::min(std::max(bar->value(), wanted.bottom() + 1 - room), wanted.top()));
+}
+
+void Window::showGraphs(const std::vector<int> &streamIds, int preferred,
+			const std::vector<GraphKey> &graphs)
 {
 	if (!graphs_ || !graphArea_ || !scroller_)
 		return;
 
-	const auto fits = [&](const Lane &lane) {
-		return lane.isTask == isTask && lane.id == id &&
-		       std::count(streamIds.begin(), streamIds.end(), lane.streamId);
-	};
-	// Asked for a graph that it already shows, KernelShark stays busy and ignores the mouse.
-	if (!findLane(fits)) {
-		if (isTask && hasSignal(listArea_, "addTaskPlot(int,int)"))
+	const size_t before = added_.size();
+	for (const GraphKey graph : graphs) {
+		// Asked for a graph that it already shows, KernelShark stays busy and ignores the
+		// mouse.
+		if (findGraph(streamIds, graph))
+			continue;
+		if (graph.isTask && hasSignal(listArea_, "addTaskPlot(int,int)"))
 			QMetaObject::invokeMethod(listArea_, "addTaskPlot", Q_ARG(int, preferred),
-						  Q_ARG(int, id));
-		else if (!isTask && addCpuPlot_)
-			addCpuPlot_(graphArea_, preferred, id);
-		// The new graph, and the room that its name takes, exist only after a paint.
-		paintNow();
-		QResizeEvent refit(graphArea_->size(), graphArea_->size());
-		QCoreApplication::sendEvent(graphArea_, &refit);
-		QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+						  Q_ARG(int, graph.id));
+		else if (!graph.isTask && addCpuPlot_)
+			addCpuPlot_(graphArea_, preferred, graph.id);
+		added_.push_back({preferred, graph});
+	}
+	if (added_.size() > before) {
+		refitGraphs();
 		enlargeGraphs();
 	}
-	if (const LanePtr lane = findLane(fits))
-		scroller_->ensureVisible(0, lane->graph.top(), 0, lane->graph.height() + 8);
+	scrollToGraphs(streamIds, graphs);
+}
+
+void Window::forgetClosedGraphs()
+{
+	const auto isClosed = [this](const AddedGraph &added) {
+		return isLoading() || !findGraph({added.streamId}, added.graph);
+	};
+	added_.erase(std::remove_if(added_.begin(), added_.end(), isClosed), added_.end());
+}
+
+void Window::removeAddedGraphs(const std::vector<int> &streamIds, const std::vector<GraphKey> &kept)
+{
+	if (!graphArea_ || !removeCpuPlot_ || !removeTaskPlot_)
+		return;
+
+	// KernelShark also stays busy when it is to remove a graph that it does not show.
+	forgetClosedGraphs();
+	const std::vector<AddedGraph> before = std::exchange(added_, {});
+	for (const AddedGraph &added : before) {
+		if (std::count(streamIds.begin(), streamIds.end(), added.streamId) &&
+		    std::count(kept.begin(), kept.end(), added.graph))
+			added_.push_back(added);
+		else
+			(added.graph.isTask ? removeTaskPlot_ : removeCpuPlot_)(
+				graphArea_, added.streamId, added.graph.id);
+	}
+	if (added_.size() < before.size())
+		refitGraphs();
+}
+
+void Window::scrollListTo(size_t row)
+{
+	const QAbstractProxyModel *proxy = proxyOf(list_);
+	for (int hidden = 0; proxy && hidden < mostHiddenRows; hidden++) {
+		const QModelIndex source =
+			proxy->sourceModel()->index(static_cast<int>(row) + hidden, 0);
+		if (!source.isValid())
+			return;
+		if (const QModelIndex shown = proxy->mapFromSource(source); shown.isValid()) {
+			list_->scrollTo(shown.siblingAtColumn(std::max(list_->columnAt(0), 0)),
+					QAbstractItemView::PositionAtTop);
+			return;
+		}
+	}
 }
 
 void Window::setMarker(QAbstractButton *button, size_t row)
@@ -407,8 +509,7 @@ bool Window::showTipAt(const QObject *watched, const QHelpEvent *event)
 {
 	if (watched == graphs_) {
 		const LanePtr lane = laneAt(event->pos());
-		const Marker *marker = lane ? lane->markerAt(event->pos()) : nullptr;
-		return showTip(graphs_, event, marker ? markerTip(*lane, *marker) : QString());
+		return showTip(graphs_, event, lane ? laneTip(*lane, event->pos()) : QString());
 	}
 	const kshark_entry *entry =
 		watched == list_->viewport() ? entryAt(list_->indexAt(event->pos())) : nullptr;

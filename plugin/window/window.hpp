@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plugin/markers/lane.hpp"
+#include "plugin/path/scene.hpp"
 #include "plugin/rows.hpp"
 
 #include <QPointer>
@@ -51,18 +52,32 @@ public:
 
 	// From the draw handler. Null if the graph is empty.
 	std::shared_ptr<Lane> addLane(kshark_cpp_argv *argv, int streamId, int id, int action);
+	// From the draw handler: this paint's one scene, to which the caller adds the lanes.
+	std::shared_ptr<Scene> addScene(kshark_cpp_argv *argv, std::shared_ptr<const Route> route);
+	// Of the last paint. Null if that had no path.
+	std::shared_ptr<const Scene> scene() const { return scene_.lock(); }
 
 	void repaint();
 	void fitNumbers();
 	void zoomTo(TimeRange range);
-	// Unlike repaint(), this is never put off. The next two go by the graphs of the last paint.
+	// Unlike repaint(), this is never put off. The next three go by the graphs of the last
+	// paint.
 	void paintNow();
-	// Adds the graph if none of the streams has it, to the one that is preferred.
-	void showLane(const std::vector<int> &streamIds, int preferred, bool isTask, int id);
+	// Adds each graph that none of the streams has, to the one that is preferred, and brings as
+	// many into sight as fit, the first for certain.
+	void showGraphs(const std::vector<int> &streamIds, int preferred,
+			const std::vector<GraphKey> &graphs);
+	// Removes what showGraphs() added, but for these graphs of these streams.
+	void removeAddedGraphs(const std::vector<int> &streamIds,
+			       const std::vector<GraphKey> &kept);
 	void setMarkers(size_t rowA, size_t rowB);
+	// Puts the row at the top of the event list, and leaves the markers where they are.
+	void scrollListTo(size_t row);
+	// An added graph that has gone is no longer ours: if it comes back, the user asked for it.
+	void forgetClosedGraphs();
 
 	// Plain text for a point of the graphs or an entry of the list; empty for no tooltip.
-	std::function<QString(const Lane &, const Marker &)> markerTip;
+	std::function<QString(const Lane &, QPoint)> laneTip;
 	std::function<QString(const kshark_entry *)> entryTip;
 
 signals:
@@ -77,13 +92,21 @@ protected:
 private:
 	using LanePtr = std::shared_ptr<const Lane>;
 
+	struct AddedGraph {
+		int streamId;
+		GraphKey graph;
+	};
+
+	LanePtr findGraph(const std::vector<int> &streamIds, GraphKey graph) const;
 	LanePtr findLane(const std::function<bool(const Lane &)> &fits) const;
 	LanePtr laneAt(QPoint point) const;
 	const kshark_entry *entryAt(const QModelIndex &index) const;
 	bool showTipAt(const QObject *watched, const QHelpEvent *event);
 	void followMouse(const QMouseEvent *mouse);
 	void reportEntry(const QModelIndex &index);
+	void refitGraphs();
 	void enlargeGraphs();
+	void scrollToGraphs(const std::vector<int> &streamIds, const std::vector<GraphKey> &graphs);
 	void setMarker(QAbstractButton *button, size_t row);
 
 	QMainWindow *main_;
@@ -95,11 +118,15 @@ private:
 	QPointer<QAbstractButton> buttonA_, buttonB_;
 	const void *(*getMarker_)(void *markers, int which);
 	void (*addCpuPlot_)(void *graphArea, int streamId, int cpu);
+	void (*removeCpuPlot_)(void *graphArea, int streamId, int cpu);
+	void (*removeTaskPlot_)(void *graphArea, int streamId, int pid);
 	void (*loadFile_)(void *main, const QString &path);
 	void (*appendFile_)(void *main, const QString &path);
 
 	kshark_trace_histo *histogram_ = nullptr;
 	std::vector<std::weak_ptr<const Lane>> lanes_; // each lives as long as its shape
+	std::weak_ptr<Scene> scene_;		       // the same
+	std::vector<AddedGraph> added_;
 	std::optional<QPoint> pressed_;
 };
 

@@ -13,6 +13,13 @@ target_compile_definitions(test-input PRIVATE
 set_tests_properties(test-entries test-input PROPERTIES
 	ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
 
+# Where a path lies on the graphs is worked out without KernelShark.
+add_executable(test-route test-route.cpp
+	${PROJECT_SOURCE_DIR}/plugin/path/route.cpp ${PROJECT_SOURCE_DIR}/plugin/path/band.cpp)
+set_target_properties(test-route PROPERTIES AUTOMOC ON)
+target_link_libraries(test-route PRIVATE ksl-panel Qt${KSL_QT}::Test)
+ksl_add_test(test-route)
+
 file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp)
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.cpp)
 file(GLOB benchmark CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bench/gui/*.cpp)

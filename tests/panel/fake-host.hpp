@@ -37,7 +37,10 @@ public:
 	void showSample(const ksl::RecordingPtr &, const ksl_sample &sample) override;
 	void showPlace(const ksl::RecordingPtr &, const ksl::Place &place) override;
 	void setMarking(const ksl::RecordingPtr &recording, const ksl::Marking &wanted) override;
-	void showPath(const ksl::ExplanationPtr &explanation) override { drawn = explanation; }
+	void showPath(const ksl::RecordingPtr &, const ksl::ExplanationPtr &explanation) override
+	{
+		drawn = explanation;
+	}
 
 	std::vector<ksl::RecordingPtr> loaded;
 	QStringList unanalysed;

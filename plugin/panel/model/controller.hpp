@@ -72,7 +72,10 @@ public:
 	void chooseSpan();
 	// The chosen sample and the scope stay as they are.
 	void showPlace(const Place &place);
-	void showPath(const ExplanationPtr &explanation) { host->showPath(explanation); }
+	void showPath(const ExplanationPtr &explanation)
+	{
+		host->showPath(current.recording, explanation);
+	}
 	void returnToSample();
 
 	void exportReport(ksl_format format, const QString &path);

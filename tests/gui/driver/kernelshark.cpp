@@ -147,6 +147,13 @@ void showOnlyCpu(int streamId, int cpu)
 	applyCheckBoxes("Show CPUs", streamId, {cpu});
 }
 
+void addTaskGraph(int pid)
+{
+	QMetaObject::invokeMethod(byClass(window(), "KsTraceViewer"), "addTaskPlot", Q_ARG(int, 0),
+				  Q_ARG(int, pid));
+	EXPECT(!taskGraph(pid).isNull());
+}
+
 void setTimeOffset(int streamId, double microseconds)
 {
 	trigger("Add Time Offset");

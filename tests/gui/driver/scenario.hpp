@@ -63,6 +63,8 @@ const int &dismissErrors();
 void reload();
 void setPluginOn(int streamId, bool on);
 void showOnlyCpu(int streamId, int cpu);
+// As the event list's context menu does.
+void addTaskGraph(int pid);
 void setTimeOffset(int streamId, double microseconds);
 
 QWidget *graphs();

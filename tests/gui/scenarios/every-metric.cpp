@@ -7,6 +7,7 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLocale>
+#include <QRegularExpression>
 
 static void jumpToWorstOf(const QString &metric, qint64 longest)
 {
@@ -20,7 +21,7 @@ static void jumpToWorstOf(const QString &metric, qint64 longest)
 	const qint64 slack = metric.startsWith("timer") ? longest / 100 : 0;
 	EXPECT(std::abs(markerDelta() - longest) <= slack);
 	const int end = markerRow("B");
-	EXPECT_CONTAINS(eventCell(end, "Info"), " " + metric + "] ");
+	EXPECT(eventCell(end, "Info").contains(QRegularExpression("^\\[[^]]* " + metric + "[] ]")));
 
 	const auto isMarkedAt = [&](int row) {
 		return !findMarker(cpuGraph(eventCell(row, "CPU").toInt()), exact).isNull();

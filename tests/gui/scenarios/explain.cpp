@@ -20,7 +20,7 @@ SCENARIO()
 	EXPECT_CONTAINS(text("why-headline"), "sensor-poll-167 (RT 90) ran for");
 	EXPECT(firstCause("why") == "sensor-poll-167");
 
-	EXPECT(taskGraph(167).isNull());
+	EXPECT(isInSight(taskGraph(167)));
 	click(part("why-bar"), {20, 5});
 	EXPECT(isInSight(taskGraph(167)));
 	EXPECT(markerDelta() == 12097043);
