@@ -59,6 +59,16 @@ TEST(findings_name_locks_boosts_and_memory)
 			"720.2 ms in 175 direct reclaims");
 }
 
+/* The kernel counted 3.67 s of throttling. */
+TEST(throttling_is_found_also_where_the_task_runs_late_after_a_refill)
+{
+	json_object *json = json_of("kslatency explain " PLANTED
+				    "throttle-busy.dat -m preempted -t web --above 0 -f json");
+
+	assert_string_equal(text_at(json, "/causes/0/kind"), "throttled");
+	assert_in_range(number_at(json, "/causes/0/duration"), 3300000000, 3700000000);
+}
+
 TEST(causes_that_the_trace_holds_are_told)
 {
 	static const char *const cases[][2] = {
@@ -119,6 +129,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_first_cause_is_the_planted_one),
 		cmocka_unit_test(findings_name_locks_boosts_and_memory),
+		cmocka_unit_test(throttling_is_found_also_where_the_task_runs_late_after_a_refill),
 		cmocka_unit_test(causes_that_the_trace_holds_are_told),
 		cmocka_unit_test(a_span_needs_no_metric),
 		cmocka_unit_test(blame_can_be_grouped_by_kernel_function),

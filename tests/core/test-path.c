@@ -107,6 +107,32 @@ TEST(a_long_pause_after_a_fault_counts_only_if_no_syscall_can_lie_in_it)
 		    "9000000 fault t1@1");
 }
 
+TEST(a_task_that_is_not_yet_queued_is_not_throttled)
+{
+#define GOES_IDLE "2000000 out 3 S; "
+#define WOKEN "0 in 3; 0 c1 in 2; 5 sched_migrate_task pid=9 dest_cpu=1; 10 c1 waking 1 0; "
+	assert_int_equal(
+		explain_span(WOKEN "20 c1 wakeup 1 0; " GOES_IDLE "8000000 in 1", 10, 8000000)
+			->causes->kind,
+		KSL_PART_THROTTLED);
+	assert_int_equal(
+		explain_span(WOKEN GOES_IDLE "7999000 wakeup 1 0; 8000000 in 1", 10, 8000000)
+			->causes->kind,
+		KSL_PART_HELD);
+	assert_int_equal(explain_span(WOKEN GOES_IDLE "8000000 in 1", 10, 8000000)->causes->kind,
+			 KSL_PART_HELD);
+}
+
+TEST(a_task_that_may_have_moved_unseen_is_not_throttled)
+{
+	assert_int_equal(
+		explain_span(
+			"0 in 1:49; 10 switch 1:49 R 2:19; 1000000 out 2:19 S; 8000000 in 1:49", 10,
+			8000000)
+			->causes->kind,
+		KSL_PART_HELD);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -117,6 +143,8 @@ int main(void)
 		cmocka_unit_test(a_chain_may_be_deeper_than_the_stack),
 		cmocka_unit_test(
 			a_long_pause_after_a_fault_counts_only_if_no_syscall_can_lie_in_it),
+		cmocka_unit_test(a_task_that_is_not_yet_queued_is_not_throttled),
+		cmocka_unit_test(a_task_that_may_have_moved_unseen_is_not_throttled),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

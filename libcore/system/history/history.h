@@ -25,6 +25,9 @@ struct ksl_cpu_history {
 	size_t run_start; /* the first moment since the last switch or gap */
 };
 
+/* A CPU that was choosing its next task may miss one that is just being queued. */
+#define KSL_QUEUEING_NS 100000
+
 /* A task is in `phase` from `time` to its next step. */
 struct ksl_step {
 	int64_t time;
@@ -42,7 +45,8 @@ struct ksl_step {
 		uint16_t syscall; /* of a sleep: see struct ksl_task_history */
 	};
 	uint8_t waker_kind;
-	bool queued; /* a sched_wakeup has confirmed `cpu` */
+	bool queued : 1;	 /* a sched_wakeup has confirmed `cpu` */
+	bool queued_at_once : 1; /* and that came within KSL_QUEUEING_NS of the wake */
 };
 
 #define KSL_NAMED_SYSCALL 0x8000

@@ -162,12 +162,16 @@ static struct ksl_who waker_of(struct ksl_system *system, const struct ksl_wake 
 }
 
 /* Moves between the wake and the queueing only chose the queue. */
-static void settle_queue(struct ksl_task_history *task, int16_t cpu)
+static void settle_queue(struct ksl_task_history *task, int16_t cpu, int64_t time)
 {
 	while (task->steps.items[task->steps.count - 1].migrated)
 		task->steps.count--;
-	task->steps.items[task->steps.count - 1].cpu = cpu;
-	task->steps.items[task->steps.count - 1].queued = true;
+
+	struct ksl_step *woken = &task->steps.items[task->steps.count - 1];
+
+	woken->cpu = cpu;
+	woken->queued = true;
+	woken->queued_at_once = (uint64_t)time - (uint64_t)woken->time <= KSL_QUEUEING_NS;
 }
 
 static void task_woken(struct ksl_listener *listener, uint32_t id, const struct ksl_wake *wake)
@@ -203,7 +207,7 @@ static void task_woken(struct ksl_listener *listener, uint32_t id, const struct 
 	}
 	if (task && is_woken && wake->kind != KSL_WAKING && !last->queued &&
 	    wake->target_cpu != KSL_NO_CPU)
-		settle_queue(task, wake->target_cpu);
+		settle_queue(task, wake->target_cpu, wake->event->time);
 }
 
 static void lose_track(struct ksl_system *system, uint32_t id, int64_t time)
