@@ -16,6 +16,7 @@ namespace {
 
 constexpr int pollMilliseconds = 10;
 constexpr int stepMilliseconds = 250;
+constexpr int graphsMilliseconds = 100;
 constexpr int clickSlackPixels = 3;
 constexpr int64_t leastMargin = 500;
 constexpr int64_t momentMargin = 100000;
@@ -207,7 +208,7 @@ void SharkHost::refresh()
 	}
 
 	const OpenFiles::Status status = openFiles_.status();
-	if (loading || status.progress || (routeNeedsGraphs_ && movingView_))
+	if (loading || status.progress || (graphsToShow_ > 0 && movingView_))
 		timer_.start(pollMilliseconds);
 
 	// Until we have drawn once, we do not know the rows.
@@ -225,7 +226,7 @@ void SharkHost::refresh()
 	}
 	if (!movingView_) {
 		window_.forgetClosedGraphs();
-		if (!loading && std::exchange(routeNeedsGraphs_, false))
+		if (!loading && graphsToShow_ > 0)
 			showRouteGraphs();
 	}
 	showProgress(status.progress.value_or(-1));
@@ -261,13 +262,19 @@ void SharkHost::takeRoute(std::shared_ptr<const Route> route)
 	if (route == route_)
 		return;
 	route_ = std::move(route);
-	routeNeedsGraphs_ = route_ != nullptr;
-	if (routeNeedsGraphs_)
-		scheduleRefresh();
-	else if (!window_.isLoading())
+	requestRouteGraphs();
+	if (!window_.isLoading())
 		window_.repaint();
 }
 
+void SharkHost::requestRouteGraphs()
+{
+	graphsToShow_ = route_ ? route_->graphs.size() : 0;
+	scheduleRefresh();
+}
+
+// KernelShark reads all its entries for each new graph, so in a large trace they come one by one,
+// and the user can move on meanwhile.
 void SharkHost::showRouteGraphs()
 {
 	const std::shared_ptr<const Route> route = route_;
@@ -276,14 +283,26 @@ void SharkHost::showRouteGraphs()
 	const auto end = ids.empty() ? std::nullopt
 				     : findRow(window_.rows(), ids, sample.end_cpu, sample.end,
 					       sample.end_event, sample.end_rank);
-	if (!end)
+	if (!end) {
+		graphsToShow_ = 0;
 		return;
+	}
 
 	const QScopedValueRollback guard(movingView_, true);
 	const int streamId = window_.rows().entries[*end]->stream_id;
-	window_.removeAddedGraphs(ids, route->graphs);
-	window_.showGraphs(ids, streamId, route->graphs);
+	const QDeadlineTimer deadline(graphsMilliseconds);
+	const std::vector<GraphKey> &graphs = route->graphs;
+	if (graphsToShow_ == graphs.size())
+		window_.removeAddedGraphs(ids, graphs);
+	while (route == route_ && graphsToShow_ > 0) {
+		const auto later = static_cast<ptrdiff_t>(--graphsToShow_);
+		window_.showGraphs(ids, streamId, {graphs.begin(), graphs.end() - later});
+		if (deadline.hasExpired())
+			break;
+	}
 	window_.repaint();
+	if (graphsToShow_ > 0)
+		timer_.start(pollMilliseconds);
 }
 
 QString SharkHost::tipAt(const Lane &lane, QPoint point) const
@@ -357,8 +376,7 @@ void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &samp
 	// The last sample's path would pass for this one's until that arrives.
 	if (route_ && !isSame(route_->explanation->sample, sample))
 		takeRoute(nullptr);
-	routeNeedsGraphs_ = route_ != nullptr; // back from a step, they may be out of sight
-	scheduleRefresh();
+	requestRouteGraphs(); // back from a step, they may be out of sight
 
 	const Rows rows = window_.rows();
 	const auto start = findRow(rows, ids, sample.start_cpu, sample.start, sample.start_event,

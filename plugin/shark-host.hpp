@@ -52,6 +52,7 @@ private:
 	void travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
 		    std::optional<size_t> startRow);
 	void takeRoute(std::shared_ptr<const Route> route);
+	void requestRouteGraphs();
 	void showRouteGraphs();
 	QString tipAt(const Lane &lane, QPoint point) const;
 	void showProgress(double done);
@@ -66,7 +67,7 @@ private:
 	OpenMenu openMenu_;
 	MarkStore marks_;
 	std::shared_ptr<const Route> route_;
-	bool routeNeedsGraphs_ = false;
+	size_t graphsToShow_ = 0; // the last ones of the route
 	bool movingView_ = false; // KernelShark handles events meanwhile
 	Worker routeWorker_;
 	QTimer timer_;

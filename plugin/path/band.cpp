@@ -28,8 +28,9 @@ bool haveSameName(const Stretch &a, const Stretch &b)
 		return false;
 	if (a.role == Stretch::Role::Waiting)
 		return a.step->on.pid == b.step->on.pid;
-	return a.step->cause == b.step->cause && a.step->actor.pid == b.step->actor.pid &&
-	       a.step->cpu == b.step->cpu;
+	// Only a holder's name tells the CPU.
+	return a.step->cause == b.step->cause &&
+	       (a.role == Stretch::Role::OnPath || a.step->cpu == b.step->cpu);
 }
 
 } // namespace
@@ -69,6 +70,9 @@ std::vector<Piece> namedRuns(const std::vector<Piece> &pieces)
 		}
 		run->right = piece.right;
 		run->isAlone = false;
+		if (piece.stretch->role == Stretch::Role::OnPath &&
+		    piece.stretch->step->actor.pid != run->stretch->step->actor.pid)
+			run->isCrowd = true;
 		runs.erase(run.base(), runs.end());
 	}
 	return runs;

@@ -20,7 +20,8 @@ struct Scale {
 struct Piece {
 	int left, right;
 	const Stretch *stretch;
-	bool isAlone = true; // it stands for that stretch and no other
+	bool isAlone = true;  // it stands for that stretch and no other
+	bool isCrowd = false; // for steps of several tasks of one name
 
 	int width() const { return right - left + 1; }
 };

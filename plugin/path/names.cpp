@@ -56,6 +56,17 @@ QStringList namesOf(const Stretch &stretch)
 		QString::fromUtf8(step.actor.name)};
 }
 
+QStringList crowdNamesOf(const Stretch &stretch)
+{
+	const ksl_path_step &step = *stretch.step;
+	const QString name = QString::fromUtf8(step.actor.name);
+
+	if (step.kind != KSL_PART_HELD || step.actor.kind != KSL_ACTOR_TASK)
+		return {name};
+	return {QObject::tr("behind %1 threads").arg(name), QObject::tr("behind %1").arg(name),
+		name};
+}
+
 QStringList mainCauseNames(const Route &route)
 {
 	const ksl_explanation &explanation = *route.explanation;

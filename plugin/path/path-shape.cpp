@@ -86,7 +86,7 @@ void addNames(std::vector<Text> &texts, const Band &band, const Route &route,
 		if (run.width() < narrowestNamed)
 			continue;
 		const Stretch &stretch = *run.stretch;
-		QStringList wordings = namesOf(stretch);
+		QStringList wordings = run.isCrowd ? crowdNamesOf(stretch) : namesOf(stretch);
 		if (run.isAlone)
 			wordings.prepend(QStringLiteral("%1, %2").arg(wordings.front(),
 								      durationOf(stretch, route)));

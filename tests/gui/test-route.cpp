@@ -148,6 +148,17 @@ private slots:
 		QVERIFY(runs[2].left == 500 && runs[2].right == 599 && runs[2].isAlone);
 	}
 
+	void aCrowdSharesOneName()
+	{
+		Path path;
+		for (int pid = 100; pid < 150; pid++)
+			path.behind(Path::task(pid), own, 0, 10);
+		const Route route = path.route();
+		const std::vector<Piece> runs =
+			namedRuns(piecesOf(trackOf(route, own), {0, 1, 700}));
+		QVERIFY(runs.size() == 1 && runs[0].width() == 500 && runs[0].isCrowd);
+	}
+
 	void aStepWithinOnePixelStillShows()
 	{
 		Path path;
