@@ -50,7 +50,8 @@ static void on_raw_entry(struct ksl_binding *binding, const struct ksl_event *ev
 	int64_t number = ksl_bound_number(binding, event, 0);
 
 	set_syscall(system, task, number >= 0 && number < KSL_NAMED_SYSCALL - 1 ? number + 1 : 0);
-	if (number + 1 == binding->memo && ksl_event_array_length(event, &binding->fields[1]) > 1)
+	if (number == (int64_t)binding->memo - 1 &&
+	    ksl_event_array_length(event, &binding->fields[1]) > 1)
 		enter_futex(system, task, ksl_event_array_at(event, &binding->fields[1], 0),
 			    ksl_event_array_at(event, &binding->fields[1], 1));
 }
