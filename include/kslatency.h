@@ -803,8 +803,9 @@ struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, siz
 				     const struct ksl_selection *selection, int64_t threshold,
 				     enum ksl_blame_by by, ksl_progress *progress, void *context,
 				     struct ksl_error *error);
-/* Of one sample alone, such as a span. */
+/* Of one sample alone, such as a span. `progress` may be NULL. */
 struct ksl_blame *ksl_blame_of_sample(const struct ksl_sample *sample, enum ksl_blame_by by,
+				      ksl_progress *progress, void *context,
 				      struct ksl_error *error);
 void ksl_blame_free(struct ksl_blame *blame);
 
@@ -863,6 +864,12 @@ struct ksl_comparison {
  */
 struct ksl_comparison *ksl_compare(const struct ksl_series *before, const struct ksl_series *after,
 				   const struct ksl_selection *selection, struct ksl_error *error);
+/* The same. `progress` may be NULL. It hears of each run's blame in turn. */
+struct ksl_comparison *ksl_compare_with_progress(const struct ksl_series *before,
+						 const struct ksl_series *after,
+						 const struct ksl_selection *selection,
+						 ksl_progress *progress, void *context,
+						 struct ksl_error *error);
 void ksl_comparison_free(struct ksl_comparison *comparison);
 
 /* ---- Budgets. docs/budgets.md has the syntax. ---- */
@@ -903,6 +910,10 @@ struct ksl_budget_counts {
  */
 bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_check *check,
 		       struct ksl_budget_counts *counts, FILE *stream);
+/* The same, and false if `progress` cancels the search for a cause. It may be NULL. */
+bool ksl_budgets_check_with_progress(const struct ksl_analysis *analysis,
+				     const struct ksl_check *check, ksl_progress *progress,
+				     void *context, struct ksl_budget_counts *counts, FILE *stream);
 
 bool ksl_config_add_budget(struct ksl_config *config, const struct ksl_budget *budget);
 /* NULL past the last. */

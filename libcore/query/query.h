@@ -20,6 +20,8 @@ struct ksl_query {
 	struct ksl_strings metrics;
 	KSL_ARRAY(const struct ksl_budget *) budgets;
 	bool allow_gaps;
+	ksl_progress *progress; /* NULL, or hears of each search for a cause */
+	void *context;
 };
 
 static inline bool ksl_query_has_run(const struct ksl_query *query, struct ksl_error *error)

@@ -42,6 +42,13 @@ bool ksl_write_check(const struct ksl_writer *writer, const struct ksl_query *qu
 bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_check *check,
 		       struct ksl_budget_counts *counts, FILE *stream)
 {
+	return ksl_budgets_check_with_progress(analysis, check, NULL, NULL, counts, stream);
+}
+
+bool ksl_budgets_check_with_progress(const struct ksl_analysis *analysis,
+				     const struct ksl_check *check, ksl_progress *progress,
+				     void *context, struct ksl_budget_counts *counts, FILE *stream)
+{
 	struct ksl_query *query = ksl_query_new(check->selection);
 	struct ksl_verdicts *verdicts = NULL;
 	bool ready = query && ksl_query_add_run(query, analysis, NULL);
@@ -50,6 +57,8 @@ bool ksl_budgets_check(const struct ksl_analysis *analysis, const struct ksl_che
 		ready = ksl_query_add_budget(query, check->budgets[i]);
 	if (ready) {
 		ksl_query_allow_gaps(query, check->allow_gaps);
+		query->progress = progress;
+		query->context = context;
 		verdicts = ksl_verdicts_new(query, NULL);
 	}
 

@@ -116,7 +116,7 @@ static bool find_span(struct explaining *explaining, struct ksl_error *error)
 	if (!ksl_analysis_span(job->analysis, selection->tasks.items[0], selection->from,
 			       selection->to, &span, error))
 		return false;
-	explaining->blame = ksl_blame_of_sample(&span, job->writer->blame_by, error);
+	explaining->blame = ksl_blame_of_sample(&span, job->writer->blame_by, NULL, NULL, error);
 	return explaining->blame && (KSL_PUSH(explaining->worst, span) || ksl_no_memory(error));
 }
 

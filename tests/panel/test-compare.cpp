@@ -116,8 +116,9 @@ private slots:
 		FakeHost host;
 		host.append(rtBefore);
 		host.append(rtAfter);
-		const auto comparison =
-			ksl::queryComparison({host.loaded[0], host.loaded[1]}, "wakeup", false);
+		ksl::Job job;
+		const auto comparison = ksl::queryComparison({host.loaded[0], host.loaded[1]},
+							     "wakeup", false, job);
 		QVERIFY(comparison->lineCount() > 5);
 		for (int line = 0; line < comparison->lineCount(); line++) {
 			for (const ksl::Distribution &run :

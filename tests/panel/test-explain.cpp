@@ -2,6 +2,8 @@
 
 #include "workbench.hpp"
 
+#include "plugin/panel/budgets/budgets.hpp"
+#include "plugin/panel/compare/comparison.hpp"
 #include "plugin/panel/explain/causes.hpp"
 
 #include <QClipboard>
@@ -272,7 +274,10 @@ private slots:
 		const ksl_sample sample = ksl_series_sample(details.subject.series, 0);
 
 		std::atomic<bool> begun{false};
-		QString why, blame;
+		QString why, blame, spanBlame, comparison;
+		QStringList problems;
+		const ksl::Budgets budgets({"wakeup.max < 1ns"}, problems);
+		ksl::Verdicts verdicts;
 		{
 			ksl::Worker worker; // cancels as it ends, as when the user quits
 			worker.start([&](ksl::Job &job) {
@@ -282,11 +287,21 @@ private slots:
 				why = ksl::queryExplanation(details.subject.recording, sample, job)
 					      .text;
 				blame = ksl::queryBlame(details, 0, KSL_BLAME_BY_WAKER, job).text;
+				const ksl::RecordingPtr &run = details.subject.recording;
+				spanBlame =
+					ksl::querySpanBlame(run, sample, KSL_BLAME_BY_WAKER, job)
+						.text;
+				comparison = ksl::queryComparison({run, run}, "wakeup", false, job)
+						     ->refusal;
+				verdicts = budgets.check(details.subject, job);
 			});
 			QTRY_VERIFY(begun);
 		}
 		QCOMPARE(why, "cancelled");
 		QCOMPARE(blame, "cancelled");
+		QCOMPARE(spanBlame, "cancelled");
+		QCOMPARE(comparison, "cancelled");
+		QCOMPARE(verdicts.counts.broken, 0U);
 	}
 
 	void unfoldsKernelStacks()

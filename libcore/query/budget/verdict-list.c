@@ -15,6 +15,8 @@ struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_
 		.after = query->run.analysis,
 		.selection = query->selection,
 		.allow_gaps = query->allow_gaps,
+		.progress = query->progress,
+		.context = query->context,
 	};
 	struct ksl_verdicts *verdicts = calloc(1, sizeof(*verdicts));
 	bool judged = verdicts != NULL;

@@ -342,7 +342,8 @@ static bool find_cause(struct trial *trial)
 
 	const struct ksl_tested_row *result = verdict->tested.items;
 
-	verdict->explanation = ksl_explain(&result->worst, NULL);
+	verdict->explanation = ksl_explain_with_progress(&result->worst, trial->evidence->progress,
+							 trial->evidence->context, NULL);
 	if (!verdict->explanation || statistic == KSL_SORT_MAX)
 		return verdict->explanation != NULL;
 
@@ -352,9 +353,10 @@ static bool find_cause(struct trial *trial)
 		return false;
 	ksl_selection_set_row(row, &result->row);
 	/* A percentile is made by the samples from it upwards, and a sum by all. */
-	verdict->blame =
-		ksl_blame_new(trial->series[KSL_AFTER], row,
-			      ksl_samples_needed(statistic) ? (int64_t)result->value : 0, NULL);
+	verdict->blame = ksl_blame_together(
+		&trial->series[KSL_AFTER], 1, row,
+		ksl_samples_needed(statistic) ? (int64_t)result->value : 0, KSL_BLAME_BY_WAKER,
+		trial->evidence->progress, trial->evidence->context, NULL);
 	ksl_selection_free(row);
 	return verdict->blame != NULL;
 }

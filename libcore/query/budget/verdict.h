@@ -12,6 +12,8 @@ struct ksl_evidence {
 	const struct ksl_analysis *after;  /* with its history, or no cause is found */
 	const struct ksl_selection *selection;
 	bool allow_gaps;
+	ksl_progress *progress; /* NULL, or hears of each search for a cause */
+	void *context;
 };
 
 /* How many intervals made no sample. */

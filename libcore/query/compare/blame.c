@@ -90,9 +90,10 @@ bool ksl_compare_blame(struct ksl_comparing *comparing)
 	bool good = true;
 
 	for (enum ksl_run run = 0; good && run < KSL_RUNS; run++) {
-		struct ksl_blame *blame =
-			ksl_blame_new(comparing->series[run], comparing->selection,
-				      ksl_table_all(comparing->tables[run])->percentiles.p99, NULL);
+		struct ksl_blame *blame = ksl_blame_together(
+			&comparing->series[run], 1, comparing->selection,
+			ksl_table_all(comparing->tables[run])->percentiles.p99, KSL_BLAME_BY_WAKER,
+			comparing->progress, comparing->context, &comparing->failure);
 
 		good = blame && add_causes(comparing, &lists[0], blame, run) &&
 		       add_causes(comparing, &lists[1], blame, run);

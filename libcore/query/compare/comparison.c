@@ -154,6 +154,15 @@ static bool build(struct ksl_comparing *comparing, const struct ksl_selection *s
 struct ksl_comparison *ksl_compare(const struct ksl_series *before, const struct ksl_series *after,
 				   const struct ksl_selection *selection, struct ksl_error *error)
 {
+	return ksl_compare_with_progress(before, after, selection, NULL, NULL, error);
+}
+
+struct ksl_comparison *ksl_compare_with_progress(const struct ksl_series *before,
+						 const struct ksl_series *after,
+						 const struct ksl_selection *selection,
+						 ksl_progress *progress, void *context,
+						 struct ksl_error *error)
+{
 	if (strcasecmp(before->kind->metric.name, after->kind->metric.name) != 0) {
 		ksl_error_set(error, "%s and %s are different metrics", before->kind->metric.name,
 			      after->kind->metric.name);
@@ -165,14 +174,21 @@ struct ksl_comparison *ksl_compare(const struct ksl_series *before, const struct
 
 	struct ksl_comparing *comparing = calloc(1, sizeof(*comparing));
 
-	if (comparing) {
-		comparing->series[KSL_BEFORE] = before;
-		comparing->series[KSL_AFTER] = after;
-		if (build(comparing, selection))
-			return &comparing->result;
-		ksl_comparison_free(&comparing->result);
+	if (!comparing) {
+		ksl_no_memory(error);
+		return NULL;
 	}
-	ksl_no_memory(error);
+	comparing->series[KSL_BEFORE] = before;
+	comparing->series[KSL_AFTER] = after;
+	comparing->progress = progress;
+	comparing->context = context;
+	if (build(comparing, selection))
+		return &comparing->result;
+	if (*comparing->failure.message)
+		ksl_error_set(error, "%s", comparing->failure.message);
+	else
+		ksl_no_memory(error);
+	ksl_comparison_free(&comparing->result);
 	return NULL;
 }
 

@@ -22,6 +22,9 @@ struct ksl_comparing {
 	ksl_blame_change_list blame, causes;
 	KSL_ARRAY(const char *) notes;
 	struct ksl_texts texts;
+	ksl_progress *progress;
+	void *context;
+	struct ksl_error failure; /* of a blame, which may have been cancelled */
 };
 
 bool ksl_clocks_are_comparable(const struct ksl_summary *before, const struct ksl_summary *after,

@@ -190,6 +190,7 @@ struct ksl_blame *ksl_blame_together(const struct ksl_series *const *series, siz
 }
 
 struct ksl_blame *ksl_blame_of_sample(const struct ksl_sample *sample, enum ksl_blame_by by,
+				      ksl_progress *progress, void *context,
 				      struct ksl_error *error)
 {
 	struct blame *blame = begin(sample->series->analysis, by, error);
@@ -197,11 +198,13 @@ struct ksl_blame *ksl_blame_of_sample(const struct ksl_sample *sample, enum ksl_
 
 	if (!blame)
 		return NULL;
+	blame->progress = progress;
+	blame->context = context;
 	for (size_t sum = 0; added && sum < SUMS; sum++) {
 		struct ksl_batch batch;
 
 		ksl_batch_init(&batch, &blame->causes[sum], goes_on,
-			       &(struct adder){.blame = blame});
+			       &(struct adder){.blame = blame, .tells_progress = true});
 		added = ksl_batch_add(&batch, sample) && ksl_batch_finish(&batch);
 		ksl_batch_release(&batch);
 	}

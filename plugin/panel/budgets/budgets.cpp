@@ -74,7 +74,7 @@ QStringList Budgets::brokenBy(const ksl_series *series, const ksl_row &row) cons
 	return broken;
 }
 
-Verdicts Budgets::check(const Subject &subject) const
+Verdicts Budgets::check(const Subject &subject, Job &job) const
 {
 	std::vector<const ksl_budget *> absolute;
 	for (size_t i = 0;
@@ -89,8 +89,9 @@ Verdicts Budgets::check(const Subject &subject) const
 	const ksl_check check{absolute.data(), absolute.size(), selection.get(), true};
 	ksl_budget_counts counts{};
 	const std::optional<QString> text = textFrom([&](FILE *stream) {
-		return selection && ksl_budgets_check(subject.recording->analysis.get(), &check,
-						      &counts, stream);
+		return selection &&
+		       ksl_budgets_check_with_progress(subject.recording->analysis.get(), &check,
+						       Job::reportProgress, &job, &counts, stream);
 	});
 	if (!text)
 		return {{0, absolute.size(), 0}, QObject::tr("out of memory")};

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plugin/panel/model/queries.hpp"
+#include "plugin/panel/model/worker.hpp"
 
 #include <QStringList>
 
@@ -30,7 +31,7 @@ public:
 	// The rules that this row breaks.
 	QStringList brokenBy(const ksl_series *series, const ksl_row &row) const;
 	// Checks the absolute limits. It may take long.
-	Verdicts check(const Subject &subject) const;
+	Verdicts check(const Subject &subject, Job &job) const;
 	// A config that holds only these budgets. Empty if memory ran out.
 	std::shared_ptr<ksl_config> newConfig() const;
 

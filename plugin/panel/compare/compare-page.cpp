@@ -185,6 +185,14 @@ void ComparePage::showEvent(QShowEvent *)
 	ask();
 }
 
+void ComparePage::hideEvent(QHideEvent *)
+{
+	if (!comparisonWorker.isBusy())
+		return;
+	comparisonWorker.cancel();
+	asked = {};
+}
+
 void ComparePage::showRecordings()
 {
 	const std::vector<RecordingPtr> &loaded = controller->recordings();
@@ -224,9 +232,9 @@ void ComparePage::ask()
 	title->setText(tr("Comparing…"));
 	comparisonWorker.cancel();
 	comparisonWorker.run(
-		[question] {
+		[question](Job &job) {
 			return queryComparison(question.recordings, question.metric,
-					       question.realtime);
+					       question.realtime, job);
 		},
 		[this](const ComparisonPtr &comparison) { take(comparison); });
 }

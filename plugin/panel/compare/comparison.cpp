@@ -26,7 +26,7 @@ const ksl_row *rowIn(const ksl_change &change, Side side)
 }
 
 ComparisonPtr queryComparison(const BothRuns<RecordingPtr> &recordings, const QString &metric,
-			      bool realtime)
+			      bool realtime, Job &job)
 {
 	auto comparison = std::make_shared<Comparison>();
 	BothRuns<Subject> &runs = comparison->runs;
@@ -48,8 +48,9 @@ ComparisonPtr queryComparison(const BothRuns<RecordingPtr> &recordings, const QS
 	const SelectionPtr selection = runs[Before].selection();
 	if (!selection)
 		comparison->refusal = QObject::tr("out of memory");
-	else if (ksl_comparison *result = ksl_compare(runs[Before].series, runs[After].series,
-						      selection.get(), &error))
+	else if (ksl_comparison *result = ksl_compare_with_progress(
+			 runs[Before].series, runs[After].series, selection.get(),
+			 Job::reportProgress, &job, &error))
 		comparison->result = {result, ksl_comparison_free};
 	else
 		comparison->refusal = QString::fromUtf8(error.message);

@@ -5,6 +5,7 @@
 
 #include "plugin/panel/model/queries.hpp"
 #include "plugin/panel/model/text.hpp"
+#include "plugin/panel/model/worker.hpp"
 
 #include <array>
 
@@ -39,7 +40,7 @@ struct Distribution {
 const ksl_row *rowIn(const ksl_change &change, Side side);
 
 ComparisonPtr queryComparison(const BothRuns<RecordingPtr> &recordings, const QString &metric,
-			      bool realtime);
+			      bool realtime, Job &job);
 // Without samples if memory ran out.
 BothRuns<Distribution> queryDistributions(const Comparison &comparison, int line);
 

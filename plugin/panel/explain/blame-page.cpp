@@ -63,7 +63,8 @@ void BlamePage::refresh()
 	const DetailsPtr &details = question.details;
 	if (chosen && question.span)
 		worker.run([recording = controller->subject().recording, span = *chosen,
-			    by = question.by] { return querySpanBlame(recording, span, by); },
+			    by = question.by](
+				   Job &job) { return querySpanBlame(recording, span, by, job); },
 			   take);
 	// Details of another metric are about to be replaced, and the threshold is not theirs.
 	else if (details && details->stats.count > 0 &&

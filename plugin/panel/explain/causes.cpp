@@ -109,11 +109,11 @@ Answer<ksl_blame> queryBlame(const Details &details, std::optional<int64_t> thre
 }
 
 Answer<ksl_blame> querySpanBlame(const RecordingPtr &recording, const ksl_sample &span,
-				 ksl_blame_by by)
+				 ksl_blame_by by, Job &job)
 {
 	const Units units{unitOf(recording), 0};
 	ksl_error error{};
-	ksl_blame *blame = ksl_blame_of_sample(&span, by, &error);
+	ksl_blame *blame = ksl_blame_of_sample(&span, by, Job::reportProgress, &job, &error);
 	return blameAnswer(recording, blame, error,
 			   QObject::tr("Task: %1, from %2 to %3\n")
 				   .arg(taskLabel(span.task, span.pid), units.time(span.start),

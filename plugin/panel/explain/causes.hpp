@@ -25,7 +25,7 @@ Answer<ksl_explanation> queryExplanation(const RecordingPtr &recording, const ks
 Answer<ksl_blame> queryBlame(const Details &details, std::optional<int64_t> threshold,
 			     ksl_blame_by by, Job &job);
 Answer<ksl_blame> querySpanBlame(const RecordingPtr &recording, const ksl_sample &span,
-				 ksl_blame_by by);
+				 ksl_blame_by by, Job &job);
 // The places in the path of the few steps that took most of the time, in time order.
 std::vector<size_t> longSteps(const ksl_explanation &explanation);
 

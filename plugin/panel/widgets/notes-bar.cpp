@@ -72,7 +72,7 @@ void NotesBar::checkBudgets()
 	}
 	checkedTable = listing->table;
 	worker.run([budgets = controller->setup.budgets(),
-		    subject = listing->subject] { return budgets.check(subject); },
+		    subject = listing->subject](Job &job) { return budgets.check(subject, job); },
 		   [this](const Verdicts &found) {
 			   verdicts = found;
 			   showNotes();
