@@ -28,9 +28,10 @@ struct ksl_metric_kind {
 	enum ksl_view view;
 	/* How a sentence on a sample begins. TASK, ROW, CPU, TIME and LENGTH are filled in. */
 	const char *phrase;
-	size_t output;		     /* which of its listener's it is */
-	enum ksl_actor_kind handler; /* if its samples are the runs of such handlers */
-	unsigned int activities;     /* a bit for the enum ksl_activity that its samples are */
+	const char *phrase_across_threads; /* NULL where `phrase` fits that too */
+	size_t output;			   /* which of its listener's it is */
+	enum ksl_actor_kind handler;	   /* if its samples are the runs of such handlers */
+	unsigned int activities; /* a bit for the enum ksl_activity that its samples are */
 	bool names_work; /* its rows say what a task is busy with, so explanations show them */
 	bool counts_for_start_cpu;
 	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */

@@ -208,6 +208,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.needs_content = "markers such as B|pid|name",
 		.view = KSL_VIEW_THREAD,
 		.phrase = "TASK spent TIME in ROW",
+		.phrase_across_threads = "ROW, begun by TASK, took TIME",
 	},
 	{
 		{"etm-exception", "from an exception until CoreSight sees its context resume",
@@ -233,7 +234,7 @@ const struct ksl_metric_kind ksl_span_kind = {
 	{"span", "a task over a range of time", "task", RECORD_SCHED},
 	.rows = KSL_BY_TASK,
 	.view = KSL_VIEW_TASK,
-	.phrase = "TASK, over LENGTH",
+	.phrase = "TASK spent LENGTH in this span",
 };
 
 size_t ksl_builtin_metric_count(void)

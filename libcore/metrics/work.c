@@ -48,17 +48,36 @@ void ksl_work_index(ksl_work_list *work)
 	}
 }
 
-const char *ksl_work_at(const ksl_work_list *work, uint32_t task, int64_t time)
+static size_t count_until(const ksl_work_list *work, uint32_t task, int64_t time)
 {
 	const struct ksl_work *items = work->items;
 	size_t at;
 
 	KSL_BISECT(at, 0, work->count,
 		   items[at].task < task || (items[at].task == task && items[at].start <= time));
-	for (size_t level = 0; at && items[at - 1].task == task && level < MOST_LEVELS;
+	return at;
+}
+
+const struct ksl_work *ksl_work_at(const ksl_work_list *work, uint32_t task, int64_t time)
+{
+	const struct ksl_work *items = work->items;
+
+	for (size_t level = 0, at = count_until(work, task, time);
+	     at && items[at - 1].task == task && level < MOST_LEVELS;
 	     level++, at = items[at - 1].outer_plus_one) {
 		if (items[at - 1].end > time)
-			return items[at - 1].name;
+			return &items[at - 1];
 	}
 	return NULL;
+}
+
+int64_t ksl_work_changes_at(const ksl_work_list *work, uint32_t task, int64_t time)
+{
+	const struct ksl_work *present = ksl_work_at(work, task, time);
+	size_t next = count_until(work, task, time);
+	int64_t end = present ? present->end : INT64_MAX;
+
+	return next < work->count && work->items[next].task == task
+		       ? KSL_MIN(end, work->items[next].start)
+		       : end;
 }

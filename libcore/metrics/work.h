@@ -20,6 +20,8 @@ bool ksl_work_add(ksl_work_list *work, const struct ksl_series *series);
 /* Once all are added. */
 void ksl_work_index(ksl_work_list *work);
 /* The innermost, or NULL. */
-const char *ksl_work_at(const ksl_work_list *work, uint32_t task, int64_t time);
+const struct ksl_work *ksl_work_at(const ksl_work_list *work, uint32_t task, int64_t time);
+/* When, after `time`, the innermost next changes; or INT64_MAX. */
+int64_t ksl_work_changes_at(const ksl_work_list *work, uint32_t task, int64_t time);
 
 #endif

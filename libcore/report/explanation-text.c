@@ -119,7 +119,8 @@ static bool write_path(const struct ksl_explanation *explanation, enum ksl_unit 
 		ksl_columns_cell(&columns, ksl_format_duration((double)length_of(step), unit).text);
 		text.count = 0;
 		if (step->on.kind && step->on.pid != step->actor.pid)
-			ksl_buffer_printf(&text, "%s-%d waits: ", step->on.name, step->on.pid);
+			ksl_buffer_printf(&text, "%s-%d%s: ", step->on.name, step->on.pid,
+					  step->kind == KSL_PART_HELD ? " waits" : "");
 		ksl_buffer_add_string(&text, step->label);
 		if (step->inside)
 			ksl_buffer_printf(&text, " [%s]", step->inside);

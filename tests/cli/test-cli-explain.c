@@ -42,7 +42,7 @@ TEST(a_typed_pair_is_what_gets_explained)
 		output_of(
 			"kslatency explain $MIX -n 1 --pair "
 			"'fsync: ext4_sync_file_enter(common_pid) -> ext4_sync_file_exit(common_pid)'"),
-		"fsync of dd-167 (nice 0) took 36.52 ms; it ran for 31% of it, ahead of kworker/u8:2-36 (nice 0) running with 23% and bash-165 (nice 0) with 22%.");
+		"fsync of dd-167 (nice 0) took 36.52 ms; it ran for 31% of it; next is kworker/u8:2-36 (nice 0) running with 23%, then bash-165 (nice 0) with 22%.");
 }
 
 TEST(a_row_can_be_selected)

@@ -9,9 +9,11 @@
 /* A step of the path, as the walk gave it. */
 struct ksl_path_piece {
 	struct ksl_stretch stretch;
-	uint32_t cause;	      /* its number */
-	uint32_t first_waker; /* the task at depth 1, or KSL_NO_TASK */
+	uint32_t cause; /* its number */
 };
+
+/* The tasks that lead from the sample's own to a stretch of its path, by depth. */
+typedef KSL_ARRAY(uint32_t) ksl_chain;
 
 struct ksl_builder {
 	struct ksl_explanation result;
@@ -20,9 +22,7 @@ struct ksl_builder {
 	struct ksl_causes parts, causes;
 	KSL_ARRAY(struct ksl_path_piece) pieces;
 	KSL_ARRAY(struct ksl_path_step) path;
-	/* The longest stretch of the first cause, and the tasks that lead to it, by depth. */
-	struct ksl_stretch main_stretch;
-	KSL_ARRAY(uint32_t) main_chain;
+	struct ksl_stretch main_stretch; /* the longest of the first cause */
 	ksl_progress *progress;
 	void *context;
 	bool cancelled;
@@ -38,6 +38,10 @@ struct ksl_builder {
 
 /* Cuts the sample into its parts and its path. */
 void ksl_builder_add_causes(struct ksl_builder *builder);
+/* Its items are the caller's to free. If it has none, the builder has failed. */
+ksl_chain ksl_builder_chain_to(struct ksl_builder *builder, const struct ksl_stretch *stretch);
+/* The depth of the task that holds the lock which the chain's first awaits at `time`, or 0. */
+size_t ksl_depth_of_holder(const struct ksl_history *history, ksl_chain chain, int64_t time);
 void ksl_builder_word_sentence(struct ksl_builder *builder);
 /* Keeps the text that was just written as a finding. */
 void ksl_builder_keep_finding(struct ksl_builder *builder);

@@ -17,7 +17,6 @@ void ksl_explanation_free(struct ksl_explanation *explanation)
 	ksl_causes_release(&builder->causes);
 	free(builder->pieces.items);
 	free(builder->path.items);
-	free(builder->main_chain.items);
 	ksl_texts_release(&builder->texts);
 	free(builder->wakers.items);
 	free(builder->migrations.items);

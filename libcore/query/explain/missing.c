@@ -16,6 +16,22 @@ static bool has_part(const struct ksl_builder *builder, enum ksl_actor_kind kind
 	return false;
 }
 
+static bool may_lie_in_a_gap(const struct ksl_builder *builder)
+{
+	const struct ksl_summary *summary = &builder->analysis->summary;
+	const struct ksl_sample *sample = &builder->result.sample;
+	bool has_unknown = false;
+
+	for (size_t i = 0; i < builder->result.cause_count; i++)
+		has_unknown |= builder->result.causes[i].actor.kind == KSL_ACTOR_UNKNOWN;
+	for (size_t i = 0;
+	     has_unknown && i < summary->gap_count && summary->gaps[i].start < sample->end; i++) {
+		if (summary->gaps[i].end > sample->start)
+			return true;
+	}
+	return false;
+}
+
 void ksl_builder_add_missing(struct ksl_builder *builder)
 {
 	const struct ksl_analysis *analysis = builder->analysis;
@@ -26,6 +42,8 @@ void ksl_builder_add_missing(struct ksl_builder *builder)
 		bool matters, recorded;
 		const char *consequence;
 	} wishes[] = {
+		{may_lie_in_a_gap(builder), false,
+		 "Events were lost meanwhile, which leaves some of the time unknown (record with a larger -b)."},
 		{about_cpus, has->switches,
 		 "No sched_switch events were recorded, so it is not known which task ran (-e sched)."},
 		{about_cpus, has->interrupts,

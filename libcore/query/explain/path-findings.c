@@ -4,6 +4,8 @@
 #include "libcore/query/explain/builder.h"
 #include "libcore/query/explain/throttling.h"
 
+#include <stdlib.h>
+
 /* Below this share of a sample, a fact is not why it was slow. */
 #define TELLING_SHARE 0.1
 #define MEMORY_SHARE 0.01
@@ -56,9 +58,39 @@ static bool is_inversion(const struct ksl_builder *builder, const struct ksl_str
 	return ksl_prio_is_realtime(prio) && stretch->who.prio > prio;
 }
 
-static void find_inversion(struct ksl_builder *builder)
+/* Of the inversion, the time that one task took. */
+static int64_t time_inverted_by(const struct ksl_builder *builder, uint32_t task)
+{
+	int64_t total = 0;
+
+	for (const struct ksl_path_piece *piece = builder->pieces.items;
+	     piece < builder->pieces.items + builder->pieces.count; piece++)
+		total += piece->stretch.who.id == task && is_inversion(builder, &piece->stretch)
+				 ? length_of(piece)
+				 : 0;
+	return total;
+}
+
+static void word_awaited(struct ksl_builder *builder, ksl_chain chain, int64_t time)
 {
 	const struct ksl_history *history = builder->analysis->system.history;
+	struct ksl_buffer *text = &builder->texts.next;
+	size_t holder = ksl_depth_of_holder(history, chain, time);
+
+	if (holder) {
+		const struct ksl_sleep_note *lock = ksl_lock_awaited(history, chain.items[0], time);
+
+		ksl_buffer_add_string(text, lock->lock == KSL_KERNEL_LOCK ? "lock " : "futex ");
+		ksl_buffer_add_hex(text, lock->address);
+		ksl_buffer_add_string(text, ", held by ");
+	}
+	word_task(builder, "", chain.items[KSL_MAX(holder, 1)], time);
+	if (KSL_MAX(holder, 1) + 1 < chain.count)
+		word_task(builder, ", and so for ", chain.items[chain.count - 1], time);
+}
+
+static void find_inversion(struct ksl_builder *builder)
+{
 	struct matches found = find(builder, is_inversion);
 	struct ksl_buffer *text = &builder->texts.next;
 
@@ -66,44 +98,44 @@ static void find_inversion(struct ksl_builder *builder)
 		return;
 
 	const struct ksl_stretch *held = &found.longest->stretch;
-	const struct ksl_sleep_note *lock =
-		ksl_lock_awaited(history, builder->from.task, held->start);
-	const struct ksl_part *cause =
-		&builder->causes.ranked
-			 .items[ksl_cause_at(&builder->causes, found.longest->cause)->rank];
+	ksl_chain chain = ksl_builder_chain_to(builder, held);
+	int64_t own = time_inverted_by(builder, held->who.id);
 
 	word_task(builder, "Priority inversion: ", builder->from.task, held->start);
 	ksl_buffer_add_string(text, " waited for ");
-	if (lock) {
-		ksl_buffer_add_string(text, lock->lock == KSL_KERNEL_LOCK ? "lock " : "futex ");
-		ksl_buffer_add_hex(text, lock->address);
-		ksl_buffer_add_string(text, ", held by ");
-	}
-	word_task(builder, "", found.longest->first_waker, held->start);
-	if (held->on != found.longest->first_waker)
-		word_task(builder, ", and so for ", held->on, held->start);
-	ksl_word_with_actor(text, ", which % kept off the CPU", cause);
-	ksl_buffer_printf(text, " for %s. %s was %s.",
-			  ksl_builder_duration(builder, cause->duration).text,
+	if (chain.count)
+		word_awaited(builder, chain, held->start);
+	free(chain.items);
+	ksl_buffer_add_string(text, ", which ");
+	ksl_word_actor(text, ksl_actor_of(builder->analysis, held->who));
+	ksl_buffer_printf(text, " kept off the CPU for %s",
+			  ksl_builder_duration(builder, own).text);
+	if (ksl_builder_reaches(builder, found.total - own, TELLING_SHARE))
+		ksl_buffer_printf(text, "; other weaker tasks took %s",
+				  ksl_builder_duration(builder, found.total - own).text);
+	ksl_buffer_printf(text, ". %s was %s.",
 			  ksl_tasks_name(&builder->analysis->system.tasks, held->on),
-			  ksl_boost_at(history, held->on, held->start) ? "boosted, but not enough"
-								       : "not boosted");
+			  ksl_boost_at(builder->analysis->system.history, held->on, held->start)
+				  ? "boosted, but not enough"
+				  : "not boosted");
 	ksl_builder_keep_finding(builder);
 }
 
-static const struct ksl_boost *boost_in(const struct ksl_builder *builder,
-					const struct ksl_stretch *stretch)
+/* The task that had the CPU, or else the one that the path led to, if it was boosted. */
+static uint32_t boosted_in(const struct ksl_builder *builder, const struct ksl_stretch *stretch)
 {
-	return stretch->who.kind == KSL_ACTOR_TASK &&
-			       (stretch->kind == KSL_PART_HELD || stretch->kind == KSL_PART_RAN)
-		       ? ksl_boost_at(builder->analysis->system.history, stretch->who.id,
-				      stretch->start)
-		       : NULL;
+	const struct ksl_history *history = builder->analysis->system.history;
+
+	if (stretch->who.kind == KSL_ACTOR_TASK &&
+	    ksl_boost_at(history, stretch->who.id, stretch->start))
+		return stretch->who.id;
+	return stretch->depth && ksl_boost_at(history, stretch->on, stretch->start) ? stretch->on
+										    : KSL_NO_TASK;
 }
 
 static bool is_boosted(const struct ksl_builder *builder, const struct ksl_stretch *stretch)
 {
-	return boost_in(builder, stretch) != NULL;
+	return boosted_in(builder, stretch) != KSL_NO_TASK;
 }
 
 static void find_boost(struct ksl_builder *builder)
@@ -114,8 +146,10 @@ static void find_boost(struct ksl_builder *builder)
 		return;
 
 	const struct ksl_stretch *stretch = &found.longest->stretch;
-	const struct ksl_boost *boost = boost_in(builder, stretch);
-	struct ksl_actor task = ksl_actor_of(builder->analysis, stretch->who);
+	uint32_t boosted = boosted_in(builder, stretch);
+	const struct ksl_boost *boost =
+		ksl_boost_at(builder->analysis->system.history, boosted, stretch->start);
+	struct ksl_actor task = ksl_task_at(builder->analysis, boosted, stretch->start);
 
 	task.prio = KSL_NO_PRIO;
 	ksl_word_actor(&builder->texts.next, task);

@@ -345,6 +345,14 @@ static void visit_unknown(struct ksl_walk *walk, struct ksl_stretch stretch,
 	}
 }
 
+/* In a whole recording, a task whose first event is its wake has slept since before the start. */
+static bool slept_from_the_start(const struct ksl_system *system, uint32_t task,
+				 const struct ksl_step *first)
+{
+	return first && ksl_is_wake(first) && !system->tasks.all.items[task].parent &&
+	       !system->gaps && !system->recording.is_filtered && !system->recording.lacks_cpus;
+}
+
 /* Goes up to the task's next sleep, and leaves that and the rest on the list. */
 static void follow_task(struct ksl_walk *walk, struct ksl_pending time)
 {
@@ -373,12 +381,13 @@ static void follow_task(struct ksl_walk *walk, struct ksl_pending time)
 		rest->start = stretch.end;
 		if (stretch.start == stretch.end)
 			continue;
-		if (!step || step->phase == KSL_PHASE_UNKNOWN) {
+		if (step ? step->phase == KSL_PHASE_UNKNOWN
+			 : !slept_from_the_start(&walk->analysis->system, rest->on, following)) {
 			stretch.cpu = KSL_NO_CPU;
 			visit_unknown(walk, stretch, !step);
-		} else if (step->phase == KSL_PHASE_RUNNING) {
+		} else if (step && step->phase == KSL_PHASE_RUNNING) {
 			ksl_walk_cpu(walk, stretch, KSL_PART_RAN);
-		} else if (!ksl_is_sleep(step)) {
+		} else if (step && !ksl_is_sleep(step)) {
 			walk_wait(walk, stretch, step);
 		} else if (!following || !ksl_is_wake(following) || following->time > time.at) {
 			ksl_visit_step(walk, own(walk, stretch, KSL_PART_OWN_SLEEP));

@@ -42,29 +42,30 @@ static bool goes_on(const struct ksl_stretch *last, const struct ksl_stretch *ne
 	       last->who.prio == next->who.prio;
 }
 
+/* A task's own run is cut where its marker or work function changes. */
 static void add_piece(const struct ksl_stretch *stretch, void *context)
 {
 	struct cutting *cutting = context;
 	struct ksl_builder *builder = cutting->builder;
-	struct ksl_path_piece piece = {*stretch, 0,
-				       stretch->depth ? cutting->walk.chain.items[1] : KSL_NO_TASK};
 
-	if (builder->pieces.count &&
-	    goes_on(&builder->pieces.items[builder->pieces.count - 1].stretch, stretch))
-		builder->pieces.items[builder->pieces.count - 1].stretch.end = stretch->end;
-	else
-		cutting->walk.stops |= !KSL_PUSH(builder->pieces, piece);
+	for (struct ksl_stretch piece = *stretch; piece.start < stretch->end;
+	     piece.start = piece.end) {
+		struct ksl_stretch *last =
+			builder->pieces.count
+				? &builder->pieces.items[builder->pieces.count - 1].stretch
+				: NULL;
+
+		if (piece.kind == KSL_PART_RAN)
+			piece.end =
+				KSL_MIN(stretch->end, ksl_work_changes_at(&builder->analysis->work,
+									  piece.on, piece.start));
+		if (last && piece.start == stretch->start && goes_on(last, &piece))
+			last->end = piece.end;
+		else
+			cutting->walk.stops |=
+				!KSL_PUSH(builder->pieces, (struct ksl_path_piece){piece, 0});
+	}
 	check_progress(cutting, stretch);
-}
-
-static void keep_chain(const struct ksl_stretch *stretch, void *context)
-{
-	struct cutting *cutting = context;
-	struct ksl_builder *builder = cutting->builder;
-
-	for (size_t depth = 0; depth <= stretch->depth; depth++)
-		builder->texts.failed |=
-			!KSL_PUSH(builder->main_chain, cutting->walk.chain.items[depth]);
 }
 
 /* ---- What a step was inside ---- */
@@ -123,7 +124,8 @@ static const char *inside_of(struct ksl_builder *builder, struct ksl_map *texts,
 			     const struct ksl_stretch *stretch)
 {
 	const struct ksl_analysis *analysis = builder->analysis;
-	const char *work = ksl_work_at(&analysis->work, stretch->on, stretch->start);
+	const struct ksl_work *inside = ksl_work_at(&analysis->work, stretch->on, stretch->start);
+	const char *work = inside ? inside->name : NULL;
 	bool may_sleep = stretch->kind == KSL_PART_AWAITED || stretch->kind == KSL_PART_OWN_TIMER ||
 			 stretch->kind == KSL_PART_OWN_SLEEP;
 	const struct ksl_step *sleep =
@@ -191,20 +193,12 @@ static void add_steps(struct ksl_builder *builder)
 	ksl_map_release(&texts);
 }
 
-static void find_main_chain(struct cutting *cutting)
+static void find_main_stretch(struct ksl_builder *builder)
 {
-	struct ksl_builder *builder = cutting->builder;
-
 	for (uint32_t i = 0; i < builder->causes.sums.count; i++) {
 		if (!ksl_cause_at(&builder->causes, i)->rank)
 			builder->main_stretch = ksl_cause_at(&builder->causes, i)->longest;
 	}
-	if (!builder->main_stretch.depth)
-		return;
-	cutting->walk.visit = keep_chain;
-	ksl_walk_path(&cutting->walk, builder->from.task, builder->main_stretch.start,
-		      builder->main_stretch.start + 1);
-	builder->texts.failed |= builder->main_chain.count <= builder->main_stretch.depth;
 }
 
 void ksl_builder_add_causes(struct ksl_builder *builder)
@@ -232,7 +226,7 @@ void ksl_builder_add_causes(struct ksl_builder *builder)
 	}
 	ksl_causes_rank(&builder->causes, &builder->texts);
 	add_steps(builder);
-	find_main_chain(&cutting);
+	find_main_stretch(builder);
 	builder->texts.failed |=
 		cutting.walk.stops || builder->parts.failed || builder->causes.failed;
 	ksl_walk_release(&cutting.walk);

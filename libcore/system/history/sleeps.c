@@ -9,6 +9,10 @@
 #define FUTEX_WAIT 0
 #define FUTEX_LOCK_PI 6
 #define FUTEX_LOCK_PI2 13
+/* What a mutex that has waiters holds: in glibc, bionic, Rust and Go, and in musl or if robust. */
+#define STATE_BITS 3
+#define CONTENDED 2
+#define HAS_WAITERS 0x80000000U
 
 /* A wake, and the wait after it, may have come since. */
 #define MOST_STEPS_SINCE_SLEEP 4
@@ -18,14 +22,16 @@ static inline uint32_t task_of(struct ksl_system *system, const struct ksl_event
 	return ksl_tasks_get(&system->tasks, event->pid, event->time);
 }
 
-/* Condition variables, semaphores and joins wait with other commands than mutexes do. */
+/* Condition variables, semaphores and joins wait with other commands or values than mutexes do. */
 static void enter_futex(struct ksl_system *system, uint32_t task, int64_t address,
-			int64_t operation)
+			int64_t operation, uint32_t value)
 {
 	struct ksl_task_notes *notes = ksl_history_notes(system, task);
 	int64_t command = operation & FUTEX_COMMAND;
-	bool is_lock =
-		command == FUTEX_WAIT || command == FUTEX_LOCK_PI || command == FUTEX_LOCK_PI2;
+	bool is_held =
+		(value & STATE_BITS) == CONTENDED || (value > HAS_WAITERS && value != UINT32_MAX);
+	bool is_lock = (command == FUTEX_WAIT && is_held) || command == FUTEX_LOCK_PI ||
+		       command == FUTEX_LOCK_PI2;
 
 	if (notes)
 		notes->lock =
@@ -51,9 +57,10 @@ static void on_raw_entry(struct ksl_binding *binding, const struct ksl_event *ev
 
 	set_syscall(system, task, number >= 0 && number < KSL_NAMED_SYSCALL - 1 ? number + 1 : 0);
 	if (number == (int64_t)binding->memo - 1 &&
-	    ksl_event_array_length(event, &binding->fields[1]) > 1)
+	    ksl_event_array_length(event, &binding->fields[1]) > 2)
 		enter_futex(system, task, ksl_event_array_at(event, &binding->fields[1], 0),
-			    ksl_event_array_at(event, &binding->fields[1], 1));
+			    ksl_event_array_at(event, &binding->fields[1], 1),
+			    (uint32_t)ksl_event_array_at(event, &binding->fields[1], 2));
 }
 
 static void on_named_entry(struct ksl_binding *binding, const struct ksl_event *event)
@@ -64,7 +71,8 @@ static void on_named_entry(struct ksl_binding *binding, const struct ksl_event *
 	set_syscall(system, task, type < KSL_NAMED_SYSCALL ? KSL_NAMED_SYSCALL | type : 0);
 	if (ksl_bound_has(binding, 0) && ksl_bound_has(binding, 1))
 		enter_futex(system, task, ksl_bound_number(binding, event, 0),
-			    ksl_bound_number(binding, event, 1));
+			    ksl_bound_number(binding, event, 1),
+			    (uint32_t)ksl_bound_number(binding, event, 2));
 }
 
 static void on_syscall_exit(struct ksl_binding *binding, const struct ksl_event *event)
@@ -152,7 +160,7 @@ static bool takes_type(struct ksl_binding *binding, const struct ksl_event_type 
 
 static const struct ksl_hook hooks[] = {
 	{"sys_enter", on_raw_entry, {"id"}},
-	{"sys_enter_*", on_named_entry, {"?uaddr", "?op"}},
+	{"sys_enter_*", on_named_entry, {"?uaddr", "?op", "?val"}},
 	{"sys_exit sys_exit_*", on_syscall_exit, {0}},
 	{"contention_begin", on_contention, {"?lock_addr"}},
 	{"contention_end", on_contention, {0}},
