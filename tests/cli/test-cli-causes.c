@@ -90,6 +90,28 @@ TEST(causes_that_the_trace_holds_are_told)
 		assert_contains(explain(cases[i][0]), cases[i][1]);
 }
 
+TEST(the_story_names_no_bystander)
+{
+	static const char *const cases[][2] = {
+		{CASES "paths/crowd.txt -m marker", "for 3 cc threads, which ran for 95%"},
+		{CASES "paths/lock-handed-on.txt -m marker",
+		 "a lock held by slow-200 (nice 0), which ran"},
+		{CASES "paths/same-names.txt -m marker",
+		 "which worker-300 (RT 50) kept off the CPU for 7.900 ms"},
+		{CASES "paths/boosted-asleep.txt -m marker",
+		 "low-200 is nice 0, boosted to RT 80 by ctl-100"},
+		{CASES "paths/semaphore.txt -m marker", "it waited for producer-200"},
+		{CASES "paths/two-works.txt -m marker", "mostly in slow_gc_work"},
+		{CASES "paths/two-works.txt -m marker -f json", "\"inside\": \"my_work\""},
+		{CASES "paths/futex-timeout.txt -m marker", "its wait on futex 0x5000 timed out"},
+		{CASES "paths/first-wake.txt -m marker", "which waited for interrupt eth0 for 92%"},
+		{CASES "paths/lost-in-span.txt --span -t app", "Events were lost meanwhile"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(cases); i++)
+		assert_contains(explain(cases[i][0]), cases[i][1]);
+}
+
 TEST(a_span_needs_no_metric)
 {
 	json_object *json = json_of(
@@ -131,6 +153,7 @@ int main(void)
 		cmocka_unit_test(findings_name_locks_boosts_and_memory),
 		cmocka_unit_test(throttling_is_found_also_where_the_task_runs_late_after_a_refill),
 		cmocka_unit_test(causes_that_the_trace_holds_are_told),
+		cmocka_unit_test(the_story_names_no_bystander),
 		cmocka_unit_test(a_span_needs_no_metric),
 		cmocka_unit_test(blame_can_be_grouped_by_kernel_function),
 		cmocka_unit_test(a_broken_budget_and_compare_lead_with_the_root_cause),

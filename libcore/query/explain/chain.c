@@ -27,6 +27,8 @@ ksl_chain ksl_builder_chain_to(struct ksl_builder *builder, const struct ksl_str
 	if (search.walk.stops || search.chain.count != (size_t)stretch->depth + 1) {
 		builder->texts.failed = true;
 		search.chain.count = 0;
+	} else {
+		search.chain.items[stretch->depth] = stretch->on; /* the parent, during a fork */
 	}
 	ksl_walk_release(&search.walk);
 	return search.chain;

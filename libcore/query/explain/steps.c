@@ -50,17 +50,15 @@ static void add_piece(const struct ksl_stretch *stretch, void *context)
 
 	for (struct ksl_stretch piece = *stretch; piece.start < stretch->end;
 	     piece.start = piece.end) {
-		struct ksl_stretch *last =
-			builder->pieces.count
-				? &builder->pieces.items[builder->pieces.count - 1].stretch
-				: NULL;
+		size_t count = builder->pieces.count;
 
 		if (piece.kind == KSL_PART_RAN)
 			piece.end =
 				KSL_MIN(stretch->end, ksl_work_changes_at(&builder->analysis->work,
 									  piece.on, piece.start));
-		if (last && piece.start == stretch->start && goes_on(last, &piece))
-			last->end = piece.end;
+		if (count && piece.start == stretch->start &&
+		    goes_on(&builder->pieces.items[count - 1].stretch, &piece))
+			builder->pieces.items[count - 1].stretch.end = piece.end;
 		else
 			cutting->walk.stops |=
 				!KSL_PUSH(builder->pieces, (struct ksl_path_piece){piece, 0});
