@@ -11,7 +11,8 @@ foreach(part table details explain export states metrics setup compare worker)
 	set(name test-panel-${part})
 	add_executable(${name} test-${part}.cpp)
 	target_link_libraries(${name} PRIVATE ksl-panel-workbench)
-	ksl_add_test(${name} -platform offscreen)
+	ksl_add_test(${name})
+	set_tests_properties(${name} PROPERTIES ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endforeach()
 
 # Exports are held to the command line's reports.

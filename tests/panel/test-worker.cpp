@@ -81,5 +81,5 @@ private slots:
 	}
 };
 
-QTEST_MAIN(WorkerTest)
+QTEST_GUILESS_MAIN(WorkerTest)
 #include "test-worker.moc"
