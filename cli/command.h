@@ -23,6 +23,7 @@ enum option_group {
 	OPTIONS_BLAME = 1 << 6,
 	OPTIONS_BUDGETS = 1 << 7,
 	OPTIONS_RAW = 1 << 8,
+	OPTIONS_CLIP = 1 << 9,
 };
 
 struct request {
@@ -47,7 +48,7 @@ struct request {
 	size_t top;
 	bool top_given;
 	bool histogram;
-	const char *above;
+	const char *above, *margin;
 	bool span;
 
 	KSL_ARRAY(const char *) budgets;
@@ -76,7 +77,7 @@ struct command {
 };
 
 extern const struct command view_command, report_command, explain_command, compare_command,
-	check_command, events_command, info_command;
+	check_command, events_command, info_command, clip_command;
 extern const struct command *const commands[]; /* ends in NULL */
 
 #endif

@@ -7,19 +7,13 @@
 static bool set_threshold(const struct job *job, struct ksl_error *error)
 {
 	const char *above = job->request->above;
-	enum ksl_unit trace_unit = ksl_trace_unit(job->run.trace), unit = trace_unit;
-	int64_t threshold = 0;
-	struct ksl_error cause;
+	int64_t threshold = KSL_ABOVE_P99;
 
 	if (!above)
 		return true;
-	if (strcasecmp(above, "p99") == 0)
-		threshold = KSL_ABOVE_P99;
-	else if (strcmp(above, "0") != 0 && !ksl_parse_duration(above, &threshold, &unit, &cause))
-		return KSL_FAIL(error, "--above: %s, or p99", cause.message);
-	if (unit != trace_unit)
-		return KSL_FAIL(error, "--above: this trace's clock counts %s",
-				unit == KSL_UNIT_NS ? "ticks, not time" : "time, not ticks");
+	if (strcasecmp(above, "p99") != 0 &&
+	    !job_parse_duration(job, "--above", above, ", or p99", &threshold, error))
+		return false;
 	ksl_writer_set_blame_threshold(job->writer, threshold);
 	return true;
 }
@@ -32,21 +26,9 @@ static bool write_explanations(const struct job *job, struct ksl_error *error)
 	return set_threshold(job, error) && ksl_write_explain(job->writer, job->query, error);
 }
 
-/* A pair that was just typed is what the user wants explained. */
-static void name_default_metric(const struct request *request, char *name, size_t size)
-{
-	struct ksl_pair *pair =
-		request->pairs.count ? ksl_pair_parse(request->pairs.items[0], NULL) : NULL;
-
-	snprintf(name, size, "%s",
-		 pair ? ksl_pair_get_parts(pair)->name : ksl_builtin_metric(0)->name);
-	ksl_pair_free(pair);
-}
-
 static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct request completed = *request;
-	char name[256], *names[] = {name};
 
 	completed.keep_history = true;
 	if (request->grouping != KSL_BY_ROW ||
@@ -58,12 +40,8 @@ static enum status run(const struct request *request, struct ksl_error *error)
 		ksl_error_set(error, "--span needs one --task, and takes no --metric");
 		return STATUS_BAD_INPUT;
 	}
-	if (!request->metrics.count && !request->span) {
-		name_default_metric(request, name, sizeof(name));
-		completed.metrics.items = names;
-		completed.metrics.count = KSL_LENGTH(names);
-	}
-	return job_run(&completed, write_explanations, error);
+	return (request->span ? job_run : job_run_on_samples)(&completed, write_explanations,
+							      error);
 }
 
 const struct command explain_command = {

@@ -16,7 +16,7 @@ static const struct {
 	{OPTIONS_BUDGETS, "Budgets"},
 	{OPTIONS_TABLE, "Table"},
 	{OPTIONS_TOP | OPTIONS_BLAME, "How much"},
-	{OPTIONS_OUTPUT | OPTIONS_RAW, "Output"},
+	{OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_RAW, "Output"},
 	{OPTIONS_GENERAL, "General"},
 };
 

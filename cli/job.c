@@ -6,6 +6,8 @@
 #include "cli/terminal.h"
 #include "libcore/base/parallel.h"
 
+#include <string.h>
+
 /* If there are two traces, the error says which. Always false. */
 static bool name_trace(const struct job *job, const struct run *run, struct ksl_error *error)
 {
@@ -50,6 +52,7 @@ static bool make_selection(struct run *run, const struct request *request, struc
 	run->selection = ksl_selection_copy(request->selection);
 	if (!run->selection)
 		return ksl_no_memory(error);
+	run->range = (struct ksl_range){from, to};
 	ksl_selection_set_range(run->selection, from, to);
 	return true;
 }
@@ -284,4 +287,44 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 		return STATUS_BAD_INPUT;
 	*error = outcome.reason;
 	return outcome.status;
+}
+
+/* A pair that was just typed is what the user wants explained. */
+static void name_default_metric(const struct request *request, char *name, size_t size)
+{
+	struct ksl_pair *pair =
+		request->pairs.count ? ksl_pair_parse(request->pairs.items[0], NULL) : NULL;
+
+	snprintf(name, size, "%s",
+		 pair ? ksl_pair_get_parts(pair)->name : ksl_builtin_metric(0)->name);
+	ksl_pair_free(pair);
+}
+
+enum status job_run_on_samples(const struct request *request, job_writer *write,
+			       struct ksl_error *error)
+{
+	struct request completed = *request;
+	char name[256], *names[] = {name};
+
+	completed.keep_history = true;
+	if (!request->metrics.count) {
+		name_default_metric(request, name, sizeof(name));
+		completed.metrics.items = names;
+		completed.metrics.count = KSL_LENGTH(names);
+	}
+	return job_run(&completed, write, error);
+}
+
+bool job_parse_duration(const struct job *job, const char *option, const char *text,
+			const char *other_values, int64_t *duration, struct ksl_error *error)
+{
+	enum ksl_unit trace_unit = ksl_trace_unit(job->run.trace), unit = trace_unit;
+	struct ksl_error cause;
+
+	*duration = 0;
+	if (strcmp(text, "0") != 0 && !ksl_parse_duration(text, duration, &unit, &cause))
+		return KSL_FAIL(error, "%s: %s%s", option, cause.message, other_values);
+	return unit == trace_unit ||
+	       KSL_FAIL(error, "%s: this trace's clock counts %s", option,
+			unit == KSL_UNIT_NS ? "ticks, not time" : "time, not ticks");
 }

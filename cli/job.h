@@ -17,6 +17,7 @@ struct run {
 	const char *path; /* NULL for a baseline that was not given */
 	struct ksl_options *options;
 	struct ksl_trace *trace;
+	struct ksl_range range;		 /* of --from and --to */
 	struct ksl_selection *selection; /* with its range in this trace's unit */
 	struct ksl_analysis *analysis;
 };
@@ -34,5 +35,12 @@ struct job {
 typedef bool job_writer(const struct job *job, struct ksl_error *error);
 
 enum status job_run(const struct request *request, job_writer *write, struct ksl_error *error);
+/* The same, ready to explain samples: those of --metric, or else of the first --pair, or wakeups.
+ */
+enum status job_run_on_samples(const struct request *request, job_writer *write,
+			       struct ksl_error *error);
+/* In the unit of the job's trace. `other_values` ends the error for a text that is no duration. */
+bool job_parse_duration(const struct job *job, const char *option, const char *text,
+			const char *other_values, int64_t *duration, struct ksl_error *error);
 
 #endif

@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-	&view_command,	&report_command, &explain_command, &compare_command,
-	&check_command, &events_command, &info_command,	   NULL,
+	&view_command,	  &report_command, &explain_command,
+	&compare_command, &check_command,  &events_command,
+	&info_command,	  &clip_command,   NULL,
 };
 
 static const struct command *find_command(const char *name, struct ksl_error *error)

@@ -174,6 +174,7 @@ SETTER(set_arch, request->arch = value)
 SETTER(set_grouping,
        request->row_title = ksl_parse_grouping(value, &request->grouping, NULL) ? NULL : value)
 SETTER(set_above, request->above = value)
+SETTER(set_margin, request->margin = value)
 SETTER(set_span, request->span = true)
 SETTER(set_allow_gaps, request->allow_gaps = true)
 SETTER(set_histogram, request->histogram = true)
@@ -237,7 +238,10 @@ const struct option_spec option_specs[] = {
 
 	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
 	 "text, json or csv; by default text, or what the\nname after -o ends in", set_format},
-	{"output", "FILE", 'o', OPTIONS_OUTPUT, "write to FILE, whole or not at all", set_output},
+	{"margin", "TIME", 0, OPTIONS_CLIP,
+	 "keep at least this much around the sample; 10ms by default", set_margin},
+	{"output", "FILE", 'o', OPTIONS_OUTPUT | OPTIONS_CLIP, "write to FILE, whole or not at all",
+	 set_output},
 	{"raw", NULL, 0, OPTIONS_RAW, "show events' fields as name=value, as JSON and CSV do",
 	 set_raw},
 

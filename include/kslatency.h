@@ -1044,6 +1044,22 @@ FILE *ksl_output_stream(struct ksl_output *output);
 bool ksl_output_commit(struct ksl_output *output, struct ksl_error *error);
 void ksl_output_discard(struct ksl_output *output);
 
+/* ---- Clips: a part of a trace.dat, as a trace.dat that trace-cmd and KernelShark open ---- */
+
+struct ksl_range {
+	int64_t from, to; /* both included */
+};
+
+bool ksl_clip_range(struct ksl_trace *trace, struct ksl_range range, FILE *stream,
+		    struct ksl_error *error);
+/*
+ * At least `margin` on each side of the sample, or 10 ms if that is negative, and as much more as
+ * gives it the same explanation. `options` are those of its analysis. It tells the `range` taken.
+ */
+bool ksl_clip_sample(struct ksl_trace *trace, const struct ksl_options *options,
+		     const struct ksl_sample *sample, int64_t margin, FILE *stream,
+		     struct ksl_range *range, struct ksl_error *error);
+
 /* ---- Starting KernelShark with the plugin, as `kslatency view` does ---- */
 
 struct ksl_launch;

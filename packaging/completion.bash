@@ -17,7 +17,7 @@ _kslatency() {
 	# These take no file. compopt fails unless bash itself is completing.
 	case $option in
 	-[mtcpbnf] | --metric | --task | --row | --cpu | --from | --to | --arch | --tick-rate | --pair | \
-		--budget | --by | --sort | --top | --above | --format)
+		--budget | --by | --sort | --top | --above | --margin | --format)
 		compopt +o default 2>/dev/null || true
 		;;
 	esac

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <locale.h>
 #include <pthread.h>
+#include <string.h>
 #include <uchar.h>
 
 static locale_t utf8; /* constant once it is loaded */
@@ -33,6 +34,9 @@ size_t ksl_utf8_decode(struct ksl_text text, uint32_t *code_point)
 
 bool ksl_glob_matches(const char *glob, const char *text)
 {
+	if (!strpbrk(glob, "*?[\\"))
+		return strcmp(glob, text) == 0;
+
 	locale_t own = use_utf8();
 	bool matches = fnmatch(glob, text, 0) == 0;
 

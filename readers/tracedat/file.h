@@ -137,6 +137,8 @@ void ksl_dat_choose_clock(char clock[KSL_FACT_SIZE], struct ksl_text choices);
 /* ---- header.c ---- */
 
 bool ksl_dat_read_header(struct ksl_dat_file *file, struct ksl_error *error);
+/* A scan of a part that the file has, in either version. The caller releases it. */
+struct ksl_scan ksl_dat_open_part(struct ksl_dat_file *file, enum ksl_dat_id id);
 void ksl_dat_load_symbols(struct ksl_dat_file *file);
 
 /* ---- sections.c, for version 7 ---- */

@@ -195,17 +195,19 @@ bool ksl_dat_read_header(struct ksl_dat_file *file, struct ksl_error *error)
 	return true;
 }
 
+struct ksl_scan ksl_dat_open_part(struct ksl_dat_file *file, enum ksl_dat_id id)
+{
+	return file->version < 7 ? ksl_dat_scan(file, file->parts[id])
+				 : ksl_dat_open_section(file, file->parts[id], id);
+}
+
 /* If they are damaged, addresses stay numbers. */
 void ksl_dat_load_symbols(struct ksl_dat_file *file)
 {
-	uint64_t offset = file->parts[KSL_DAT_SYMBOLS];
-
-	if (file->symbols_loaded || !offset)
+	if (file->symbols_loaded || !file->parts[KSL_DAT_SYMBOLS])
 		return;
 
-	struct ksl_scan scan = file->version < 7
-				       ? ksl_dat_scan(file, offset)
-				       : ksl_dat_open_section(file, offset, KSL_DAT_SYMBOLS);
+	struct ksl_scan scan = ksl_dat_open_part(file, KSL_DAT_SYMBOLS);
 
 	ksl_symbols_read(&file->symbols, &scan, file->trace);
 	ksl_scan_release(&scan);

@@ -2,9 +2,6 @@
 #include "readers/tracedat/page.h"
 
 /* The second word of a page holds the length of its entries, and these. */
-#define LOST_EVENTS (1U << 31)
-#define LOST_COUNT_FOLLOWS (1U << 30)
-
 bool ksl_page_open(struct ksl_page *page, const struct ksl_tracepoints *points,
 		   struct ksl_text bytes, int64_t *lost)
 {
@@ -16,7 +13,7 @@ bool ksl_page_open(struct ksl_page *page, const struct ksl_tracepoints *points,
 		return false;
 
 	uint32_t commit = (uint32_t)ksl_load(start + 8, points->long_size, false, points->swap);
-	size_t length = commit & ~(LOST_EVENTS | LOST_COUNT_FOLLOWS);
+	size_t length = commit & ~(KSL_PAGE_LOST_EVENTS | KSL_PAGE_LOSS_IS_COUNTED);
 	size_t room = bytes.length - points->page_header_size;
 	uint64_t time = ksl_load64(start, points->swap);
 
@@ -26,8 +23,8 @@ bool ksl_page_open(struct ksl_page *page, const struct ksl_tracepoints *points,
 	page->time = time;
 	page->at = start + points->page_header_size;
 	page->end = page->at + length;
-	if (commit & LOST_EVENTS) {
-		if (commit & LOST_COUNT_FOLLOWS && room - length >= points->long_size)
+	if (commit & KSL_PAGE_LOST_EVENTS) {
+		if (commit & KSL_PAGE_LOSS_IS_COUNTED && room - length >= points->long_size)
 			*lost = ksl_load(page->end, points->long_size, false, points->swap);
 		if (*lost <= 0)
 			*lost = KSL_LOST_UNCOUNTED;

@@ -6,6 +6,10 @@
 
 #include "readers/tracepoint/tracepoints.h"
 
+/* Bits of the word that holds a page's length. The count follows the page's entries. */
+#define KSL_PAGE_LOST_EVENTS (1U << 31)
+#define KSL_PAGE_LOSS_IS_COUNTED (1U << 30)
+
 struct ksl_page {
 	const uint8_t *at, *end;
 	uint64_t time; /* of the last entry, as the kernel wrote it */

@@ -29,13 +29,30 @@ struct taking {
 
 static bool is_named(const struct ksl_row *row, void *context)
 {
-	struct ksl_tested_rows *tested = context;
-	bool named = tested->only_pids ? ksl_pid_matches(tested->budget->row, row->name, row->pid)
-				       : ksl_budget_names(tested->budget, row);
+	const struct ksl_tested_rows *tested = context;
 
-	if (!named)
-		ksl_suggestion_consider_name(&tested->nearest_row, row->name);
-	return named;
+	return tested->only_pids ? ksl_pid_matches(tested->budget->row, row->name, row->pid)
+				 : ksl_budget_names(tested->budget, row);
+}
+
+static bool consider_as_nearest(const struct ksl_row *row, void *context)
+{
+	if (!is_named(row, context))
+		ksl_suggestion_consider_name(&((struct ksl_tested_rows *)context)->nearest_row,
+					     row->name);
+	return false;
+}
+
+/* Comparing spellings is slow, so it waits until a budget turns out to name no sample. */
+static bool find_nearest_row(struct ksl_tested_rows *tested, const struct ksl_series *series,
+			     const struct ksl_selection *selection, enum ksl_grouping grouping)
+{
+	struct ksl_filter filter;
+	bool searched = ksl_filter_init(&filter, series, selection) &&
+			ksl_filter_narrow(&filter, grouping, consider_as_nearest, tested);
+
+	ksl_filter_release(&filter);
+	return searched;
 }
 
 static struct group *group_of(const struct taking *taking, const struct ksl_stored_sample *interval)
@@ -287,15 +304,20 @@ bool ksl_tested_rows_take(struct ksl_tested_rows *tested, const struct ksl_serie
 
 	bool taken = ksl_filter_init(&taking.filter, series, selection) && taking.groups &&
 		     take(&taking);
+	bool has_samples = false;
 
 	for (size_t i = 0; taking.groups && i < taking.group_count; i++) {
+		if (!taking.groups[i].exists)
+			continue;
+		has_samples |= taking.groups[i].result.row.stats.count > 0;
 		free(taking.groups[i].open.items);
 		free(taking.groups[i].maybe_open.items);
 		free(taking.groups[i].samples.items);
 	}
 	free(taking.groups);
 	ksl_filter_release(&taking.filter);
-	return taken;
+	return taken && (has_samples || !tested->budget->row ||
+			 find_nearest_row(tested, series, selection, grouping));
 }
 
 const struct ksl_tested_row *ksl_tested_rows_match(const struct ksl_tested_rows *tested,

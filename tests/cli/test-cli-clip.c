@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+#include "tests/cli/shell.h"
+
+#include "libcore/base/array.h"
+
+#define STORY "-n 1 -f json | sed -n '/\"samples\": \\[/,/\"waker\"/p'"
+
+TEST(a_clip_tells_the_same_story)
+{
+	static const char *const samples[][2] = {
+		{"$BEFORE", "-t 171"},
+		{"$BEFORE", "-m timer-wakeup"},
+		{"$MIX", "-m block"},
+		{"$MIX", "-m irq"},
+		{"$MIX", "-m blocked"},
+		{"$MIX", "-m workqueue"},
+		{"$LOST", "-m preempted"},
+		{"$INSTANCES", "-m wakeup"},
+		{TEST_TRACES "/planted/inversion.dat", "-m marker"},
+		{TEST_TRACES "/chains/disk.dat", "-m marker"},
+	};
+
+	for (size_t i = 0; i < KSL_LENGTH(samples); i++) {
+		const char *trace = samples[i][0], *selection = samples[i][1];
+		const char *whole = shell("kslatency explain %s %s " STORY, trace, selection).out;
+
+		assert_int_equal(
+			shell("rm -f c.dat && kslatency clip %s %s -o c.dat", trace, selection)
+				.status,
+			0);
+		assert_contains(whole, "\"path\"");
+		assert_string_equal(shell("kslatency explain c.dat %s " STORY, selection).out,
+				    whole);
+		assert_int_equal(shell("test $(wc -c <c.dat) -lt 400000").status, 0);
+	}
+}
+
+TEST(a_range_holds_its_events_for_us_and_for_trace_cmd)
+{
+	output_of("kslatency clip $MIX --from 10.7 --to 11.2 -o range.dat");
+	assert_same_output(
+		"kslatency events range.dat -m irq -f csv --from 10.71 | cut -d, -f1,2,4-",
+		"kslatency events $MIX -m irq -f csv --from 10.71 --to 11.2 | cut -d, -f1,2,4-");
+	assert_same_output(
+		"trace-cmd report -t -R range.dat | grep -o '\\[00.\\] *[0-9].*' | tr -s ' '",
+		"trace-cmd report -t -R $MIX | grep -o '\\[00.\\] *[0-9].*' | tr -s ' ' | awk '$2 + 0 >= 10.7 && $2 + 0 <= 11.2'");
+}
+
+TEST(losses_stay_gaps)
+{
+	output_of("kslatency clip $LOST --from 0 --to 999999 -o lost.dat");
+	assert_true(length_at(json_of("kslatency info lost.dat -f json"), "/gaps") > 0);
+	assert_same_output("kslatency report lost.dat -f csv", "kslatency report $LOST -f csv");
+}
+
+TEST(the_margin_is_kept)
+{
+	assert_contains(output_of("kslatency clip $BEFORE -t 171 --margin 100ms -o wide.dat"),
+			"from 14.099741304 to 14.311838347");
+}
+
+TEST(what_cannot_be_clipped_is_refused)
+{
+	assert_refused("kslatency clip $BEFORE", "give -o FILE");
+	assert_refused("kslatency clip $BEFORE -o $BEFORE", "rt-before.dat");
+	assert_refused("kslatency clip $BEFORE -t nobody -o none.dat", "no sample is selected");
+	assert_refused("kslatency clip $BEFORE --from 1 --to 2 -o none.dat", "holds no events");
+	assert_refused("kslatency clip $BEFORE --margin soon -o none.dat", "--margin");
+	assert_refused("kslatency clip " TEST_TRACES "/sched.txt -o none.dat", "only a trace.dat");
+	assert_int_equal(shell("test -e none.dat").status, 1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_clip_tells_the_same_story),
+		cmocka_unit_test(a_range_holds_its_events_for_us_and_for_trace_cmd),
+		cmocka_unit_test(losses_stay_gaps),
+		cmocka_unit_test(the_margin_is_kept),
+		cmocka_unit_test(what_cannot_be_clipped_is_refused),
+	};
+
+	return RUN_IN_SHELL(tests);
+}
