@@ -5,20 +5,6 @@
 
 namespace ksl {
 
-namespace {
-
-bool addPairs(ksl_options *options, const QStringList &texts, ksl_error *error)
-{
-	for (const QString &text : texts) {
-		const PairPtr pair = parsePair(text, error);
-		if (!pair || !ksl_options_add_pair(options, pair.get(), error))
-			return false;
-	}
-	return true;
-}
-
-} // namespace
-
 TracePtr own(ksl_trace *trace)
 {
 	return {trace, ksl_trace_close};

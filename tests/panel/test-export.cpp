@@ -66,6 +66,21 @@ private slots:
 		QCOMPARE(contents(folder.filePath("rows.csv")), report({"--format", "csv"}));
 	}
 
+	void savesTheClipThatTheCommandWrites()
+	{
+		const QTemporaryDir folder;
+		Workbench bench;
+		QVERIFY(!bench.find<QAction>("export-clip")->isEnabled());
+		bench.clickTask(171);
+		bench.trigger("jump-worst");
+		exportTo(bench, "clip", folder.filePath("panel.dat"));
+		QCOMPARE(QProcess::execute(KSLATENCY, {"clip", rtBefore, "-t", "171", "-o",
+						       folder.filePath("command.dat")}),
+			 0);
+		QVERIFY(contents(folder.filePath("panel.dat")) ==
+			contents(folder.filePath("command.dat")));
+	}
+
 	void neverWritesOverALoadedTrace()
 	{
 		const QTemporaryDir folder;

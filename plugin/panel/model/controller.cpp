@@ -2,6 +2,8 @@
 
 #include "controller.hpp"
 
+#include "files.hpp"
+
 #include <QScopedValueRollback>
 
 #include <algorithm>
@@ -459,17 +461,32 @@ void Controller::exportReport(ksl_format format, const QString &path)
 		emit statusChanged(tr("Nothing was exported: no trace is open."), true);
 		return;
 	}
+	startExport(path, [subject = current, format, path, inputs = host->files()] {
+		return writeReport(subject, format, path, inputs);
+	});
+}
+
+void Controller::exportClip(const QString &path)
+{
+	if (!chosen) {
+		emit statusChanged(tr("Nothing was exported: no sample is chosen."), true);
+		return;
+	}
+	startExport(path, [recording = current.recording, sample = *chosen, isSpan = chosenIsSpan(),
+			   pairs = host->pairs(), path, inputs = host->files()] {
+		return writeClip(*recording, sample, isSpan, pairs, path, inputs);
+	});
+}
+
+void Controller::startExport(const QString &path, const std::function<QString()> &write)
+{
 	emit statusChanged(tr("Writing %1…").arg(path), false);
-	exportWorker.run(
-		[subject = current, format, path, inputs = host->files()] {
-			return writeReport(subject, format, path, inputs);
-		},
-		[this, path](const QString &error) {
-			if (error.isEmpty())
-				emit statusChanged(tr("Exported to %1").arg(path), false);
-			else
-				emit statusChanged(tr("Nothing was exported: %1").arg(error), true);
-		});
+	exportWorker.run(write, [this, path](const QString &error) {
+		if (error.isEmpty())
+			emit statusChanged(tr("Exported to %1").arg(path), false);
+		else
+			emit statusChanged(tr("Nothing was exported: %1").arg(error), true);
+	});
 }
 
 } // namespace ksl

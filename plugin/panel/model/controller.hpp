@@ -79,6 +79,7 @@ public:
 	void returnToSample();
 
 	void exportReport(ksl_format format, const QString &path);
+	void exportClip(const QString &path); // of the chosen sample
 
 signals:
 	void choicesChanged();
@@ -93,6 +94,7 @@ signals:
 	void statusChanged(const QString &status, bool failed);
 
 private:
+	void startExport(const QString &path, const std::function<QString()> &write);
 	// Where the last jump left the host.
 	struct ViewAfterJump {
 		std::optional<TimeRange> visible, marked;

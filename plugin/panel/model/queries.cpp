@@ -4,8 +4,6 @@
 
 #include "text.hpp"
 
-#include <QFile>
-
 #include <algorithm>
 
 namespace ksl {
@@ -193,41 +191,6 @@ DetailsPtr queryDetails(const Listing &listing, const Focus &focus)
 						     worst[i]);
 	}
 	return details;
-}
-
-QString writeReport(const Subject &subject, ksl_format format, const QString &path,
-		    const QStringList &inputs)
-{
-	const SelectionPtr selection = subject.selection();
-	if (!selection)
-		return QObject::tr("out of memory");
-	ksl_report report{};
-	report.selection = selection.get();
-	// "By task" under wakeup looks like the default, so it must leave the other metrics their
-	// rows.
-	if (subject.series && !rowsAre(subject.series, KSL_BY_ROW, subject.grouping))
-		report.grouping = subject.grouping;
-	report.format = format;
-
-	QList<QByteArray> inputPaths;
-	std::vector<const char *> guarded;
-	for (const QString &input : inputs) {
-		inputPaths.append(QFile::encodeName(input));
-		guarded.push_back(inputPaths.last().constData());
-	}
-	guarded.push_back(nullptr);
-
-	ksl_error error{};
-	ksl_output *output =
-		ksl_output_open(QFile::encodeName(path).constData(), guarded.data(), &error);
-	if (!output)
-		return QString::fromUtf8(error.message);
-	if (!ksl_report_write(subject.recording->analysis.get(), &report, ksl_output_stream(output),
-			      &error)) {
-		ksl_output_discard(output);
-		return QString::fromUtf8(error.message);
-	}
-	return ksl_output_commit(output, &error) ? QString() : QString::fromUtf8(error.message);
 }
 
 } // namespace ksl

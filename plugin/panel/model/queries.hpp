@@ -104,8 +104,4 @@ ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
 			std::optional<AutomaticThreshold> automaticThreshold);
 ListingPtr rearrange(const Listing &listing, const Arrangement &arrangement);
 DetailsPtr queryDetails(const Listing &listing, const Focus &focus);
-// Reports every metric, as the command line does. Returns why it failed, or nothing.
-QString writeReport(const Subject &subject, ksl_format format, const QString &path,
-		    const QStringList &inputs);
-
 } // namespace ksl

@@ -108,4 +108,14 @@ QString pairOption(QString text)
 		.arg(text.replace(QLatin1Char('\''), QStringLiteral("'\\''")));
 }
 
+bool addPairs(ksl_options *options, const QStringList &texts, ksl_error *error)
+{
+	for (const QString &text : texts) {
+		const PairPtr pair = parsePair(text, error);
+		if (!pair || !ksl_options_add_pair(options, pair.get(), error))
+			return false;
+	}
+	return true;
+}
+
 } // namespace ksl

@@ -54,4 +54,6 @@ QString pairKey(const QString &text);
 // "--pair '...'", for a POSIX shell.
 QString pairOption(QString text);
 
+bool addPairs(ksl_options *options, const QStringList &texts, ksl_error *error);
+
 } // namespace ksl

@@ -21,6 +21,26 @@ ExportButton::ExportButton(Controller *source, QWidget *parent)
 	setMenu(new QMenu(this));
 	addFormat(KSL_FORMAT_JSON, QStringLiteral("json"));
 	addFormat(KSL_FORMAT_CSV, QStringLiteral("csv"));
+	addClip();
+}
+
+void ExportButton::addClip()
+{
+	menu()->addSeparator();
+	QAction *action = menu()->addAction(tr("Save a clip of this sample…"));
+	action->setObjectName(QStringLiteral("export-clip"));
+	action->setEnabled(false);
+	connect(controller, &Controller::chosenSampleChanged, action,
+		[this, action] { action->setEnabled(controller->chosenSample().has_value()); });
+	connect(action, &QAction::triggered, this, [this] {
+		const RecordingPtr &recording = controller->subject().recording;
+		if (!recording)
+			return;
+		const QString name =
+			QFileInfo(recording->path).completeBaseName() + QStringLiteral("-clip.dat");
+		askForFile(this, controller, {tr("Save a clip"), QStringLiteral("dat"), name},
+			   [this](const QString &path) { controller->exportClip(path); });
+	});
 }
 
 void ExportButton::addFormat(ksl_format format, const QString &suffix)

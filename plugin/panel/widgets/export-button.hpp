@@ -14,6 +14,7 @@ public:
 
 private:
 	void addFormat(ksl_format format, const QString &suffix);
+	void addClip();
 	void exportAs(ksl_format format, const QString &suffix);
 
 	Controller *controller;
