@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* What `compare` writes: each metric that both runs have, and the verdicts. */
+#include "libcore/base/parallel.h"
 #include "libcore/query/compare/comparison.h"
 #include "libcore/report/comparisons.h"
 #include "libcore/report/screen.h"
@@ -24,6 +25,7 @@ struct writing {
 	struct ksl_texts notes;
 	struct ksl_json json;
 	bool marked;
+	struct ksl_comparison **comparisons; /* of the layout's series, while they are written */
 };
 
 static const struct ksl_series *counterpart(const struct ksl_series *series,
@@ -69,11 +71,10 @@ static bool find_shared_metrics(struct writing *writing, const struct ksl_write_
 	return false;
 }
 
-static bool write_metric(struct writing *writing, const struct ksl_series *series)
+static bool write_metric(struct writing *writing, const struct ksl_series *series,
+			 const struct ksl_comparison *comparison)
 {
 	const struct ksl_write_job *job = &writing->job;
-	struct ksl_comparison *comparison =
-		ksl_compare(counterpart(series, &writing->baseline), series, job->selection, NULL);
 	size_t top = writing->layout.top ? writing->layout.top : SIZE_MAX;
 	bool written = true;
 
@@ -94,16 +95,33 @@ static bool write_metric(struct writing *writing, const struct ksl_series *serie
 	} else {
 		written = ksl_comparison_write_text(&compared, &writing->marked, job->stream);
 	}
-	ksl_comparison_free(comparison);
 	return written;
+}
+
+static void compare_one(size_t index, void *context)
+{
+	const struct writing *writing = context;
+	const struct ksl_series *series = writing->layout.series[index];
+
+	writing->comparisons[index] = ksl_compare(counterpart(series, &writing->baseline), series,
+						  writing->job.selection, NULL);
 }
 
 static bool write_metrics(struct writing *writing)
 {
+	size_t count = writing->layout.series_count;
 	bool written = true;
 
-	for (size_t i = 0; written && i < writing->layout.series_count; i++)
-		written = write_metric(writing, writing->layout.series[i]);
+	writing->comparisons = ksl_array_new(count, sizeof(struct ksl_comparison *));
+	if (!writing->comparisons)
+		return false;
+	ksl_in_parallel(count, compare_one, writing);
+	for (size_t i = 0; i < count; i++) {
+		written = written &&
+			  write_metric(writing, writing->layout.series[i], writing->comparisons[i]);
+		ksl_comparison_free(writing->comparisons[i]);
+	}
+	free(writing->comparisons);
 	return written;
 }
 
