@@ -174,6 +174,9 @@ int64_t ksl_event_array_at(const struct ksl_event *event, const struct ksl_field
 
 /* A cursor walks all events once, in time order, never reordering those of one CPU. */
 struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *error);
+/* Gives only what a whole walk gives from `from` to `to`, both included, and in the same order. */
+struct ksl_cursor *ksl_cursor_open_range(struct ksl_trace *trace, int64_t from, int64_t to,
+					 struct ksl_error *error);
 /* NULL at the end. The event is valid until the next call. */
 const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor);
 /* The fields of the cursor's current event as one printable line, valid until the next call. */

@@ -35,6 +35,18 @@ struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *er
 	return ksl_cursor_open_for(trace, NULL, NULL, error);
 }
 
+struct ksl_cursor *ksl_cursor_open_range(struct ksl_trace *trace, int64_t from, int64_t to,
+					 struct ksl_error *error)
+{
+	struct ksl_cursor *cursor = ksl_cursor_open(trace, error);
+
+	if (cursor) {
+		cursor->has_range = true;
+		cursor->range = (struct ksl_range){from, to};
+	}
+	return cursor;
+}
+
 void ksl_cursor_close(struct ksl_cursor *cursor)
 {
 	if (!cursor)
@@ -275,7 +287,7 @@ static inline void set_rank(struct ksl_cursor *cursor, struct ksl_event *event)
 	*latest = (struct ksl_latest_event){event->time, event->type, is_tied};
 }
 
-const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
+static const struct ksl_event *next_event(struct ksl_cursor *cursor)
 {
 	if (!cursor->started) {
 		start_lanes(cursor);
@@ -299,6 +311,21 @@ const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
 		fill_in_pid(cursor, event);
 	set_rank(cursor, event);
 	return event;
+}
+
+static const struct ksl_event *next_in_range(struct ksl_cursor *cursor)
+{
+	const struct ksl_event *event;
+
+	do
+		event = next_event(cursor);
+	while (event && (event->time < cursor->range.from || event->time > cursor->range.to));
+	return event;
+}
+
+const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)
+{
+	return cursor->has_range ? next_in_range(cursor) : next_event(cursor);
 }
 
 typedef void event_writer(struct ksl_trace *trace, const struct ksl_event *event,

@@ -32,6 +32,8 @@ struct ksl_cursor {
 	void *walk;
 	ksl_type_filter *wants;
 	void *wants_context;
+	bool has_range;
+	struct ksl_range range;
 
 	KSL_ARRAY(struct ksl_queued_lane) heap; /* the current event is its root's */
 	bool started;

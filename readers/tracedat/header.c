@@ -139,7 +139,7 @@ static bool read_section(struct ksl_dat_file *file, const struct part *part,
 	if (!file->parts[part->id])
 		return !part->needed || ksl_check_part("that part is missing", part->name, error);
 
-	struct ksl_scan scan = ksl_dat_open_section(file, file->parts[part->id], part->id);
+	struct ksl_scan scan = ksl_dat_open_part(file, part->id);
 
 	part->read(&file->points, &scan);
 	ksl_scan_release(&scan);
