@@ -174,7 +174,11 @@ int64_t ksl_event_array_at(const struct ksl_event *event, const struct ksl_field
 
 /* A cursor walks all events once, in time order, never reordering those of one CPU. */
 struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *error);
-/* Gives only what a whole walk gives from `from` to `to`, both included, and in the same order. */
+/*
+ * Gives only what a whole walk gives from `from` to `to`, both included, and in the same order.
+ * It seeks once any cursor or analysis has read this `trace` to its end; until then it reads it
+ * all.
+ */
 struct ksl_cursor *ksl_cursor_open_range(struct ksl_trace *trace, int64_t from, int64_t to,
 					 struct ksl_error *error);
 /* NULL at the end. The event is valid until the next call. */

@@ -3,6 +3,7 @@
 /* Merges a source's lanes into one sequence of events. */
 #include "libcore/event/cursor.h"
 
+#include "libcore/event/checkpoints.h"
 #include "libcore/event/describe.h"
 #include "libcore/event/warnings.h"
 
@@ -11,16 +12,21 @@
 /* A chain of ties is this long at most: switch-in after wake after switch-out. */
 #define LONGEST_TIE_CHAIN 4
 
-struct ksl_cursor *ksl_cursor_open_for(struct ksl_trace *trace, ksl_type_filter *wants,
-				       void *context, struct ksl_error *error)
+static struct ksl_cursor *open_cursor(struct ksl_cursor settings, struct ksl_error *error)
 {
+	struct ksl_trace *trace = settings.trace;
 	struct ksl_cursor *cursor = malloc(sizeof(*cursor));
 
 	if (!cursor) {
 		ksl_no_memory(error);
 		return NULL;
 	}
-	*cursor = (struct ksl_cursor){.trace = trace, .wants = wants, .wants_context = context};
+	*cursor = settings;
+	cursor->until_checkpoint = 1;
+	cursor->latest_time = INT64_MIN;
+	/* They only save time, so a walk can do without. */
+	if (!trace->checkpoints)
+		cursor->checkpoints = calloc(1, sizeof(*cursor->checkpoints));
 	ksl_warnings_add_all(&cursor->warnings, &trace->warnings);
 	cursor->walk = trace->source->begin(trace, cursor, error);
 	if (!cursor->walk) {
@@ -28,6 +34,14 @@ struct ksl_cursor *ksl_cursor_open_for(struct ksl_trace *trace, ksl_type_filter 
 		return NULL;
 	}
 	return cursor;
+}
+
+struct ksl_cursor *ksl_cursor_open_for(struct ksl_trace *trace, ksl_type_filter *wants,
+				       void *context, struct ksl_error *error)
+{
+	return open_cursor(
+		(struct ksl_cursor){.trace = trace, .wants = wants, .wants_context = context},
+		error);
 }
 
 struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *error)
@@ -38,11 +52,22 @@ struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *er
 struct ksl_cursor *ksl_cursor_open_range(struct ksl_trace *trace, int64_t from, int64_t to,
 					 struct ksl_error *error)
 {
-	struct ksl_cursor *cursor = ksl_cursor_open(trace, error);
+	const struct ksl_checkpoints *known = trace->checkpoints;
+	struct ksl_cursor *cursor = open_cursor(
+		(struct ksl_cursor){.trace = trace,
+				    .has_range = true,
+				    .range = {from, to},
+				    .time_to_stop = known ? ksl_checkpoints_time_to_stop(known, to)
+							  : INT64_MAX,
+				    .resumed = known ? ksl_checkpoints_before(known, from) : NULL},
+		error);
 
-	if (cursor) {
-		cursor->has_range = true;
-		cursor->range = (struct ksl_range){from, to};
+	if (cursor && known) {
+		cursor->gaps.count = 0;
+		for (size_t i = 0; i < known->gaps.count; i++)
+			ksl_cursor_add_gap(cursor, known->gaps.items[i]);
+		cursor->knows_gaps = true;
+		ksl_warnings_add_all(&cursor->warnings, &known->warnings);
 	}
 	return cursor;
 }
@@ -53,6 +78,8 @@ void ksl_cursor_close(struct ksl_cursor *cursor)
 		return;
 	if (cursor->walk)
 		cursor->trace->source->end(cursor->walk);
+	ksl_checkpoints_free(cursor->checkpoints);
+	free(cursor->lanes.items);
 	free(cursor->heap.items);
 	free(cursor->sched_fields.items);
 	free(cursor->pids_plus_one.items);
@@ -68,7 +95,26 @@ bool ksl_cursor_add_lane(struct ksl_cursor *cursor, struct ksl_lane *lane)
 {
 	struct ksl_queued_lane queued = {.order = cursor->heap.count, .lane = lane};
 
-	return KSL_PUSH(cursor->heap, queued);
+	return KSL_PUSH(cursor->lanes, lane) && KSL_PUSH(cursor->heap, queued);
+}
+
+bool ksl_cursor_resumes(const struct ksl_cursor *cursor)
+{
+	return cursor->resumed != NULL;
+}
+
+struct ksl_text ksl_cursor_place(const struct ksl_cursor *cursor, size_t index)
+{
+	const struct ksl_checkpoint *resumed = cursor->resumed;
+
+	for (size_t i = 0; resumed && i < resumed->lanes.count; i++) {
+		const struct ksl_saved_lane *saved = &resumed->lanes.items[i];
+
+		if (saved->order == index)
+			return (struct ksl_text){resumed->places.items + saved->place_at,
+						 saved->place_length};
+	}
+	return ksl_text_of("");
 }
 
 void ksl_cursor_warn(struct ksl_cursor *cursor, enum ksl_severity severity, const char *format, ...)
@@ -87,7 +133,7 @@ static void ran_out_of_memory(struct ksl_cursor *cursor)
 
 void ksl_cursor_add_gap(struct ksl_cursor *cursor, struct ksl_gap gap)
 {
-	if (!KSL_PUSH(cursor->gaps, gap))
+	if (!cursor->knows_gaps && !KSL_PUSH(cursor->gaps, gap))
 		ran_out_of_memory(cursor);
 }
 
@@ -161,12 +207,95 @@ static inline void advance_lane(struct ksl_cursor *cursor, size_t at)
 
 static void start_lanes(struct ksl_cursor *cursor)
 {
-	cursor->started = true;
 	for (size_t at = cursor->heap.count; at--;)
 		advance_lane(cursor, at);
 	for (size_t at = cursor->heap.count / 2; at--;)
 		sift_down(cursor, at);
 }
+
+/* ---- Checkpoints ---- */
+
+static void resume_lanes(struct ksl_cursor *cursor)
+{
+	cursor->heap.count = 0;
+	for (size_t i = 0; i < cursor->resumed->lanes.count; i++) {
+		const struct ksl_saved_lane *saved = &cursor->resumed->lanes.items[i];
+		struct ksl_lane *lane = cursor->lanes.items[saved->order];
+
+		if (!lane->advance(lane))
+			continue; /* the file has changed */
+		lane->event.lost = saved->lost;
+		cursor->heap.items[cursor->heap.count++] =
+			(struct ksl_queued_lane){lane->event.time, saved->order, lane};
+	}
+}
+
+static bool save_lanes(const struct ksl_cursor *cursor, struct ksl_checkpoint *checkpoint)
+{
+	struct ksl_buffer *places = &checkpoint->places;
+
+	for (size_t i = 0; i < cursor->heap.count; i++) {
+		const struct ksl_queued_lane *queued = &cursor->heap.items[i];
+		const struct ksl_lane *lane = queued->lane;
+		size_t at = places->count;
+
+		if (!lane->tell || !lane->tell(lane, places) || places->failed ||
+		    !KSL_PUSH(checkpoint->lanes,
+			      (struct ksl_saved_lane){queued->order, lane->event.lost, at,
+						      places->count - at}))
+			return false;
+	}
+	return true;
+}
+
+/* Ranks need not be saved: a range resumes only after events that are all earlier than it. */
+static void add_checkpoint(struct ksl_cursor *cursor)
+{
+	struct ksl_checkpoint checkpoint = {.latest_before = cursor->latest_time};
+
+	if (cursor->trace->implicit_pids || !save_lanes(cursor, &checkpoint))
+		checkpoint.lanes.count = 0;
+	ksl_checkpoints_note_earliest(cursor->checkpoints, cursor->earliest_time);
+	ksl_checkpoints_add(cursor->checkpoints, checkpoint);
+	cursor->earliest_time = INT64_MAX;
+}
+
+static __attribute__((noinline)) void leave_checkpoints(struct ksl_cursor *cursor)
+{
+	struct ksl_checkpoints *made = cursor->checkpoints;
+	bool can_resume = true;
+
+	if (!made || cursor->trace->checkpoints || !KSL_RESERVE(made->gaps, cursor->gaps.count))
+		return;
+	for (size_t i = 0; i < cursor->gaps.count; i++)
+		made->gaps.items[made->gaps.count++] = cursor->gaps.items[i];
+	ksl_warnings_add_all(&made->warnings, &cursor->warnings);
+	for (size_t i = 0; i < cursor->lanes.count; i++)
+		can_resume &= cursor->lanes.items[i]->tell != NULL;
+	ksl_checkpoints_note_earliest(made, cursor->earliest_time);
+	ksl_checkpoints_finish(made, can_resume);
+	cursor->trace->checkpoints = made;
+	cursor->checkpoints = NULL;
+}
+
+/* Comes before the first event and at each checkpoint. Returns whether an event is to be passed. */
+static __attribute__((noinline)) bool pause_walk(struct ksl_cursor *cursor)
+{
+	bool was_started = cursor->started;
+
+	cursor->started = true;
+	if (!was_started && cursor->resumed)
+		resume_lanes(cursor);
+	else if (!was_started)
+		start_lanes(cursor);
+	else if (cursor->checkpoints)
+		add_checkpoint(cursor);
+	cursor->until_checkpoint =
+		cursor->checkpoints ? ksl_checkpoints_spacing(cursor->checkpoints) : UINT64_MAX;
+	return was_started || cursor->resumed;
+}
+
+/* ---- Ties, pids and ranks ---- */
 
 static bool same_task(const struct ksl_event *a, const struct ksl_field *a_pid,
 		      const struct ksl_event *b, const struct ksl_field *b_pid)
@@ -287,11 +416,11 @@ static inline void set_rank(struct ksl_cursor *cursor, struct ksl_event *event)
 	*latest = (struct ksl_latest_event){event->time, event->type, is_tied};
 }
 
+/* ---- Events ---- */
+
 static const struct ksl_event *next_event(struct ksl_cursor *cursor)
 {
-	if (!cursor->started) {
-		start_lanes(cursor);
-	} else if (cursor->heap.count) {
+	if ((--cursor->until_checkpoint || pause_walk(cursor)) && cursor->heap.count) {
 		advance_lane(cursor, 0);
 		sift_down(cursor, 0);
 	}
@@ -299,8 +428,12 @@ static const struct ksl_event *next_event(struct ksl_cursor *cursor)
 	const struct ksl_queued_lane *heap = cursor->heap.items;
 	size_t count = cursor->heap.count;
 
-	if (!count)
+	if (!count) {
+		leave_checkpoints(cursor);
 		return NULL;
+	}
+	cursor->latest_time = KSL_MAX(cursor->latest_time, heap[0].time);
+	cursor->earliest_time = KSL_MIN(cursor->earliest_time, heap[0].time);
 	if ((count > 1 && heap[1].time == heap[0].time) ||
 	    (count > 2 && heap[2].time == heap[0].time))
 		settle_tie(cursor);
@@ -313,14 +446,15 @@ static const struct ksl_event *next_event(struct ksl_cursor *cursor)
 	return event;
 }
 
-static const struct ksl_event *next_in_range(struct ksl_cursor *cursor)
+static __attribute__((noinline)) const struct ksl_event *next_in_range(struct ksl_cursor *cursor)
 {
-	const struct ksl_event *event;
-
-	do
-		event = next_event(cursor);
-	while (event && (event->time < cursor->range.from || event->time > cursor->range.to));
-	return event;
+	for (const struct ksl_event *event; (event = next_event(cursor));) {
+		if (event->time >= cursor->range.from && event->time <= cursor->range.to)
+			return event;
+		if (event->time > cursor->time_to_stop)
+			cursor->heap.count = 0;
+	}
+	return NULL;
 }
 
 const struct ksl_event *ksl_cursor_next(struct ksl_cursor *cursor)

@@ -34,7 +34,15 @@ struct ksl_cursor {
 	void *wants_context;
 	bool has_range;
 	struct ksl_range range;
+	int64_t time_to_stop;
+	const struct ksl_checkpoint *resumed; /* or NULL */
+	bool knows_gaps;		      /* from an earlier walk */
 
+	struct ksl_checkpoints *checkpoints; /* that this walk is making, or NULL */
+	uint64_t until_checkpoint;	     /* events */
+	int64_t latest_time, earliest_time;  /* the second since the last checkpoint */
+
+	KSL_ARRAY(struct ksl_lane *) lanes;
 	KSL_ARRAY(struct ksl_queued_lane) heap; /* the current event is its root's */
 	bool started;
 	KSL_ARRAY(struct ksl_sched_fields) sched_fields; /* by type */

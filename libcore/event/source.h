@@ -24,6 +24,11 @@ struct ksl_lane {
 	 * below KSL_MAX_CPUS. The data of the event before may be overwritten.
 	 */
 	bool (*advance)(struct ksl_lane *lane);
+	/*
+	 * Optional. Appends where the lane is, for ksl_cursor_place(); false if it cannot say now.
+	 * A lane that sets it to NULL on the way takes back all that it has told.
+	 */
+	bool (*tell)(const struct ksl_lane *lane, struct ksl_buffer *place);
 };
 
 struct ksl_source {
@@ -89,6 +94,8 @@ struct ksl_trace {
 	struct ksl_strings buffers;
 	struct ksl_map task_names;
 	struct ksl_warnings warnings;
+
+	struct ksl_checkpoints *checkpoints; /* from the first whole walk, or NULL */
 };
 
 /* A trace with no types and no buffers. ksl_trace_close() frees it. */
@@ -123,6 +130,13 @@ static inline void ksl_add_loss(int64_t *sum, int64_t lost)
 
 /* The lane stays the source's. */
 bool ksl_cursor_add_lane(struct ksl_cursor *cursor, struct ksl_lane *lane);
+/* Whether the walk goes on from the places that the lanes of an earlier one told. */
+bool ksl_cursor_resumes(const struct ksl_cursor *cursor);
+/*
+ * What the lane that was added at `index` told, unaligned. Its first event must be the one that it
+ * held then, but for `lost`. Empty if the walk does not resume, or that lane had ended.
+ */
+struct ksl_text ksl_cursor_place(const struct ksl_cursor *cursor, size_t index);
 /* For what a walk finds. */
 KSL_PRINTF(3)
 void ksl_cursor_warn(struct ksl_cursor *cursor, enum ksl_severity severity, const char *format,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/error.h"
+#include "libcore/event/checkpoints.h"
 #include "libcore/event/warnings.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ void ksl_trace_close(struct ksl_trace *trace)
 		free(*(char **)ksl_map_value(&trace->task_names, i));
 	ksl_map_release(&trace->task_names);
 	ksl_warnings_release(&trace->warnings);
+	ksl_checkpoints_free(trace->checkpoints);
 	free(trace->types.items);
 	free(trace->coresight);
 	free(trace->path);
@@ -148,6 +150,8 @@ bool ksl_trace_set_tick_rate(struct ksl_trace *trace, uint64_t hertz, struct ksl
 		return KSL_FAIL(error,
 				"a tick rate does not apply: the times of this trace are not "
 				"the ticks of CoreSight timestamps");
+	ksl_checkpoints_free(trace->checkpoints);
+	trace->checkpoints = NULL;
 	trace->tick_rate = hertz;
 	trace->unit = KSL_UNIT_NS;
 	return true;

@@ -94,8 +94,7 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 	const struct ksl_write_job *job = listing->job;
 	const struct ksl_selection *selection = job->selection;
 
-	if (event->time < selection->from || event->time > selection->to ||
-	    !ksl_selection_has_cpu(selection, event->cpu))
+	if (!ksl_selection_has_cpu(selection, event->cpu))
 		return;
 	if (event->lost)
 		add_loss(listing, event);
@@ -122,11 +121,20 @@ static void list_event(struct listing *listing, const struct ksl_event *event)
 	listing->listed_any = true;
 }
 
+/* Of the time that is listed. */
+static double share_before(const struct ksl_write_job *job, int64_t time)
+{
+	double start = (double)KSL_MAX(job->selection->from, job->summary->start);
+	double end = (double)KSL_MIN(job->selection->to, job->summary->end);
+
+	return end > start ? ((double)time - start) / (end - start) : 1;
+}
+
 static bool list_events(struct listing *listing)
 {
 	struct ksl_write_job *job = listing->job;
 	const struct ksl_event *event;
-	uint64_t seen = 0, total = job->summary->events;
+	uint64_t seen = 0;
 	bool goes_on = ksl_write_job_progress(job, KSL_STAGE_LIST, 0);
 
 	prepare_print(listing);
@@ -136,7 +144,7 @@ static bool list_events(struct listing *listing)
 		list_event(listing, event);
 		if (++seen % PROGRESS_EVERY == 0)
 			goes_on = ksl_write_job_progress(job, KSL_STAGE_LIST,
-							 (double)seen / (double)total);
+							 share_before(job, event->time));
 	}
 	ksl_write_job_progress(job, KSL_STAGE_NONE, 1);
 	return ksl_event_lines_end(&listing->lines);
@@ -145,8 +153,10 @@ static bool list_events(struct listing *listing)
 static bool write_events(struct ksl_write_job *job, struct ksl_trace *trace,
 			 struct ksl_error *error)
 {
-	struct listing listing = {
-		.job = job, .trace = trace, .cursor = ksl_cursor_open(trace, error)};
+	struct listing listing = {.job = job,
+				  .trace = trace,
+				  .cursor = ksl_cursor_open_range(trace, job->selection->from,
+								  job->selection->to, error)};
 
 	if (!listing.cursor)
 		return false;

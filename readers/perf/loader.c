@@ -111,6 +111,19 @@ struct ksl_perf_loader *ksl_perf_loader_new(const struct ksl_perf_file *file)
 	loader->file = file;
 	for (size_t i = 0; i < KSL_MAX_THREADS; i++)
 		loader->parsers[i].attrs = &file->attrs;
+	return loader;
+}
+
+void ksl_perf_loader_seek(struct ksl_perf_loader *loader, size_t cpu, size_t piece)
+{
+	loader->channels[cpu].next_piece = piece;
+}
+
+bool ksl_perf_loader_start(struct ksl_perf_loader *loader)
+{
+	const struct ksl_perf_file *file = loader->file;
+	size_t cpus = file->index.cpus.count;
+
 	loader->ahead = ksl_read_ahead_start((struct ksl_read_ahead_plan){
 		.channels = cpus,
 		.depth = cpus && is_worth_a_thread(&file->index)
@@ -118,10 +131,7 @@ struct ksl_perf_loader *ksl_perf_loader_new(const struct ksl_perf_file *file)
 				 : 1,
 		.fill = fill,
 		.context = loader});
-	if (loader->ahead)
-		return loader;
-	free(loader);
-	return NULL;
+	return loader->ahead != NULL;
 }
 
 void ksl_perf_load_release(struct ksl_perf_load *load)

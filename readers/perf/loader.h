@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* Reads each CPU's pieces in turn and finds their samples. A second thread does so ahead. */
+/* Reads each CPU's pieces in turn and finds their samples. Other threads do so ahead. */
 #ifndef KSL_PERF_LOADER_H
 #define KSL_PERF_LOADER_H
 
@@ -23,6 +23,9 @@ struct ksl_perf_loader;
 
 /* NULL when memory runs out. */
 struct ksl_perf_loader *ksl_perf_loader_new(const struct ksl_perf_file *file);
+void ksl_perf_loader_seek(struct ksl_perf_loader *loader, size_t cpu, size_t piece);
+/* Comes after any seeks. False when memory runs out. */
+bool ksl_perf_loader_start(struct ksl_perf_loader *loader);
 /* Exchanges `load`, whose memory is used again, for the CPU's next piece. There must be one. */
 void ksl_perf_loader_next(struct ksl_perf_loader *loader, size_t cpu, struct ksl_perf_load *load);
 void ksl_perf_loader_free(struct ksl_perf_loader *loader);

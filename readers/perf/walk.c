@@ -12,9 +12,14 @@
 
 struct open_piece {
 	const struct ksl_perf_entry *entry, *end; /* the lane has passed those before `entry` */
-	size_t order;
-	int64_t lost; /* before that entry */
+	size_t index, order; /* among the CPU's pieces: by time, and in the file */
+	int64_t lost;	     /* before that entry */
 	struct ksl_perf_load load;
+};
+
+struct place {
+	size_t first_open, piece; /* as indexes */
+	ptrdiff_t entries_left;	  /* in that piece */
 };
 
 struct lane {
@@ -100,6 +105,7 @@ static __attribute__((noinline)) void open_next_piece(struct lane *lane)
 
 	if (problem) {
 		add_damage(lane, problem);
+		lane->base.tell = NULL; /* a walk that resumes would get further */
 		lane->next_piece = lane->cpu->pieces.count;
 		lane->open = 0;
 		return;
@@ -117,6 +123,7 @@ static __attribute__((noinline)) void open_next_piece(struct lane *lane)
 	}
 	piece->entry = piece->load.entries.items;
 	piece->end = piece->entry + piece->load.entries.count;
+	piece->index = lane->next_piece - 1;
 	piece->order = place->order;
 	piece->lost = place->lost;
 	for (size_t at = lane->open++;
@@ -210,6 +217,65 @@ static bool advance(struct ksl_lane *base)
 	return false;
 }
 
+static bool tell(const struct ksl_lane *base, struct ksl_buffer *told)
+{
+	const struct lane *lane = (const struct lane *)base;
+	const struct open_piece *heap = lane->pieces.items;
+	struct place place = {heap->index, heap->index, heap->end - heap->entry};
+
+	for (size_t i = 1; i < lane->open; i++)
+		place.first_open = KSL_MIN(place.first_open, heap[i].index);
+	ksl_buffer_add(told, &place, sizeof(place));
+	return true;
+}
+
+/* Zeros if it has none. */
+static struct place place_to_resume(const struct lane *lane)
+{
+	struct ksl_text told = ksl_cursor_place(lane->walk->cursor, (size_t)lane->base.event.cpu);
+	struct place place = {0};
+
+	memcpy(&place, told.bytes, told.length);
+	return place;
+}
+
+/* The first advance of a walk that resumes. It reads the open pieces again up to the event. */
+static bool resume(struct ksl_lane *base)
+{
+	struct lane *lane = (struct lane *)base;
+	struct place place = place_to_resume(lane);
+
+	base->advance = advance;
+	while (advance(base)) {
+		const struct open_piece *piece = lane->pieces.items;
+
+		if (piece->index == place.piece && piece->end - piece->entry <= place.entries_left)
+			return true;
+	}
+	return false;
+}
+
+static bool add_lanes(struct walk *walk)
+{
+	const struct ksl_perf_index *index = &walk->file->index;
+
+	for (size_t cpu = 0; cpu < index->cpus.count; cpu++) {
+		struct lane *lane = &walk->lanes[cpu];
+
+		*lane = (struct lane){.base.event = {.time = INT64_MIN, .cpu = (int16_t)cpu},
+				      .base.advance =
+					      ksl_cursor_resumes(walk->cursor) ? resume : advance,
+				      .base.tell = tell,
+				      .walk = walk,
+				      .cpu = &index->cpus.items[cpu]};
+		lane->next_piece = place_to_resume(lane).first_open;
+		ksl_perf_loader_seek(walk->loader, cpu, lane->next_piece);
+		if (!ksl_cursor_add_lane(walk->cursor, &lane->base))
+			return false;
+	}
+	return ksl_perf_loader_start(walk->loader);
+}
+
 void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			  struct ksl_error *error)
 {
@@ -223,22 +289,10 @@ void *ksl_perf_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 	walk->cursor = cursor;
 	walk->file = file;
 	walk->loader = ksl_perf_loader_new(file);
-	if (!walk->loader) {
+	if (!walk->loader || !add_lanes(walk)) {
 		ksl_no_memory(error);
-		free(walk);
+		ksl_perf_walk_end(walk);
 		return NULL;
-	}
-	for (size_t cpu = 0; cpu < file->index.cpus.count; cpu++) {
-		walk->lanes[cpu] =
-			(struct lane){.base.event = {.time = INT64_MIN, .cpu = (int16_t)cpu},
-				      .base.advance = advance,
-				      .walk = walk,
-				      .cpu = &file->index.cpus.items[cpu]};
-		if (!ksl_cursor_add_lane(cursor, &walk->lanes[cpu].base)) {
-			ksl_no_memory(error);
-			ksl_perf_walk_end(walk);
-			return NULL;
-		}
 	}
 	for (size_t i = 0; i < file->index.thinned.count; i++)
 		ksl_cursor_add_gap(cursor, file->index.thinned.items[i]);

@@ -17,6 +17,15 @@ struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
 	return (struct ksl_batch_reader){.stream = stream, .scan = scan};
 }
 
+void ksl_batch_seek(struct ksl_batch_reader *reader, struct ksl_batch_start start)
+{
+	if (!start.position)
+		return;
+	ksl_scan_skip(&reader->scan, start.position - reader->scan.position);
+	reader->scan.allowance = start.allowance;
+	reader->blocks_left = start.blocks_left;
+}
+
 static void read_pages(struct ksl_batch_reader *reader, size_t usual, struct ksl_batch *batch)
 {
 	struct ksl_scan *scan = &reader->scan;
@@ -59,12 +68,12 @@ static void read_blocks(struct ksl_batch_reader *reader, struct ksl_unpacker *un
 void ksl_batch_read(struct ksl_batch_reader *reader, struct ksl_unpacker *unpacker,
 		    struct ksl_batch_sizes sizes, struct ksl_batch *batch)
 {
-	uint64_t start = reader->scan.position;
-
+	batch->start = (struct ksl_batch_start){reader->scan.position, reader->scan.allowance,
+						reader->blocks_left};
 	batch->pages.count = 0;
 	if (reader->stream->buffer->compressed)
 		read_blocks(reader, unpacker, sizes, batch);
 	else
 		read_pages(reader, sizes.usual, batch);
-	batch->file_bytes = reader->scan.position - start;
+	batch->file_bytes = reader->scan.position - batch->start.position;
 }

@@ -6,11 +6,17 @@
 
 #include "readers/tracedat/file.h"
 
+/* A reader's state between two batches. Zeros stand for the start of the stream. */
+struct ksl_batch_start {
+	uint64_t position, allowance, blocks_left;
+};
+
 /* Start from zeros, and release `pages`. */
 struct ksl_batch {
 	struct ksl_buffer pages;
 	const char *problem; /* NULL, or why pages are missing after these */
 	bool is_last;
+	struct ksl_batch_start start;
 	uint64_t file_bytes;
 };
 
@@ -27,6 +33,8 @@ struct ksl_batch_reader {
 
 struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
 					 const struct ksl_dat_stream *stream);
+/* For a reader that has read nothing yet. */
+void ksl_batch_seek(struct ksl_batch_reader *reader, struct ksl_batch_start start);
 /* Replaces the content of `batch`. Not to be called after the last one. */
 void ksl_batch_read(struct ksl_batch_reader *reader, struct ksl_unpacker *unpacker,
 		    struct ksl_batch_sizes sizes, struct ksl_batch *batch);

@@ -71,13 +71,22 @@ static bool plan(struct ksl_feed *feed, const struct ksl_dat_file *file, struct 
 			count, largest_page);
 }
 
-static bool start(struct ksl_feed *feed, const struct ksl_dat_file *file)
+static void add_channels(struct ksl_feed *feed, const struct ksl_dat_file *file)
 {
 	feed->channel_count = file->readable.count;
 	for (size_t i = 0; i < feed->channel_count; i++)
 		feed->channels[i].reader = ksl_batch_reader(file, file->readable.items[i]);
 	for (size_t i = 0; i < KSL_MAX_THREADS; i++)
 		feed->unpackers[i].method = file->unpacker.method;
+}
+
+void ksl_feed_seek(struct ksl_feed *feed, size_t index, struct ksl_batch_start start)
+{
+	ksl_batch_seek(&feed->channels[index].reader, start);
+}
+
+bool ksl_feed_start(struct ksl_feed *feed)
+{
 	feed->ahead =
 		ksl_read_ahead_start((struct ksl_read_ahead_plan){.channels = feed->channel_count,
 								  .depth = feed->depth,
@@ -95,7 +104,8 @@ struct ksl_feed *ksl_feed_new(const struct ksl_dat_file *file, struct ksl_error 
 		ksl_no_memory(error);
 		return NULL;
 	}
-	if (plan(feed, file, error) && (start(feed, file) || ksl_no_memory(error)))
+	add_channels(feed, file);
+	if (plan(feed, file, error))
 		return feed;
 	ksl_feed_free(feed);
 	return NULL;

@@ -10,6 +10,9 @@ struct ksl_feed;
 
 /* It has a channel for each of the file's readable streams. */
 struct ksl_feed *ksl_feed_new(const struct ksl_dat_file *file, struct ksl_error *error);
+void ksl_feed_seek(struct ksl_feed *feed, size_t index, struct ksl_batch_start start);
+/* Comes after any seeks. False when memory runs out. */
+bool ksl_feed_start(struct ksl_feed *feed);
 /* A channel's next batch, valid until the one after is asked for. Never ask past the last. */
 const struct ksl_batch *ksl_feed_next(struct ksl_feed *feed, size_t index);
 struct ksl_batch_sizes ksl_feed_sizes(const struct ksl_feed *feed);

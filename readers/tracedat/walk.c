@@ -11,6 +11,17 @@
 /* The pages were written by another core, or are too many for this one's cache. */
 #define PREFETCH_DISTANCE 512
 
+struct page_place {
+	struct ksl_batch_start batch;
+	size_t offset;	      /* in the batch */
+	uint64_t time_before; /* where the page before it ended */
+};
+
+struct place {
+	struct page_place page;
+	ptrdiff_t bytes_after; /* the event, in its page */
+};
+
 struct lane {
 	struct ksl_lane base; /* its event's time is INT64_MIN before the first event */
 	struct ksl_page page;
@@ -24,6 +35,7 @@ struct lane {
 	struct ksl_buffer kept; /* a page that outlives its batch */
 	bool page_is_sound;
 	int64_t lost; /* since the last event */
+	struct page_place page_place;
 };
 
 struct walk {
@@ -114,8 +126,12 @@ static bool next_page(struct lane *lane)
 			return false;
 	}
 
-	struct ksl_text bytes = take_page(lane);
 	uint64_t before = lane->page.time;
+
+	lane->page_place = (struct page_place){
+		lane->batch->start, lane->batch->pages.count - lane->unread.length, before};
+
+	struct ksl_text bytes = take_page(lane);
 	int64_t lost;
 
 	lane->page_is_sound = false;
@@ -178,6 +194,43 @@ static bool advance(struct ksl_lane *base)
 	return outcome == GOT_EVENT || advance_past(lane, outcome);
 }
 
+static bool tell(const struct ksl_lane *base, struct ksl_buffer *told)
+{
+	const struct lane *lane = (const struct lane *)base;
+	struct place place = {lane->page_place, lane->page.end - lane->page.at};
+
+	ksl_buffer_add(told, &place, sizeof(place));
+	return true;
+}
+
+/* Zeros if it has none. */
+static struct place place_to_resume(const struct lane *lane)
+{
+	struct ksl_text told =
+		ksl_cursor_place(lane->walk->cursor, (size_t)(lane - lane->walk->lanes));
+	struct place place = {0};
+
+	memcpy(&place, told.bytes, told.length);
+	return place;
+}
+
+/* The first advance of a walk that resumes. It reads the page again up to the event. */
+static bool resume(struct ksl_lane *base)
+{
+	struct lane *lane = (struct lane *)base;
+	struct place place = place_to_resume(lane);
+
+	base->advance = advance;
+	next_batch(lane);
+	ksl_take(&lane->unread, place.page.offset);
+	lane->page.time = place.page.time_before;
+	while (advance(base)) {
+		if (lane->page.end - lane->page.at <= place.bytes_after)
+			return true;
+	}
+	return false;
+}
+
 static bool marks_a_loss(struct ksl_dat_file *file, const struct ksl_dat_stream *stream,
 			 struct ksl_batch_sizes sizes)
 {
@@ -215,6 +268,7 @@ static int64_t lost_before_start(struct ksl_dat_file *file, const struct ksl_dat
 static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 {
 	static const uint8_t no_page[1];
+	bool resumes = ksl_cursor_resumes(walk->cursor);
 
 	for (size_t i = 0; i < file->readable.count; i++) {
 		const struct ksl_dat_stream *stream = file->readable.items[i];
@@ -223,17 +277,22 @@ static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 			.base.event = {.time = INT64_MIN,
 				       .cpu = (int16_t)stream->cpu,
 				       .buffer = stream->buffer->index},
-			.base.advance = advance,
+			.base.advance = resumes ? resume : advance,
+			.base.tell = tell,
 			.page = {no_page, no_page, 0},
 			.points = &file->points,
 			.clock = ksl_dat_clock_changes_time(&file->clock) ? &file->clock : NULL,
 			.walk = walk,
-			.stream = stream,
-			.lost = lost_before_start(file, stream, ksl_feed_sizes(walk->feed))};
+			.stream = stream};
+		if (resumes)
+			ksl_feed_seek(walk->feed, i, place_to_resume(&walk->lanes[i]).page.batch);
+		else
+			walk->lanes[i].lost =
+				lost_before_start(file, stream, ksl_feed_sizes(walk->feed));
 		if (!ksl_cursor_add_lane(walk->cursor, &walk->lanes[i].base))
 			return false;
 	}
-	return true;
+	return ksl_feed_start(walk->feed);
 }
 
 void *ksl_dat_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
