@@ -12,7 +12,8 @@
 
 struct ksl_page {
 	const uint8_t *at, *end;
-	uint64_t time; /* of the last entry, as the kernel wrote it */
+	uint64_t time;	      /* of the last entry, as the kernel wrote it */
+	const uint8_t *entry; /* where the last record's entry begins */
 };
 
 /* An entry begins with 5 bits of kind and 27 bits of time since the entry before. */
@@ -75,6 +76,7 @@ static inline enum ksl_page_step ksl_page_next(struct ksl_page *page,
 		page->at = at + 4 + length;
 		page->time += delta;
 		if (kind < KSL_ENTRY_PADDING) {
+			page->entry = at;
 			*size = (uint32_t)(page->at - *record);
 			return KSL_PAGE_RECORD;
 		}

@@ -36,6 +36,7 @@ struct lane {
 	bool page_is_sound;
 	int64_t lost; /* since the last event */
 	struct page_place page_place;
+	struct ksl_text page_bytes;
 };
 
 struct walk {
@@ -134,6 +135,7 @@ static bool next_page(struct lane *lane)
 	struct ksl_text bytes = take_page(lane);
 	int64_t lost;
 
+	lane->page_bytes = bytes;
 	lane->page_is_sound = false;
 	if (!ksl_page_open(&lane->page, lane->points, bytes, &lost)) {
 		if (bytes.length == lane->stream->buffer->page_size || !lane->stream->incomplete)
@@ -141,7 +143,8 @@ static bool next_page(struct lane *lane)
 		lost = KSL_LOST_UNCOUNTED;
 	} else if (ksl_is_out_of_line(before, lane->page.time, time_after_page(lane))) {
 		add_damage(lane, "the time of a page is damaged");
-		lane->page = (struct ksl_page){lane->page.end, lane->page.end, before};
+		lane->page = (struct ksl_page){
+			.at = lane->page.end, .end = lane->page.end, .time = before};
 	}
 	ksl_add_loss(&lane->lost, lost);
 	return true;
@@ -231,6 +234,24 @@ static bool resume(struct ksl_lane *base)
 	return false;
 }
 
+struct ksl_dat_place ksl_dat_place_of(const struct ksl_event *event)
+{
+	const struct lane *lane = (const struct lane *)event;
+	struct ksl_dat_place place = {
+		.stream = lane->stream,
+		.batch_offset = lane->page_place.batch.position,
+		.in_batch = lane->page_place.offset +
+			    (uint64_t)((const char *)lane->page.entry - lane->page_bytes.bytes),
+	};
+	struct ksl_page page;
+	int64_t lost;
+
+	if (event->lost && ksl_page_open(&page, lane->points, lane->page_bytes, &lost) &&
+	    page.at == lane->page.entry)
+		place.marked_loss = lost;
+	return place;
+}
+
 static bool marks_a_loss(struct ksl_dat_file *file, const struct ksl_dat_stream *stream,
 			 struct ksl_batch_sizes sizes)
 {
@@ -279,7 +300,7 @@ static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 				       .buffer = stream->buffer->index},
 			.base.advance = resumes ? resume : advance,
 			.base.tell = tell,
-			.page = {no_page, no_page, 0},
+			.page = {.at = no_page, .end = no_page},
 			.points = &file->points,
 			.clock = ksl_dat_clock_changes_time(&file->clock) ? &file->clock : NULL,
 			.walk = walk,
