@@ -3,7 +3,7 @@
 /* The one pass over all records that opening a file takes. */
 #include "readers/perf/file.h"
 #include "readers/perf/names.h"
-#include "readers/perf/sample.h"
+#include "readers/perf/runs.h"
 #include "readers/reader.h"
 
 #include <errno.h>
@@ -13,6 +13,7 @@
 
 #define TYPES_PER_WRITER 256 /* far more than perf or simpleperf has defined */
 #define READ_SIZE (256 * 1024)
+#define READ_SIZE_AFTER_RUN 4096
 #define MAX_EXPANSION 1000
 #define BARE_TRACING_DATA_SIZE 16
 #define DROPPED_BY_FILTER (1 << 15)
@@ -20,6 +21,7 @@
 struct pass {
 	struct ksl_perf_file *file;
 	struct ksl_perf_parser parser;
+	struct ksl_perf_runs runs;
 	struct ksl_perf_names names;
 	bool lacks_cpus;
 	bool ends_with_round; /* if it is whole, as a pipe from perf record does */
@@ -30,6 +32,7 @@ struct pass {
 	ZSTD_DCtx *zstd;
 	uint64_t unpacked_bytes, spooled_bytes;
 	size_t pending; /* bytes in `unpacked` that make no whole record yet */
+	size_t read_size;
 	char window[READ_SIZE], unpacked[READ_SIZE];
 };
 
@@ -57,16 +60,6 @@ static void spool(struct pass *pass, const struct ksl_perf_record *record,
 	pass->spooled_bytes += record->size;
 }
 
-static struct ksl_perf_piece piece_of(const struct ksl_perf_sample *sample, uint64_t offset,
-				      uint32_t size)
-{
-	return (struct ksl_perf_piece){.offset = offset,
-				       .size = size,
-				       .cpu = (int16_t)sample->cpu,
-				       .first_time = sample->time,
-				       .last_time = sample->time};
-}
-
 static inline __attribute__((always_inline)) void
 take_sample(struct pass *pass, const struct ksl_perf_record *record, uint64_t offset, bool unpacked)
 {
@@ -85,7 +78,7 @@ take_sample(struct pass *pass, const struct ksl_perf_record *record, uint64_t of
 	if (kind != KSL_PERF_TRACEPOINT)
 		return;
 
-	struct ksl_perf_piece piece = piece_of(&sample, offset, record->size);
+	struct ksl_perf_piece piece = ksl_perf_piece_of(&sample, offset, record->size);
 
 	pass->lacks_cpus |= !sample.has_cpu;
 	if (unpacked)
@@ -139,6 +132,7 @@ static void change_attrs(struct pass *pass, uint32_t type, struct ksl_scan *body
 	struct ksl_perf_attrs *attrs = &pass->file->attrs;
 
 	pass->parser = (struct ksl_perf_parser){.attrs = attrs};
+	ksl_perf_runs_forget(&pass->runs);
 	if (type == KSL_PERF_ID_INDEX) {
 		attrs->cpus = pass->file->present_cpus;
 		ksl_perf_read_id_cpus(attrs, body);
@@ -322,34 +316,19 @@ static void take_compressed(struct pass *pass, const struct ksl_perf_record *rec
 	}
 }
 
-/*
- * Most of a file is samples of one CPU in a row. This adds such a run to the index at once, and
- * returns its size, which is 0 if `bytes` begin with anything else.
- */
-static size_t take_run(struct pass *pass, const char *bytes, size_t length, uint64_t offset)
+/* Takes the runs that follow each other from this sample on, or else it alone. Returns the size. */
+static uint64_t take_samples(struct pass *pass, const struct ksl_perf_record *first, uint64_t start)
 {
-	struct ksl_perf_piece run = {0};
+	uint64_t offset = start;
 
-	while (length - run.size >= KSL_PERF_HEADER_SIZE) {
-		struct ksl_perf_record record =
-			ksl_perf_record_at(bytes + run.size, pass->file->swap);
-		struct ksl_perf_sample sample;
-
-		if (record.type != KSL_PERF_SAMPLE || record.size > length - run.size ||
-		    ksl_perf_parse_sample(&pass->parser, &record, &sample) != KSL_PERF_TRACEPOINT ||
-		    !sample.has_cpu)
-			break;
-
-		struct ksl_perf_piece next = piece_of(&sample, offset + run.size, record.size);
-
-		if (!run.size)
-			run = next;
-		else if (!ksl_perf_extend(&run, &next, 0))
-			break;
-	}
-	if (run.size)
-		ksl_perf_index_add(&pass->file->index, &run);
-	return run.size;
+	ksl_perf_runs_search(&pass->runs, start);
+	for (const struct ksl_perf_piece *run; (run = ksl_perf_run_at(&pass->runs, offset));
+	     offset += run->size)
+		ksl_perf_index_add(&pass->file->index, run);
+	if (offset > start)
+		return offset - start;
+	take_sample(pass, first, start, false);
+	return first->size;
 }
 
 /* Takes the whole records in the window. Returns the offset of the next one. */
@@ -360,15 +339,11 @@ static uint64_t take_window(struct pass *pass, uint64_t start, size_t length)
 
 	while (at < length &&
 	       next_record(pass, pass->window + at, (size_t)(length - at), &record)) {
-		size_t run = take_run(pass, pass->window + at, (size_t)(length - at), start + at);
-
-		if (run) {
-			at += run;
+		if (record.type == KSL_PERF_SAMPLE) {
+			at += take_samples(pass, &record, start + at);
 			continue;
 		}
-		if (record.type == KSL_PERF_SAMPLE)
-			take_sample(pass, &record, start + at, false);
-		else if (record.type == KSL_PERF_COMPRESSED || record.type == KSL_PERF_COMPRESSED2)
+		if (record.type == KSL_PERF_COMPRESSED || record.type == KSL_PERF_COMPRESSED2)
 			take_compressed(pass, &record);
 		else if (record.type == KSL_PERF_AUXTRACE ||
 			 (record.type == KSL_PERF_TRACING_DATA &&
@@ -385,14 +360,17 @@ static uint64_t take_window(struct pass *pass, uint64_t start, size_t length)
 static uint64_t step(struct pass *pass, uint64_t offset)
 {
 	struct ksl_perf_file *file = pass->file;
-	size_t length = (size_t)KSL_MIN(sizeof(pass->window), file->data_end - offset);
+	size_t length = (size_t)KSL_MIN(pass->read_size, file->data_end - offset);
 
 	fail(pass, ksl_read_at(file->fd, pass->window, length, offset));
 
 	uint64_t next = take_window(pass, offset, length);
 
-	if (next == offset)
+	if (next == offset && pass->read_size == READ_SIZE)
 		fail(pass, "the last record is cut short");
+	/* Few records lie between two runs, and the runs need not be read again. */
+	pass->read_size = next > offset + length ? READ_SIZE_AFTER_RUN
+						 : KSL_MIN(2 * pass->read_size, READ_SIZE);
 	return next;
 }
 
@@ -425,12 +403,15 @@ bool ksl_perf_index_records(struct ksl_perf_file *file, struct ksl_error *error)
 	if (!pass)
 		return ksl_no_memory(error);
 	pass->file = file;
+	pass->runs.file = file;
 	pass->parser.attrs = &file->attrs;
+	pass->read_size = READ_SIZE;
 	for (uint64_t offset = file->data_start; offset < file->data_end && !pass->problem;)
 		offset = step(pass, offset);
 
 	bool done = conclude(pass, error);
 
+	ksl_perf_runs_forget(&pass->runs);
 	ksl_perf_names_release(&pass->names);
 	ksl_buffer_release(&pass->split);
 	ZSTD_freeDCtx(pass->zstd);
