@@ -1,51 +1,54 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 #include "cli/job.h"
 
-static bool write_range(const struct job *job, struct ksl_error *error)
+#include <stdlib.h>
+
+static void name_format(const struct job *job)
 {
-	return ksl_clip_range(job->run.trace, job->run.range, job->stream, error);
+	if (ksl_clip_is_text(job->run.trace))
+		puts("The clip is ftrace text, since only a trace.dat gives a trace.dat.");
 }
 
-static bool find_worst(const struct job *job, struct ksl_sample *worst, struct ksl_error *error)
+static bool write_range(const struct job *job, struct ksl_error *error)
 {
-	const struct ksl_strings *metrics = &job->request->metrics;
+	if (!ksl_clip_range(job->run.trace, NULL, job->run.range, job->stream, error))
+		return false;
+	name_format(job);
+	return true;
+}
 
-	for (size_t i = 0; i < metrics->count; i++) {
-		const struct ksl_series *series =
-			ksl_analysis_find_series(job->run.analysis, metrics->items[i], error);
-		struct ksl_sample sample;
-		size_t count = 1;
+static bool describe_clip(const struct job *job, const struct ksl_sample *sample,
+			  struct ksl_range range, struct ksl_error *error)
+{
+	enum ksl_unit unit = ksl_trace_unit(job->run.trace);
+	char *command = ksl_view_command(job->request->output, sample);
 
-		if (!series || !(ksl_series_worst(series, job->run.selection, &sample, &count) ||
-				 ksl_no_memory(error)))
-			return false;
-		if (count && (!worst->series || sample.duration > worst->duration))
-			*worst = sample;
-	}
-	return worst->series ||
-	       KSL_FAIL(error, "no sample is selected, so there is nothing to clip");
+	if (!command)
+		return ksl_no_memory(error);
+	name_format(job);
+	printf("The clip runs from %s to %s. Its %s of %s %s at %s.\nTo open it there:\n  %s\n",
+	       ksl_format_time(range.from, unit, KSL_NANOSECONDS).text,
+	       ksl_format_time(range.to, unit, KSL_NANOSECONDS).text,
+	       ksl_series_metric(sample->series)->name,
+	       ksl_format_duration((double)sample->duration, unit).text,
+	       sample->end_event ? "ends" : "is still open",
+	       ksl_format_time(sample->end, unit, KSL_NANOSECONDS).text, command);
+	free(command);
+	return true;
 }
 
 static bool write_worst(const struct job *job, struct ksl_error *error)
 {
 	const char *typed = job->request->margin;
-	enum ksl_unit unit = ksl_trace_unit(job->run.trace);
-	struct ksl_sample worst = {0};
+	struct ksl_sample worst;
 	struct ksl_range range;
 	int64_t margin = -1;
 
-	if ((typed && !job_parse_duration(job, "--margin", typed, "", &margin, error)) ||
-	    !find_worst(job, &worst, error) ||
-	    !ksl_clip_sample(job->run.trace, job->run.options, &worst, margin, job->stream, &range,
-			     error))
-		return false;
-	printf("The clip runs from %s to %s. Its %s of %s ends at %s.\n",
-	       ksl_format_time(range.from, unit, KSL_NANOSECONDS).text,
-	       ksl_format_time(range.to, unit, KSL_NANOSECONDS).text,
-	       ksl_series_metric(worst.series)->name,
-	       ksl_format_duration((double)worst.duration, unit).text,
-	       ksl_format_time(worst.end, unit, KSL_NANOSECONDS).text);
-	return true;
+	return (!typed || job_parse_duration(job, "--margin", typed, "", &margin, error)) &&
+	       ksl_query_find_worst(job->query, &worst, error) &&
+	       ksl_clip_sample(job->run.trace, job->run.options, &worst, margin, job->stream,
+			       &range, error) &&
+	       describe_clip(job, &worst, range, error);
 }
 
 static enum status run(const struct request *request, struct ksl_error *error)
@@ -64,10 +67,13 @@ const struct command clip_command = {
 	.min_traces = 1,
 	.max_traces = 1,
 	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_CLIP,
-	.summary = "a small trace.dat around the worst sample, for a bug report",
+	.summary = "a small trace around the worst sample, for a bug report",
 	.details =
-		"Writes the events around the worst selected sample of a trace.dat, as many as give\n"
-		"it the same explanation. With both --from and --to, writes all events between them.",
-	.examples = (const char *const[]){"trace.dat --task cyclictest -o spike.dat", NULL},
+		"Writes the events around the worst selected sample, as many as give it the same\n"
+		"explanation, and prints the command that opens the clip there. With both --from and\n"
+		"--to, writes all events between them. A trace.dat gives a trace.dat, and any other\n"
+		"format gives ftrace text.",
+	.examples = (const char *const[]){"trace.dat --task cyclictest -o spike.dat",
+					  "perf.data --metric preempted -o spike.txt", NULL},
 	.run = run,
 };

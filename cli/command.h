@@ -15,7 +15,7 @@ enum budget_use { BUDGETS_IGNORED, BUDGETS_TOO, BUDGETS_ALONE };
 /* A command takes whole groups of options. */
 enum option_group {
 	OPTIONS_GENERAL = 1 << 0,
-	OPTIONS_SELECTION = 1 << 1,
+	OPTIONS_SAMPLES = 1 << 1,
 	OPTIONS_TABLE = 1 << 2,
 	OPTIONS_OUTPUT = 1 << 3,
 	OPTIONS_PAIRS = 1 << 4,
@@ -24,6 +24,8 @@ enum option_group {
 	OPTIONS_BUDGETS = 1 << 7,
 	OPTIONS_RAW = 1 << 8,
 	OPTIONS_CLIP = 1 << 9,
+	OPTIONS_MACHINE = 1 << 10,
+	OPTIONS_SELECTION = OPTIONS_SAMPLES | OPTIONS_MACHINE,
 };
 
 struct request {
@@ -32,6 +34,7 @@ struct request {
 	bool help, version;
 
 	struct ksl_strings metrics;
+	bool selects; /* any option of OPTIONS_SAMPLES was given */
 	bool selects_tasks;
 	struct ksl_selection *selection; /* without its range, which needs the trace's unit */
 	const char *from, *to;

@@ -30,30 +30,14 @@ static void warn(const char *text, const struct ksl_analysis *about, void *conte
 		warning("%s", text);
 }
 
-static bool parse_edge(const struct run *run, const char *option, const char *text, int64_t *time,
-		       struct ksl_error *error)
-{
-	struct ksl_error cause;
-
-	return !text || ksl_parse_time(text, ksl_trace_unit(run->trace), time, &cause) ||
-	       KSL_FAIL(error, "%s: %s", option, cause.message);
-}
-
 static bool make_selection(struct run *run, const struct request *request, struct ksl_error *error)
 {
-	int64_t from = INT64_MIN, to = INT64_MAX;
-
-	if (!parse_edge(run, "--from", request->from, &from, error) ||
-	    !parse_edge(run, "--to", request->to, &to, error))
+	if (!request_range(request, ksl_trace_unit(run->trace), &run->range, error))
 		return false;
-	if (from > to)
-		return KSL_FAIL(error, "--from %s is later than --to %s", request->from,
-				request->to);
 	run->selection = ksl_selection_copy(request->selection);
 	if (!run->selection)
 		return ksl_no_memory(error);
-	run->range = (struct ksl_range){from, to};
-	ksl_selection_set_range(run->selection, from, to);
+	ksl_selection_set_range(run->selection, run->range.from, run->range.to);
 	return true;
 }
 
@@ -289,17 +273,6 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 	return outcome.status;
 }
 
-/* A pair that was just typed is what the user wants explained. */
-static void name_default_metric(const struct request *request, char *name, size_t size)
-{
-	struct ksl_pair *pair =
-		request->pairs.count ? ksl_pair_parse(request->pairs.items[0], NULL) : NULL;
-
-	snprintf(name, size, "%s",
-		 pair ? ksl_pair_get_parts(pair)->name : ksl_builtin_metric(0)->name);
-	ksl_pair_free(pair);
-}
-
 enum status job_run_on_samples(const struct request *request, job_writer *write,
 			       struct ksl_error *error)
 {
@@ -308,7 +281,7 @@ enum status job_run_on_samples(const struct request *request, job_writer *write,
 
 	completed.keep_history = true;
 	if (!request->metrics.count) {
-		name_default_metric(request, name, sizeof(name));
+		request_default_metric(request, name, sizeof(name));
 		completed.metrics.items = names;
 		completed.metrics.count = KSL_LENGTH(names);
 	}

@@ -24,6 +24,11 @@ bool request_parse(struct request *request, const struct command *command, int a
 void request_release(struct request *request);
 /* Whether --metric leaves this one in. */
 bool request_wants(const struct request *request, const char *metric);
+/* Of --from and --to. An end that was not given is open. */
+bool request_range(const struct request *request, enum ksl_unit unit, struct ksl_range *range,
+		   struct ksl_error *error);
+/* The metric whose samples are meant if there is no --metric. */
+void request_default_metric(const struct request *request, char *name, size_t size);
 
 /* Whether `word` names a format, in either case. */
 bool format_from_word(const char *word, enum ksl_format *format);

@@ -114,6 +114,7 @@ static bool apply(struct request *request, const struct command *command,
 		}
 		return false;
 	}
+	request->selects |= spec->group == OPTIONS_SAMPLES;
 	return spec->apply(request, optarg, &cause) ||
 	       KSL_FAIL(error, "--%s: %s", spec->name, cause.message);
 }
@@ -161,4 +162,34 @@ void request_release(struct request *request)
 bool request_wants(const struct request *request, const char *metric)
 {
 	return ksl_is_among(metric, request->metrics.items, request->metrics.count);
+}
+
+static bool parse_edge(const char *option, const char *text, enum ksl_unit unit, int64_t *time,
+		       struct ksl_error *error)
+{
+	struct ksl_error cause;
+
+	return !text || ksl_parse_time(text, unit, time, &cause) ||
+	       KSL_FAIL(error, "%s: %s", option, cause.message);
+}
+
+bool request_range(const struct request *request, enum ksl_unit unit, struct ksl_range *range,
+		   struct ksl_error *error)
+{
+	*range = (struct ksl_range){INT64_MIN, INT64_MAX};
+	return parse_edge("--from", request->from, unit, &range->from, error) &&
+	       parse_edge("--to", request->to, unit, &range->to, error) &&
+	       (range->from <= range->to ||
+		KSL_FAIL(error, "--from %s is later than --to %s", request->from, request->to));
+}
+
+/* A pair that was just typed is what the user wants explained. */
+void request_default_metric(const struct request *request, char *name, size_t size)
+{
+	struct ksl_pair *pair =
+		request->pairs.count ? ksl_pair_parse(request->pairs.items[0], NULL) : NULL;
+
+	snprintf(name, size, "%s",
+		 pair ? ksl_pair_get_parts(pair)->name : ksl_builtin_metric(0)->name);
+	ksl_pair_free(pair);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "cli/options.h"
 #include "cli/pairs.h"
 
 #include <stdlib.h>
@@ -10,9 +11,9 @@ static bool supplies(struct ksl_trace *trace, const struct ksl_pair *pair, struc
 	       (ksl_trace_read_types(trace, error) && typed_pair_check(pair, trace, error));
 }
 
-/* A pair that was typed must suit at least one of the traces. */
+/* A pair that was typed must suit at least one of the traces. `unit` becomes the first one's. */
 static bool add_traces(struct ksl_launch *launch, const struct request *request,
-		       const struct pairs *pairs, struct ksl_error *error)
+		       const struct pairs *pairs, enum ksl_unit *unit, struct ksl_error *error)
 {
 	bool *supplied = ksl_array_new(request->pairs.count, sizeof(*supplied));
 	bool good = supplied || ksl_no_memory(error);
@@ -29,6 +30,8 @@ static bool add_traces(struct ksl_launch *launch, const struct request *request,
 			supplied[typed] = supplied[typed] || supplies(trace, pair, error);
 			good = supplied[typed] || i + 1 < request->trace_count;
 		}
+		if (good && i == 0)
+			*unit = ksl_trace_unit(trace);
 		ksl_trace_close(trace);
 	}
 	free(supplied);
@@ -47,13 +50,39 @@ static bool add_typed_pairs(struct ksl_launch *launch, const struct pairs *pairs
 	return true;
 }
 
+static bool add_selection(struct ksl_launch *launch, const struct request *request,
+			  const struct pairs *pairs, enum ksl_unit unit, struct ksl_error *error)
+{
+	char usual[256];
+	const char *const *metrics = request->metrics.count
+					     ? (const char *const *)request->metrics.items
+					     : (const char *const[]){usual};
+	size_t count = KSL_MAX(request->metrics.count, 1);
+	struct ksl_range range;
+
+	if (!request->trace_count)
+		return KSL_FAIL(error, "a selection needs a trace: kslatency view TRACE");
+	request_default_metric(request, usual, sizeof(usual));
+	for (size_t i = 0; i < count; i++) {
+		if (!ksl_config_check_metric(pairs->config, metrics[i], error))
+			return false;
+	}
+	if (!request_range(request, unit, &range, error))
+		return false;
+	ksl_selection_set_range(request->selection, range.from, range.to);
+	return ksl_launch_select(launch, request->selection, metrics, count) ||
+	       ksl_no_memory(error);
+}
+
 static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct ksl_launch *launch = ksl_launch_new();
 	struct pairs pairs;
+	enum ksl_unit unit = KSL_UNIT_NS;
 	bool ready =
 		pairs_load(&pairs, request, error) && (launch || ksl_no_memory(error)) &&
-		add_traces(launch, request, &pairs, error) &&
+		add_traces(launch, request, &pairs, &unit, error) &&
+		(!request->selects || add_selection(launch, request, &pairs, unit, error)) &&
 		(!request->config || ksl_launch_set_config(launch, request->config, error)) &&
 		(!request->kallsyms || ksl_launch_set_kallsyms(launch, request->kallsyms, error)) &&
 		add_typed_pairs(launch, &pairs, error);
@@ -70,13 +99,15 @@ const struct command view_command = {
 	.operands = "[TRACE]...",
 	.min_traces = 0,
 	.max_traces = SIZE_MAX,
-	.options = OPTIONS_PAIRS,
+	.options = OPTIONS_SAMPLES | OPTIONS_PAIRS,
 	.summary = "open KernelShark with the Latency panel",
 	.details =
 		"Opens KernelShark with the plugin loaded, on a trace of any format; - is standard\n"
-		"input. Further traces are appended to the first. Tasks, metrics and ranges are\n"
-		"then chosen in the Latency panel. Without a trace, open one from the File menu.",
-	.examples = (const char *const[]){"trace.dat", "perf.data", "before.dat after.dat",
-					  "trace.dat --config latency.json", NULL},
+		"input. Further traces are appended to the first. With a selection, it opens on the\n"
+		"worst selected sample: a wakeup, unless --metric or --pair names another. Without a\n"
+		"trace, open one from the File menu.",
+	.examples = (const char *const[]){"trace.dat", "trace.dat --task cyclictest", "perf.data",
+					  "before.dat after.dat", "trace.dat --config latency.json",
+					  NULL},
 	.run = run,
 };

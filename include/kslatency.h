@@ -380,6 +380,10 @@ bool ksl_config_set_threshold(struct ksl_config *config, const struct ksl_thresh
 const struct ksl_pair *ksl_config_pair(const struct ksl_config *config, size_t index);
 const struct ksl_threshold *ksl_config_threshold(const struct ksl_config *config, size_t index);
 
+/* Whether the name is that of a built-in metric, or of one of the config's pairs. */
+bool ksl_config_check_metric(const struct ksl_config *config, const char *name,
+			     struct ksl_error *error);
+
 /* ---- Metrics ---- */
 
 struct ksl_metric {
@@ -949,6 +953,13 @@ bool ksl_query_add_budget(struct ksl_query *query, const struct ksl_budget *budg
 /* Whether a budget can hold although events were lost. */
 void ksl_query_allow_gaps(struct ksl_query *query, bool allow);
 
+/*
+ * The run's longest selected sample or, if there is none, that of its longest open wait. If there
+ * is neither, the error says why.
+ */
+bool ksl_query_find_worst(const struct ksl_query *query, struct ksl_sample *worst,
+			  struct ksl_error *error);
+
 struct ksl_verdicts;
 
 /* Judges the query's budgets. The result must not outlive the query. */
@@ -979,6 +990,10 @@ struct ksl_report {
 /* The tables alone. ksl_write_report() gives all that the command does. */
 bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_report *report,
 		      FILE *stream, struct ksl_error *error);
+/* The same. `progress` may be NULL. Several threads may call it at once. */
+bool ksl_report_write_with_progress(const struct ksl_analysis *analysis,
+				    const struct ksl_report *report, ksl_progress *progress,
+				    void *context, FILE *stream, struct ksl_error *error);
 
 /* Where and how a command's results are written. A setting that does not apply is ignored. */
 struct ksl_writer;
@@ -1051,17 +1066,21 @@ FILE *ksl_output_stream(struct ksl_output *output);
 bool ksl_output_commit(struct ksl_output *output, struct ksl_error *error);
 void ksl_output_discard(struct ksl_output *output);
 
-/* ---- Clips: a part of a trace.dat, as a trace.dat that trace-cmd and KernelShark open ---- */
+/* ---- Clips: a part of a trace, as a file of its own ---- */
 
 struct ksl_range {
 	int64_t from, to; /* both included */
 };
 
-bool ksl_clip_range(struct ksl_trace *trace, struct ksl_range range, FILE *stream,
-		    struct ksl_error *error);
+/* A trace.dat gives a trace.dat that trace-cmd and KernelShark open; all others, ftrace text. */
+bool ksl_clip_is_text(const struct ksl_trace *trace);
+/* Of `options`, which may be NULL, it uses only the progress. */
+bool ksl_clip_range(struct ksl_trace *trace, const struct ksl_options *options,
+		    struct ksl_range range, FILE *stream, struct ksl_error *error);
 /*
  * At least `margin` on each side of the sample, or 10 ms if that is negative, and as much more as
  * gives it the same explanation. `options` are those of its analysis. It tells the `range` taken.
+ * The sample may be that of an open wait.
  */
 bool ksl_clip_sample(struct ksl_trace *trace, const struct ksl_options *options,
 		     const struct ksl_sample *sample, int64_t margin, FILE *stream,
@@ -1083,10 +1102,18 @@ bool ksl_launch_set_config(struct ksl_launch *launch, const char *path, struct k
 bool ksl_launch_set_kallsyms(struct ksl_launch *launch, const char *path, struct ksl_error *error);
 bool ksl_launch_add_pair(struct ksl_launch *launch, const struct ksl_pair *pair);
 /*
+ * Makes the panel open on the worst selected sample of the traces. Call it once they are added.
+ * `metrics` holds `count` names, at least one. ksl_selection_set_row() has no effect here.
+ */
+bool ksl_launch_select(struct ksl_launch *launch, const struct ksl_selection *selection,
+		       const char *const *metrics, size_t count);
+/*
  * Replaces this process with the `kernelshark` on the PATH, so it returns only on failure. It may
- * then have set KSLATENCY_CONFIG, KSLATENCY_KALLSYMS and KSLATENCY_PAIRS in the environment.
+ * then have set KSLATENCY_CONFIG, _KALLSYMS, _PAIRS and _SELECTION in the environment.
  */
 void ksl_launch_exec(const struct ksl_launch *launch, struct ksl_error *error);
+/* The shell command that opens the trace at `path` on this sample, for the caller to free. */
+char *ksl_view_command(const char *path, const struct ksl_sample *sample);
 
 #pragma GCC visibility pop
 

@@ -6,9 +6,11 @@
 #include "launch/qt-version.h"
 #include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
+#include "libcore/query/selection.h"
 #include "readers/program.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -18,9 +20,10 @@
 #define PLUGIN "plugin-kslatency.so"
 
 struct ksl_launch {
-	struct ksl_strings traces; /* under the names that KernelShark gets */
-	char *config, *kallsyms;   /* absolute paths, or NULL */
-	struct ksl_buffer pairs;   /* one on each line, and terminated */
+	struct ksl_strings traces;   /* under the names that KernelShark gets */
+	char *config, *kallsyms;     /* absolute paths, or NULL */
+	struct ksl_buffer pairs;     /* one on each line, and terminated */
+	struct ksl_buffer selection; /* likewise, each as NAME=VALUE */
 };
 
 struct ksl_launch *ksl_launch_new(void)
@@ -36,6 +39,7 @@ void ksl_launch_free(struct ksl_launch *launch)
 	free(launch->config);
 	free(launch->kallsyms);
 	ksl_buffer_release(&launch->pairs);
+	ksl_buffer_release(&launch->selection);
 	free(launch);
 }
 
@@ -84,6 +88,40 @@ bool ksl_launch_add_pair(struct ksl_launch *launch, const struct ksl_pair *pair)
 			  ksl_pair_text(pair));
 	ksl_buffer_string(&launch->pairs);
 	return !launch->pairs.failed;
+}
+
+/* A trace's names are matched in their printable form, so these lose nothing by it. */
+static void add_names(struct ksl_buffer *lines, const char *option, const char *const *names,
+		      size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		ksl_buffer_printf(lines, "\n%s=", option);
+		ksl_buffer_add_printable(lines, ksl_text_of(names[i]));
+	}
+}
+
+bool ksl_launch_select(struct ksl_launch *launch, const struct ksl_selection *selection,
+		       const char *const *metrics, size_t count)
+{
+	struct ksl_buffer *lines = &launch->selection;
+
+	selection = ksl_selection_or_all(selection);
+	lines->count = 0;
+	ksl_buffer_printf(lines, "traces=%zu", launch->traces.count);
+	add_names(lines, "metric", metrics, count);
+	add_names(lines, "task", (const char *const *)selection->tasks.items,
+		  selection->tasks.count);
+	add_names(lines, "row", (const char *const *)selection->rows.items, selection->rows.count);
+	for (size_t i = 0; i < selection->cpus.count; i++)
+		ksl_buffer_printf(lines, "\ncpu=%d", selection->cpus.items[i]);
+	if (selection->realtime)
+		ksl_buffer_add_string(lines, "\nrt=1");
+	if (selection->from != INT64_MIN)
+		ksl_buffer_printf(lines, "\nfrom=%" PRId64, selection->from);
+	if (selection->to != INT64_MAX)
+		ksl_buffer_printf(lines, "\nto=%" PRId64, selection->to);
+	ksl_buffer_string(lines);
+	return !lines->failed;
 }
 
 static bool is_set(const char *variable)
@@ -151,6 +189,8 @@ static bool set_environment(const struct ksl_launch *launch, struct ksl_error *e
 {
 	return ((!launch->config || setenv("KSLATENCY_CONFIG", launch->config, true) == 0) &&
 		(!launch->kallsyms || setenv("KSLATENCY_KALLSYMS", launch->kallsyms, true) == 0) &&
+		(!launch->selection.count ||
+		 setenv("KSLATENCY_SELECTION", launch->selection.items, true) == 0) &&
 		(!launch->pairs.count ||
 		 setenv("KSLATENCY_PAIRS", launch->pairs.items, true) == 0)) ||
 	       ksl_no_memory(error);

@@ -1,32 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* Cuts a small trace out of a large one. */
+/* Cuts a range of time out of a trace. */
 #include "readers/clip.h"
 
-#include "libcore/engine/series.h"
+#include "libcore/analysis/options.h"
 #include "libcore/event/cursor.h"
 #include "readers/reader.h"
 
-#include <errno.h>
+#define EVENTS_BETWEEN_REPORTS 4096
 
-#define DEFAULT_MARGIN 10000000 /* 10 ms */
-#define WIDENING 4
-
-bool ksl_visit_range(struct ksl_trace *trace, struct ksl_range range,
-		     struct ksl_range_visitor visitor, struct ksl_error *error)
+static bool report_progress(const struct ksl_excerpt *excerpt, int64_t first, int64_t now)
 {
-	struct ksl_cursor *cursor = ksl_cursor_open(trace, error);
-	const struct ksl_event *event;
-	bool any = false;
+	double span = (double)excerpt->range.to - (double)first;
 
-	if (!cursor)
-		return false;
-	/* By then each lane has read its next event, so every gap that has begun is known. */
-	while ((event = ksl_cursor_next(cursor)) && event->time <= range.to) {
-		any |= event->time >= range.from;
-		if (event->time >= range.from)
-			visitor.event(event, visitor.context);
-	}
+	return !excerpt->progress ||
+	       excerpt->progress(span > 0 ? KSL_MAX((double)now - (double)first, 0) / span : 0,
+				 excerpt->progress_context);
+}
+
+static void visit_last_losses(const struct ksl_cursor *cursor, struct ksl_range range,
+			      struct ksl_excerpt_visitor visitor)
+{
 	for (size_t i = 0; i < cursor->gaps.count; i++) {
 		const struct ksl_gap *gap = &cursor->gaps.items[i];
 
@@ -34,131 +28,55 @@ bool ksl_visit_range(struct ksl_trace *trace, struct ksl_range range,
 			visitor.loss(gap->cpu, KSL_MAX(KSL_MAX(gap->start, range.from), 0),
 				     visitor.context);
 	}
-	ksl_cursor_close(cursor);
-	return any || KSL_FAIL(error, "the range holds no events");
 }
 
-bool ksl_clip_range(struct ksl_trace *trace, struct ksl_range range, FILE *stream,
-		    struct ksl_error *error)
-{
-	if (trace->source != &ksl_tracedat_reader.source)
-		return KSL_FAIL(error, "only a trace.dat can be clipped, and this is %s",
-				trace->source->format);
-	return ksl_dat_write_clip(trace, range, stream, error) &&
-	       ((fflush(stream) == 0 && !ferror(stream)) ||
-		KSL_FAIL(error, "cannot write the clip: %s", strerror(errno)));
-}
-
-/* ---- Around a sample ---- */
-
-static bool have_same_story(const struct ksl_explanation *a, const struct ksl_explanation *b)
-{
-	bool same = strcmp(a->sentence, b->sentence) == 0 && a->cause_count == b->cause_count &&
-		    a->part_count == b->part_count && a->finding_count == b->finding_count;
-
-	for (size_t i = 0; same && i < a->cause_count; i++)
-		same = a->causes[i].duration == b->causes[i].duration &&
-		       strcmp(a->causes[i].label, b->causes[i].label) == 0;
-	for (size_t i = 0; same && i < a->part_count; i++)
-		same = a->parts[i].duration == b->parts[i].duration &&
-		       strcmp(a->parts[i].label, b->parts[i].label) == 0;
-	for (size_t i = 0; same && i < a->finding_count; i++)
-		same = strcmp(a->findings[i], b->findings[i]) == 0;
-	return same;
-}
-
-static bool holds_story(const struct ksl_series *series, const struct ksl_explanation *story)
-{
-	bool found = false;
-
-	for (size_t i = 0; !found && i < ksl_series_count(series); i++) {
-		struct ksl_sample sample = ksl_series_sample(series, i);
-		struct ksl_explanation *own =
-			sample.start == story->sample.start && sample.end == story->sample.end
-				? ksl_explain(&sample, NULL)
-				: NULL;
-
-		found = own && have_same_story(own, story);
-		ksl_explanation_free(own);
-	}
-	return found;
-}
-
-static bool tells_story(FILE *clip, const struct ksl_options *options,
-			const struct ksl_explanation *story)
-{
-	char path[32];
-
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", fileno(clip));
-
-	struct ksl_trace *trace = ksl_trace_open(path, NULL);
-	struct ksl_analysis *analysis = trace ? ksl_analyse(trace, options, NULL) : NULL;
-	const struct ksl_series *series =
-		analysis ? ksl_analysis_find_series(
-				   analysis, ksl_series_metric(story->sample.series)->name, NULL)
-			 : NULL;
-	bool tells = series && holds_story(series, story);
-
-	ksl_analysis_free(analysis);
-	ksl_trace_close(trace);
-	return tells;
-}
-
-static int64_t add_up_to_limit(int64_t time, int64_t more)
-{
-	return time > INT64_MAX - more ? INT64_MAX : time + more;
-}
-
-/* What led to a sample may lie long before it, so the margins grow until the clip tells the same.
- */
-static bool find_range(struct ksl_trace *trace, const struct ksl_options *options,
-		       const struct ksl_explanation *story, int64_t margin, struct ksl_range *range,
+bool ksl_excerpt_visit(struct ksl_excerpt *excerpt, struct ksl_excerpt_visitor visitor,
 		       struct ksl_error *error)
 {
-	const struct ksl_summary *whole = ksl_analysis_summary(story->sample.series->analysis);
+	struct ksl_cursor *cursor = ksl_cursor_open_range(excerpt->trace, excerpt->range.from,
+							  excerpt->range.to, error);
+	const struct ksl_event *event;
+	int64_t first = 0;
+	bool wanted = true;
 
-	for (int64_t before = margin, after = margin;;) {
-		*range = (struct ksl_range){
-			KSL_MAX(story->sample.start -
-					KSL_MIN(before, KSL_MAX(story->sample.start, 0)),
-				whole->start),
-			KSL_MIN(add_up_to_limit(story->sample.end, after), whole->end)};
-
-		FILE *trial = ksl_open_temporary();
-
-		if (!trial)
-			return KSL_FAIL(error, "cannot make a temporary file (see TMPDIR): %s",
-					strerror(errno));
-
-		bool written = ksl_clip_range(trace, *range, trial, error);
-		bool tells = written && tells_story(trial, options, story);
-
-		fclose(trial);
-		if (!written || tells)
-			return written;
-		if (range->from == whole->start && range->to == whole->end)
-			return KSL_FAIL(
-				error,
-				"no clip explains the sample as the whole trace does; give --from and --to");
-
-		int64_t *side = range->from > whole->start ? &before : &after;
-
-		*side = *side < INT64_MAX / WIDENING
-				? KSL_MAX(*side, DEFAULT_MARGIN / 10) * WIDENING
-				: INT64_MAX;
+	if (!cursor)
+		return false;
+	for (excerpt->event_count = 0; wanted && (event = ksl_cursor_next(cursor));) {
+		if (!excerpt->event_count)
+			first = event->time;
+		visitor.event(event, visitor.context);
+		wanted = excerpt->event_count++ % EVENTS_BETWEEN_REPORTS ||
+			 report_progress(excerpt, first, event->time);
 	}
+	visit_last_losses(cursor, excerpt->range, visitor);
+	ksl_cursor_close(cursor);
+	if (!wanted)
+		return KSL_FAIL(error, "cancelled");
+	return excerpt->event_count || KSL_FAIL(error, "the range holds no events");
 }
 
-bool ksl_clip_sample(struct ksl_trace *trace, const struct ksl_options *options,
-		     const struct ksl_sample *sample, int64_t margin, FILE *stream,
-		     struct ksl_range *range, struct ksl_error *error)
+bool ksl_clip_is_text(const struct ksl_trace *trace)
 {
-	struct ksl_explanation *story = ksl_explain(sample, error);
-	bool written = story &&
-		       find_range(trace, options, story, margin < 0 ? DEFAULT_MARGIN : margin,
-				  range, error) &&
-		       ksl_clip_range(trace, *range, stream, error);
+	return trace->source != &ksl_tracedat_reader.source;
+}
 
-	ksl_explanation_free(story);
-	return written;
+bool ksl_excerpt_write(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error)
+{
+	bool written = ksl_clip_is_text(excerpt->trace)
+			       ? ksl_text_write_clip(excerpt, stream, error)
+			       : ksl_dat_write_clip(excerpt, stream, error);
+
+	return written && ksl_stream_flush(stream, "the clip", error);
+}
+
+bool ksl_clip_range(struct ksl_trace *trace, const struct ksl_options *options,
+		    struct ksl_range range, FILE *stream, struct ksl_error *error)
+{
+	struct ksl_excerpt excerpt = {.trace = trace,
+				      .range = range,
+				      .progress = options ? options->progress : NULL,
+				      .progress_context =
+					      options ? options->progress_context : NULL};
+
+	return ksl_excerpt_write(&excerpt, stream, error);
 }

@@ -6,18 +6,31 @@
 
 #include "libcore/event/source.h"
 
-struct ksl_range_visitor {
+/* The events that go into a clip. */
+struct ksl_excerpt {
+	struct ksl_trace *trace;
+	struct ksl_range range;
+	ksl_progress *progress; /* or NULL */
+	void *progress_context;
+	uint64_t event_count; /* once they have been visited */
+};
+
+struct ksl_excerpt_visitor {
 	void (*event)(const struct ksl_event *event, void *context);
 	/* After all events: the CPU lost some between its last one and the range's end. */
 	void (*loss)(int cpu, int64_t time, void *context);
 	void *context;
 };
 
-/* Fails if the range holds no event. */
-bool ksl_visit_range(struct ksl_trace *trace, struct ksl_range range,
-		     struct ksl_range_visitor visitor, struct ksl_error *error);
+/* Fails if the range holds no event, or the work is cancelled. */
+bool ksl_excerpt_visit(struct ksl_excerpt *excerpt, struct ksl_excerpt_visitor visitor,
+		       struct ksl_error *error);
 
-bool ksl_dat_write_clip(struct ksl_trace *trace, struct ksl_range range, FILE *stream,
-			struct ksl_error *error);
+/* Its trace must be a trace.dat. */
+bool ksl_dat_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error);
+/* For a trace of any format. */
+bool ksl_text_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error);
+/* With the writer that suits the trace. It flushes the stream. */
+bool ksl_excerpt_write(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error);
 
 #endif

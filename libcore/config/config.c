@@ -98,16 +98,25 @@ const struct ksl_budget *ksl_config_budget(const struct ksl_config *config, size
 	return index < config->budgets.count ? config->budgets.items[index] : NULL;
 }
 
-bool ksl_config_check_budget(const struct ksl_config *config, const struct ksl_budget *budget,
+bool ksl_config_check_metric(const struct ksl_config *config, const char *name,
 			     struct ksl_error *error)
 {
-	if (ksl_config_metric(config, ksl_budget_metric(budget)))
+	if (ksl_config_metric(config, name))
 		return true;
 	if (!error)
 		return false;
-	ksl_error_set(error, "there is no metric '%s'", ksl_budget_metric(budget));
-	ksl_config_suggest_metric(config, ksl_budget_metric(budget), error);
-	error->position = 1;
+	ksl_error_set(error, "there is no metric '%s'", name);
+	ksl_config_suggest_metric(config, name, error);
+	return false;
+}
+
+bool ksl_config_check_budget(const struct ksl_config *config, const struct ksl_budget *budget,
+			     struct ksl_error *error)
+{
+	if (ksl_config_check_metric(config, ksl_budget_metric(budget), error))
+		return true;
+	if (error)
+		error->position = 1;
 	return false;
 }
 

@@ -74,6 +74,32 @@ void ksl_describe_field(struct ksl_trace *trace, const struct ksl_event *event,
 	}
 }
 
+void ksl_describe_frames(struct ksl_trace *trace, const struct ksl_event *event,
+			 const struct ksl_field *field, struct ksl_buffer *text)
+{
+	struct ksl_text rest = ksl_event_line(event, field);
+
+	for (size_t i = 0; i < ksl_event_array_length(event, field); i++) {
+		uint64_t address = (uint64_t)ksl_event_array_at(event, field, i);
+
+		/* Short stacks are padded, or end in a mark. */
+		if (!address || address == UINT64_MAX || address == UINT32_MAX)
+			break;
+		ksl_buffer_add(text, "\n", i ? 1 : 0);
+		ksl_describe_address(trace, address, text);
+	}
+	/* As text, the frames are separated by blanks. */
+	while (field->kind == KSL_FIELD_TEXT && rest.length) {
+		const char *blank = memchr(rest.bytes, ' ', rest.length);
+		size_t length = blank ? (size_t)(blank - rest.bytes) : rest.length;
+		size_t taken = length + (blank != NULL);
+
+		ksl_buffer_add(text, "\n", text->count ? 1 : 0);
+		ksl_buffer_add_printable(text, (struct ksl_text){rest.bytes, length});
+		rest = (struct ksl_text){rest.bytes + taken, rest.length - taken};
+	}
+}
+
 void ksl_describe_event(struct ksl_trace *trace, const struct ksl_event *event,
 			struct ksl_buffer *line)
 {

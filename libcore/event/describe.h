@@ -17,6 +17,9 @@ void ksl_print_event(struct ksl_trace *trace, const struct ksl_event *event,
 		     struct ksl_buffer *line);
 void ksl_describe_field(struct ksl_trace *trace, const struct ksl_event *event,
 			const struct ksl_field *field, struct ksl_buffer *line);
+/* A stack's frames, one on each line. `text` must be empty. */
+void ksl_describe_frames(struct ksl_trace *trace, const struct ksl_event *event,
+			 const struct ksl_field *field, struct ksl_buffer *text);
 /* "function", "function+0x1c", or the address if it has no symbol. */
 void ksl_describe_address(struct ksl_trace *trace, uint64_t address, struct ksl_buffer *line);
 

@@ -4,6 +4,7 @@
 #include "libcore/base/parallel.h"
 #include "libcore/report/table-writer.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static const struct ksl_table_writer *const writers[] = {
@@ -12,11 +13,30 @@ static const struct ksl_table_writer *const writers[] = {
 	[KSL_FORMAT_CSV] = &ksl_csv_writer,
 };
 
+/* Each metric takes two steps: it is worked out, and written. */
+struct steps {
+	ksl_progress *progress;
+	void *context;
+	size_t count;
+	atomic_size_t begun;
+	atomic_bool cancelled;
+};
+
+/* False once the report is cancelled. */
+static bool begin_step(struct steps *steps)
+{
+	if (steps->progress &&
+	    !steps->progress((double)steps->begun++ / (double)steps->count, steps->context))
+		steps->cancelled = true;
+	return !steps->cancelled;
+}
+
 /* What is worked out for one metric before anything is written. */
 struct result {
 	const struct ksl_series *series;
 	const struct ksl_report *report;
-	struct ksl_table *table; /* NULL if memory ran out */
+	struct steps *steps;
+	struct ksl_table *table; /* NULL if memory ran out, or the report is cancelled */
 	struct ksl_histogram histogram;
 };
 
@@ -25,6 +45,8 @@ static void query(size_t index, void *context)
 	struct result *result = ((struct result **)context)[index];
 	const struct ksl_report *report = result->report;
 
+	if (!begin_step(result->steps))
+		return;
 	if (report->histogram &&
 	    !ksl_series_histogram(result->series, report->selection, &result->histogram))
 		return;
@@ -76,15 +98,24 @@ static bool write_results(struct ksl_writing *writing, const struct result *resu
 	bool written = writer->begin(writing);
 
 	for (size_t i = 0; written && i < count && !ferror(writing->stream); i++)
-		written = results[i].table && write_section(writing, &results[i]);
+		written = results[i].table && begin_step(results[i].steps) &&
+			  write_section(writing, &results[i]);
 	return written && (!writer->end || writer->end(writing));
 }
 
 bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_report *report,
 		      FILE *stream, struct ksl_error *error)
 {
+	return ksl_report_write_with_progress(analysis, report, NULL, NULL, stream, error);
+}
+
+bool ksl_report_write_with_progress(const struct ksl_analysis *analysis,
+				    const struct ksl_report *report, ksl_progress *progress,
+				    void *context, FILE *stream, struct ksl_error *error)
+{
 	size_t count = report->series ? report->series_count : ksl_analysis_series_count(analysis);
 	struct result *results = ksl_array_new(count, sizeof(*results));
+	struct steps steps = {.progress = progress, .context = context, .count = 2 * count};
 	struct ksl_writing writing = {
 		.analysis = analysis,
 		.report = report,
@@ -98,6 +129,7 @@ bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_repo
 		results[i].series =
 			report->series ? report->series[i] : ksl_analysis_series(analysis, i);
 		results[i].report = report;
+		results[i].steps = &steps;
 	}
 
 	bool written = query_all(results, count) && write_results(&writing, results, count);
@@ -105,5 +137,7 @@ bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_repo
 	for (size_t i = 0; i < count; i++)
 		ksl_table_free(results[i].table);
 	free(results);
+	if (steps.cancelled)
+		return KSL_FAIL(error, "cancelled");
 	return written ? ksl_stream_flush(stream, "the report", error) : ksl_no_memory(error);
 }

@@ -4,6 +4,7 @@
 
 #include "compare/compare-page.hpp"
 #include "model/controller.hpp"
+#include "model/first-sample.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/choice-bar.hpp"
 #include "widgets/detail-pane.hpp"
@@ -58,6 +59,7 @@ Panel::Panel(Host *host, QWidget *parent)
 	layout->addWidget(results, 1);
 	layout->addWidget(comparison, 1);
 	layout->addWidget(status);
+	layout->addWidget(new ProgressRow(&controller->exports, this));
 	layout->addWidget(configStatus);
 
 	const auto showPage = [this, empty] {
@@ -86,6 +88,7 @@ Panel::Panel(Host *host, QWidget *parent)
 						   std::max(sizes[0] + sizes[1], 1));
 	});
 	controller->setup.start();
+	new FirstSample(host, controller);
 }
 
 // It shows only while several recordings are loaded.

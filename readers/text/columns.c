@@ -134,9 +134,10 @@ KSL_ONCE_PER_LINE static bool read_from_dash(struct ksl_text line, size_t dash,
 {
 	struct ksl_text task = ksl_take(&line, dash);
 
-	*columns = (struct ksl_columns){0};
+	*columns = (struct ksl_columns){.pid = KSL_NO_PID};
 	ksl_take(&line, 1);
-	if (!take_pid(&line, columns) || !ksl_skip_blanks(&line))
+	/* A clip has "?" where its trace did not know the task. */
+	if (!(take_pid(&line, columns) || ksl_take_char(&line, '?')) || !ksl_skip_blanks(&line))
 		return false;
 	skip_parentheses(&line);
 

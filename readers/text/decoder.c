@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-#define MAX_NAME 128
+#define MAX_NAME KSL_MAX_EVENT_NAME
 #define MAX_SHAPES 32 /* of one event. Free text would otherwise make a type of every line */
 #define MAX_FORMS 8
 #define MAX_LOOKS_AHEAD 64

@@ -6,6 +6,11 @@
 
 #include "libcore/base/text.h"
 
+/* In a clip, these begin the lines that tell what the kernel's text leaves out. */
+#define KSL_TEXT_KERNEL_LABEL "# kslatency kernel: "
+#define KSL_TEXT_ARCH_LABEL "# kslatency arch: "
+#define KSL_TEXT_CLOCK_LABEL "# kslatency clock: "
+
 #define KSL_SEVERAL_INPUTS                                                                         \
 	"trace-cmd printed this from several files, as of a host and its guest, whose CPUs and "   \
 	"tasks would be mixed up. Give kslatency one of the files"

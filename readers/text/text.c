@@ -67,6 +67,12 @@ static void read_header_line(struct ksl_trace *trace, struct ksl_text line)
 	ksl_skip_blanks(&line);
 	if (ksl_take_prefix(&line, "# tracer: "))
 		file->has_tracer = !ksl_text_equals(line, "nop");
+	if (ksl_take_prefix(&line, KSL_TEXT_KERNEL_LABEL))
+		ksl_trace_set_fact(trace->kernel, line);
+	if (ksl_take_prefix(&line, KSL_TEXT_ARCH_LABEL))
+		ksl_trace_set_fact(trace->arch, line);
+	if (ksl_take_prefix(&line, KSL_TEXT_CLOCK_LABEL))
+		ksl_trace_set_fact(trace->clock, line);
 	if (ksl_take_through(&line, " latency trace v") && ksl_take_through(&line, " on "))
 		ksl_trace_set_fact(trace->kernel, line);
 	if (ksl_text_read_entries(line, &entries) && entries.written > entries.kept)

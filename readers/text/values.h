@@ -6,6 +6,7 @@
 
 #include "libcore/event/source.h"
 
+#define KSL_MAX_EVENT_NAME 128
 #define KSL_MAX_VALUES 64
 #define KSL_MAX_ARGUMENTS 7
 #define KSL_MAX_STRING_NAME 48

@@ -55,6 +55,24 @@ TEST(pairs_and_a_config_are_checked_and_handed_over)
 	assert_refused("echo '{' >bad.json; " VIEW "sched.dat --config bad.json", "line 1");
 }
 
+TEST(a_selection_is_checked_and_handed_over)
+{
+	assert_contains(
+		output_of(
+			VIEW
+			"$BEFORE $MIX -m irq,block -t 'a b' -t 7 --row \"$(printf 'x\\nrt=1')\" -c 0,2-3 --from 14.5"),
+		"selection traces=2;metric=irq;metric=block;task=a b;task=7;row=x\\x0art=1;cpu=0;cpu=2;cpu=3;from=14500000000\n");
+	assert_contains(output_of(VIEW "$BEFORE --rt --to 15"),
+			"selection traces=1;metric=wakeup;rt=1;to=15000000000\n");
+	assert_contains(output_of(VIEW "$BEFORE -t 1 -p 'b: sched_waking -> sched_switch'"),
+			"selection traces=1;metric=b;task=1\n");
+	assert_refused(VIEW "$BEFORE -m wakup", "did you mean wakeup?");
+	assert_refused(VIEW "$BEFORE --from 2 --to 1", "is later than");
+	assert_refused(VIEW "$BEFORE --from soon", "--from");
+	assert_refused(VIEW "--rt", "a selection needs a trace");
+	assert_refused(VIEW "$BEFORE --arch arm", "only goes after");
+}
+
 TEST(a_missing_cache_folder_is_made)
 {
 	output_of("cp $BEFORE first.dat; export KS_USER_CACHE_DIR=$PWD/new/cache; " VIEW
@@ -188,6 +206,7 @@ int main(void)
 		cmocka_unit_test(without_a_trace_the_host_gets_the_plugin_alone),
 		cmocka_unit_test(kernel_symbols_are_checked_and_handed_over),
 		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),
+		cmocka_unit_test(a_selection_is_checked_and_handed_over),
 		cmocka_unit_test(a_missing_cache_folder_is_made),
 		cmocka_unit_test(what_the_hosts_reader_cannot_take_gets_another_suffix),
 		cmocka_unit_test(so_does_a_sound_file_that_the_hosts_library_refuses),

@@ -2,7 +2,14 @@
 
 #include "workbench.hpp"
 
+#include "plugin/panel/model/controller.hpp"
+#include "plugin/panel/model/files.hpp"
+
+#include <QDir>
 #include <QProcess>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSemaphore>
 #include <QTemporaryDir>
 
 namespace {
@@ -79,6 +86,48 @@ private slots:
 			 0);
 		QVERIFY(contents(folder.filePath("panel.dat")) ==
 			contents(folder.filePath("command.dat")));
+	}
+
+	void showsProgressAndCancels()
+	{
+		const QTemporaryDir folder;
+		const QString path = folder.filePath("old.csv");
+		QSemaphore mayGoOn; // outlives the panel's worker
+		const Workbench bench;
+		exportTo(bench, "csv", path);
+		const QByteArray old = contents(path);
+
+		// This one does not look at the callback's answer, like work that is about to end.
+		ksl::Exports &exports = bench.panel.findChild<ksl::Controller *>()->exports;
+		exports.start(path, {}, [&](FILE *stream, auto progress, ksl_error *) {
+			fputs("half", stream);
+			progress.callback(0.5, progress.context);
+			return mayGoOn.tryAcquire(1, 10000);
+		});
+		bench.chooseFile("export-json", folder.filePath("queued.json"));
+		const auto *bar = bench.find<QProgressBar>("export-progress");
+		QTRY_VERIFY(bar->isVisible() && bar->value() == 50);
+
+		bench.find<QPushButton>("export-cancel")->click();
+		QVERIFY(!bar->isVisible());
+		QVERIFY(bench.text("status").contains("cancelled"));
+		mayGoOn.release();
+		exportTo(bench, "json", folder.filePath("later.json"));
+		QCOMPARE(contents(path), old);
+		QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden),
+			 (QStringList{"later.json", "old.csv"}));
+	}
+
+	void aCancelledReportStops()
+	{
+		const Workbench bench;
+		const auto write = ksl::reportContent(
+			bench.panel.findChild<ksl::Controller *>()->subject(), KSL_FORMAT_JSON);
+		const std::unique_ptr<FILE, int (*)(FILE *)> file(tmpfile(), fclose);
+		ksl_error error{};
+		QVERIFY(!write(file.get(),
+			       {[](double done, void *) { return done < 0.7; }, nullptr}, &error));
+		QCOMPARE(error.message, "cancelled");
 	}
 
 	void neverWritesOverALoadedTrace()

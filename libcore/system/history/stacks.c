@@ -8,32 +8,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-static void add_frames(struct ksl_trace *trace, const struct ksl_event *event,
-		       const struct ksl_field *field, struct ksl_buffer *text)
-{
-	struct ksl_text rest = ksl_event_line(event, field);
-
-	for (size_t i = 0; i < ksl_event_array_length(event, field); i++) {
-		uint64_t address = (uint64_t)ksl_event_array_at(event, field, i);
-
-		/* Short stacks are padded, or end in a mark. */
-		if (!address || address == UINT64_MAX || address == UINT32_MAX)
-			break;
-		ksl_buffer_add(text, "\n", i ? 1 : 0);
-		ksl_describe_address(trace, address, text);
-	}
-	/* As text, the frames are separated by blanks. */
-	while (field->kind == KSL_FIELD_TEXT && rest.length) {
-		const char *blank = memchr(rest.bytes, ' ', rest.length);
-		size_t length = blank ? (size_t)(blank - rest.bytes) : rest.length;
-		size_t taken = length + (blank != NULL);
-
-		ksl_buffer_add(text, "\n", text->count ? 1 : 0);
-		ksl_buffer_add_printable(text, (struct ksl_text){rest.bytes, length});
-		rest = (struct ksl_text){rest.bytes + taken, rest.length - taken};
-	}
-}
-
 static void add_stack(struct ksl_binding *binding, const struct ksl_event *event, int64_t time)
 {
 	struct ksl_system *system = binding->listener->system;
@@ -53,7 +27,7 @@ static void add_stack(struct ksl_binding *binding, const struct ksl_event *event
 
 	struct ksl_buffer text = {0};
 
-	add_frames(system->trace, event, &binding->fields[0], &text);
+	ksl_describe_frames(system->trace, event, &binding->fields[0], &text);
 	ksl_have_memory(system,
 			ksl_strings_adopt(&history->stacks, strdup(ksl_buffer_string(&text))) &&
 				!text.failed);

@@ -18,6 +18,7 @@ Controller::Controller(Host *kernelShark, QObject *parent)
 	current.realtime = savedState.value("realtime").toBool();
 	connect(&setup, &Setup::thresholdsChanged, this, &Controller::showThreshold);
 	connect(&setup, &Setup::pairRequested, this, &Controller::showMetric);
+	connect(&exports, &Exports::statusChanged, this, &Controller::statusChanged);
 	connect(host, &Host::recordingsChanged, this, &Controller::takeRecordings);
 	connect(host, &Host::visibleRangeChanged, this, &Controller::followRange);
 	connect(host, &Host::markedRangeChanged, this, &Controller::followRange);
@@ -461,9 +462,7 @@ void Controller::exportReport(ksl_format format, const QString &path)
 		emit statusChanged(tr("Nothing was exported: no trace is open."), true);
 		return;
 	}
-	startExport(path, [subject = current, format, path, inputs = host->files()] {
-		return writeReport(subject, format, path, inputs);
-	});
+	exports.start(path, host->files(), reportContent(current, format));
 }
 
 void Controller::exportClip(const QString &path)
@@ -472,21 +471,8 @@ void Controller::exportClip(const QString &path)
 		emit statusChanged(tr("Nothing was exported: no sample is chosen."), true);
 		return;
 	}
-	startExport(path, [recording = current.recording, sample = *chosen, isSpan = chosenIsSpan(),
-			   pairs = host->pairs(), path, inputs = host->files()] {
-		return writeClip(*recording, sample, isSpan, pairs, path, inputs);
-	});
-}
-
-void Controller::startExport(const QString &path, const std::function<QString()> &write)
-{
-	emit statusChanged(tr("Writing %1…").arg(path), false);
-	exportWorker.run(write, [this, path](const QString &error) {
-		if (error.isEmpty())
-			emit statusChanged(tr("Exported to %1").arg(path), false);
-		else
-			emit statusChanged(tr("Nothing was exported: %1").arg(error), true);
-	});
+	exports.start(path, host->files(),
+		      clipContent(current.recording, *chosen, chosenIsSpan(), host->pairs()));
 }
 
 } // namespace ksl

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "exports.hpp"
 #include "queries.hpp"
 #include "setup.hpp"
 #include "text.hpp"
@@ -23,6 +24,7 @@ public:
 
 	SavedState savedState;
 	Setup setup;
+	Exports exports;
 
 	const std::vector<RecordingPtr> &recordings() const { return loaded; }
 	const Subject &subject() const { return current; }
@@ -94,7 +96,6 @@ signals:
 	void statusChanged(const QString &status, bool failed);
 
 private:
-	void startExport(const QString &path, const std::function<QString()> &write);
 	// Where the last jump left the host.
 	struct ViewAfterJump {
 		std::optional<TimeRange> visible, marked;
@@ -157,7 +158,6 @@ private:
 	int64_t shownOffset = 0;
 
 	Worker listingWorker, detailsWorker;
-	Worker exportWorker{Worker::AtEnd::Finish}; // quitting must not lose an export
 };
 
 } // namespace ksl

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-// The files that the panel writes. Each call spares `inputs`, and returns why it failed, or
-// nothing.
+// What the panel's files hold. The results run on another thread, and keep what they need alive.
 #pragma once
 
+#include "exports.hpp"
 #include "queries.hpp"
 
 namespace ksl {
 
 // Reports every metric, as the command line does.
-QString writeReport(const Subject &subject, ksl_format format, const QString &path,
-		    const QStringList &inputs);
+Exports::Content reportContent(const Subject &subject, ksl_format format);
 // `pairs` are those that the recording was analysed with.
-QString writeClip(const Recording &recording, const ksl_sample &sample, bool isSpan,
-		  const QStringList &pairs, const QString &path, const QStringList &inputs);
+Exports::Content clipContent(const RecordingPtr &recording, const ksl_sample &sample, bool isSpan,
+			     const QStringList &pairs);
 
 } // namespace ksl

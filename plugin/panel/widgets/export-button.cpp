@@ -5,7 +5,10 @@
 #include "file-dialog.hpp"
 #include "plugin/panel/icon.hpp"
 
+#include <QClipboard>
+#include <QDir>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QMenu>
 
 namespace ksl {
@@ -22,6 +25,7 @@ ExportButton::ExportButton(Controller *source, QWidget *parent)
 	addFormat(KSL_FORMAT_JSON, QStringLiteral("json"));
 	addFormat(KSL_FORMAT_CSV, QStringLiteral("csv"));
 	addClip();
+	addCommand();
 }
 
 void ExportButton::addClip()
@@ -36,11 +40,42 @@ void ExportButton::addClip()
 		const RecordingPtr &recording = controller->subject().recording;
 		if (!recording)
 			return;
-		const QString name =
-			QFileInfo(recording->path).completeBaseName() + QStringLiteral("-clip.dat");
-		askForFile(this, controller, {tr("Save a clip"), QStringLiteral("dat"), name},
+		const QString suffix =
+			ksl_clip_is_text(ksl_analysis_trace(recording->analysis.get()))
+				? QStringLiteral("txt")
+				: QStringLiteral("dat");
+		const QString name = QFileInfo(recording->path).completeBaseName() +
+				     QStringLiteral("-clip.") + suffix;
+		askForFile(this, controller, {tr("Save a clip"), suffix, name},
 			   [this](const QString &path) { controller->exportClip(path); });
 	});
+}
+
+void ExportButton::addCommand()
+{
+	QAction *action = menu()->addAction(tr("Copy the command that opens this sample"));
+	action->setObjectName(QStringLiteral("copy-command"));
+	action->setEnabled(false);
+	connect(controller, &Controller::chosenSampleChanged, action, [this, action] {
+		action->setEnabled(controller->chosenSample() && !controller->chosenIsSpan());
+	});
+	connect(action, &QAction::triggered, this, &ExportButton::copyCommand);
+}
+
+// It names the trace without its folder, which a colleague does not have.
+void ExportButton::copyCommand()
+{
+	const std::optional<ksl_sample> &sample = controller->chosenSample();
+	if (!sample)
+		return;
+	const QFileInfo trace(QDir::cleanPath(controller->subject().recording->path));
+	const std::unique_ptr<char, void (*)(void *)> command(
+		ksl_view_command(QFile::encodeName(trace.fileName()).constData(), &*sample), free);
+	if (!command)
+		return;
+	const QString text = QString::fromUtf8(command.get());
+	QGuiApplication::clipboard()->setText(text);
+	emit controller->statusChanged(tr("Copied: %1").arg(text), false);
 }
 
 void ExportButton::addFormat(ksl_format format, const QString &suffix)

@@ -15,6 +15,8 @@ public:
 private:
 	void addFormat(ksl_format format, const QString &suffix);
 	void addClip();
+	void addCommand();
+	void copyCommand();
 	void exportAs(ksl_format format, const QString &suffix);
 
 	Controller *controller;
