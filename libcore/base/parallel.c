@@ -6,7 +6,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-static size_t usable_cores(void)
+size_t ksl_usable_cores(void)
 {
 	cpu_set_t cores;
 
@@ -28,7 +28,7 @@ static void *run_helper(void *argument)
 void ksl_helpers_start(struct ksl_helpers *helpers, size_t wanted, ksl_thread_work *work,
 		       void *context)
 {
-	size_t spare_cores = wanted ? usable_cores() - 1 : 0;
+	size_t spare_cores = wanted ? ksl_usable_cores() - 1 : 0;
 
 	*helpers = (struct ksl_helpers){.work = work, .context = context};
 	for (; helpers->count < KSL_MIN(wanted, spare_cores); helpers->count++) {

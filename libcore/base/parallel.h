@@ -9,6 +9,9 @@
 
 #define KSL_MAX_THREADS 64 /* that work on one job, the caller's own included */
 
+/* From 1 to KSL_MAX_THREADS. */
+size_t ksl_usable_cores(void);
+
 /* `thread` numbers the helpers from 1. The caller's own thread is 0. */
 typedef void ksl_thread_work(size_t thread, void *context);
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/walk.h"
 
-#include <stdatomic.h>
+#include "readers/ctf/feed.h"
+
 #include <stdlib.h>
 
-/* After a crash the other streams are decoded again up to where they were. */
-#define MAX_RESTARTS 8
+/* Each makes a decoder begin again. */
+#define MAX_CRASHES 8
 /* libbabeltrace2 does not tell how far into a file it is. */
 #define USUAL_EVENT_SIZE 44
 
@@ -13,10 +14,8 @@ struct lane {
 	struct ksl_lane lane;
 	struct walk *walk;
 	const struct ksl_ctf_stream *stream;
-	struct ksl_buffer frame;
 	struct ksl_text unread;
-	uint64_t frames, frames_decoded; /* they differ once the decoder was restarted */
-	int64_t clock;			 /* at the last event or edge of a packet */
+	int64_t clock; /* at the last event or edge of a packet */
 	bool has_event, stepped_back;
 	bool in_gap; /* it ends with the first event at or after gap.end */
 	struct ksl_gap gap;
@@ -26,56 +25,29 @@ struct walk {
 	struct ksl_trace *trace;
 	struct ksl_cursor *cursor;
 	struct ksl_ctf *ctf;
-	struct ksl_ctf_process *process;
-	int restarts;
+	struct ksl_ctf_feed *feed;
+	int crashes;
 	struct lane *lanes;
 	bool *types_seen;
 	uint64_t events;
 };
 
-static bool start_decoder(struct walk *walk, struct ksl_error *error)
-{
-	const struct ksl_buffer *known = &walk->ctf->description;
-	struct ksl_buffer description = {0};
-
-	walk->process = ksl_ctf_start(&walk->ctf->folders, &description, error);
-	if (walk->process && (description.count != known->count ||
-			      memcmp(description.items, known->items, known->count) != 0)) {
-		ksl_error_set(error, "the trace has changed since it was opened");
-		ksl_ctf_stop(walk->process);
-		walk->process = NULL;
-	}
-	ksl_buffer_release(&description);
-	return walk->process != NULL;
-}
-
-static bool restart_decoder(struct walk *walk, struct ksl_error *error)
-{
-	if (walk->restarts++ >= MAX_RESTARTS)
-		return KSL_FAIL(error, "too many other streams are damaged");
-	for (size_t i = 0; i < walk->ctf->streams.count; i++)
-		walk->lanes[i].frames_decoded = 0;
-	memset(walk->types_seen, 0, walk->trace->types.count * sizeof(*walk->types_seen));
-	return start_decoder(walk, error);
-}
-
 static bool fetch_frame(struct lane *lane, struct ksl_error *error)
 {
 	struct walk *walk = lane->walk;
-	uint32_t index = (uint32_t)(lane - walk->lanes);
 
-	if (!walk->process && !restart_decoder(walk, error))
-		return false;
-	for (; lane->frames_decoded < lane->frames; lane->frames_decoded++)
-		ksl_ctf_ask(walk->process, (struct ksl_ctf_request){KSL_CTF_DISCARD, index});
-	ksl_ctf_ask(walk->process, (struct ksl_ctf_request){KSL_CTF_READ, index});
-	if (!ksl_ctf_receive(walk->process, &lane->frame, error)) {
-		ksl_ctf_stop(walk->process);
-		walk->process = NULL;
+	if (walk->crashes > MAX_CRASHES)
+		return KSL_FAIL(error, "too many other streams are damaged");
+
+	const struct ksl_ctf_frame *frame =
+		ksl_ctf_feed_next(walk->feed, (size_t)(lane - walk->lanes));
+
+	if (frame->failed) {
+		walk->crashes++;
+		*error = frame->error;
 		return false;
 	}
-	lane->frames_decoded = ++lane->frames;
-	lane->unread = (struct ksl_text){lane->frame.items, lane->frame.count};
+	lane->unread = (struct ksl_text){frame->bytes.items, frame->bytes.count};
 	return true;
 }
 
@@ -149,8 +121,8 @@ static bool take_event(struct lane *lane, const struct ksl_ctf_item *item, struc
 		return give_up(lane, ksl_text_of("an event has an impossible time or CPU"));
 	if (record.length < type->fixed_size && ksl_cursor_wants(walk->cursor, type))
 		return give_up(lane, ksl_text_of("an event lacks its fields"));
-	if (walk->process && !is_wanted_or_known(walk, type))
-		ksl_ctf_ask(walk->process, (struct ksl_ctf_request){KSL_CTF_SKIP, type->index});
+	if (!is_wanted_or_known(walk, type))
+		ksl_ctf_feed_skip(walk->feed, type->index);
 	check_order(lane, item->event.time);
 	lane->lane.event = (struct ksl_event){
 		.time = item->event.time,
@@ -230,7 +202,6 @@ void *ksl_ctf_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct k
 		.trace = trace,
 		.cursor = cursor,
 		.ctf = ctf,
-		.process = atomic_exchange(&ctf->unused, NULL),
 		.types_seen = ksl_array_new(trace->types.count, sizeof(*walk->types_seen)),
 	};
 	for (size_t i = 0; i < ctf->lost_cpus.count; i++)
@@ -238,7 +209,9 @@ void *ksl_ctf_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct k
 							    INT64_MAX, KSL_LOST_UNCOUNTED});
 	if (!walk->types_seen || !add_lanes(walk))
 		ksl_no_memory(error);
-	else if (walk->process || start_decoder(walk, error))
+	else
+		walk->feed = ksl_ctf_feed_new(ctf, trace->types.count, error);
+	if (walk->feed)
 		return walk;
 	ksl_ctf_end(walk);
 	return NULL;
@@ -257,9 +230,7 @@ void ksl_ctf_end(void *state)
 {
 	struct walk *walk = state;
 
-	ksl_ctf_stop(walk->process);
-	for (size_t i = 0; walk->lanes && i < walk->ctf->streams.count; i++)
-		ksl_buffer_release(&walk->lanes[i].frame);
+	ksl_ctf_feed_free(walk->feed);
 	free(walk->lanes);
 	free(walk->types_seen);
 	free(walk);

@@ -275,6 +275,28 @@ TEST(other_streams_outlive_a_crash_of_the_library)
 	assert_contains(first_cpu.err, "stream c1 cannot be read to its end");
 }
 
+TEST(several_decoders_give_what_one_gives)
+{
+	enum { EVENTS = 12000, LENGTH = 20, WORDS_EACH = 3 + LENGTH, CPUS = 5 };
+	static int64_t events[EVENTS][WORDS_EACH];
+
+	record((struct recording){"t", EVENT(0, "app:list", "u _length; n _list[_length];"),
+				  .minor = 13});
+	for (int64_t cpu = 0; cpu < CPUS; cpu++) {
+		for (int64_t i = 0; i < EVENTS; i++) {
+			events[i][1] = 10 + i;
+			events[i][2] = cpu == 2 && i == EVENTS / 2 ? INT32_MAX : LENGTH;
+			events[i][3] = cpu * i;
+		}
+		add_packet("t", (struct packet){1, SECOND, .cpu = cpu}, events[0], sizeof(events));
+	}
+	assert_int_equal(shell("kslatency events t >all 2>&1").status, 0);
+	assert_string_equal(output_of("grep -c 'stream c2 cannot be read to its end' all"), "1\n");
+	assert_same_output(
+		"cksum <all",
+		"taskset -c $(taskset -pc $$ | grep -o '[0-9]*$') kslatency events t 2>&1 | cksum");
+}
+
 TEST(the_state_of_idle_came_with_a_release_of_each_series)
 {
 	static const struct {
@@ -318,6 +340,7 @@ int main(void)
 		cmocka_unit_test(no_sample_crosses_a_loss),
 		cmocka_unit_test(a_flight_recording_begins_with_a_gap),
 		cmocka_unit_test(other_streams_outlive_a_crash_of_the_library),
+		cmocka_unit_test(several_decoders_give_what_one_gives),
 		cmocka_unit_test(the_state_of_idle_came_with_a_release_of_each_series),
 		cmocka_unit_test(a_cut_chunk_keeps_the_samples_before_the_cut),
 	};
