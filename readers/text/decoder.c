@@ -3,9 +3,8 @@
 
 #include "libcore/event/record.h"
 #include "readers/text/file.h"
+#include "readers/text/place.h"
 #include "readers/text/tokens.h"
-
-#include <stdlib.h>
 
 #define MAX_NAME KSL_MAX_EVENT_NAME
 #define MAX_SHAPES 32 /* of one event. Free text would otherwise make a type of every line */
@@ -21,19 +20,40 @@ struct shape {
 struct known_name {
 	const struct ksl_form *forms[MAX_FORMS]; /* up to a NULL, the latest to match first */
 	struct shape latest;			 /* of forms[0], once it has matched */
-	KSL_ARRAY(const struct ksl_event_type *) types;
+	uint16_t types[MAX_SHAPES + 1];		 /* their indexes; one more may have no fields */
+	uint8_t type_count;
 	bool overflowed, looked_ahead, has_form_ahead, has_arguments;
 };
 
 void ksl_decoder_release(struct ksl_decoder *decoder)
 {
-	for (uint32_t i = 0; i < decoder->names.count; i++)
-		free(((struct known_name *)ksl_map_value(&decoder->names, i))->types.items);
 	ksl_map_release(&decoder->names);
 	ksl_map_release(&decoder->kinds);
 	ksl_buffer_release(&decoder->name);
 	ksl_buffer_release(&decoder->signature);
 	ksl_buffer_release(&decoder->record);
+}
+
+void ksl_decoder_tell(const struct ksl_decoder *decoder, struct ksl_buffer *place)
+{
+	KSL_PLACE_ADD(place, decoder->looks_ahead);
+	KSL_PLACE_ADD(place, decoder->values.modern_states);
+	ksl_place_add_map(place, &decoder->names);
+}
+
+bool ksl_decoder_resume(struct ksl_decoder *decoder, struct ksl_text *place)
+{
+	KSL_PLACE_TAKE(place, decoder->looks_ahead);
+	KSL_PLACE_TAKE(place, decoder->values.modern_states);
+	if (!ksl_place_take_map(place, &decoder->names))
+		return false;
+	for (uint32_t i = 0; i < decoder->names.count; i++) {
+		struct known_name *known = ksl_map_value(&decoder->names, i);
+
+		known->latest.wanted =
+			known->latest.type && ksl_cursor_wants(decoder->cursor, known->latest.type);
+	}
+	return true;
 }
 
 static bool have_room(struct ksl_decoder *decoder, bool have)
@@ -149,16 +169,18 @@ static struct shape shape_of(struct ksl_decoder *decoder, struct known_name *kno
 	const struct ksl_event_type **saved =
 		ksl_map_get(&file->types, signature.bytes, signature.length);
 
-	for (size_t i = 0; saved && i < known->types.count; i++) {
-		if (known->types.items[i] == *saved)
+	for (size_t i = 0; saved && *saved && i < known->type_count; i++) {
+		if (known->types[i] == (*saved)->index)
 			return (struct shape){*saved, ksl_cursor_wants(decoder->cursor, *saved)};
 	}
-	if (known->types.count >= MAX_SHAPES && decoder->values.count) {
-		if (!known->overflowed && ksl_cursor_wants(decoder->cursor, known->types.items[0]))
+	if (known->type_count >= MAX_SHAPES && decoder->values.count) {
+		const struct ksl_event_type *first = decoder->trace->types.items[known->types[0]];
+
+		if (!known->overflowed && ksl_cursor_wants(decoder->cursor, first))
 			ksl_cursor_warn(
 				decoder->cursor, KSL_MISSING,
 				"%s has more than %d sets of fields; the others are not read",
-				known->types.items[0]->name, MAX_SHAPES);
+				first->name, MAX_SHAPES);
 		known->overflowed = true;
 		decoder->values.count = 0;
 		return shape_of(decoder, known, name);
@@ -166,8 +188,9 @@ static struct shape shape_of(struct ksl_decoder *decoder, struct known_name *kno
 	saved = ksl_map_put(&file->types, signature.bytes, signature.length);
 	if (saved && !*saved)
 		*saved = add_type(decoder, name);
-	if (!have_room(decoder, saved && *saved && KSL_PUSH(known->types, *saved)))
+	if (!have_room(decoder, saved && *saved))
 		return (struct shape){0};
+	known->types[known->type_count++] = (uint16_t)(*saved)->index;
 
 	struct shape shape = {*saved, ksl_cursor_wants(decoder->cursor, *saved)};
 

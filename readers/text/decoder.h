@@ -25,6 +25,8 @@ struct ksl_decoder {
 };
 
 void ksl_decoder_release(struct ksl_decoder *decoder);
+void ksl_decoder_tell(const struct ksl_decoder *decoder, struct ksl_buffer *place);
+bool ksl_decoder_resume(struct ksl_decoder *decoder, struct ksl_text *place);
 
 /* From all that follows a line's time. False if that is no event, or a broken one. */
 bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/text/graph.h"
 
+#include "readers/text/place.h"
 #include "readers/text/tokens.h"
 
 struct call_key {
@@ -12,6 +13,24 @@ void ksl_graph_release(struct ksl_graph *graph)
 {
 	ksl_map_release(&graph->functions);
 	ksl_map_release(&graph->open_calls);
+}
+
+void ksl_graph_tell(const struct ksl_graph *graph, struct ksl_buffer *place)
+{
+	KSL_PLACE_ADD(place, graph->in_leaf);
+	KSL_PLACE_ADD(place, graph->leaf);
+	KSL_PLACE_ADD(place, graph->clock);
+	ksl_place_add_map(place, &graph->functions);
+	ksl_place_add_map(place, &graph->open_calls);
+}
+
+bool ksl_graph_resume(struct ksl_graph *graph, struct ksl_text *place)
+{
+	KSL_PLACE_TAKE(place, graph->in_leaf);
+	KSL_PLACE_TAKE(place, graph->leaf);
+	KSL_PLACE_TAKE(place, graph->clock);
+	return ksl_place_take_map(place, &graph->functions) &&
+	       ksl_place_take_map(place, &graph->open_calls);
 }
 
 void ksl_graph_forget(struct ksl_graph *graph)

@@ -22,6 +22,8 @@ struct ksl_graph {
 };
 
 void ksl_graph_release(struct ksl_graph *graph);
+void ksl_graph_tell(const struct ksl_graph *graph, struct ksl_buffer *place);
+bool ksl_graph_resume(struct ksl_graph *graph, struct ksl_text *place);
 /* After lost events, a closing brace may belong to another call. */
 void ksl_graph_forget(struct ksl_graph *graph);
 /* From "f() {", "f();" or "}". The event has its pid and CPU; this gives it its time. */

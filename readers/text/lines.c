@@ -2,6 +2,7 @@
 #include "readers/text/lines.h"
 
 #include "readers/scan.h"
+#include "readers/text/place.h"
 #include "readers/text/prefixes.h"
 #include "readers/text/tokens.h"
 
@@ -126,6 +127,27 @@ void ksl_lines_close(struct ksl_lines *lines)
 	free(lines);
 }
 
+bool ksl_lines_tell(const struct ksl_lines *lines, struct ksl_buffer *place)
+{
+	if (lines->input.wrapping == KSL_DEFLATED || lines->was_mended || lines->repeat ||
+	    lines->unended)
+		return false;
+
+	uint64_t start = lines->input.start - lines->ready.length;
+
+	KSL_PLACE_ADD(place, start);
+	KSL_PLACE_ADD(place, lines->number);
+	KSL_PLACE_ADD(place, lines->in_trace);
+	return true;
+}
+
+void ksl_lines_resume(struct ksl_lines *lines, struct ksl_text *place)
+{
+	KSL_PLACE_TAKE(place, lines->input.start);
+	KSL_PLACE_TAKE(place, lines->number);
+	KSL_PLACE_TAKE(place, lines->in_trace);
+}
+
 static size_t read_some(struct ksl_lines *lines, void *bytes, size_t room)
 {
 	size_t length = (size_t)KSL_MIN(room, lines->input.end - lines->input.start);
@@ -177,6 +199,7 @@ static void refill(struct ksl_lines *lines)
 			lines->window[i] = '\n';
 	}
 	lines->ready = (struct ksl_text){lines->window, ksl_make_plain(lines->window, kept + got)};
+	lines->was_mended |= lines->ready.length < kept + got;
 }
 
 static inline bool read_line(struct ksl_lines *lines)

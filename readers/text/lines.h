@@ -33,6 +33,7 @@ struct ksl_lines {
 
 	struct ksl_text latest, ready;
 	bool repeat, in_trace, drained, has_nuls;
+	bool was_mended; /* so that its bytes are no longer those of the file */
 	z_stream inflater;
 	char window[KSL_MAX_LINE];
 	unsigned char packed[16 * 1024];
@@ -53,6 +54,10 @@ void ksl_lines_close(struct ksl_lines *lines);
  * Zeros may stand for any number of lines, so a line with a NUL comes as that byte alone.
  */
 bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line);
+
+/* False if another walk could not go on from here. A mended text takes back what was told. */
+bool ksl_lines_tell(const struct ksl_lines *lines, struct ksl_buffer *place);
+void ksl_lines_resume(struct ksl_lines *lines, struct ksl_text *place);
 
 /* Makes the next call give the latest line again. */
 static inline void ksl_lines_put_back(struct ksl_lines *lines)

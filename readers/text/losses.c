@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/text/losses.h"
 
+#include "readers/text/place.h"
 #include "readers/text/tokens.h"
 
 #include <inttypes.h>
@@ -34,6 +35,7 @@ bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line)
 		losses->start_trimmed |= !losses->any_event;
 	else if (!read_lost(line, &cpu, &count))
 		return false;
+	losses->cpu_count = KSL_MAX(losses->cpu_count, (size_t)cpu + 1);
 	ksl_add_loss(&losses->cpus[cpu].lost, count ? count : KSL_LOST_UNCOUNTED);
 	return true;
 }
@@ -97,6 +99,7 @@ void ksl_losses_note_event(struct ksl_losses *losses, struct ksl_event *event)
 		event->lost = KSL_LOST_UNCOUNTED;
 	}
 	*time_plus_one = event->time + 1;
+	losses->cpu_count = KSL_MAX(losses->cpu_count, (size_t)event->cpu + 1);
 	losses->any_event = true;
 	losses->latest_time = event->time;
 	losses->latest_cpu = event->cpu;
@@ -128,6 +131,27 @@ void ksl_losses_finish(struct ksl_losses *losses)
 		end_broken_lines(losses, losses->latest_cpu, INT64_MAX);
 	report(losses, &losses->broken, KSL_DAMAGE, "event line");
 	report(losses, &losses->stray, losses->any_event ? KSL_NOTICE : KSL_DAMAGE, "line");
+}
+
+void ksl_losses_tell(const struct ksl_losses *losses, struct ksl_buffer *place)
+{
+	KSL_PLACE_ADD(place, losses->overwritten);
+	KSL_PLACE_ADD(place, losses->start_trimmed);
+	KSL_PLACE_ADD(place, losses->broken.count);
+	KSL_PLACE_ADD(place, losses->cpu_count);
+	ksl_buffer_add(place, losses->cpus, losses->cpu_count * sizeof(*losses->cpus));
+	ksl_place_add_map(place, &losses->instance_times);
+}
+
+bool ksl_losses_resume(struct ksl_losses *losses, struct ksl_text *place)
+{
+	losses->any_event = true;
+	KSL_PLACE_TAKE(place, losses->overwritten);
+	KSL_PLACE_TAKE(place, losses->start_trimmed);
+	KSL_PLACE_TAKE(place, losses->broken.count);
+	KSL_PLACE_TAKE(place, losses->cpu_count);
+	ksl_place_take(place, losses->cpus, losses->cpu_count * sizeof(*losses->cpus));
+	return ksl_place_take_map(place, &losses->instance_times);
 }
 
 void ksl_losses_release(struct ksl_losses *losses)

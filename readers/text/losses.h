@@ -21,6 +21,7 @@ struct ksl_cpu_losses {
 struct ksl_losses {
 	struct ksl_cursor *cursor;
 	struct ksl_cpu_losses cpus[KSL_MAX_CPUS];
+	size_t cpu_count;	       /* the others are zero */
 	struct ksl_map instance_times; /* time_plus_one by buffer and CPU */
 	bool any_event, after_broken_line;
 	bool overwritten;   /* the header says that the buffers lost their start */
@@ -38,6 +39,9 @@ void ksl_losses_skip_line(struct ksl_losses *losses, const struct ksl_lines *lin
 void ksl_losses_note_event(struct ksl_losses *losses, struct ksl_event *event);
 /* Reports the gaps that have no end, and the unread lines. */
 void ksl_losses_finish(struct ksl_losses *losses);
+/* Right after an event. What ksl_losses_finish() needs is left out. */
+void ksl_losses_tell(const struct ksl_losses *losses, struct ksl_buffer *place);
+bool ksl_losses_resume(struct ksl_losses *losses, struct ksl_text *place);
 void ksl_losses_release(struct ksl_losses *losses);
 
 #endif

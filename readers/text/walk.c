@@ -5,6 +5,7 @@
 #include "readers/text/graph.h"
 #include "readers/text/header.h"
 #include "readers/text/losses.h"
+#include "readers/text/place.h"
 #include "readers/text/prefixes.h"
 #include "readers/text/remarks.h"
 #include "readers/text/tokens.h"
@@ -12,13 +13,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct walk {
-	struct ksl_lane lane; /* first, so that the lane is the walk */
-	struct ksl_text_file *file;
-	struct ksl_lines *lines;
-	struct ksl_decoder decoder;
-	struct ksl_graph graph;
-	struct ksl_buffer gathered; /* the text of an event of several lines */
+/* What the lines so far have said. It owns nothing. */
+struct state {
 	uint64_t events, untimed_events;
 	int64_t first_time, line_time; /* of the first line with an event, and of the latest */
 	int first_cpu;
@@ -36,6 +32,17 @@ struct walk {
 	bool is_dump, dump_open;
 
 	uint32_t input_buffer; /* the one that is named for a file, or 0 */
+	size_t named_cpus;     /* the others have no pid yet */
+};
+
+struct walk {
+	struct ksl_lane lane; /* first, so that the lane is the walk */
+	struct ksl_text_file *file;
+	struct ksl_lines *lines;
+	struct ksl_decoder decoder;
+	struct ksl_graph graph;
+	struct ksl_buffer gathered; /* the text of an event of several lines */
+	struct state state;
 	struct ksl_losses losses;
 	uint32_t pids_plus_one[KSL_MAX_CPUS]; /* of the task that each CPU's latest line named */
 };
@@ -56,6 +63,7 @@ static void note_task(struct walk *walk, const struct ksl_columns *columns)
 	if (columns->pid == KSL_NO_PID || *latest == (uint32_t)columns->pid + 1)
 		return;
 	*latest = (uint32_t)columns->pid + 1;
+	walk->state.named_cpus = KSL_MAX(walk->state.named_cpus, (size_t)columns->cpu + 1);
 	if (columns->pid && !ksl_text_equals(columns->task, "<...>") &&
 	    !ksl_trace_name_task(walk->decoder.trace, columns->pid, columns->task))
 		walk->decoder.problem = "out of memory";
@@ -73,9 +81,9 @@ static uint16_t buffer_of(struct walk *walk, struct ksl_text instance)
 	}
 	/* trace-cmd prints the names of several inputs where it prints those of instances. */
 	if (ksl_take_suffix(&instance, ".dat")) {
-		if (walk->input_buffer && walk->input_buffer != entry + 1)
+		if (walk->state.input_buffer && walk->state.input_buffer != entry + 1)
 			walk->decoder.problem = KSL_SEVERAL_INPUTS;
-		walk->input_buffer = entry + 1;
+		walk->state.input_buffer = entry + 1;
 	}
 	return (uint16_t)(entry + 1);
 }
@@ -191,7 +199,7 @@ static enum outcome read_graph_body(struct walk *walk, struct ksl_columns *colum
 	if (!ksl_take_prefix(&comment, "/*"))
 		return ksl_is_decoration(comment) ? NO_EVENT : read_call(walk, columns);
 	if (columns->clock == KSL_TEXT_UNTIMED) {
-		walk->untimed_events++;
+		walk->state.untimed_events++;
 		return NO_EVENT;
 	}
 	ksl_take_suffix(&comment, "*/");
@@ -217,12 +225,14 @@ static bool is_cut(const struct walk *walk, struct ksl_text line)
 
 static uint64_t entries_held(const struct walk *walk)
 {
-	return walk->events + walk->untimed_events + walk->losses.broken.count - walk->held_before;
+	return walk->state.events + walk->state.untimed_events + walk->losses.broken.count -
+	       walk->state.held_before;
 }
 
 static bool lacks_entries(const struct walk *walk)
 {
-	return entries_held(walk) < (uint64_t)walk->entries.kept && !walk->losses.start_trimmed;
+	return entries_held(walk) < (uint64_t)walk->state.entries.kept &&
+	       !walk->losses.start_trimmed;
 }
 
 static void end_part(struct walk *walk)
@@ -231,61 +241,63 @@ static void end_part(struct walk *walk)
 		ksl_cursor_warn(walk->decoder.cursor, KSL_MISSING,
 				"the header counts %" PRId64 " events, but the text has %" PRIu64
 				"; it was cut or filtered",
-				walk->entries.kept, entries_held(walk));
+				walk->state.entries.kept, entries_held(walk));
 }
 
 static void adopt_header(struct walk *walk)
 {
-	walk->entries = walk->next_entries;
-	walk->losses.overwritten = walk->entries.written > walk->entries.kept;
+	walk->state.entries = walk->state.next_entries;
+	walk->losses.overwritten = walk->state.entries.written > walk->state.entries.kept;
 }
 
 static bool read_header_line(struct walk *walk, struct ksl_text line)
 {
 	if (ksl_text_begins_header(line)) {
 		/* The parts of a page are one recording. */
-		walk->after_header = walk->events && walk->file->input.wrapping != KSL_IN_HTML;
-		walk->after_break |= walk->after_header;
-		walk->is_dump = walk->dump_open = ksl_text_begins_dump(line);
-		walk->next_entries = (struct ksl_entries){0};
+		walk->state.after_header =
+			walk->state.events && walk->file->input.wrapping != KSL_IN_HTML;
+		walk->state.after_break |= walk->state.after_header;
+		walk->state.is_dump = walk->state.dump_open = ksl_text_begins_dump(line);
+		walk->state.next_entries = (struct ksl_entries){0};
 		return true;
 	}
 	/* The same rule stands above a dump's first event. */
-	if (walk->dump_open && ksl_ends_dump(line)) {
-		walk->dump_open = ksl_contains(line, "-") && (walk->after_header || !walk->events);
+	if (walk->state.dump_open && ksl_ends_dump(line)) {
+		walk->state.dump_open = ksl_contains(line, "-") &&
+					(walk->state.after_header || !walk->state.events);
 		return true;
 	}
-	return ksl_text_read_entries(line, &walk->next_entries);
+	return ksl_text_read_entries(line, &walk->state.next_entries);
 }
 
 /* A pager or a script may print the header again in the middle of what it counts. */
 static bool repeats_header(const struct walk *walk)
 {
-	return walk->after_header && lacks_entries(walk) &&
-	       walk->next_entries.kept == walk->entries.kept &&
-	       walk->next_entries.written == walk->entries.written;
+	return walk->state.after_header && lacks_entries(walk) &&
+	       walk->state.next_entries.kept == walk->state.entries.kept &&
+	       walk->state.next_entries.written == walk->state.entries.written;
 }
 
 /* For a line that steps back or follows a break. False if it would repeat what has been read. */
 static __attribute__((noinline)) bool may_follow(struct walk *walk, int64_t time, int cpu)
 {
-	bool repeats_first = time == walk->first_time && cpu == walk->first_cpu;
-	bool is_new_part = walk->after_header || walk->after_fence;
+	bool repeats_first = time == walk->state.first_time && cpu == walk->state.first_cpu;
+	bool is_new_part = walk->state.after_header || walk->state.after_fence;
 
-	if (time < walk->line_time && (is_new_part || repeats_first)) {
+	if (time < walk->state.line_time && (is_new_part || repeats_first)) {
 		walk->decoder.problem =
 			"time starts over there, as when one trace is appended to another; give each a file of its own";
 		return false;
 	}
 	/* People keep the lines of the interval that they mean to show, so this is no gap. */
-	if (walk->omission)
+	if (walk->state.omission)
 		ksl_cursor_warn(walk->decoder.cursor, KSL_MISSING,
 				"line %" PRIu64 " says that lines were left out there",
-				walk->omission);
-	if (walk->dropped_messages) {
+				walk->state.omission);
+	if (walk->state.dropped_messages) {
 		ksl_cursor_warn(walk->decoder.cursor, KSL_MISSING,
 				"the log dropped messages at line %" PRIu64,
-				walk->dropped_messages);
+				walk->state.dropped_messages);
 		walk->losses.after_broken_line = true;
 	}
 	if (is_new_part && !repeats_header(walk)) {
@@ -294,14 +306,14 @@ static __attribute__((noinline)) bool may_follow(struct walk *walk, int64_t time
 				"; the time between them is a gap",
 				walk->lines->number);
 		walk->losses.after_broken_line = true;
-		if (walk->after_header) {
+		if (walk->state.after_header) {
 			end_part(walk);
-			walk->held_before += entries_held(walk);
+			walk->state.held_before += entries_held(walk);
 			adopt_header(walk);
 		}
 	}
-	walk->after_break = walk->after_header = walk->after_fence = false;
-	walk->omission = walk->dropped_messages = 0;
+	walk->state.after_break = walk->state.after_header = walk->state.after_fence = false;
+	walk->state.omission = walk->state.dropped_messages = 0;
 	return true;
 }
 
@@ -310,24 +322,25 @@ static __attribute__((noinline)) bool may_follow(struct walk *walk, int64_t time
 /* Other messages of a log, or what people wrote around the quoted or fenced trace. */
 static bool is_among_other_text(const struct walk *walk)
 {
-	return walk->is_dump || walk->after_fence || (walk->lines->prefixes & KSL_LOGGED) ||
-	       walk->lines->prefixes != walk->prefixes;
+	return walk->state.is_dump || walk->state.after_fence ||
+	       (walk->lines->prefixes & KSL_LOGGED) ||
+	       walk->lines->prefixes != walk->state.prefixes;
 }
 
 /* Above the first event these mean nothing. */
 static bool read_remark(struct walk *walk, struct ksl_text line)
 {
-	uint64_t number = walk->events ? walk->lines->number : 0;
+	uint64_t number = walk->state.events ? walk->lines->number : 0;
 
 	if (ksl_is_fence(line))
-		walk->after_fence = walk->events > 0;
+		walk->state.after_fence = walk->state.events > 0;
 	else if (ksl_marks_omission(line))
-		walk->omission = number;
+		walk->state.omission = number;
 	else if (ksl_tells_of_dropped_messages(line))
-		walk->dropped_messages = number;
+		walk->state.dropped_messages = number;
 	else
 		return ksl_is_wakeup_summary(line);
-	walk->after_break = walk->events > 0;
+	walk->state.after_break = walk->state.events > 0;
 	return true;
 }
 
@@ -374,16 +387,16 @@ static inline bool read_line(struct walk *walk, struct ksl_text line)
 	if (is_closing_sync(&columns))
 		return false;
 	if (columns.clock == walk->file->clock) {
-		if (!walk->events) {
-			walk->first_time = columns.time;
-			walk->first_cpu = columns.cpu;
+		if (!walk->state.events) {
+			walk->state.first_time = columns.time;
+			walk->state.first_cpu = columns.cpu;
 			adopt_header(walk);
-		} else if ((columns.time < walk->line_time || walk->after_break) &&
+		} else if ((columns.time < walk->state.line_time || walk->state.after_break) &&
 			   !may_follow(walk, columns.time, columns.cpu)) {
 			return false;
 		}
-		walk->line_time = columns.time;
-		walk->prefixes = walk->lines->prefixes;
+		walk->state.line_time = columns.time;
+		walk->state.prefixes = walk->lines->prefixes;
 		place_event(walk, &columns);
 		outcome = columns.is_graph ? read_graph_body(walk, &columns)
 					   : read_body(walk, &columns);
@@ -405,16 +418,20 @@ static void finish(struct walk *walk)
 		walk->losses.after_broken_line = walk->losses.any_event;
 	} else {
 		end_part(walk);
-		if (walk->dump_open)
+		if (walk->state.dump_open)
 			ksl_cursor_warn(cursor, KSL_MISSING,
 					"the dump lacks its closing line of dashes; it was cut");
 	}
-	if (walk->untimed_events)
+	if (walk->state.untimed_events)
 		ksl_cursor_warn(
 			cursor, KSL_NOTICE,
 			"events other than calls are left out, as they have no time: %" PRIu64,
-			walk->untimed_events);
-	ksl_losses_finish(&walk->losses);
+			walk->state.untimed_events);
+	/* A walk that resumes has been told all losses. */
+	if (!ksl_cursor_resumes(cursor))
+		ksl_losses_finish(&walk->losses);
+	if (walk->lines->was_mended)
+		walk->lane.tell = NULL;
 }
 
 KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
@@ -433,9 +450,71 @@ KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
 		ksl_cursor_warn(walk->decoder.cursor, KSL_NOTICE,
 				"line %" PRIu64 " has no line end, so its last value may be cut",
 				walk->lines->number);
-	walk->events++;
+	walk->state.events++;
 	ksl_losses_note_event(&walk->losses, &lane->event);
 	return true;
+}
+
+/* ---- Beginning and resuming ---- */
+
+/* The trace keeps the latest name that a walk has met, so those of the running tasks go along. */
+static void tell_tasks(const struct walk *walk, struct ksl_buffer *place)
+{
+	for (size_t cpu = 0; cpu < walk->state.named_cpus; cpu++) {
+		const char *name = ksl_trace_task_name(walk->decoder.trace,
+						       (int)(walk->pids_plus_one[cpu] - 1));
+
+		KSL_PLACE_ADD(place, walk->pids_plus_one[cpu]);
+		ksl_place_add_text(place, ksl_text_of(name ? name : ""));
+	}
+}
+
+static bool resume_tasks(struct walk *walk, struct ksl_text *place)
+{
+	for (size_t cpu = 0; cpu < walk->state.named_cpus; cpu++) {
+		KSL_PLACE_TAKE(place, walk->pids_plus_one[cpu]);
+
+		struct ksl_text name = ksl_place_take_text(place);
+
+		if (name.length && !ksl_trace_name_task(walk->decoder.trace,
+							(int)(walk->pids_plus_one[cpu] - 1), name))
+			return false;
+	}
+	return true;
+}
+
+static bool tell(const struct ksl_lane *lane, struct ksl_buffer *place)
+{
+	const struct walk *walk = (const struct walk *)lane;
+
+	if (!ksl_lines_tell(walk->lines, place))
+		return false;
+	KSL_PLACE_ADD(place, lane->event);
+	KSL_PLACE_ADD(place, walk->state);
+	tell_tasks(walk, place);
+	ksl_decoder_tell(&walk->decoder, place);
+	ksl_graph_tell(&walk->graph, place);
+	ksl_losses_tell(&walk->losses, place);
+	return true;
+}
+
+/* The only lane's event has been given before, so the cursor passes it and needs no data. */
+static bool give_told_event(struct ksl_lane *lane)
+{
+	lane->advance = advance;
+	lane->event.data = NULL;
+	lane->event.size = 0;
+	return true;
+}
+
+static bool resume(struct walk *walk, struct ksl_text place)
+{
+	walk->lane.advance = give_told_event;
+	ksl_lines_resume(walk->lines, &place);
+	KSL_PLACE_TAKE(&place, walk->lane.event);
+	KSL_PLACE_TAKE(&place, walk->state);
+	return resume_tasks(walk, &place) && ksl_decoder_resume(&walk->decoder, &place) &&
+	       ksl_graph_resume(&walk->graph, &place) && ksl_losses_resume(&walk->losses, &place);
 }
 
 static void skip_title(struct ksl_lines *lines, uint64_t count)
@@ -455,14 +534,17 @@ void *ksl_text_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct 
 		return NULL;
 	}
 	walk->lane.advance = advance;
+	walk->lane.tell = tell;
 	walk->file = trace->source_data;
 	walk->decoder.lines = walk->lines = ksl_lines_open(walk->file->input);
 	walk->decoder.trace = trace;
 	walk->decoder.cursor = walk->losses.cursor = cursor;
 	walk->decoder.event = &walk->lane.event;
-	if (walk->lines)
+	if (walk->lines && !ksl_cursor_resumes(cursor))
 		skip_title(walk->lines, walk->file->title_lines);
-	if (walk->lines && ksl_cursor_add_lane(cursor, &walk->lane))
+	if (walk->lines &&
+	    (!ksl_cursor_resumes(cursor) || resume(walk, ksl_cursor_place(cursor, 0))) &&
+	    ksl_cursor_add_lane(cursor, &walk->lane))
 		return walk;
 	ksl_text_end(walk);
 	ksl_no_memory(error);

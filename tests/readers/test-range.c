@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* A cursor over a range gives what a whole walk gives there. */
+/* A cursor over a range gives what a whole walk gives there, on any number of cores. */
 #include "libcore/event/cursor.h"
 #include "tests/readers/samples.h"
+#include "tests/support/perf-writer.h"
 #include "tests/support/testing.h"
 
+#include <inttypes.h>
+#include <sched.h>
 #include <stdlib.h>
 
 #define RANGES 24
@@ -144,7 +147,7 @@ static int check_damaged_copies(const struct ksl_buffer *sound, int copies)
 static const char *const seekable[] = {
 	TEST_TRACES "/instances.dat",	TEST_TRACES "/io-mix.dat",
 	TEST_TRACES "/lost-events.dat", TEST_TRACES "/mixed-pages.dat",
-	TEST_TRACES "/perf-sched.data",
+	TEST_TRACES "/perf-sched.data", TEST_TRACES "/sched.txt",
 };
 
 TEST(recorded_traces_seek)
@@ -206,6 +209,107 @@ TEST(every_container_seeks)
 	}
 }
 
+/* CPUs take turns and times step back, each once in `calm` samples. */
+static struct ksl_buffer write_samples(int count, uint64_t calm)
+{
+	struct perf_writer writer =
+		perf_new(new_writer((struct dat_machine){0}), (struct perf_style){0});
+	struct dat_event event = {.id = 1, .time = 1000000};
+
+	for (event.pid = 0; event.pid < count; event.pid++) {
+		if (!random_below(&seed, calm))
+			event.cpu = (int)random_below(&seed, PERF_WRITER_CPUS);
+		if (!random_below(&seed, calm))
+			event.time -= random_below(&seed, calm);
+		if (!random_below(&seed, 10 * calm))
+			perf_add_lost(&writer,
+				      (struct dat_event){.id = 1, .cpu = event.cpu, .lost = 3});
+		event.time += random_below(&seed, 3);
+		perf_add_sample(&writer, event, DAT_VALUES({.number = 1}, {.text = "text"}), NULL);
+	}
+	return perf_finish(&writer);
+}
+
+TEST(samples_out_of_order_seek)
+{
+	for (uint64_t calm = 3; calm < 1000; calm *= 10) {
+		struct ksl_buffer bytes = write_samples(12000, calm);
+
+		assert_true(check_bytes(&bytes, RANGES) > RANGES / 2);
+		ksl_buffer_release(&bytes);
+	}
+}
+
+/* function_graph's lines, of which each depends on earlier ones. */
+static struct ksl_buffer write_calls(const char *colour)
+{
+	static const char *const bodies[] = {
+		"              |  outer() {",
+		"              |    inner() {",
+		"   1.500 us   |      leaf();",
+		"   2.000 us   |    }",
+		"   3.000 us   |  }",
+		"              |  /* sched_waking: comm=a pid=15 prio=120 target_cpu=000 */",
+		"              |  /* sched_waking: broken */",
+	};
+	struct ksl_buffer text = {0};
+
+	ksl_buffer_add_string(&text, "# tracer: function_graph\n");
+	for (int line = 0; line < 8000; line++) {
+		uint64_t cpu = random_below(&seed, 3);
+
+		if (!random_below(&seed, 300))
+			ksl_buffer_printf(&text, "CPU:%" PRIu64 " [LOST 9 EVENTS]\n", 3 - cpu);
+		ksl_buffer_printf(
+			&text, "    5.%06d |   %" PRIu64 ")    bash-%" PRIu64 "    |%s%s\n",
+			line / 2, cpu, 100 + cpu, bodies[random_below(&seed, KSL_LENGTH(bodies))],
+			line > 6000 ? colour : "");
+	}
+	return text;
+}
+
+TEST(a_text_seeks_unless_it_has_colours)
+{
+	struct ksl_buffer plain = write_calls(""), coloured = write_calls("\033[0m");
+
+	assert_true(check_bytes(&plain, RANGES) > RANGES / 2);
+	assert_int_equal(check_bytes(&coloured, 4), 0);
+	ksl_buffer_release(&plain);
+	ksl_buffer_release(&coloured);
+}
+
+/* Frees the bytes, which are enough to be worth threads. */
+static void check_on_one_core(struct ksl_buffer bytes)
+{
+	struct dat_file file = dat_file_of(bytes.items, bytes.count);
+	struct ksl_trace *trace = ksl_trace_open(file.path, NULL);
+	struct whole_walk whole = walk_whole(trace);
+	cpu_set_t all, one;
+
+	assert_true(bytes.count > 8 << 20);
+	assert_true(check_random_range(trace, &whole) + check_random_range(trace, &whole));
+	CPU_ZERO(&one);
+	CPU_SET((size_t)sched_getcpu(), &one);
+	assert_int_equal(sched_getaffinity(0, sizeof(all), &all), 0);
+	assert_int_equal(sched_setaffinity(0, sizeof(one), &one), 0);
+
+	struct ksl_trace *alone = ksl_trace_open(file.path, NULL);
+
+	check_range(alone, &whole, INT64_MIN, INT64_MAX);
+	assert_int_equal(sched_setaffinity(0, sizeof(all), &all), 0);
+	ksl_trace_close(alone);
+	ksl_trace_close(trace);
+	free(whole.events.items);
+	dat_file_close(file);
+	ksl_buffer_release(&bytes);
+}
+
+TEST(one_core_gives_what_all_give)
+{
+	check_on_one_core(write_notes(containers[0], 120000));
+	check_on_one_core(write_samples(120000, 2000));
+}
+
 TEST(the_first_range_reads_all_and_the_second_seeks)
 {
 	struct ksl_trace *walked = ksl_trace_open(seekable[0], NULL);
@@ -229,6 +333,9 @@ int main(int count, char **paths)
 		cmocka_unit_test(damaged_traces_seek),
 		cmocka_unit_test(other_formats_read_from_the_start),
 		cmocka_unit_test(every_container_seeks),
+		cmocka_unit_test(samples_out_of_order_seek),
+		cmocka_unit_test(a_text_seeks_unless_it_has_colours),
+		cmocka_unit_test(one_core_gives_what_all_give),
 		cmocka_unit_test(the_first_range_reads_all_and_the_second_seeks),
 	};
 
