@@ -129,6 +129,11 @@ struct ksl_text {
 
 /* The format is found from the content. */
 struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error);
+/*
+ * Opens the same file again, for another thread. If `first` has been read to its end, ranges are
+ * found as quickly as there. It must not outlive `first`.
+ */
+struct ksl_trace *ksl_trace_reopen(const struct ksl_trace *first, struct ksl_error *error);
 void ksl_trace_close(struct ksl_trace *trace);
 
 /*

@@ -15,7 +15,7 @@
 struct search {
 	const struct ksl_options *options; /* the caller's */
 	struct ksl_explanation *story;
-	struct ksl_excerpt excerpt;
+	struct ksl_clip_job job;
 	double done, step; /* the shares of the progress before the current step, and in it */
 	bool cancelled;
 };
@@ -156,7 +156,7 @@ static enum trial try_range(struct search *search, FILE *stream, struct ksl_erro
 		return FAILED;
 	}
 	begin_step(search);
-	if (ksl_excerpt_write(&search->excerpt, clip, error)) {
+	if (ksl_clip_write(&search->job, clip, error)) {
 		if (tells_story(search, clip))
 			trial = copy_file(clip, stream, error) ? WRITTEN : FAILED;
 		else if (search->cancelled)
@@ -178,19 +178,19 @@ static bool widen_and_write(struct search *search, int64_t margin, FILE *stream,
 
 	for (;; margin = KSL_MIN(KSL_MAX(margin, DEFAULT_MARGIN / 10), INT64_MAX / WIDENING) *
 			 WIDENING) {
-		search->excerpt.range = (struct ksl_range){sample->start - KSL_MIN(margin, before),
-							   sample->end + KSL_MIN(margin, after)};
+		search->job.range = (struct ksl_range){sample->start - KSL_MIN(margin, before),
+						       sample->end + KSL_MIN(margin, after)};
 
 		enum trial trial = try_range(search, stream, error);
 
 		if (trial != TOO_NARROW)
 			return trial == WRITTEN;
 		if (margin >= KSL_MAX(before, after) ||
-		    search->excerpt.event_count > MOST_EVENTS_TO_WIDEN)
+		    search->job.event_count > MOST_EVENTS_TO_WIDEN)
 			return KSL_FAIL(
 				error,
 				"even a clip of %s events explains the sample otherwise than the whole trace; give --from and --to",
-				ksl_format_count(search->excerpt.event_count).text);
+				ksl_format_count(search->job.event_count).text);
 	}
 }
 
@@ -200,9 +200,7 @@ bool ksl_clip_sample(struct ksl_trace *trace, const struct ksl_options *options,
 {
 	struct search search = {
 		.options = options,
-		.excerpt = {.trace = trace,
-			    .progress = report_progress,
-			    .progress_context = &search},
+		.job = {.trace = trace, .progress = report_progress, .progress_context = &search},
 	};
 
 	begin_step(&search);
@@ -212,7 +210,7 @@ bool ksl_clip_sample(struct ksl_trace *trace, const struct ksl_options *options,
 		search.story &&
 		widen_and_write(&search, margin < 0 ? DEFAULT_MARGIN : margin, stream, error);
 
-	*range = search.excerpt.range;
+	*range = search.job.range;
 	ksl_explanation_free(search.story);
 	return written;
 }

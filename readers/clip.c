@@ -9,17 +9,17 @@
 
 #define EVENTS_BETWEEN_REPORTS 4096
 
-static bool report_progress(const struct ksl_excerpt *excerpt, int64_t first, int64_t now)
+static bool report_progress(const struct ksl_clip_job *job, int64_t first, int64_t now)
 {
-	double span = (double)excerpt->range.to - (double)first;
+	double span = (double)job->range.to - (double)first;
 
-	return !excerpt->progress ||
-	       excerpt->progress(span > 0 ? KSL_MAX((double)now - (double)first, 0) / span : 0,
-				 excerpt->progress_context);
+	return !job->progress ||
+	       job->progress(span > 0 ? KSL_MAX((double)now - (double)first, 0) / span : 0,
+			     job->progress_context);
 }
 
 static void visit_last_losses(const struct ksl_cursor *cursor, struct ksl_range range,
-			      struct ksl_excerpt_visitor visitor)
+			      struct ksl_clip_visitor visitor)
 {
 	for (size_t i = 0; i < cursor->gaps.count; i++) {
 		const struct ksl_gap *gap = &cursor->gaps.items[i];
@@ -30,29 +30,29 @@ static void visit_last_losses(const struct ksl_cursor *cursor, struct ksl_range 
 	}
 }
 
-bool ksl_excerpt_visit(struct ksl_excerpt *excerpt, struct ksl_excerpt_visitor visitor,
-		       struct ksl_error *error)
+bool ksl_clip_visit(struct ksl_clip_job *job, struct ksl_clip_visitor visitor,
+		    struct ksl_error *error)
 {
-	struct ksl_cursor *cursor = ksl_cursor_open_range(excerpt->trace, excerpt->range.from,
-							  excerpt->range.to, error);
+	struct ksl_cursor *cursor =
+		ksl_cursor_open_range(job->trace, job->range.from, job->range.to, error);
 	const struct ksl_event *event;
 	int64_t first = 0;
 	bool wanted = true;
 
 	if (!cursor)
 		return false;
-	for (excerpt->event_count = 0; wanted && (event = ksl_cursor_next(cursor));) {
-		if (!excerpt->event_count)
+	for (job->event_count = 0; wanted && (event = ksl_cursor_next(cursor));) {
+		if (!job->event_count)
 			first = event->time;
 		visitor.event(event, visitor.context);
-		wanted = excerpt->event_count++ % EVENTS_BETWEEN_REPORTS ||
-			 report_progress(excerpt, first, event->time);
+		wanted = job->event_count++ % EVENTS_BETWEEN_REPORTS ||
+			 report_progress(job, first, event->time);
 	}
-	visit_last_losses(cursor, excerpt->range, visitor);
+	visit_last_losses(cursor, job->range, visitor);
 	ksl_cursor_close(cursor);
 	if (!wanted)
 		return KSL_FAIL(error, "cancelled");
-	return excerpt->event_count || KSL_FAIL(error, "the range holds no events");
+	return job->event_count || KSL_FAIL(error, "the range holds no events");
 }
 
 bool ksl_clip_is_text(const struct ksl_trace *trace)
@@ -60,11 +60,10 @@ bool ksl_clip_is_text(const struct ksl_trace *trace)
 	return trace->source != &ksl_tracedat_reader.source;
 }
 
-bool ksl_excerpt_write(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error)
+bool ksl_clip_write(struct ksl_clip_job *job, FILE *stream, struct ksl_error *error)
 {
-	bool written = ksl_clip_is_text(excerpt->trace)
-			       ? ksl_text_write_clip(excerpt, stream, error)
-			       : ksl_dat_write_clip(excerpt, stream, error);
+	bool written = ksl_clip_is_text(job->trace) ? ksl_text_write_clip(job, stream, error)
+						    : ksl_dat_write_clip(job, stream, error);
 
 	return written && ksl_stream_flush(stream, "the clip", error);
 }
@@ -72,11 +71,10 @@ bool ksl_excerpt_write(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_err
 bool ksl_clip_range(struct ksl_trace *trace, const struct ksl_options *options,
 		    struct ksl_range range, FILE *stream, struct ksl_error *error)
 {
-	struct ksl_excerpt excerpt = {.trace = trace,
-				      .range = range,
-				      .progress = options ? options->progress : NULL,
-				      .progress_context =
-					      options ? options->progress_context : NULL};
+	struct ksl_clip_job job = {.trace = trace,
+				   .range = range,
+				   .progress = options ? options->progress : NULL,
+				   .progress_context = options ? options->progress_context : NULL};
 
-	return ksl_excerpt_write(&excerpt, stream, error);
+	return ksl_clip_write(&job, stream, error);
 }

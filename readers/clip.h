@@ -6,8 +6,8 @@
 
 #include "libcore/event/source.h"
 
-/* The events that go into a clip. */
-struct ksl_excerpt {
+/* Which events go into a clip. They come through a cursor, so from any source. */
+struct ksl_clip_job {
 	struct ksl_trace *trace;
 	struct ksl_range range;
 	ksl_progress *progress; /* or NULL */
@@ -15,7 +15,7 @@ struct ksl_excerpt {
 	uint64_t event_count; /* once they have been visited */
 };
 
-struct ksl_excerpt_visitor {
+struct ksl_clip_visitor {
 	void (*event)(const struct ksl_event *event, void *context);
 	/* After all events: the CPU lost some between its last one and the range's end. */
 	void (*loss)(int cpu, int64_t time, void *context);
@@ -23,14 +23,14 @@ struct ksl_excerpt_visitor {
 };
 
 /* Fails if the range holds no event, or the work is cancelled. */
-bool ksl_excerpt_visit(struct ksl_excerpt *excerpt, struct ksl_excerpt_visitor visitor,
-		       struct ksl_error *error);
+bool ksl_clip_visit(struct ksl_clip_job *job, struct ksl_clip_visitor visitor,
+		    struct ksl_error *error);
 
 /* Its trace must be a trace.dat. */
-bool ksl_dat_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error);
+bool ksl_dat_write_clip(struct ksl_clip_job *job, FILE *stream, struct ksl_error *error);
 /* For a trace of any format. */
-bool ksl_text_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error);
+bool ksl_text_write_clip(struct ksl_clip_job *job, FILE *stream, struct ksl_error *error);
 /* With the writer that suits the trace. It flushes the stream. */
-bool ksl_excerpt_write(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error);
+bool ksl_clip_write(struct ksl_clip_job *job, FILE *stream, struct ksl_error *error);
 
 #endif

@@ -162,7 +162,14 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 		return NULL;
 	if (in_place || input.is_folder) {
 		input.size = (uint64_t)status.st_size;
-		return read_trace(reader, path, &input, error);
+
+		struct ksl_trace *trace = read_trace(reader, path, &input, error);
+
+		if (trace)
+			trace->version = (struct ksl_file_version){
+				status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+				status.st_mtim.tv_nsec};
+		return trace;
 	}
 
 	FILE *copy = ksl_open_temporary();
@@ -198,6 +205,19 @@ struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error)
 
 		ksl_error_set(error, "%s: %s", name ? name : "trace", cause.message);
 		free(name);
+	}
+	return trace;
+}
+
+struct ksl_trace *ksl_trace_reopen(const struct ksl_trace *first, struct ksl_error *error)
+{
+	struct ksl_trace *trace = ksl_trace_open(first->path, error);
+
+	if (trace && first->checkpoints && first->source->shares_places && !first->tick_rate &&
+	    !trace->checkpoints &&
+	    memcmp(&trace->version, &first->version, sizeof(trace->version)) == 0) {
+		trace->checkpoints = first->checkpoints;
+		trace->borrows_checkpoints = true;
 	}
 	return trace;
 }

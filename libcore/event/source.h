@@ -60,6 +60,8 @@ struct ksl_source {
 			      size_t count);
 	/* Optional. What has kept it from printing events or naming values so far, or NULL. */
 	const char *(*print_warning)(const struct ksl_trace *trace);
+
+	bool shares_places; /* what its lanes tell holds for any trace of the same file */
 };
 
 #define KSL_FACT_SIZE 72
@@ -68,6 +70,12 @@ struct ksl_warnings {
 	struct ksl_strings texts;
 	const char *damage;  /* the first one of KSL_DAMAGE */
 	const char *missing; /* the first one of KSL_MISSING */
+};
+
+/* It differs once a file has been changed or replaced. */
+struct ksl_file_version {
+	uint64_t device, inode;
+	int64_t size, seconds, nanoseconds;
 };
 
 struct ksl_trace {
@@ -96,6 +104,8 @@ struct ksl_trace {
 	struct ksl_warnings warnings;
 
 	struct ksl_checkpoints *checkpoints; /* from the first whole walk, or NULL */
+	bool borrows_checkpoints;	     /* from another trace of the same file */
+	struct ksl_file_version version;
 };
 
 /* A trace with no types and no buffers. ksl_trace_close() frees it. */

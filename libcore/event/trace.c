@@ -39,6 +39,14 @@ static void free_type(struct ksl_event_type *type)
 	free(type);
 }
 
+static void forget_checkpoints(struct ksl_trace *trace)
+{
+	if (!trace->borrows_checkpoints)
+		ksl_checkpoints_free(trace->checkpoints);
+	trace->checkpoints = NULL;
+	trace->borrows_checkpoints = false;
+}
+
 void ksl_trace_close(struct ksl_trace *trace)
 {
 	if (!trace)
@@ -51,7 +59,7 @@ void ksl_trace_close(struct ksl_trace *trace)
 		free(*(char **)ksl_map_value(&trace->task_names, i));
 	ksl_map_release(&trace->task_names);
 	ksl_warnings_release(&trace->warnings);
-	ksl_checkpoints_free(trace->checkpoints);
+	forget_checkpoints(trace);
 	free(trace->types.items);
 	free(trace->coresight);
 	free(trace->path);
@@ -150,8 +158,7 @@ bool ksl_trace_set_tick_rate(struct ksl_trace *trace, uint64_t hertz, struct ksl
 		return KSL_FAIL(error,
 				"a tick rate does not apply: the times of this trace are not "
 				"the ticks of CoreSight timestamps");
-	ksl_checkpoints_free(trace->checkpoints);
-	trace->checkpoints = NULL;
+	forget_checkpoints(trace);
 	trace->tick_rate = hertz;
 	trace->unit = KSL_UNIT_NS;
 	return true;

@@ -178,6 +178,7 @@ static const char *print_warning(const struct ksl_trace *trace)
 
 const struct ksl_reader ksl_perf_reader = {
 	.source = {.format = "perf.data",
+		   .shares_places = true,
 		   .begin = ksl_perf_walk_begin,
 		   .progress = ksl_perf_walk_progress,
 		   .end = ksl_perf_walk_end,

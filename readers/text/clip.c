@@ -149,15 +149,15 @@ static void write_last_loss(int cpu, int64_t time, void *context)
 	write_loss(((struct clip *)context)->stream, cpu, KSL_LOST_UNCOUNTED);
 }
 
-bool ksl_text_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error)
+bool ksl_text_write_clip(struct ksl_clip_job *job, FILE *stream, struct ksl_error *error)
 {
-	struct clip clip = {.trace = excerpt->trace, .stream = stream};
-	struct ksl_excerpt_visitor visitor = {write_event, write_last_loss, &clip};
+	struct clip clip = {.trace = job->trace, .stream = stream};
+	struct ksl_clip_visitor visitor = {write_event, write_last_loss, &clip};
 
 	write_header(clip.trace, stream);
 
-	bool written = ksl_excerpt_visit(excerpt, visitor, error) &&
-		       (!clip.lines.failed || ksl_no_memory(error));
+	bool written =
+		ksl_clip_visit(job, visitor, error) && (!clip.lines.failed || ksl_no_memory(error));
 
 	ksl_buffer_release(&clip.lines);
 	return written;

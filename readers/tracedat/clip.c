@@ -234,9 +234,9 @@ static bool write_file(struct clip *clip, FILE *stream)
 	return true;
 }
 
-bool ksl_dat_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_error *error)
+bool ksl_dat_write_clip(struct ksl_clip_job *job, FILE *stream, struct ksl_error *error)
 {
-	const struct ksl_trace *trace = excerpt->trace;
+	const struct ksl_trace *trace = job->trace;
 	struct ksl_dat_file *file = trace->source_data;
 
 	ksl_dat_load_symbols(file);
@@ -257,8 +257,7 @@ bool ksl_dat_write_clip(struct ksl_excerpt *excerpt, FILE *stream, struct ksl_er
 
 	bool written =
 		((clip.cpus && clip.used_types && clip.used_symbols) || ksl_no_memory(error)) &&
-		ksl_excerpt_visit(excerpt, (struct ksl_excerpt_visitor){add_event, add_loss, &clip},
-				  error) &&
+		ksl_clip_visit(job, (struct ksl_clip_visitor){add_event, add_loss, &clip}, error) &&
 		(write_file(&clip, stream) || ksl_no_memory(error));
 
 	for (int cpu = 0; clip.cpus && cpu < trace->cpus; cpu++)

@@ -120,6 +120,7 @@ bool ksl_dat_suits_libtracecmd(const struct ksl_trace *trace)
 
 const struct ksl_reader ksl_tracedat_reader = {
 	.source = {.format = "trace.dat",
+		   .shares_places = true,
 		   .begin = ksl_dat_walk_begin,
 		   .progress = ksl_dat_walk_progress,
 		   .end = ksl_dat_walk_end,

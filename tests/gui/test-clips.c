@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* Clips of every kind of sample open in KernelShark's own reader, and in trace-cmd. */
-#include "libcore/base/array.h"
+#include "libcore/event/source.h"
 #include "tests/support/script.h"
 #include "tests/support/testing.h"
 
@@ -170,6 +170,65 @@ TEST(an_open_interval)
 	release(whole);
 }
 
+static char *clip_of_range(struct ksl_trace *trace, struct ksl_range range, size_t *size)
+{
+	char *bytes = NULL;
+	FILE *stream = open_memstream(&bytes, size);
+
+	assert_true(ksl_clip_range(trace, NULL, range, stream, NULL));
+	fclose(stream);
+	return bytes;
+}
+
+TEST(a_reopened_trace_seeks_and_gives_the_same_clip)
+{
+	static const char *const paths[] = {TEST_TRACES "/io-mix.dat",
+					    TEST_TRACES "/perf-sched.data"};
+
+	for (size_t i = 0; i < KSL_LENGTH(paths); i++) {
+		struct opened whole = open_and_analyse(paths[i]);
+		const struct ksl_summary *summary = ksl_analysis_summary(whole.analysis);
+		struct ksl_range range = {(summary->start + summary->end) / 2, summary->end};
+		struct ksl_trace *again = ksl_trace_reopen(whole.trace, NULL),
+				 *fresh = open_trace(paths[i]);
+		size_t size, expected_size;
+
+		assert_true(again->borrows_checkpoints);
+
+		char *clip = clip_of_range(again, range, &size);
+		char *expected = clip_of_range(fresh, range, &expected_size);
+
+		assert_int_equal(size, expected_size);
+		assert_memory_equal(clip, expected, size);
+		free(clip);
+		free(expected);
+		ksl_trace_close(again);
+		ksl_trace_close(fresh);
+		release(whole);
+	}
+}
+
+TEST(a_changed_file_is_read_from_its_start)
+{
+	struct opened whole = open_and_analyse(TEST_TRACES "/io-mix.dat");
+	FILE *file = fopen(clip_path, "w");
+
+	assert_true(
+		ksl_clip_range(whole.trace, NULL, (struct ksl_range){0, INT64_MAX}, file, NULL));
+
+	struct opened copy = open_and_analyse(clip_path);
+
+	fputc(0, file);
+	fclose(file);
+
+	struct ksl_trace *again = ksl_trace_reopen(copy.trace, NULL);
+
+	assert_null(again->checkpoints);
+	ksl_trace_close(again);
+	release(copy);
+	release(whole);
+}
+
 static bool stop_half_way(double done, void *latest)
 {
 	assert_true(done >= *(double *)latest && done < 1);
@@ -201,6 +260,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_worst_sample_of_every_metric),
 		cmocka_unit_test(an_open_interval),
+		cmocka_unit_test(a_reopened_trace_seeks_and_gives_the_same_clip),
+		cmocka_unit_test(a_changed_file_is_read_from_its_start),
 		cmocka_unit_test(a_cancelled_clip_writes_nothing),
 	};
 

@@ -5,8 +5,6 @@
 #include "plugin/panel/model/text.hpp"
 #include "plugin/panel/pairs/pair-text.hpp"
 
-#include <QFile>
-
 namespace ksl {
 
 namespace {
@@ -51,7 +49,7 @@ Exports::Content clipContent(const RecordingPtr &recording, const ksl_sample &sa
 
 		// Other threads use the recording's own trace.
 		const std::unique_ptr<ksl_trace, void (*)(ksl_trace *)> trace(
-			ksl_trace_open(QFile::encodeName(recording->path).constData(), error),
+			ksl_trace_reopen(ksl_analysis_trace(recording->analysis.get()), error),
 			ksl_trace_close);
 		ksl_range range{sample.start, sample.end};
 		if (!trace || !addPairs(options.get(), pairs, error))
