@@ -68,7 +68,7 @@ static void assert_trace_cmd_prints(uint64_t events)
 
 	snprintf(
 		command, sizeof(command),
-		"test $(trace-cmd report -t %s | grep -c '\\[[0-9]*\\].* [0-9]*\\.[0-9]\\{9\\}: ') = %llu",
+		"test $(trace-cmd report -Rt %s | grep -c '\\[[0-9]*\\].* [0-9]*\\.[0-9]\\{9\\}: ') = %llu",
 		clip_path, (unsigned long long)events);
 	assert_int_equal(system(command), 0); /* NOLINT(cert-env33-c) */
 }
@@ -154,6 +154,26 @@ TEST(the_worst_sample_of_every_metric)
 	}
 	assert_contains(seen, "<commit>");
 	assert_contains(seen, "<marker>");
+}
+
+static void assert_worst_opens(const char *path, const char *metric)
+{
+	struct opened whole = open_and_analyse(path);
+	struct ksl_sample worst;
+	size_t count = 1;
+
+	assert_true(ksl_series_worst(ksl_analysis_find_series(whole.analysis, metric, NULL), NULL,
+				     &worst, &count));
+	assert_int_equal(count, 1);
+	assert_clip_opens(&whole, &worst);
+	release(whole);
+}
+
+TEST(the_samples_of_tracers)
+{
+	skip_without_more_traces();
+	assert_worst_opens(MORE_TRACES "/recorded/timerlat.dat", "timerlat");
+	assert_worst_opens(MORE_TRACES "/recorded/function-graph.dat", "function");
 }
 
 TEST(an_open_interval)
@@ -259,6 +279,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_worst_sample_of_every_metric),
+		cmocka_unit_test(the_samples_of_tracers),
 		cmocka_unit_test(an_open_interval),
 		cmocka_unit_test(a_reopened_trace_seeks_and_gives_the_same_clip),
 		cmocka_unit_test(a_changed_file_is_read_from_its_start),
