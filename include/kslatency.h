@@ -181,8 +181,10 @@ int64_t ksl_event_array_at(const struct ksl_event *event, const struct ksl_field
 struct ksl_cursor *ksl_cursor_open(struct ksl_trace *trace, struct ksl_error *error);
 /*
  * Gives only what a whole walk gives from `from` to `to`, both included, and in the same order.
- * It seeks once any cursor or analysis has read this `trace` to its end; until then it reads it
- * all.
+ * Once a cursor or an analysis has read this `trace` to its end, it seeks, in any format but CTF.
+ * Before that, only a trace.dat or perf.data of over some 64 MiB of events seeks, and by time. It
+ * then sees no damage far from the range, may miss events where a CPU's time goes far back, and may
+ * differ in the order of three CPUs' events of the same time.
  */
 struct ksl_cursor *ksl_cursor_open_range(struct ksl_trace *trace, int64_t from, int64_t to,
 					 struct ksl_error *error);

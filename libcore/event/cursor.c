@@ -11,6 +11,8 @@
 
 /* A chain of ties is this long at most: switch-in after wake after switch-out. */
 #define LONGEST_TIE_CHAIN 4
+/* Without checkpoints, so many later events in a row end a range. A damaged time spoils fewer. */
+#define EVENTS_AFTER_RANGE 8192
 
 static struct ksl_cursor *open_cursor(struct ksl_cursor settings, struct ksl_error *error)
 {
@@ -25,7 +27,7 @@ static struct ksl_cursor *open_cursor(struct ksl_cursor settings, struct ksl_err
 	cursor->until_checkpoint = 1;
 	cursor->latest_time = INT64_MIN;
 	/* They only save time, so a walk can do without. */
-	if (!trace->checkpoints)
+	if (!trace->checkpoints && !cursor->seeks_time)
 		cursor->checkpoints = calloc(1, sizeof(*cursor->checkpoints));
 	ksl_warnings_add_all(&cursor->warnings, &trace->warnings);
 	cursor->walk = trace->source->begin(trace, cursor, error);
@@ -57,6 +59,8 @@ struct ksl_cursor *ksl_cursor_open_range(struct ksl_trace *trace, int64_t from, 
 		(struct ksl_cursor){.trace = trace,
 				    .has_range = true,
 				    .range = {from, to},
+				    .seeks_time = !known && trace->seeks_by_time &&
+						  (from > INT64_MIN || to < INT64_MAX),
 				    .time_to_stop = known ? ksl_checkpoints_time_to_stop(known, to)
 							  : INT64_MAX,
 				    .resumed = known ? ksl_checkpoints_before(known, from) : NULL},
@@ -101,6 +105,12 @@ bool ksl_cursor_add_lane(struct ksl_cursor *cursor, struct ksl_lane *lane)
 bool ksl_cursor_resumes(const struct ksl_cursor *cursor)
 {
 	return cursor->resumed != NULL;
+}
+
+bool ksl_cursor_seeks_time(const struct ksl_cursor *cursor, int64_t *time)
+{
+	*time = cursor->range.from;
+	return cursor->seeks_time && *time > INT64_MIN;
 }
 
 struct ksl_text ksl_cursor_place(const struct ksl_cursor *cursor, size_t index)
@@ -448,10 +458,14 @@ static const struct ksl_event *next_event(struct ksl_cursor *cursor)
 
 static __attribute__((noinline)) const struct ksl_event *next_in_range(struct ksl_cursor *cursor)
 {
+	size_t later = 0;
+
 	for (const struct ksl_event *event; (event = next_event(cursor));) {
 		if (event->time >= cursor->range.from && event->time <= cursor->range.to)
 			return event;
-		if (event->time > cursor->time_to_stop)
+		later = event->time > cursor->range.to ? later + 1 : 0;
+		if (event->time > cursor->time_to_stop ||
+		    (cursor->seeks_time && later == EVENTS_AFTER_RANGE))
 			cursor->heap.count = 0;
 	}
 	return NULL;

@@ -35,6 +35,7 @@ struct ksl_cursor {
 	bool has_range;
 	struct ksl_range range;
 	int64_t time_to_stop;
+	bool seeks_time;
 	const struct ksl_checkpoint *resumed; /* or NULL */
 	bool knows_gaps;		      /* from an earlier walk */
 

@@ -16,6 +16,8 @@
 #define KSL_MAX_TYPES 65535
 #define KSL_MAX_BUFFERS 4096
 #define KSL_MAX_TICK_RATE UINT64_C(10000000000)
+/* Fewer bytes of events than this are all read in some 30 ms. */
+#define KSL_WORTH_SEEKING (64 << 20)
 
 struct ksl_lane {
 	struct ksl_event event;
@@ -94,6 +96,7 @@ struct ksl_trace {
 	bool implicit_pids; /* a KSL_NO_PID event belongs to the task last switched in on its CPU */
 	struct ksl_coresight
 		*coresight;   /* or NULL; one block from malloc(), which the trace frees */
+	bool seeks_by_time;   /* the source heeds ksl_cursor_seeks_time() */
 	bool takes_tick_rate; /* the source applies `tick_rate` */
 	uint64_t tick_rate;   /* in Hz, from the user; else 0 */
 
@@ -147,6 +150,11 @@ bool ksl_cursor_resumes(const struct ksl_cursor *cursor);
  * held then, but for `lost`. Empty if the walk does not resume, or that lane had ended.
  */
 struct ksl_text ksl_cursor_place(const struct ksl_cursor *cursor, size_t index);
+/*
+ * Whether a lane may begin at any event that is earlier than `time`. That is so for a range of a
+ * trace that has no checkpoints yet, and it relies on each lane's times not going back.
+ */
+bool ksl_cursor_seeks_time(const struct ksl_cursor *cursor, int64_t *time);
 /* For what a walk finds. */
 KSL_PRINTF(3)
 void ksl_cursor_warn(struct ksl_cursor *cursor, enum ksl_severity severity, const char *format,

@@ -85,6 +85,7 @@ static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
 	trace->cpus = (int)file->index.cpus.count;
 	ksl_perf_check_coverage(file);
 	trace->unit = KSL_UNIT_NS;
+	trace->seeks_by_time = file->index.bytes >= KSL_WORTH_SEEKING;
 	ksl_trace_set_fact(trace->clock, ksl_text_of(file->attrs.list.items[0].clock));
 	ksl_flag_codes_init(&file->points.flag_codes, trace->kernel);
 	return (!file->index.out_of_memory && ksl_perf_auxtrace_finish(file) &&

@@ -255,6 +255,19 @@ static bool resume(struct ksl_lane *base)
 	return false;
 }
 
+static size_t first_piece(const struct lane *lane)
+{
+	size_t earlier = 0;
+	int64_t time;
+
+	if (!ksl_cursor_seeks_time(lane->walk->cursor, &time))
+		return place_to_resume(lane).first_open;
+	while (earlier < lane->cpu->pieces.count &&
+	       lane->cpu->pieces.items[earlier].last_time < time)
+		earlier++;
+	return earlier ? earlier - 1 : 0;
+}
+
 static bool add_lanes(struct walk *walk)
 {
 	const struct ksl_perf_index *index = &walk->file->index;
@@ -268,7 +281,7 @@ static bool add_lanes(struct walk *walk)
 				      .base.tell = tell,
 				      .walk = walk,
 				      .cpu = &index->cpus.items[cpu]};
-		lane->next_piece = place_to_resume(lane).first_open;
+		lane->next_piece = first_piece(lane);
 		ksl_perf_loader_seek(walk->loader, cpu, lane->next_piece);
 		if (!ksl_cursor_add_lane(walk->cursor, &lane->base))
 			return false;

@@ -17,6 +17,12 @@ struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
 	return (struct ksl_batch_reader){.stream = stream, .scan = scan};
 }
 
+struct ksl_batch_start ksl_batch_tell(const struct ksl_batch_reader *reader)
+{
+	return (struct ksl_batch_start){reader->scan.position, reader->scan.allowance,
+					reader->blocks_left};
+}
+
 void ksl_batch_seek(struct ksl_batch_reader *reader, struct ksl_batch_start start)
 {
 	if (!start.position)
@@ -24,6 +30,29 @@ void ksl_batch_seek(struct ksl_batch_reader *reader, struct ksl_batch_start star
 	ksl_scan_skip(&reader->scan, start.position - reader->scan.position);
 	reader->scan.allowance = start.allowance;
 	reader->blocks_left = start.blocks_left;
+}
+
+/* The count stands before a stream's first block. */
+static void count_blocks(struct ksl_batch_reader *reader)
+{
+	if (reader->blocks_left == 0)
+		reader->blocks_left = ksl_scan_number(&reader->scan, COUNT_SIZE);
+}
+
+bool ksl_batch_skip(struct ksl_batch_reader *reader, uint64_t bytes)
+{
+	struct ksl_scan *scan = &reader->scan;
+	uint64_t end = scan->position + bytes, page_size = reader->stream->buffer->page_size;
+
+	if (!reader->stream->buffer->compressed) {
+		ksl_scan_skip(scan, (bytes + page_size - 1) / page_size * page_size);
+		return !scan->problem && ksl_scan_left(scan) > 0;
+	}
+	count_blocks(reader);
+	for (; reader->blocks_left > 0 && !scan->problem && scan->position < end;
+	     reader->blocks_left--)
+		ksl_unpack_skip(scan);
+	return !scan->problem && reader->blocks_left > 0;
 }
 
 static void read_pages(struct ksl_batch_reader *reader, size_t usual, struct ksl_batch *batch)
@@ -48,8 +77,7 @@ static void read_blocks(struct ksl_batch_reader *reader, struct ksl_unpacker *un
 	struct ksl_scan *scan = &reader->scan;
 	struct ksl_buffer *pages = &batch->pages;
 
-	if (reader->blocks_left == 0)
-		reader->blocks_left = ksl_scan_number(scan, COUNT_SIZE);
+	count_blocks(reader);
 	batch->problem = scan->problem;
 	while (reader->blocks_left > 0 && !batch->problem) {
 		size_t before = pages->count;
@@ -68,8 +96,7 @@ static void read_blocks(struct ksl_batch_reader *reader, struct ksl_unpacker *un
 void ksl_batch_read(struct ksl_batch_reader *reader, struct ksl_unpacker *unpacker,
 		    struct ksl_batch_sizes sizes, struct ksl_batch *batch)
 {
-	batch->start = (struct ksl_batch_start){reader->scan.position, reader->scan.allowance,
-						reader->blocks_left};
+	batch->start = ksl_batch_tell(reader);
 	batch->pages.count = 0;
 	if (reader->stream->buffer->compressed)
 		read_blocks(reader, unpacker, sizes, batch);

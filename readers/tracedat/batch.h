@@ -6,11 +6,6 @@
 
 #include "readers/tracedat/file.h"
 
-/* A reader's state between two batches. Zeros stand for the start of the stream. */
-struct ksl_batch_start {
-	uint64_t position, allowance, blocks_left;
-};
-
 /* Start from zeros, and release `pages`. */
 struct ksl_batch {
 	struct ksl_buffer pages;
@@ -33,8 +28,11 @@ struct ksl_batch_reader {
 
 struct ksl_batch_reader ksl_batch_reader(const struct ksl_dat_file *file,
 					 const struct ksl_dat_stream *stream);
+struct ksl_batch_start ksl_batch_tell(const struct ksl_batch_reader *reader);
 /* For a reader that has read nothing yet. */
 void ksl_batch_seek(struct ksl_batch_reader *reader, struct ksl_batch_start start);
+/* Passes whole pages or blocks, of at least this many bytes in the file. False if none is left. */
+bool ksl_batch_skip(struct ksl_batch_reader *reader, uint64_t bytes);
 /* Replaces the content of `batch`. Not to be called after the last one. */
 void ksl_batch_read(struct ksl_batch_reader *reader, struct ksl_unpacker *unpacker,
 		    struct ksl_batch_sizes sizes, struct ksl_batch *batch);

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#define USUAL_COMPRESSION 8
+
 struct ksl_dat_buffer *ksl_dat_buffer(struct ksl_dat_file *file, struct ksl_text name,
 				      struct ksl_scan *scan)
 {
@@ -216,6 +218,18 @@ static void place_streams(struct ksl_dat_buffer *buffer)
 	}
 }
 
+uint64_t ksl_dat_page_bytes(const struct ksl_dat_file *file)
+{
+	uint64_t bytes = 0;
+
+	for (size_t i = 0; i < file->readable.count; i++) {
+		const struct ksl_dat_stream *stream = file->readable.items[i];
+
+		bytes += stream->size * (stream->buffer->compressed ? USUAL_COMPRESSION : 1);
+	}
+	return bytes;
+}
+
 bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
 {
 	const char *clock = settle_clock(file);
@@ -254,11 +268,14 @@ bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
 			       "a buffer that holds a latency tracer's text is left out");
 	clip_streams(file);
 	warn_of_dropped_events(file);
+	file->trace->seeks_by_time = ksl_dat_page_bytes(file) >= KSL_WORTH_SEEKING;
 	return true;
 }
 
 void ksl_dat_release_buffers(struct ksl_dat_file *file)
 {
+	for (size_t i = 0; i < file->readable.count; i++)
+		free(file->readable.items[i]->entrances.items);
 	for (size_t i = 0; i < file->buffers.count; i++) {
 		free(file->buffers.items[i].name);
 		free(file->buffers.items[i].last_boot);

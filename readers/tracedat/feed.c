@@ -12,7 +12,6 @@
 #define MEMORY_LIMIT ((size_t)1 << 30)
 /* Less than this many bytes of pages are read sooner than a thread pays off. */
 #define WORTH_A_THREAD (8 << 20)
-#define USUAL_COMPRESSION 8
 #define MOST_CHANNELS_TO_READ_AHEAD 512
 
 struct channel {
@@ -51,17 +50,15 @@ const struct ksl_batch *ksl_feed_next(struct ksl_feed *feed, size_t index)
 static bool plan(struct ksl_feed *feed, const struct ksl_dat_file *file, struct ksl_error *error)
 {
 	size_t count = KSL_MAX(file->readable.count, 1), largest_page = 0;
-	uint64_t page_bytes = 0;
 
 	for (size_t i = 0; i < file->readable.count; i++) {
 		const struct ksl_dat_stream *stream = file->readable.items[i];
 
 		feed->bytes_in_all += stream->size;
-		page_bytes += stream->size * (stream->buffer->compressed ? USUAL_COMPRESSION : 1);
 		largest_page = KSL_MAX(largest_page, stream->buffer->page_size);
 	}
 	feed->depth = 1;
-	if (page_bytes >= WORTH_A_THREAD && count <= MOST_CHANNELS_TO_READ_AHEAD)
+	if (ksl_dat_page_bytes(file) >= WORTH_A_THREAD && count <= MOST_CHANNELS_TO_READ_AHEAD)
 		feed->depth = count * MAX_DEPTH * LARGEST_BATCH <= USUAL_MEMORY ? MAX_DEPTH : 2;
 	feed->sizes.limit = KSL_MIN(MEMORY_LIMIT / count / feed->depth, KSL_MAX_BLOCK);
 	feed->sizes.usual = KSL_MIN(USUAL_MEMORY / count / feed->depth,

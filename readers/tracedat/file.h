@@ -35,6 +35,11 @@ enum ksl_dat_id {
 	KSL_DAT_MODULES = 25,
 };
 
+/* A reader's state between two batches. Zeros stand for the start of the stream. */
+struct ksl_batch_start {
+	uint64_t position, allowance, blocks_left;
+};
+
 /* The pages of one CPU in one buffer. */
 struct ksl_dat_stream {
 	uint64_t offset, size;
@@ -49,6 +54,8 @@ struct ksl_dat_stream {
 	/* Set once the whole header has been read. */
 	const struct ksl_dat_buffer *buffer;
 	int cpu;
+
+	KSL_ARRAY(struct ksl_batch_start) entrances; /* see seek.h */
 };
 
 struct ksl_dat_buffer {
@@ -83,6 +90,7 @@ struct ksl_dat_file {
 	size_t stats_buffer, stats_cpu;		  /* what the statistics last spoke of */
 	size_t stream_count;
 	KSL_ARRAY(struct ksl_dat_stream *) readable; /* what a walk merges */
+	bool has_entrances;
 
 	const char *last_boot; /* of the buffers that are read */
 	bool symbols_loaded;
@@ -105,6 +113,8 @@ bool ksl_dat_has_pages(const struct ksl_dat_buffer *buffer);
 /* Marks the CPUs from `first` on as lost, except those known to have recorded nothing. */
 void ksl_dat_lose_cpus(struct ksl_dat_file *file, struct ksl_dat_buffer *buffer, size_t first,
 		       struct ksl_scan *scan);
+/* About how many bytes the readable streams' pages have, unpacked. */
+uint64_t ksl_dat_page_bytes(const struct ksl_dat_file *file);
 /* Checks what the header said, and from it fills in `readable` and the trace's buffers and clock.
  */
 bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error);

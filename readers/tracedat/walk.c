@@ -4,6 +4,7 @@
 #include "readers/facts.h"
 #include "readers/tracedat/feed.h"
 #include "readers/tracedat/page.h"
+#include "readers/tracedat/seek.h"
 #include "readers/words.h"
 
 #include <stdlib.h>
@@ -286,10 +287,27 @@ static int64_t lost_before_start(struct ksl_dat_file *file, const struct ksl_dat
 	return stream->overwritten <= INT64_MAX ? (int64_t)stream->overwritten : KSL_LOST_UNCOUNTED;
 }
 
+static void place_lane(struct lane *lane, struct ksl_dat_file *file)
+{
+	struct walk *walk = lane->walk;
+	struct ksl_batch_sizes sizes = ksl_feed_sizes(walk->feed);
+	struct ksl_batch_start start = place_to_resume(lane).page.batch;
+	int64_t time;
+
+	if (ksl_cursor_seeks_time(walk->cursor, &time)) {
+		ksl_dat_list_entrances(file);
+		start = ksl_dat_seek(file, lane->stream, sizes, time);
+	}
+	if (ksl_cursor_resumes(walk->cursor))
+		lane->base.advance = resume;
+	else if (!start.position)
+		lane->lost = lost_before_start(file, lane->stream, sizes);
+	ksl_feed_seek(walk->feed, (size_t)(lane - walk->lanes), start);
+}
+
 static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 {
 	static const uint8_t no_page[1];
-	bool resumes = ksl_cursor_resumes(walk->cursor);
 
 	for (size_t i = 0; i < file->readable.count; i++) {
 		const struct ksl_dat_stream *stream = file->readable.items[i];
@@ -298,18 +316,14 @@ static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 			.base.event = {.time = INT64_MIN,
 				       .cpu = (int16_t)stream->cpu,
 				       .buffer = stream->buffer->index},
-			.base.advance = resumes ? resume : advance,
+			.base.advance = advance,
 			.base.tell = tell,
 			.page = {.at = no_page, .end = no_page},
 			.points = &file->points,
 			.clock = ksl_dat_clock_changes_time(&file->clock) ? &file->clock : NULL,
 			.walk = walk,
 			.stream = stream};
-		if (resumes)
-			ksl_feed_seek(walk->feed, i, place_to_resume(&walk->lanes[i]).page.batch);
-		else
-			walk->lanes[i].lost =
-				lost_before_start(file, stream, ksl_feed_sizes(walk->feed));
+		place_lane(&walk->lanes[i], file);
 		if (!ksl_cursor_add_lane(walk->cursor, &walk->lanes[i].base))
 			return false;
 	}

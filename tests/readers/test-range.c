@@ -77,13 +77,18 @@ static bool check_range(struct ksl_trace *trace, const struct whole_walk *whole,
 	}
 	assert_null(ksl_cursor_next(cursor));
 	assert_null(ksl_cursor_next(cursor));
-	assert_int_equal(cursor->gaps.count, whole->gap_count);
-	assert_int_equal(ksl_cursor_damage(cursor) != NULL, whole->damaged);
+	if (!cursor->seeks_time) {
+		assert_int_equal(cursor->gaps.count, whole->gap_count);
+		assert_int_equal(ksl_cursor_damage(cursor) != NULL, whole->damaged);
+	}
 
-	bool resumed = ksl_cursor_resumes(cursor);
+	/* The countdown tells how many events it has passed, unless it makes checkpoints. */
+	bool seeked = cursor->seeks_time
+			      ? UINT64_MAX - cursor->until_checkpoint + 2 < whole->events.count
+			      : ksl_cursor_resumes(cursor);
 
 	ksl_cursor_close(cursor);
-	return resumed;
+	return seeked;
 }
 
 static bool check_random_range(struct ksl_trace *trace, const struct whole_walk *whole)
@@ -112,6 +117,32 @@ static int check_file(const char *path, int ranges)
 		seeks += check_random_range(trace, &whole);
 	free(whole.events.items);
 	ksl_trace_close(trace);
+	return seeks;
+}
+
+/* The same for a trace that has not been walked, as if it were large. */
+static int check_file_by_time(const char *path)
+{
+	struct ksl_trace *walked = ksl_trace_open(path, NULL), *fresh = ksl_trace_open(path, NULL);
+	struct whole_walk whole = walk_whole(walked);
+	int seeks = 0;
+
+	fresh->seeks_by_time = true;
+	for (int i = 0; whole.events.count && i < RANGES; i++)
+		seeks += check_random_range(fresh, &whole);
+	assert_null(fresh->checkpoints);
+	free(whole.events.items);
+	ksl_trace_close(walked);
+	ksl_trace_close(fresh);
+	return seeks;
+}
+
+static int check_bytes_by_time(const struct ksl_buffer *bytes)
+{
+	struct dat_file file = dat_file_of(bytes->items, bytes->count);
+	int seeks = check_file_by_time(file.path);
+
+	dat_file_close(file);
 	return seeks;
 }
 
@@ -156,6 +187,17 @@ TEST(recorded_traces_seek)
 		if (!check_file(seekable[i], RANGES))
 			fail_msg("no range of %s was found by seeking", seekable[i]);
 	}
+}
+
+TEST(recorded_traces_seek_by_time)
+{
+	int seeks = 0;
+
+	for (size_t i = 0; i < KSL_LENGTH(seekable); i++) {
+		if (!strstr(seekable[i], ".txt"))
+			seeks += check_file_by_time(seekable[i]);
+	}
+	assert_true(seeks > RANGES);
 }
 
 TEST(damaged_traces_seek)
@@ -204,6 +246,7 @@ TEST(every_container_seeks)
 		struct ksl_buffer bytes = write_notes(containers[i], 12000);
 
 		assert_true(check_bytes(&bytes, RANGES) > RANGES / 2);
+		assert_true(check_bytes_by_time(&bytes) > RANGES / 2);
 		assert_true(check_damaged_copies(&bytes, 8) > 0);
 		ksl_buffer_release(&bytes);
 	}
@@ -235,6 +278,7 @@ TEST(samples_out_of_order_seek)
 	for (uint64_t calm = 3; calm < 1000; calm *= 10) {
 		struct ksl_buffer bytes = write_samples(12000, calm);
 
+		assert_true(check_bytes_by_time(&bytes) > RANGES / 2);
 		assert_true(check_bytes(&bytes, RANGES) > RANGES / 2);
 		ksl_buffer_release(&bytes);
 	}
@@ -330,6 +374,7 @@ int main(int count, char **paths)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(recorded_traces_seek),
+		cmocka_unit_test(recorded_traces_seek_by_time),
 		cmocka_unit_test(damaged_traces_seek),
 		cmocka_unit_test(other_formats_read_from_the_start),
 		cmocka_unit_test(every_container_seeks),
@@ -341,6 +386,7 @@ int main(int count, char **paths)
 
 	/* Any other files can be named to try them. */
 	for (int i = 1; i < count; i++)
-		printf("%s: %d seeks\n", paths[i], check_file(paths[i], RANGES));
+		printf("%s: %d seeks, and %d by time\n", paths[i], check_file(paths[i], RANGES),
+		       check_file_by_time(paths[i]));
 	return count > 1 ? 0 : cmocka_run_group_tests(tests, NULL, NULL);
 }
