@@ -422,6 +422,8 @@ bool ksl_options_add_pair(struct ksl_options *options, const struct ksl_pair *pa
 bool ksl_options_set_arch(struct ksl_options *options, const char *arch, struct ksl_error *error);
 /* Keeps what every CPU and task was doing, which ksl_explain() and ksl_blame_new() need. */
 void ksl_options_keep_history(struct ksl_options *options, bool keep);
+/* Past this, samples and history go to a temporary file in $TMPDIR. 0 is the usual 256 MiB. */
+void ksl_options_set_memory_limit(struct ksl_options *options, size_t bytes);
 void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context);
 
 /* Reads the whole trace, which must outlive the analysis. `options` may be NULL. */

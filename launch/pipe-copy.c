@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "launch/pipe-copy.h"
 
+#include "libcore/base/array-file.h"
 #include "readers/reader.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* Opens a file and hands it to the reader that knows its content. */
+#include "libcore/base/array-file.h"
 #include "readers/reader.h"
 #include "readers/words.h"
 

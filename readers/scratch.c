@@ -11,14 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Not /tmp by default, which is often memory. */
-const char *ksl_spool_folder(void)
-{
-	const char *folder = secure_getenv("TMPDIR");
-
-	return folder && *folder ? folder : "/var/tmp";
-}
-
 /* A shell waits on a pipe that only we hold open, so the folder goes even after a crash. */
 static int remove_at_end(char *folder)
 {

@@ -18,8 +18,6 @@ struct ksl_path {
 	char text[PATH_MAX];
 };
 
-/* For large files, such as the copy of a pipe. */
-const char *ksl_spool_folder(void);
 /* A private folder that is removed once this process, or the program that replaces it, ends. */
 bool ksl_scratch_folder(const char *parent, struct ksl_path *folder, struct ksl_error *error);
 

@@ -236,11 +236,16 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 		if (!finish_series(analysis, &analysis->series.items[i]))
 			return false;
 	}
+	if (ksl_storage_warning(system->storage))
+		ksl_warnings_add(&system->warnings, KSL_NOTICE,
+				 ksl_storage_warning(system->storage));
 	publish_warnings(analysis);
-	ksl_work_index(&analysis->work);
-	analysis->spans =
-		(struct ksl_series){.kind = &ksl_span_kind, .system = system, .analysis = analysis};
-	return ksl_tasks_finish(&system->tasks, system->trace) &&
+	analysis->spans = (struct ksl_series){.kind = &ksl_span_kind,
+					      .system = system,
+					      .analysis = analysis,
+					      .storage = system->storage};
+	return ksl_work_index(&analysis->work, system->storage) &&
+	       ksl_tasks_finish(&system->tasks, system->trace) &&
 	       name_cpus_and_priorities(analysis);
 }
 

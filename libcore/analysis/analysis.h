@@ -28,9 +28,19 @@ struct ksl_analysis {
 /* One that is ready for the first event. */
 struct ksl_analysis *ksl_analysis_new(struct ksl_trace *trace, const struct ksl_options *options);
 /* Of one that is not finished. The copy can only be finished. */
-struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis);
+struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis,
+				       struct ksl_error *error);
 /* The system has its event counts and warnings by now, and `gaps` is filled in. */
 bool ksl_analysis_finish(struct ksl_analysis *analysis);
+
+/* As ksl_no_room(), for work on two runs. `other` may be NULL. */
+static inline bool ksl_no_room_for_runs(const struct ksl_analysis *one,
+					const struct ksl_analysis *other, struct ksl_error *error)
+{
+	return ksl_no_room(
+		(other && ksl_storage_is_full(other->system.storage) ? other : one)->system.storage,
+		error);
+}
 
 struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 				    const struct ksl_stored_sample *stored);

@@ -14,6 +14,7 @@ static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *
 				    .system = &analysis->system,
 				    .analysis = analysis,
 				    .pair = pair,
+				    .storage = analysis->system.storage,
 				    .asked = ksl_options_want(options, kind->metric.name)};
 
 	series.wanted = series.asked || (options->keep_history &&
@@ -71,9 +72,12 @@ static bool add_listener(struct ksl_analysis *analysis, const struct ksl_series 
 struct ksl_analysis *ksl_analysis_new(struct ksl_trace *trace, const struct ksl_options *options)
 {
 	struct ksl_analysis *analysis = calloc(1, sizeof(*analysis));
-	bool ready = analysis && ksl_system_init(&analysis->system, trace) &&
-		     (!options->keep_history || ksl_system_keep_history(&analysis->system)) &&
-		     add_all_series(analysis, options);
+	bool ready =
+		analysis && ksl_system_init(&analysis->system, trace) &&
+		(analysis->system.storage = ksl_storage_new(
+			 options->memory_limit ? options->memory_limit : KSL_USUAL_MEMORY_LIMIT)) &&
+		(!options->keep_history || ksl_system_keep_history(&analysis->system)) &&
+		add_all_series(analysis, options);
 
 	for (size_t i = 0; ready && i < analysis->series.count; i++)
 		ready = analysis->series.items[i].kind->output ||
@@ -91,6 +95,7 @@ static void list_series(void *object, struct ksl_contents *contents)
 	struct ksl_series *series = object;
 	struct ksl_pair_metric *pair = series->pair;
 
+	series->storage = contents->storage;
 	ksl_own_series(contents, series);
 	if (pair && contents->duplicates) {
 		series->pair = ksl_pair_metric_new(pair->pair);
@@ -111,16 +116,22 @@ static void list_unfinished(struct ksl_analysis *analysis, struct ksl_contents *
 	KSL_OWN_NESTED(contents, analysis->series, list_series);
 }
 
-struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis)
+struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis, struct ksl_error *error)
 {
-	struct ksl_contents contents = {.duplicates = true};
-	struct ksl_analysis *copy = malloc(sizeof(*copy));
+	struct ksl_contents contents = {.duplicates = true,
+					.storage = ksl_storage_new_like(analysis->system.storage)};
+	struct ksl_analysis *copy = contents.storage ? malloc(sizeof(*copy)) : NULL;
 
-	if (!copy)
+	if (!copy) {
+		ksl_storage_free(contents.storage);
+		ksl_no_memory(error);
 		return NULL;
+	}
 	*copy = *analysis;
+	copy->system.storage = contents.storage;
 	list_unfinished(copy, &contents);
 	if (contents.failed) {
+		ksl_no_room(contents.storage, error);
 		ksl_analysis_free(copy);
 		return NULL;
 	}
@@ -145,13 +156,18 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 {
 	if (!analysis)
 		return;
-	list_unfinished(analysis, &(struct ksl_contents){0});
+
+	struct ksl_storage *storage = analysis->system.storage;
+
+	ksl_storage_begin_closing(storage);
+	ksl_devices_release(&analysis->devices);
+	list_unfinished(analysis, &(struct ksl_contents){.storage = storage});
 	free(analysis->offered.items);
 	free(analysis->cpu_names.items);
 	free(analysis->prio_names.items);
 	free(analysis->file_name);
 	ksl_gaps_release(&analysis->gaps);
-	free(analysis->work.items);
-	ksl_devices_release(&analysis->devices);
+	KSL_UNSTORE(storage, analysis->work);
+	ksl_storage_free(storage);
 	free(analysis);
 }

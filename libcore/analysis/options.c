@@ -36,6 +36,11 @@ void ksl_options_keep_history(struct ksl_options *options, bool keep)
 	options->keep_history = keep;
 }
 
+void ksl_options_set_memory_limit(struct ksl_options *options, size_t bytes)
+{
+	options->memory_limit = bytes;
+}
+
 void ksl_options_set_progress(struct ksl_options *options, ksl_progress *progress, void *context)
 {
 	options->progress = progress;

@@ -10,7 +10,8 @@ struct ksl_options {
 	struct ksl_strings metrics;
 	struct ksl_pair_list pairs;
 	bool keep_history;
-	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */
+	size_t memory_limit; /* or 0 */
+	uint32_t arch;	     /* libseccomp's token, or 0 to go by the trace */
 	ksl_progress *progress;
 	void *progress_context;
 };

@@ -188,26 +188,26 @@ static bool take_gaps(struct ksl_analysis *analysis, const struct ksl_cursor *cu
 	return true;
 }
 
-/* Frees the analysis, which may be NULL, if it fails. */
+/* Frees the analysis if it fails. */
 static struct ksl_analysis *finish(const struct ksl_pass *pass, struct ksl_analysis *analysis,
 				   const struct ksl_cursor *cursor, struct ksl_error *error)
 {
-	if (analysis) {
-		analysis->summary.cpus = pass->cpus;
-		ksl_warnings_add_all(&analysis->system.warnings, &cursor->warnings);
-		if (count_events(pass, analysis) && take_gaps(analysis, cursor) &&
-		    ksl_analysis_finish(analysis))
-			return analysis;
-	}
+	analysis->summary.cpus = pass->cpus;
+	ksl_warnings_add_all(&analysis->system.warnings, &cursor->warnings);
+	if (count_events(pass, analysis) && take_gaps(analysis, cursor) &&
+	    ksl_analysis_finish(analysis))
+		return analysis;
+	ksl_no_room_for_runs(analysis, pass->analysis, error);
 	ksl_analysis_free(analysis);
-	ksl_no_memory(error);
 	return NULL;
 }
 
 struct ksl_analysis *ksl_pass_results(const struct ksl_pass *pass, const struct ksl_cursor *cursor,
 				      struct ksl_error *error)
 {
-	return finish(pass, ksl_analysis_copy(pass->analysis), cursor, error);
+	struct ksl_analysis *copy = ksl_analysis_copy(pass->analysis, error);
+
+	return copy ? finish(pass, copy, cursor, error) : NULL;
 }
 
 /* ---- A whole file ---- */
@@ -225,7 +225,7 @@ static bool add_all_events(struct ksl_pass *pass, struct ksl_cursor *cursor,
 {
 	struct ksl_system *system = &pass->analysis->system;
 
-	while (!system->out_of_memory) {
+	while (!system->out_of_memory && !ksl_storage_is_full(system->storage)) {
 		if (options && options->progress &&
 		    !options->progress(system->trace->source->progress(cursor->walk),
 				       options->progress_context))

@@ -34,6 +34,25 @@ void ksl_own_array(struct ksl_contents *contents, void *items, size_t *count, si
 	*capacity = *count = first && contents->duplicates ? *count : 0;
 }
 
+void ksl_own_stored(struct ksl_contents *contents, void *items, size_t *count, size_t *capacity,
+		    size_t item_size)
+{
+	void *old, *copy = NULL;
+
+	memcpy(&old, items, sizeof(old));
+	if (!contents->duplicates)
+		ksl_storage_release(contents->storage, old, *capacity * item_size);
+	*capacity = 0;
+	if (contents->duplicates && *count)
+		contents->failed |=
+			!ksl_storage_grow(contents->storage, &copy, capacity, *count, item_size);
+	if (copy)
+		memcpy(copy, old, *count * item_size);
+	else
+		*count = 0;
+	memcpy(items, &copy, sizeof(copy));
+}
+
 void ksl_own_map(struct ksl_contents *contents, struct ksl_map *map)
 {
 	const struct ksl_map old = *map;

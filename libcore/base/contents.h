@@ -8,11 +8,13 @@
 #define KSL_CONTENTS_H
 
 #include "libcore/base/names.h"
+#include "libcore/base/storage.h"
 #include "libcore/base/text.h"
 
 struct ksl_contents {
-	bool duplicates; /* else it frees */
-	bool failed;	 /* memory ran out; the copy is then fit only to be freed */
+	bool duplicates;	     /* else it frees */
+	bool failed;		     /* memory ran out; the copy is then fit only to be freed */
+	struct ksl_storage *storage; /* of the copy, or of what is freed */
 };
 
 typedef void ksl_contents_list(void *object, struct ksl_contents *contents);
@@ -27,6 +29,14 @@ void ksl_own_array(struct ksl_contents *contents, void *items, size_t *count, si
 	ksl_own_array(contents, &(array).items, &(array).count, &(array).capacity,                 \
 		      sizeof(*(array).items), list)
 #define KSL_OWN_ARRAY(contents, array) KSL_OWN_NESTED(contents, array, NULL)
+
+/* For arrays that are filled by KSL_STORE(). */
+void ksl_own_stored(struct ksl_contents *contents, void *items, size_t *count, size_t *capacity,
+		    size_t item_size);
+
+#define KSL_OWN_STORED(contents, array)                                                            \
+	ksl_own_stored(contents, &(array).items, &(array).count, &(array).capacity,                \
+		       sizeof(*(array).items))
 
 void ksl_own_map(struct ksl_contents *contents, struct ksl_map *map);
 void ksl_own_strings(struct ksl_contents *contents, struct ksl_strings *strings);

@@ -5,6 +5,7 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <time.h>
 
 size_t ksl_usable_cores(void)
 {
@@ -70,4 +71,46 @@ void ksl_in_parallel(size_t count, ksl_job *job, void *context)
 	ksl_helpers_start(&helpers, count ? count - 1 : 0, do_jobs, &jobs);
 	do_jobs(0, &jobs);
 	ksl_helpers_join(&helpers);
+}
+
+static void *run_ticker(void *argument)
+{
+	struct ksl_ticker *ticker = argument;
+
+	for (;;) {
+		pthread_mutex_lock(&ticker->lock);
+
+		struct timespec interval = {.tv_nsec = ticker->interval_ns};
+
+		ticker->tick(ticker->context);
+		pthread_mutex_unlock(&ticker->lock);
+		if (!interval.tv_nsec)
+			return NULL;
+		nanosleep(&interval, NULL);
+	}
+}
+
+int ksl_ticker_start(struct ksl_ticker *ticker, long interval_ns, void (*tick)(void *context),
+		     void *context)
+{
+	*ticker = (struct ksl_ticker){.lock = PTHREAD_MUTEX_INITIALIZER,
+				      .interval_ns = interval_ns,
+				      .tick = tick,
+				      .context = context};
+
+	int failure = pthread_create(&ticker->id, NULL, run_ticker, ticker);
+
+	if (failure)
+		ticker->interval_ns = 0;
+	return failure;
+}
+
+void ksl_ticker_stop(struct ksl_ticker *ticker)
+{
+	if (!ticker->interval_ns)
+		return;
+	pthread_mutex_lock(&ticker->lock);
+	ticker->interval_ns = 0;
+	pthread_mutex_unlock(&ticker->lock);
+	pthread_join(ticker->id, NULL);
 }

@@ -39,4 +39,18 @@ typedef void ksl_job(size_t index, void *context);
 /* Does each job from 0 to `count` once, on the caller's thread and on any helpers. */
 void ksl_in_parallel(size_t count, ksl_job *job, void *context);
 
+/* A thread that calls a function at intervals. A zeroed one has none. It must not move. */
+struct ksl_ticker {
+	pthread_mutex_t lock; /* held during each call */
+	pthread_t id;
+	long interval_ns; /* 0 unless it runs */
+	void (*tick)(void *context);
+	void *context;
+};
+
+/* The interval is below a second. Gives 0 or an errno. */
+int ksl_ticker_start(struct ksl_ticker *ticker, long interval_ns, void (*tick)(void *context),
+		     void *context);
+void ksl_ticker_stop(struct ksl_ticker *ticker);
+
 #endif

@@ -18,7 +18,8 @@ static void add_dropped(struct ksl_series *series, struct ksl_stored_sample inte
 {
 	struct ksl_dropped dropped = {.interval = interval, .reason = (uint8_t)reason};
 
-	if (interval.attributes_id == KSL_MAP_NONE || !KSL_PUSH(series->dropped, dropped))
+	if (interval.attributes_id == KSL_MAP_NONE ||
+	    !KSL_STORE(series->storage, series->dropped, dropped))
 		series->out_of_memory = true;
 }
 
@@ -52,8 +53,8 @@ static void drop_from(struct ksl_series *series, ksl_sample_list *list,
 	for (size_t i = 0; i < list->count; i++) {
 		if (is_in_doubt(series, &list->items[i], context))
 			add_dropped(series, list->items[i], reason);
-		else
-			list->items[kept++] = list->items[i];
+		else if (kept++ < i) /* what is not written need not go to the disk again */
+			list->items[kept - 1] = list->items[i];
 	}
 	list->count = kept;
 }
@@ -141,7 +142,7 @@ static int order_by_end(const void *a, const void *b, void *series)
 }
 
 /* Samples come almost in order, so few have to move. If many do, a full sort takes over. */
-static void sort_by_end(struct ksl_series *series)
+static bool sort_by_end(struct ksl_series *series)
 {
 	struct ksl_stored_sample *samples = series->samples.items;
 	size_t count = series->samples.count, moves = 0;
@@ -155,10 +156,11 @@ static void sort_by_end(struct ksl_series *series)
 
 		for (; at && order_by_end(&samples[at - 1], &sample, series) > 0; at--, moves++)
 			samples[at] = samples[at - 1];
-		samples[at] = sample;
+		if (at < next)
+			samples[at] = sample;
 	}
-	if (count && moves >= count)
-		qsort_r(samples, count, sizeof(*samples), order_by_end, series);
+	return moves < count || ksl_storage_sort(series->storage, samples, count, sizeof(*samples),
+						 order_by_end, series);
 }
 
 bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
@@ -171,18 +173,15 @@ bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 	if (lacks->cpus)
 		ksl_series_drop_if(series, needs_all_cpus, NULL, KSL_DROP_CPU_MISSING);
 	ksl_map_release(&series->attribute_ids);
-	if (series->out_of_memory)
-		return false;
-	if (series->out_of_order)
-		sort_by_end(series);
-	return sum_up_drops(series, lacks);
+	return !series->out_of_memory && (!series->out_of_order || sort_by_end(series)) &&
+	       sum_up_drops(series, lacks);
 }
 
 void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series)
 {
-	KSL_OWN_ARRAY(contents, series->samples);
-	KSL_OWN_ARRAY(contents, series->open_waits);
-	KSL_OWN_ARRAY(contents, series->dropped);
+	KSL_OWN_STORED(contents, series->samples);
+	KSL_OWN_STORED(contents, series->open_waits);
+	KSL_OWN_STORED(contents, series->dropped);
 	KSL_OWN_ARRAY(contents, series->attributes);
 	KSL_OWN_ARRAY(contents, series->drops);
 	KSL_OWN_ARRAY(contents, series->device_of_row);

@@ -76,6 +76,8 @@ struct ksl_series {
 	const struct ksl_analysis *analysis;
 	struct ksl_pair_metric *pair; /* NULL for a built-in metric */
 
+	struct ksl_storage *storage; /* of its samples and what was dropped */
+
 	bool asked;  /* for by the user */
 	bool wanted; /* by the user, or by explanations. Otherwise it keeps nothing */
 	bool out_of_memory;
@@ -190,7 +192,7 @@ KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list 
 	if (list->count && list->items[list->count - 1].end >= end.time)
 		series->out_of_order = true;
 	if (sample.attributes_id == KSL_MAP_NONE || list->count >= UINT32_MAX ||
-	    !KSL_PUSH(*list, sample))
+	    !KSL_STORE(series->storage, *list, sample))
 		series->out_of_memory = true;
 }
 

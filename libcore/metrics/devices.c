@@ -25,7 +25,7 @@ static bool add_request(struct ksl_devices *devices, uint32_t id)
 			break;
 		}
 	}
-	return KSL_PUSH(*moments, moment);
+	return KSL_STORE(devices->requests->storage, *moments, moment);
 }
 
 bool ksl_devices_init(struct ksl_devices *devices, const struct ksl_series *requests)
@@ -43,7 +43,7 @@ bool ksl_devices_init(struct ksl_devices *devices, const struct ksl_series *requ
 void ksl_devices_release(struct ksl_devices *devices)
 {
 	for (size_t i = 0; i < devices->moments.count; i++)
-		free(devices->moments.items[i].items);
+		KSL_UNSTORE(devices->requests->storage, devices->moments.items[i]);
 	free(devices->moments.items);
 }
 

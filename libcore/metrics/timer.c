@@ -292,7 +292,8 @@ static void on_early_expiry(struct ksl_binding *binding, const struct ksl_event 
 	if (ksl_starts_take(ksl_starts_of(binding), &expiry.timer) && expiry.timer.subject.task &&
 	    may_be_a_sleepers(binding->listener, expiry.timer.subject.row))
 		ksl_have_memory(binding->listener->system,
-				KSL_PUSH(timers->early_expiries, expiry));
+				KSL_STORE(binding->listener->system->storage,
+					  timers->early_expiries, expiry));
 }
 
 static void on_syscall(struct ksl_binding *binding, const struct ksl_event *event)
@@ -531,7 +532,7 @@ static void list_state(void *state, struct ksl_contents *contents)
 	KSL_OWN_ARRAY(contents, timers->sleepers);
 	KSL_OWN_ARRAY(contents, timers->activities);
 	KSL_OWN_ARRAY(contents, timers->wakes_its_task);
-	KSL_OWN_ARRAY(contents, timers->early_expiries);
+	KSL_OWN_STORED(contents, timers->early_expiries);
 }
 
 static const struct ksl_hook hooks[] = {

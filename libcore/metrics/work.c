@@ -12,9 +12,10 @@ static bool add_list(ksl_work_list *work, const struct ksl_series *series,
 		const struct ksl_subject *subject = ksl_subject_of(series, sample);
 
 		if (subject->task &&
-		    !KSL_PUSH(*work, (struct ksl_work){sample->end - sample->duration, sample->end,
-						       series->rows.texts.items[subject->row],
-						       subject->task, 0}))
+		    !KSL_STORE(series->storage, *work,
+			       (struct ksl_work){sample->end - sample->duration, sample->end,
+						 series->rows.texts.items[subject->row],
+						 subject->task, 0}))
 			return false;
 	}
 	return true;
@@ -26,19 +27,22 @@ bool ksl_work_add(ksl_work_list *work, const struct ksl_series *series)
 	       add_list(work, series, &series->open_waits);
 }
 
-static int order_outer_first(const void *a, const void *b)
+static int order_outer_first(const void *a, const void *b, void *context)
 {
 	const struct ksl_work *left = a, *right = b;
 
+	(void)context;
 	if (left->task != right->task)
 		return KSL_COMPARE(left->task, right->task);
 	return left->start != right->start ? KSL_COMPARE(left->start, right->start)
 					   : KSL_COMPARE(right->end, left->end);
 }
 
-void ksl_work_index(ksl_work_list *work)
+bool ksl_work_index(ksl_work_list *work, struct ksl_storage *storage)
 {
-	ksl_sort(work->items, work->count, sizeof(*work->items), order_outer_first);
+	if (!ksl_storage_sort(storage, work->items, work->count, sizeof(*work->items),
+			      order_outer_first, NULL))
+		return false;
 	for (size_t i = 1; i < work->count; i++) {
 		uint32_t outer = work->items[i - 1].task == work->items[i].task ? (uint32_t)i : 0;
 
@@ -46,6 +50,7 @@ void ksl_work_index(ksl_work_list *work)
 			outer = work->items[outer - 1].outer_plus_one;
 		work->items[i].outer_plus_one = outer;
 	}
+	return true;
 }
 
 static size_t count_until(const ksl_work_list *work, uint32_t task, int64_t time)

@@ -18,7 +18,7 @@ typedef KSL_ARRAY(struct ksl_work) ksl_work_list;
 /* From a finished series. */
 bool ksl_work_add(ksl_work_list *work, const struct ksl_series *series);
 /* Once all are added. */
-void ksl_work_index(ksl_work_list *work);
+bool ksl_work_index(ksl_work_list *work, struct ksl_storage *storage);
 /* The innermost, or NULL. */
 const struct ksl_work *ksl_work_at(const ksl_work_list *work, uint32_t task, int64_t time);
 /* When, after `time`, the innermost next changes; or INT64_MAX. */

@@ -19,7 +19,8 @@ struct span {
 struct ksl_peaks {
 	const struct ksl_stored_sample *samples;
 	struct ksl_map lanes; /* from a lane's number to its span of level 0 */
-	uint32_t *levels[MAX_LEVELS];
+	struct ksl_storage *storage;
+	KSL_ARRAY(uint32_t) levels[MAX_LEVELS];
 	size_t top;
 };
 
@@ -28,7 +29,8 @@ void ksl_peaks_free(struct ksl_peaks *peaks)
 	if (!peaks)
 		return;
 	for (size_t level = 0; level < MAX_LEVELS; level++)
-		free(peaks->levels[level]);
+		KSL_UNSTORE(peaks->storage, peaks->levels[level]);
+	ksl_storage_free(peaks->storage);
 	ksl_map_release(&peaks->lanes);
 	free(peaks);
 }
@@ -113,13 +115,14 @@ static inline size_t longer(const struct ksl_peaks *peaks, size_t best, size_t o
 static bool build_levels(struct ksl_peaks *peaks, size_t count)
 {
 	while (count > 1) {
-		const uint32_t *below = peaks->levels[peaks->top];
+		const uint32_t *below = peaks->levels[peaks->top++].items;
 		size_t above_count = (count + FANOUT - 1) / FANOUT;
-		uint32_t *above = ksl_array_new(above_count, sizeof(*above));
 
-		if (!above)
+		if (!KSL_STORE_RESERVE(peaks->storage, peaks->levels[peaks->top], above_count))
 			return false;
-		peaks->levels[++peaks->top] = above;
+
+		uint32_t *above = peaks->levels[peaks->top].items;
+
 		for (size_t i = 0; i < count; i++) {
 			size_t so_far = i % FANOUT ? above[i / FANOUT] : KSL_NO_SAMPLE;
 
@@ -137,6 +140,7 @@ static bool build(struct ksl_peaks *peaks, const struct ksl_filter *filter, enum
 	struct placing placing = {filter, lanes, ksl_array_new(keys, sizeof(uint32_t))};
 
 	peaks->samples = filter->series->samples.items;
+	peaks->storage = ksl_storage_share(filter->series->storage);
 	peaks->lanes = KSL_MAP(struct span);
 
 	bool built = placing.entries_plus_one && place_samples(peaks, placing, NULL);
@@ -144,8 +148,8 @@ static bool build(struct ksl_peaks *peaks, const struct ksl_filter *filter, enum
 	if (built) {
 		size_t count = lay_out_lanes(peaks);
 
-		peaks->levels[0] = ksl_array_new(count, sizeof(uint32_t));
-		built = peaks->levels[0] && place_samples(peaks, placing, peaks->levels[0]) &&
+		built = KSL_STORE_RESERVE(peaks->storage, peaks->levels[0], count) &&
+			place_samples(peaks, placing, peaks->levels[0].items) &&
 			build_levels(peaks, count);
 	}
 	free(placing.entries_plus_one);
@@ -173,16 +177,16 @@ static size_t longest_in(const struct ksl_peaks *peaks, size_t first, size_t end
 
 	for (size_t level = 0; first < end; level++, first /= FANOUT, end /= FANOUT) {
 		while (first < end && first % FANOUT)
-			best = longer(peaks, best, peaks->levels[level][first++]);
+			best = longer(peaks, best, peaks->levels[level].items[first++]);
 		while (first < end && end % FANOUT)
-			best = longer(peaks, best, peaks->levels[level][--end]);
+			best = longer(peaks, best, peaks->levels[level].items[--end]);
 	}
 	return best;
 }
 
 static int64_t end_at(const struct ksl_peaks *peaks, size_t place)
 {
-	return peaks->samples[peaks->levels[0][place]].end;
+	return peaks->samples[peaks->levels[0].items[place]].end;
 }
 
 /* The first place that ends at or after `time`. Gallops, since a pixel's samples are few. */
@@ -229,7 +233,7 @@ static size_t longest_crossing(const struct ksl_peaks *peaks, size_t level, uint
 	if (first >= KSL_MIN((node + 1) << level * FANOUT_BITS, span.end))
 		return best;
 
-	size_t peak = peaks->levels[level][node];
+	size_t peak = peaks->levels[level].items[node];
 	bool can_start_in_time =
 		end_at(peaks, (size_t)first) - peaks->samples[peak].duration < time;
 

@@ -26,7 +26,7 @@ struct builder {
 	struct group *groups;
 	size_t group_count;
 	uint64_t *counts_by_attributes; /* of the selected samples */
-	int64_t *durations;		/* group after group */
+	KSL_ARRAY(int64_t) durations;	/* group after group */
 };
 
 static inline void count_sample(struct group *group, const struct ksl_stored_sample *sample,
@@ -57,11 +57,13 @@ static void tally_samples(struct builder *builder)
 static bool gather_durations(struct builder *builder)
 {
 	const struct ksl_filter filter = builder->filter;
-	int64_t *next = ksl_array_new(builder->all.tally.count, sizeof(*next));
 
-	builder->durations = next;
-	if (!next)
+	if (!KSL_STORE_RESERVE(filter.series->storage, builder->durations,
+			       (size_t)builder->all.tally.count + 1))
 		return false;
+
+	int64_t *next = builder->durations.items;
+
 	for (size_t key = 0; key < builder->group_count; key++) {
 		builder->groups[key].next_duration = next;
 		next += builder->groups[key].tally.count;
@@ -214,7 +216,7 @@ struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_groupin
 	}
 	free(builder.groups);
 	free(builder.counts_by_attributes);
-	free(builder.durations);
+	KSL_UNSTORE(series->storage, builder.durations);
 	if (built)
 		return table;
 	ksl_table_free(table);

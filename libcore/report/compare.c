@@ -219,7 +219,8 @@ static bool write_comparison(const struct ksl_write_job *job, const struct ksl_v
 
 	bool written = ksl_clocks_are_comparable(writing.baseline.summary, job->summary, error) &&
 		       find_shared_metrics(&writing, job, error) &&
-		       (write_in_format(&writing, verdicts) || ksl_no_memory(error));
+		       (write_in_format(&writing, verdicts) ||
+			ksl_no_room_for_runs(job->analysis, writing.baseline.analysis, error));
 
 	if (written) {
 		ksl_warn_of_missing_samples(&writing.baseline);

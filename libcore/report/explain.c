@@ -255,8 +255,10 @@ static bool write_explanations(struct ksl_write_job *job, struct ksl_error *erro
 	bool found = job->writer->span
 			     ? find_span(&explaining, error)
 			     : find_blame(&explaining, error) &&
-				       (find_samples(&explaining) || ksl_no_memory(error));
-	bool written = found && (writers[job->format](&explaining) || ksl_no_memory(error));
+				       (find_samples(&explaining) ||
+					ksl_no_room(job->analysis->system.storage, error));
+	bool written = found && (writers[job->format](&explaining) ||
+				 ksl_no_room(job->analysis->system.storage, error));
 
 	if (written && !job->writer->span)
 		ksl_warn_of_missing_samples(job);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
-#include "libcore/base/array.h"
+#include "libcore/analysis/analysis.h"
 #include "libcore/base/error.h"
 #include "libcore/base/parallel.h"
 #include "libcore/report/table-writer.h"
@@ -139,5 +139,6 @@ bool ksl_report_write_with_progress(const struct ksl_analysis *analysis,
 	free(results);
 	if (steps.cancelled)
 		return KSL_FAIL(error, "cancelled");
-	return written ? ksl_stream_flush(stream, "the report", error) : ksl_no_memory(error);
+	return written ? ksl_stream_flush(stream, "the report", error)
+		       : ksl_no_room(analysis->system.storage, error);
 }

@@ -92,6 +92,7 @@ struct ksl_correction {
 #define KSL_CHANGES (sizeof(struct ksl_changes) / sizeof(void (*)(void)))
 
 struct ksl_system {
+	struct ksl_storage *storage; /* for all that grows with the trace; the analysis owns it */
 	struct ksl_trace *trace;
 	int64_t start, now; /* of the events so far */
 	struct ksl_tasks tasks;

@@ -202,15 +202,15 @@ static bool gather_samples(struct taking *taking)
 			ksl_filter_passes(filter, sample) ? group_of(taking, sample) : NULL;
 
 		if (group && needs_samples(taking, group) &&
-		    !KSL_PUSH(group->samples, sample->duration))
+		    !KSL_STORE(filter->series->storage, group->samples, sample->duration))
 			return false;
 	}
 	return true;
 }
 
 /* Adds the intervals to the group's samples, and raises `value` to the statistic of them all. */
-static bool count_as_samples(struct group *group, const duration_list *more,
-			     enum ksl_order statistic, double *value)
+static bool count_as_samples(const struct taking *taking, struct group *group,
+			     const duration_list *more, double *value)
 {
 	duration_list *all = &group->samples;
 	struct ksl_tally tally = {0};
@@ -218,7 +218,7 @@ static bool count_as_samples(struct group *group, const duration_list *more,
 	if (!more->count)
 		return true;
 	for (size_t i = 0; i < more->count; i++) {
-		if (!KSL_PUSH(*all, more->items[i]))
+		if (!KSL_STORE(taking->filter.series->storage, *all, more->items[i]))
 			return false;
 	}
 	for (size_t i = 0; i < all->count; i++)
@@ -227,7 +227,7 @@ static bool count_as_samples(struct group *group, const duration_list *more,
 	struct ksl_row row = {.stats = ksl_tally_stats(&tally),
 			      .percentiles = ksl_percentiles_of(all->items, all->count)};
 
-	*value = KSL_MAX(*value, ksl_row_statistic(&row, statistic));
+	*value = KSL_MAX(*value, ksl_row_statistic(&row, taking->statistic));
 	return true;
 }
 
@@ -257,11 +257,10 @@ static bool keep_group(struct taking *taking, struct group *group)
 	struct ksl_tested_row *result = &group->result;
 
 	result->with_open = result->of_samples;
-	if (!count_as_samples(group, &group->open, taking->statistic, &result->with_open))
+	if (!count_as_samples(taking, group, &group->open, &result->with_open))
 		return false;
 	result->with_maybe_open = result->with_open;
-	return count_as_samples(group, &group->maybe_open, taking->statistic,
-				&result->with_maybe_open) &&
+	return count_as_samples(taking, group, &group->maybe_open, &result->with_maybe_open) &&
 	       keep(taking->tested, result);
 }
 
@@ -312,7 +311,7 @@ bool ksl_tested_rows_take(struct ksl_tested_rows *tested, const struct ksl_serie
 		has_samples |= taking.groups[i].result.row.stats.count > 0;
 		free(taking.groups[i].open.items);
 		free(taking.groups[i].maybe_open.items);
-		free(taking.groups[i].samples.items);
+		KSL_UNSTORE(series->storage, taking.groups[i].samples);
 	}
 	free(taking.groups);
 	ksl_filter_release(&taking.filter);

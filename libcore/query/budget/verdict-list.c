@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/budget/verdict-list.h"
+#include "libcore/analysis/analysis.h"
 
 #include "libcore/query/query.h"
 
@@ -27,7 +28,7 @@ struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_
 	if (judged)
 		return verdicts;
 	ksl_verdicts_free(verdicts);
-	ksl_no_memory(error);
+	ksl_no_room_for_runs(evidence.after, evidence.before, error);
 	return NULL;
 }
 

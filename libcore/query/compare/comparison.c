@@ -187,7 +187,7 @@ struct ksl_comparison *ksl_compare_with_progress(const struct ksl_series *before
 	if (*comparing->failure.message)
 		ksl_error_set(error, "%s", comparing->failure.message);
 	else
-		ksl_no_memory(error);
+		ksl_no_room_for_runs(before->analysis, after->analysis, error);
 	ksl_comparison_free(&comparing->result);
 	return NULL;
 }

@@ -170,7 +170,7 @@ static struct ksl_blame *finish(struct blame *blame, bool added, struct ksl_erro
 	if (blame->cancelled)
 		ksl_error_set(error, "cancelled");
 	else
-		ksl_no_memory(error);
+		ksl_no_room(blame->causes->analysis->system.storage, error);
 	ksl_blame_free(result);
 	return NULL;
 }

@@ -20,6 +20,7 @@ struct ksl_builder {
 	const struct ksl_analysis *analysis;
 	struct ksl_viewpoint from;
 	struct ksl_causes parts, causes;
+	struct ksl_storage *storage; /* of the next two */
 	KSL_ARRAY(struct ksl_path_piece) pieces;
 	KSL_ARRAY(struct ksl_path_step) path;
 	struct ksl_stretch main_stretch; /* the longest of the first cause */

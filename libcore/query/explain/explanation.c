@@ -15,8 +15,9 @@ void ksl_explanation_free(struct ksl_explanation *explanation)
 		return;
 	ksl_causes_release(&builder->parts);
 	ksl_causes_release(&builder->causes);
-	free(builder->pieces.items);
-	free(builder->path.items);
+	KSL_UNSTORE(builder->storage, builder->pieces);
+	KSL_UNSTORE(builder->storage, builder->path);
+	ksl_storage_free(builder->storage);
 	ksl_texts_release(&builder->texts);
 	free(builder->wakers.items);
 	free(builder->migrations.items);
@@ -220,6 +221,7 @@ struct ksl_explanation *ksl_explain_with_progress(const struct ksl_sample *sampl
 	*builder = (struct ksl_builder){
 		.result.sample = *sample,
 		.analysis = analysis,
+		.storage = ksl_storage_share(analysis->system.storage),
 		.from = ksl_viewpoint_of(sample),
 		.parts = {.analysis = analysis, .cut = KSL_CUT_PARTS},
 		.causes = {.analysis = analysis, .cut = KSL_CUT_PATH},
@@ -229,7 +231,10 @@ struct ksl_explanation *ksl_explain_with_progress(const struct ksl_sample *sampl
 	gather(builder);
 	if (!builder->texts.failed)
 		return &builder->result;
-	ksl_error_set(error, builder->cancelled ? "cancelled" : "out of memory");
+	if (builder->cancelled)
+		ksl_error_set(error, "cancelled");
+	else
+		ksl_no_room(analysis->system.storage, error);
 	ksl_explanation_free(&builder->result);
 	return NULL;
 }

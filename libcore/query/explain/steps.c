@@ -60,8 +60,8 @@ static void add_piece(const struct ksl_stretch *stretch, void *context)
 		    goes_on(&builder->pieces.items[count - 1].stretch, &piece))
 			builder->pieces.items[count - 1].stretch.end = piece.end;
 		else
-			cutting->walk.stops |=
-				!KSL_PUSH(builder->pieces, (struct ksl_path_piece){piece, 0});
+			cutting->walk.stops |= !KSL_STORE(builder->storage, builder->pieces,
+							  (struct ksl_path_piece){piece, 0});
 	}
 	check_progress(cutting, stretch);
 }
@@ -168,7 +168,8 @@ static void add_steps(struct ksl_builder *builder)
 {
 	struct ksl_map texts = KSL_MAP(const char *);
 
-	builder->texts.failed |= !KSL_RESERVE(builder->path, builder->pieces.count);
+	builder->texts.failed |=
+		!KSL_STORE_RESERVE(builder->storage, builder->path, builder->pieces.count);
 	for (size_t i = 0;
 	     i < builder->pieces.count && !builder->texts.failed && !builder->causes.failed; i++) {
 		const struct ksl_stretch *stretch = &builder->pieces.items[i].stretch;

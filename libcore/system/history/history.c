@@ -48,26 +48,26 @@ static void list_notes(void *object, struct ksl_contents *contents)
 {
 	struct ksl_task_notes *notes = object;
 
-	KSL_OWN_ARRAY(contents, notes->sleeps);
-	KSL_OWN_ARRAY(contents, notes->boosts);
-	KSL_OWN_ARRAY(contents, notes->reclaims);
-	KSL_OWN_ARRAY(contents, notes->faults);
+	KSL_OWN_STORED(contents, notes->sleeps);
+	KSL_OWN_STORED(contents, notes->boosts);
+	KSL_OWN_STORED(contents, notes->reclaims);
+	KSL_OWN_STORED(contents, notes->faults);
 }
 
 static void list_cpu(void *object, struct ksl_contents *contents)
 {
 	struct ksl_cpu_history *cpu = object;
 
-	KSL_OWN_ARRAY(contents, cpu->moments);
-	KSL_OWN_ARRAY(contents, cpu->stacks);
+	KSL_OWN_STORED(contents, cpu->moments);
+	KSL_OWN_STORED(contents, cpu->stacks);
 }
 
 static void list_task(void *object, struct ksl_contents *contents)
 {
 	struct ksl_task_history *task = object;
 
-	KSL_OWN_ARRAY(contents, task->steps);
-	KSL_OWN_ARRAY(contents, task->prios);
+	KSL_OWN_STORED(contents, task->steps);
+	KSL_OWN_STORED(contents, task->prios);
 }
 
 void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer)
@@ -83,7 +83,7 @@ void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer
 	KSL_OWN_NESTED(contents, history->tasks, list_task);
 	KSL_OWN_NESTED(contents, history->notes, list_notes);
 	KSL_OWN_ARRAY(contents, history->suspends);
-	KSL_OWN_ARRAY(contents, history->refills);
+	KSL_OWN_STORED(contents, history->refills);
 	ksl_own_map(contents, &history->refill_timers);
 	KSL_OWN_ARRAY(contents, history->gap_starts);
 	ksl_own_map(contents, &history->stack_numbers);

@@ -34,7 +34,8 @@ static struct ksl_task_notes *faulting(const struct ksl_system *system, uint32_t
 static void end_fault(struct ksl_system *system, struct ksl_task_notes *notes)
 {
 	if (notes && notes->in_fault && notes->sure_fault.end > notes->sure_fault.start)
-		ksl_have_memory(system, KSL_PUSH(notes->faults, notes->sure_fault));
+		ksl_have_memory(system,
+				KSL_STORE(system->storage, notes->faults, notes->sure_fault));
 	if (notes)
 		notes->in_fault = notes->sleeps_in_fault = false;
 }
@@ -152,7 +153,8 @@ static void add_reclaim(struct ksl_listener *listener, struct ksl_task_notes *no
 	extend_fault(listener, notes, end, false);
 	if (notes->in_reclaim && end > reclaim.start &&
 	    (!earlier->count || earlier->items[earlier->count - 1].end <= reclaim.start))
-		ksl_have_memory(listener->system, KSL_PUSH(notes->reclaims, reclaim));
+		ksl_have_memory(listener->system,
+				KSL_STORE(listener->system->storage, notes->reclaims, reclaim));
 	notes->in_reclaim = false;
 }
 

@@ -15,7 +15,9 @@ enum { DURATION, NAME, PID };
 static bool insert_moment(struct ksl_system *system, ksl_moment_list *moments, size_t at,
 			  struct ksl_moment moment)
 {
-	if (!ksl_have_memory(system, KSL_RESERVE(*moments, moments->count + 1) && moments->items))
+	if (!ksl_have_memory(system,
+			     KSL_STORE_RESERVE(system->storage, *moments, moments->count + 1) &&
+				     moments->items))
 		return false;
 	memmove(&moments->items[at + 1], &moments->items[at],
 		(moments->count++ - at) * sizeof(moment));

@@ -25,7 +25,7 @@ static void on_inherit(struct ksl_binding *binding, const struct ksl_event *even
 			boost.own_prio = last->own_prio;
 		boost.time = KSL_MAX(boost.time, last->time);
 	}
-	ksl_have_memory(system, KSL_PUSH(notes->boosts, boost));
+	ksl_have_memory(system, KSL_STORE(system->storage, notes->boosts, boost));
 }
 
 /* The system has named the callback by now. */
@@ -46,8 +46,8 @@ static void on_expiry(struct ksl_binding *binding, const struct ksl_event *event
 	struct ksl_refill refill = {
 		system->now, ksl_map_add(&history->refill_timers, address.bytes, address.length)};
 
-	if (ksl_have_memory(system,
-			    refill.timer != KSL_MAP_NONE && KSL_PUSH(history->refills, refill)))
+	if (ksl_have_memory(system, refill.timer != KSL_MAP_NONE &&
+					    KSL_STORE(system->storage, history->refills, refill)))
 		++*(uint64_t *)ksl_map_value(&history->refill_timers, refill.timer);
 }
 

@@ -107,8 +107,9 @@ struct ksl_sleep_note *ksl_history_sleep_note(struct ksl_system *system, uint32_
 			break;
 		if ((notes->sleeps.count &&
 		     notes->sleeps.items[notes->sleeps.count - 1].since == step->time) ||
-		    ksl_have_memory(system, KSL_PUSH(notes->sleeps,
-						     (struct ksl_sleep_note){.since = step->time})))
+		    ksl_have_memory(system,
+				    KSL_STORE(system->storage, notes->sleeps,
+					      (struct ksl_sleep_note){.since = step->time})))
 			return &notes->sleeps.items[notes->sleeps.count - 1];
 	}
 	return NULL;
@@ -123,7 +124,7 @@ static void phase_began(struct ksl_listener *listener, uint32_t task, const stru
 	if (!notes || !notes->lock.lock || !ksl_sleeps(&system->tasks.all.items[task].phase))
 		return;
 	notes->lock.since = event->time;
-	ksl_have_memory(system, KSL_PUSH(notes->sleeps, notes->lock));
+	ksl_have_memory(system, KSL_STORE(system->storage, notes->sleeps, notes->lock));
 }
 
 enum { PID, IOWAIT, CALLER };

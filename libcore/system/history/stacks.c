@@ -20,8 +20,8 @@ static void add_stack(struct ksl_binding *binding, const struct ksl_event *event
 	struct ksl_stack_note note = {
 		time, ksl_map_add(&history->stack_numbers, recorded.bytes, recorded.length)};
 
-	if (!ksl_have_memory(system,
-			     cpu && note.frames != KSL_MAP_NONE && KSL_PUSH(cpu->stacks, note)) ||
+	if (!ksl_have_memory(system, cpu && note.frames != KSL_MAP_NONE &&
+					     KSL_STORE(system->storage, cpu->stacks, note)) ||
 	    note.frames < history->stacks.count)
 		return;
 

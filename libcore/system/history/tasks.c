@@ -28,7 +28,8 @@ KSL_PER_EVENT void add_step(struct ksl_system *system, struct ksl_task_history *
 {
 	size_t count = task->steps.count;
 
-	if (!ksl_have_memory(system, KSL_RESERVE(task->steps, count + 1) && task->steps.items))
+	if (!ksl_have_memory(system, KSL_STORE_RESERVE(system->storage, task->steps, count + 1) &&
+					     task->steps.items))
 		return;
 
 	struct ksl_step *added = &task->steps.items[count];
@@ -62,7 +63,7 @@ static inline void note_prio(struct ksl_system *system, uint32_t id, int64_t tim
 			return;
 		change.time = KSL_MAX(time, last->time);
 	}
-	ksl_have_memory(system, KSL_PUSH(task->prios, change));
+	ksl_have_memory(system, KSL_STORE(system->storage, task->prios, change));
 }
 
 static void prio_inherited(struct ksl_listener *listener, uint32_t id, int16_t prio,

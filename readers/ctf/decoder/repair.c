@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/ctf/decoder/repair.h"
 
+#include "libcore/base/array-file.h"
 #include "readers/ctf/decoder/cuts.h"
 #include "readers/ctf/decoder/metadata.h"
 #include "readers/ctf/decoder/output.h"
