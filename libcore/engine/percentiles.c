@@ -2,12 +2,11 @@
 
 /* Exact percentiles in linear time, by selection. */
 #include "libcore/base/array.h"
-#include "libcore/engine/log-bucket.h"
+#include "libcore/engine/sieve.h"
 
-#include <kslatency.h>
+#include <string.h>
 
 #define MILLION 1000000
-#define SIEVE_PRECISION 5
 #define SIEVE_WORTHWHILE 1024
 
 static void swap(int64_t *a, int64_t *b)
@@ -48,45 +47,50 @@ static void select_position(int64_t *values, size_t count, size_t wanted)
 	}
 }
 
-/*
- * Counting finds the narrow buckets that hold the ascending `positions`. This moves only those
- * buckets' values to the front, returns how many they are, and makes the positions refer to them.
- */
-static size_t sieve(int64_t *values, size_t count, size_t *positions, size_t position_count)
+/* Keeps the buckets that hold the ascending positions, which then refer to what is kept. */
+static void choose_buckets(struct ksl_sieve *sieve, size_t position_count)
 {
-	size_t sizes[KSL_LOG_BUCKETS(SIEVE_PRECISION)] = {0};
-	bool needed[KSL_LOG_BUCKETS(SIEVE_PRECISION)] = {0};
-	size_t seen = 0, skipped = 0, kept = 0;
+	size_t seen = 0;
 
-	for (size_t i = 0; i < count; i++)
-		sizes[ksl_log_bucket(values[i], SIEVE_PRECISION)]++;
 	for (size_t bucket = 0, next = 0; next < position_count; bucket++) {
-		seen += sizes[bucket];
-		needed[bucket] = positions[next] < seen;
-		if (!needed[bucket])
-			skipped += sizes[bucket];
-		while (next < position_count && positions[next] < seen)
-			positions[next++] -= skipped;
+		seen += sieve->sizes[bucket];
+		sieve->keeps[bucket] = sieve->positions[next] < seen;
+		if (sieve->keeps[bucket])
+			sieve->kept += sieve->sizes[bucket];
+		while (next < position_count && sieve->positions[next] < seen)
+			sieve->positions[next++] -= seen - sieve->kept;
 	}
-	for (size_t i = 0; i < count; i++) {
-		if (needed[ksl_log_bucket(values[i], SIEVE_PRECISION)])
-			swap(&values[kept++], &values[i]);
-	}
-	return kept;
 }
 
-static void select_positions(int64_t *values, size_t count, size_t *positions,
+static void select_positions(int64_t *values, size_t count, const size_t *positions,
 			     size_t position_count, int64_t *results)
 {
-	size_t settled = 0;
-
-	if (count >= SIEVE_WORTHWHILE)
-		count = sieve(values, count, positions, position_count);
-	for (size_t i = 0; i < position_count; i++) {
+	for (size_t i = 0, settled = 0; i < position_count; i++) {
 		select_position(values + settled, count - settled, positions[i] - settled);
 		settled = positions[i];
 		results[i] = values[settled];
 	}
+}
+
+static void sieve_and_select(int64_t *values, size_t count, const size_t *positions,
+			     size_t position_count, int64_t *results)
+{
+	if (count < SIEVE_WORTHWHILE) {
+		select_positions(values, count, positions, position_count, results);
+		return;
+	}
+
+	struct ksl_sieve sieve = {0};
+
+	memcpy(sieve.positions, positions, position_count * sizeof(*positions));
+	for (size_t i = 0; i < count; i++)
+		ksl_sieve_count(&sieve, values[i]);
+	choose_buckets(&sieve, position_count);
+	for (size_t i = 0, kept = 0; i < count; i++) {
+		if (ksl_sieve_keeps(&sieve, values[i]))
+			swap(&values[kept++], &values[i]);
+	}
+	select_positions(values, sieve.kept, sieve.positions, position_count, results);
 }
 
 static size_t position_of(size_t count, unsigned int parts_per_million)
@@ -97,23 +101,45 @@ static size_t position_of(size_t count, unsigned int parts_per_million)
 	return rank ? (size_t)rank - 1 : 0;
 }
 
+static void find_usual_positions(size_t count, size_t positions[KSL_PERCENTILES])
+{
+	static const unsigned int parts[KSL_PERCENTILES] = {500000, 900000, 990000, 999000};
+
+	for (size_t i = 0; i < KSL_PERCENTILES; i++)
+		positions[i] = position_of(count, parts[i]);
+}
+
 int64_t ksl_percentile_of(int64_t *durations, size_t count, unsigned int parts_per_million)
 {
 	size_t position = position_of(count, parts_per_million);
 	int64_t result = 0;
 
 	if (count)
-		select_positions(durations, count, &position, 1, &result);
+		sieve_and_select(durations, count, &position, 1, &result);
 	return result;
 }
 
 struct ksl_percentiles ksl_percentiles_of(int64_t *durations, size_t count)
 {
-	size_t positions[] = {position_of(count, 500000), position_of(count, 900000),
-			      position_of(count, 990000), position_of(count, 999000)};
-	int64_t results[KSL_LENGTH(positions)] = {0};
+	size_t positions[KSL_PERCENTILES];
+	int64_t results[KSL_PERCENTILES] = {0};
 
+	find_usual_positions(count, positions);
 	if (count)
-		select_positions(durations, count, positions, KSL_LENGTH(positions), results);
+		sieve_and_select(durations, count, positions, KSL_PERCENTILES, results);
+	return (struct ksl_percentiles){results[0], results[1], results[2], results[3]};
+}
+
+void ksl_sieve_settle(struct ksl_sieve *sieve, size_t count)
+{
+	find_usual_positions(count, sieve->positions);
+	choose_buckets(sieve, KSL_PERCENTILES);
+}
+
+struct ksl_percentiles ksl_sieve_percentiles(const struct ksl_sieve *sieve, int64_t *kept)
+{
+	int64_t results[KSL_PERCENTILES];
+
+	select_positions(kept, sieve->kept, sieve->positions, KSL_PERCENTILES, results);
 	return (struct ksl_percentiles){results[0], results[1], results[2], results[3]};
 }

@@ -3,14 +3,20 @@
 /* Statistics of the selected samples, for each group and for all. */
 #include "libcore/query/table.h"
 
+#include "libcore/engine/sieve.h"
 #include "libcore/engine/tally.h"
 #include "libcore/query/filter.h"
 
 #include <stdlib.h>
 
+/* A smaller group's durations take less room than a sieve. */
+#define FEWEST_TO_SIEVE 4096
+#define MOST_SIEVES 2048
+
 struct group {
 	struct ksl_tally tally;
 	size_t worst;
+	struct ksl_sieve *sieve; /* or NULL, and all its durations are gathered */
 	int64_t *next_duration;
 	bool has_prio;
 	uint64_t prio_weight;
@@ -25,6 +31,7 @@ struct builder {
 	struct group all;
 	struct group *groups;
 	size_t group_count;
+	struct ksl_sieve *sieves;
 	uint64_t *counts_by_attributes; /* of the selected samples */
 	KSL_ARRAY(int64_t) durations;	/* group after group */
 };
@@ -54,30 +61,87 @@ static void tally_samples(struct builder *builder)
 	builder->all = all;
 }
 
-static bool gather_durations(struct builder *builder)
+/* The group of all samples comes after the others. */
+static struct group *group_at(struct builder *builder, size_t index)
+{
+	return index < builder->group_count ? &builder->groups[index] : &builder->all;
+}
+
+static size_t durations_to_gather(const struct group *group)
+{
+	return group->sieve ? group->sieve->kept : (size_t)group->tally.count;
+}
+
+typedef void duration_use(struct group *group, int64_t duration);
+
+KSL_PER_EVENT void for_each_duration(struct builder *builder, duration_use *use)
 {
 	const struct ksl_filter filter = builder->filter;
 
-	if (!KSL_STORE_RESERVE(filter.series->storage, builder->durations,
-			       (size_t)builder->all.tally.count + 1))
-		return false;
-
-	int64_t *next = builder->durations.items;
-
-	for (size_t key = 0; key < builder->group_count; key++) {
-		builder->groups[key].next_duration = next;
-		next += builder->groups[key].tally.count;
-	}
-	builder->all.next_duration = next;
 	for (size_t i = filter.first; i < filter.end; i++) {
 		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
 
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
-		uint32_t key = ksl_filter_group(&filter, builder->grouping, sample);
-
-		*builder->groups[key].next_duration++ = sample->duration;
+		use(&builder->groups[ksl_filter_group(&filter, builder->grouping, sample)],
+		    sample->duration);
+		use(&builder->all, sample->duration);
 	}
+}
+
+static inline void count_duration(struct group *group, int64_t duration)
+{
+	if (group->sieve)
+		ksl_sieve_count(group->sieve, duration);
+}
+
+static inline void gather_duration(struct group *group, int64_t duration)
+{
+	if (!group->sieve || ksl_sieve_keeps(group->sieve, duration))
+		*group->next_duration++ = duration;
+}
+
+static bool sieve_large_groups(struct builder *builder)
+{
+	uint64_t fewest = KSL_MAX(FEWEST_TO_SIEVE, builder->all.tally.count / MOST_SIEVES);
+	size_t count = 0;
+
+	for (size_t i = 0; i <= builder->group_count; i++)
+		count += group_at(builder, i)->tally.count >= fewest;
+	if (!count)
+		return true;
+	builder->sieves = ksl_array_new(count, sizeof(*builder->sieves));
+	if (!builder->sieves)
+		return false;
+	for (size_t i = 0; i <= builder->group_count; i++) {
+		if (group_at(builder, i)->tally.count >= fewest)
+			group_at(builder, i)->sieve = &builder->sieves[--count];
+	}
+	for_each_duration(builder, count_duration);
+	for (size_t i = 0; i <= builder->group_count; i++) {
+		if (group_at(builder, i)->sieve)
+			ksl_sieve_settle(group_at(builder, i)->sieve,
+					 (size_t)group_at(builder, i)->tally.count);
+	}
+	return true;
+}
+
+static bool gather_durations(struct builder *builder)
+{
+	size_t count = 0;
+
+	if (!sieve_large_groups(builder))
+		return false;
+	for (size_t i = 0; i <= builder->group_count; i++)
+		count += durations_to_gather(group_at(builder, i));
+	if (!KSL_STORE_RESERVE(builder->filter.series->storage, builder->durations, count + 1))
+		return false;
+	count = 0;
+	for (size_t i = 0; i <= builder->group_count; i++) {
+		group_at(builder, i)->next_duration = builder->durations.items + count;
+		count += durations_to_gather(group_at(builder, i));
+	}
+	for_each_duration(builder, gather_duration);
 	return true;
 }
 
@@ -132,12 +196,14 @@ static bool choose_priorities(struct builder *builder)
 static struct ksl_row make_row(const struct builder *builder, const struct group *group,
 			       uint32_t key)
 {
-	size_t count = (size_t)group->tally.count;
+	size_t count = durations_to_gather(group);
+	int64_t *durations = group->next_duration - count;
 	struct ksl_row row = ksl_group_row(builder->filter.series, builder->grouping, key);
 
 	row.prio = group->has_prio ? group->prio : KSL_NO_PRIO;
 	row.stats = ksl_tally_stats(&group->tally);
-	row.percentiles = ksl_percentiles_of(group->next_duration - count, count);
+	row.percentiles = group->sieve ? ksl_sieve_percentiles(group->sieve, durations)
+				       : ksl_percentiles_of(durations, count);
 	row.worst = group->worst;
 	row.open_count = group->open_count;
 	row.longest_open = group->longest_open;
@@ -152,7 +218,6 @@ static bool add_rows(struct ksl_table *table, const struct builder *builder)
 		if (group->tally.count && !KSL_PUSH(table->rows, make_row(builder, group, key)))
 			return false;
 	}
-	/* Last, because it mixes the groups' durations. */
 	table->all = make_row(builder, &builder->all, KSL_ALL_ROWS);
 	ksl_table_sort(table, KSL_SORT_MAX);
 	return true;
@@ -215,6 +280,7 @@ struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_groupin
 			add_open_waits(table, &builder) && add_rows(table, &builder);
 	}
 	free(builder.groups);
+	free(builder.sieves);
 	free(builder.counts_by_attributes);
 	KSL_UNSTORE(series->storage, builder.durations);
 	if (built)
