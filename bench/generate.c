@@ -209,11 +209,13 @@ static void run(struct machine *machine, uint64_t events)
 		step(machine);
 }
 
-static bool generate(const struct shape *shape, uint64_t events, FILE *file)
+static bool generate(const struct shape *shape, uint64_t events, const char *compression,
+		     FILE *file)
 {
 	struct machine machine = {
 		.shape = shape,
-		.writer = dat_new((struct dat_machine){.cpus = shape->cpus}),
+		.writer = dat_new(
+			(struct dat_machine){.cpus = shape->cpus, .compression = compression}),
 		.time = 1000000000,
 		.idle.name = "swapper",
 		.tasks = calloc((size_t)shape->tasks, sizeof(struct task)),
@@ -236,7 +238,7 @@ static bool generate(const struct shape *shape, uint64_t events, FILE *file)
 
 int main(int argc, char **argv)
 {
-	for (size_t i = 0; argc == 4 && i < KSL_LENGTH(shapes); i++) {
+	for (size_t i = 0; (argc == 4 || argc == 5) && i < KSL_LENGTH(shapes); i++) {
 		if (strcmp(argv[1], shapes[i].name) != 0)
 			continue;
 		char *end;
@@ -246,12 +248,12 @@ int main(int argc, char **argv)
 			break;
 		FILE *file = fopen(argv[3], "we");
 
-		if (file && generate(&shapes[i], events, file))
+		if (file && generate(&shapes[i], events, argv[4], file))
 			return 0;
 		perror(argv[3]);
 		return 1;
 	}
-	fputs("Usage: bench-generate SHAPE EVENTS FILE\nShapes:", stderr);
+	fputs("Usage: bench-generate SHAPE EVENTS FILE [zstd]\nShapes:", stderr);
 	for (size_t i = 0; i < KSL_LENGTH(shapes); i++)
 		fprintf(stderr, " %s", shapes[i].name);
 	fputs("\n", stderr);

@@ -20,8 +20,9 @@
 #define SMALLEST_REGION ((uint64_t)256 << 20)
 /* In smaller slots the kernel must not use large pages, since their ends are written in turns. */
 #define SMALLEST_SLOT_FOR_LARGE_PAGES ((uint64_t)64 << 20)
-/* What the process may take in before it is handed back: this, and two pages for each array. */
+/* What the process may take in before it is handed back. Each array adds a page, up to a limit. */
 #define RESIDENT_BYTES ((long)32 << 20)
+#define MOST_ARRAYS_COUNTED 24576
 #define CHECK_EVERY_NS 3000000
 
 struct region {
@@ -75,7 +76,8 @@ static void hand_back_pages(void *context)
 	long resident = resident_file_pages(file);
 
 	file->least_resident = KSL_MIN(file->least_resident, resident);
-	if (resident - file->least_resident < RESIDENT_BYTES / getpagesize() + 2 * file->arrays)
+	if (resident - file->least_resident <
+	    RESIDENT_BYTES / getpagesize() + KSL_MIN(file->arrays, MOST_ARRAYS_COUNTED))
 		return;
 	for (size_t i = 0; i < file->regions.count; i++)
 		madvise(file->regions.items[i].start, (size_t)file->regions.items[i].size,

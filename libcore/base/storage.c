@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the file, a smaller array would take more memory, since it has a page to itself. */
-#define SMALLEST_IN_FILE 4096
+/* Smaller arrays would scatter the file into pieces that are slow to write and to remove. */
+#define SMALLEST_IN_FILE 32768
 /* The disk is asked for no more than this ahead of need. */
 #define LARGEST_STEP_IN_FILE ((size_t)8 << 20)
 #define BYTES_SORTED_IN_MEMORY ((size_t)4 << 20)

@@ -2,6 +2,8 @@
 
 /* Explanations and blame, for people. */
 #include "libcore/query/explain/wording.h"
+
+#include "libcore/base/saturate.h"
 #include "libcore/report/columns.h"
 
 #define MOST_PARTS 8
@@ -40,7 +42,7 @@ static bool write_parts(const struct ksl_part *parts, size_t count, uint64_t of_
 	for (size_t i = 0; i < shown; i++)
 		add_part(&columns, &parts[i], of_samples, unit);
 	for (size_t i = shown; i < count; i++) {
-		rest.duration += KSL_MIN(parts[i].duration, INT64_MAX - rest.duration);
+		rest.duration = ksl_add_saturated(rest.duration, parts[i].duration);
 		rest.share += parts[i].share;
 	}
 	snprintf(others.text, sizeof(others.text), "%zu smaller causes", count - shown);

@@ -9,35 +9,11 @@
 
 #define FSYNC "fsync: ext4_sync_file_enter(common_pid) -> ext4_sync_file_exit(common_pid)"
 
-/* Every metric's report, and the explanation of its worst sample. The caller frees it. */
-static char *describe(const struct ksl_analysis *analysis)
-{
-	char *text;
-	size_t length;
-	FILE *stream = open_memstream(&text, &length);
-
-	assert_true(ksl_report_write(analysis, &(struct ksl_report){0}, stream, NULL));
-	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
-		struct ksl_sample worst;
-		size_t count = 1;
-
-		assert_true(
-			ksl_series_worst(ksl_analysis_series(analysis, i), NULL, &worst, &count));
-
-		struct ksl_explanation *explanation = count ? ksl_explain(&worst, NULL) : NULL;
-
-		assert_true(!count || ksl_explanation_write(explanation, stream));
-		ksl_explanation_free(explanation);
-	}
-	fclose(stream);
-	return text;
-}
-
 static void assert_same_results(struct ksl_analysis *on_the_way, struct ksl_trace *trace,
 				const struct ksl_options *options)
 {
 	struct ksl_analysis *at_once = ksl_analyse(trace, options, NULL);
-	char *found = describe(on_the_way), *expected = describe(at_once);
+	char *found = describe_analysis(on_the_way), *expected = describe_analysis(at_once);
 
 	assert_contains(expected, "\nfsync: ");
 	assert_string_equal(found, expected);
@@ -60,6 +36,7 @@ TEST(a_pass_gives_results_at_any_time)
 	int64_t latest = 0;
 
 	ksl_options_keep_history(options, true);
+	ksl_options_set_memory_limit(options, 200000); /* so that a file is copied too */
 	assert_true(ksl_options_add_pair(options, pair, NULL));
 
 	struct ksl_pass *pass = ksl_pass_new(trace, options);

@@ -87,3 +87,26 @@ uint64_t drops_of(const struct ksl_analysis *analysis, const char *metric, const
 	}
 	return 0;
 }
+
+char *describe_analysis(const struct ksl_analysis *analysis)
+{
+	char *text;
+	size_t length;
+	FILE *stream = open_memstream(&text, &length);
+
+	assert_true(ksl_report_write(analysis, &(struct ksl_report){0}, stream, NULL));
+	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
+		struct ksl_sample worst;
+		size_t count = 1;
+
+		assert_true(
+			ksl_series_worst(ksl_analysis_series(analysis, i), NULL, &worst, &count));
+
+		struct ksl_explanation *explanation = count ? ksl_explain(&worst, NULL) : NULL;
+
+		assert_true(!count || ksl_explanation_write(explanation, stream));
+		ksl_explanation_free(explanation);
+	}
+	fclose(stream);
+	return text;
+}

@@ -37,4 +37,7 @@ uint64_t drops_of(const struct ksl_analysis *analysis, const char *metric, const
 #define assert_samples(analysis, metric, expected)                                                 \
 	assert_string_equal(samples_of(analysis, metric), expected)
 
+/* Every metric's report, and the explanation of its worst sample. The caller frees it. */
+char *describe_analysis(const struct ksl_analysis *analysis);
+
 #endif

@@ -3,6 +3,8 @@
 /* How the causes of each run's slowest samples differ. */
 #include "libcore/query/compare/comparison.h"
 
+#include "libcore/base/saturate.h"
+
 #include <stdlib.h>
 
 /* The parts or the root causes of both runs. */
@@ -58,7 +60,7 @@ static bool add_causes(struct ksl_comparing *comparing, struct side_by_side *bot
 
 		int64_t *time = run == KSL_BEFORE ? &change->before : &change->after;
 
-		*time += KSL_MIN(causes[i].duration, INT64_MAX - *time);
+		*time = ksl_add_saturated(*time, causes[i].duration);
 		*(run == KSL_BEFORE ? &change->share_before : &change->share_after) =
 			(double)*time / (double)blame->total;
 	}

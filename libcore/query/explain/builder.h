@@ -64,6 +64,13 @@ static inline struct ksl_label ksl_builder_duration(const struct ksl_builder *bu
 	return ksl_format_duration((double)duration, builder->analysis->summary.unit);
 }
 
+static inline void ksl_builder_word_task(struct ksl_builder *builder, const char *before,
+					 uint32_t task, int64_t time)
+{
+	ksl_buffer_add_string(&builder->texts.next, before);
+	ksl_word_actor(&builder->texts.next, ksl_task_at(builder->analysis, task, time));
+}
+
 static inline bool ksl_builder_is_wait_for_cpu(const struct ksl_builder *builder)
 {
 	return builder->from.view == KSL_VIEW_QUEUE ||

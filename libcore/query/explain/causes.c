@@ -1,17 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/explain/causes.h"
 
+#include "libcore/base/saturate.h"
+
 #include <stdlib.h>
 
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
 {
 	return analysis->system.history ||
 	       KSL_FAIL(error, "an explanation needs an analysis with ksl_options_keep_history()");
-}
-
-static int64_t add_up_to_limit(int64_t sum, int64_t more)
-{
-	return more > INT64_MAX - sum ? INT64_MAX : sum + more;
 }
 
 /* What makes two stretches one cause. */
@@ -51,7 +48,7 @@ static void count_latest_task(struct ksl_causes *causes, uint32_t number, struct
 	}
 	sum->tasks =
 		causes->cut == KSL_CUT_PATH ? sum->tasks + (causes->members.count > members) : 1;
-	*time = add_up_to_limit(*time, sum->uncounted);
+	*time = ksl_add_saturated(*time, sum->uncounted);
 	sum->uncounted = 0;
 	if (*time > sum->at_prio || (*time == sum->at_prio && sum->latest.prio < sum->prio)) {
 		sum->at_prio = *time;
@@ -80,13 +77,13 @@ uint32_t ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch
 	}
 	if (is_longer(longest, &sum->longest))
 		sum->longest = *longest;
-	sum->duration = add_up_to_limit(sum->duration, duration);
+	sum->duration = ksl_add_saturated(sum->duration, duration);
 	if (longest->who.kind != KSL_ACTOR_TASK || longest->kind == KSL_PART_RUNNING)
 		return number;
 	if (sum->latest.id != longest->who.id || sum->latest.prio != longest->who.prio)
 		count_latest_task(causes, number, sum);
 	sum->latest = longest->who;
-	sum->uncounted = add_up_to_limit(sum->uncounted, duration);
+	sum->uncounted = ksl_add_saturated(sum->uncounted, duration);
 	return number;
 }
 
@@ -95,7 +92,7 @@ void ksl_causes_count_sample(struct ksl_causes *causes, const struct ksl_sample 
 	causes->sums.value_size = sizeof(struct ksl_cause);
 	causes->times_at_prio.value_size = sizeof(int64_t);
 	causes->samples++;
-	causes->total = add_up_to_limit(causes->total, sample->duration);
+	causes->total = ksl_add_saturated(causes->total, sample->duration);
 }
 
 static int order_largest_first(const void *a, const void *b, void *causes)

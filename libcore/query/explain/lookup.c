@@ -183,12 +183,18 @@ const struct ksl_sleep_note *ksl_note_on_sleep(const struct ksl_history *history
 		       : &none;
 }
 
+const struct ksl_sleep_note *ksl_note_on_sleep_at(const struct ksl_history *history, uint32_t task,
+						  int64_t time)
+{
+	const struct ksl_step *step = ksl_step_at(history, task, time);
+
+	return step && ksl_is_sleep(step) ? ksl_note_on_sleep(history, task, step) : NULL;
+}
+
 const struct ksl_sleep_note *ksl_lock_awaited(const struct ksl_history *history, uint32_t task,
 					      int64_t time)
 {
-	const struct ksl_step *step = ksl_step_at(history, task, time);
-	const struct ksl_sleep_note *note =
-		step && ksl_is_sleep(step) ? ksl_note_on_sleep(history, task, step) : NULL;
+	const struct ksl_sleep_note *note = ksl_note_on_sleep_at(history, task, time);
 
 	return note && (note->lock == KSL_KERNEL_LOCK || note->lock == KSL_FUTEX_LOCK) ? note
 										       : NULL;

@@ -51,6 +51,9 @@ const struct ksl_step *ksl_wake_before(const struct ksl_history *history, uint32
 const struct ksl_task_notes *ksl_notes_of(const struct ksl_history *history, uint32_t task);
 const struct ksl_sleep_note *ksl_note_on_sleep(const struct ksl_history *history, uint32_t task,
 					       const struct ksl_step *sleep);
+/* NULL unless the task slept then. */
+const struct ksl_sleep_note *ksl_note_on_sleep_at(const struct ksl_history *history, uint32_t task,
+						  int64_t time);
 /* NULL unless the task slept for a lock at `time`. */
 const struct ksl_sleep_note *ksl_lock_awaited(const struct ksl_history *history, uint32_t task,
 					      int64_t time);

@@ -39,12 +39,6 @@ static struct matches find(const struct ksl_builder *builder, piece_test *fits)
 	return found;
 }
 
-static void word_task(struct ksl_builder *builder, const char *before, uint32_t task, int64_t time)
-{
-	ksl_buffer_add_string(&builder->texts.next, before);
-	ksl_word_actor(&builder->texts.next, ksl_task_at(builder->analysis, task, time));
-}
-
 /* ---- Priorities ---- */
 
 static bool is_inversion(const struct ksl_builder *builder, const struct ksl_stretch *stretch)
@@ -84,9 +78,9 @@ static void word_awaited(struct ksl_builder *builder, ksl_chain chain, int64_t t
 		ksl_buffer_add_hex(text, lock->address);
 		ksl_buffer_add_string(text, ", held by ");
 	}
-	word_task(builder, "", chain.items[KSL_MAX(holder, 1)], time);
+	ksl_builder_word_task(builder, "", chain.items[KSL_MAX(holder, 1)], time);
 	if (KSL_MAX(holder, 1) + 1 < chain.count)
-		word_task(builder, ", and so for ", chain.items[chain.count - 1], time);
+		ksl_builder_word_task(builder, ", and so for ", chain.items[chain.count - 1], time);
 }
 
 static void find_inversion(struct ksl_builder *builder)
@@ -101,7 +95,7 @@ static void find_inversion(struct ksl_builder *builder)
 	ksl_chain chain = ksl_builder_chain_to(builder, held);
 	int64_t own = time_inverted_by(builder, held->who.id);
 
-	word_task(builder, "Priority inversion: ", builder->from.task, held->start);
+	ksl_builder_word_task(builder, "Priority inversion: ", builder->from.task, held->start);
 	ksl_buffer_add_string(text, " waited for ");
 	if (chain.count)
 		word_awaited(builder, chain, held->start);
@@ -156,7 +150,7 @@ static void find_boost(struct ksl_builder *builder)
 	ksl_buffer_printf(&builder->texts.next, " is %s, boosted to %s",
 			  ksl_format_prio(boost->own_prio).text, ksl_format_prio(boost->prio).text);
 	if (boost->lender)
-		word_task(builder, " by ", boost->lender, boost->time);
+		ksl_builder_word_task(builder, " by ", boost->lender, boost->time);
 	ksl_buffer_add_string(&builder->texts.next, ".");
 	ksl_builder_keep_finding(builder);
 }
@@ -192,7 +186,7 @@ static void find_throttling(struct ksl_builder *builder)
 		&until);
 
 	ksl_walk_release(&walk);
-	word_task(builder, "", stretch->on, stretch->start);
+	ksl_builder_word_task(builder, "", stretch->on, stretch->start);
 	ksl_buffer_printf(
 		&builder->texts.next,
 		" was%s throttled for %s, so whoever ran meanwhile is not to blame. This is inferred: %s.",
@@ -242,7 +236,7 @@ static void find_memory(struct ksl_builder *builder)
 		       reclaims = periods_in(&notes->reclaims, sample);
 
 	if (faults.reading_disk && ksl_builder_reaches(builder, faults.total, MEMORY_SHARE)) {
-		word_task(builder, "", longest->stretch.on, sample->end);
+		ksl_builder_word_task(builder, "", longest->stretch.on, sample->end);
 		ksl_buffer_printf(&builder->texts.next,
 				  " took %s major page fault%s, and spent at least %s in faults.",
 				  ksl_format_count(faults.reading_disk).text,
@@ -251,7 +245,8 @@ static void find_memory(struct ksl_builder *builder)
 		ksl_builder_keep_finding(builder);
 	}
 	if (ksl_builder_reaches(builder, reclaims.total, MEMORY_SHARE)) {
-		word_task(builder, "Memory was short: ", longest->stretch.on, sample->end);
+		ksl_builder_word_task(builder, "Memory was short: ", longest->stretch.on,
+				      sample->end);
 		ksl_buffer_printf(&builder->texts.next, " spent %s in %s direct reclaim%s.",
 				  ksl_builder_duration(builder, reclaims.total).text,
 				  ksl_format_count(reclaims.count).text,

@@ -117,12 +117,6 @@ static const char *clause_of(const struct ksl_builder *builder, const struct ksl
 		       : "% ran";
 }
 
-static void word_task(struct ksl_builder *builder, const char *before, uint32_t task, int64_t time)
-{
-	ksl_buffer_add_string(&builder->texts.next, before);
-	ksl_word_actor(&builder->texts.next, ksl_task_at(builder->analysis, task, time));
-}
-
 /* "it waited for a lock held by logger", "it waited, through gateway and auth, for db" */
 static void word_chain(struct ksl_builder *builder, const struct ksl_part *cause, ksl_chain chain,
 		       int64_t time)
@@ -136,7 +130,7 @@ static void word_chain(struct ksl_builder *builder, const struct ksl_part *cause
 
 	ksl_buffer_add_string(text, "it waited");
 	if (holder) {
-		word_task(builder, " for a lock held by ", chain.items[holder], time);
+		ksl_builder_word_task(builder, " for a lock held by ", chain.items[holder], time);
 		if (holder == last)
 			return;
 		ksl_buffer_add_string(text, ", which waited");
@@ -157,16 +151,15 @@ static void word_chain(struct ksl_builder *builder, const struct ksl_part *cause
 	if (is_crowd_on_path(cause))
 		ksl_word_with_actor(text, between ? ", for %" : " for %", cause);
 	else
-		word_task(builder, between ? ", for " : " for ", chain.items[last], time);
+		ksl_builder_word_task(builder, between ? ", for " : " for ", chain.items[last],
+				      time);
 }
 
 /* Where the task slept, as far as the kernel said, or which work it ran. */
 static void word_reason(struct ksl_builder *builder, const struct ksl_stretch *longest)
 {
-	const struct ksl_history *history = builder->analysis->system.history;
-	const struct ksl_step *step = ksl_step_at(history, longest->on, longest->start);
-	const struct ksl_sleep_note *note =
-		step && ksl_is_sleep(step) ? ksl_note_on_sleep(history, longest->on, step) : NULL;
+	const struct ksl_sleep_note *note = ksl_note_on_sleep_at(builder->analysis->system.history,
+								 longest->on, longest->start);
 	const struct ksl_work *work =
 		longest->kind == KSL_PART_RAN && longest->depth
 			? ksl_work_at(&builder->analysis->work, longest->on, longest->start)
@@ -195,7 +188,7 @@ static void word_cause(struct ksl_builder *builder, const struct ksl_part *cause
 
 	ksl_buffer_add_string(text, ksl_late_arming_of(sample) ? "; all told, " : "; ");
 	if (crosses_threads(builder)) {
-		word_task(builder, "it ended in ", builder->from.task, sample->end);
+		ksl_builder_word_task(builder, "it ended in ", builder->from.task, sample->end);
 		ksl_buffer_add_string(text, ", and there ");
 	}
 	if (longest->depth) {
