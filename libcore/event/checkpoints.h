@@ -17,7 +17,7 @@ struct ksl_saved_lane {
 
 /* A walk's state between two events. */
 struct ksl_checkpoint {
-	int64_t latest_before, earliest_after; /* of the times of all events on either side */
+	int64_t latest_before, earliest_after; /* bounds on the times on either side */
 	/* The cursor's heap, whose layout decides some ties. Empty if a lane cannot resume. */
 	KSL_ARRAY(struct ksl_saved_lane) lanes;
 	struct ksl_buffer places;

@@ -267,7 +267,7 @@ static void add_checkpoint(struct ksl_cursor *cursor)
 		checkpoint.lanes.count = 0;
 	ksl_checkpoints_note_earliest(cursor->checkpoints, cursor->earliest_time);
 	ksl_checkpoints_add(cursor->checkpoints, checkpoint);
-	cursor->earliest_time = INT64_MAX;
+	cursor->earliest_time = cursor->latest_time;
 }
 
 static __attribute__((noinline)) void leave_checkpoints(struct ksl_cursor *cursor)
@@ -442,8 +442,10 @@ static const struct ksl_event *next_event(struct ksl_cursor *cursor)
 		leave_checkpoints(cursor);
 		return NULL;
 	}
-	cursor->latest_time = KSL_MAX(cursor->latest_time, heap[0].time);
-	cursor->earliest_time = KSL_MIN(cursor->earliest_time, heap[0].time);
+	if (__builtin_expect(heap[0].time >= cursor->latest_time, 1))
+		cursor->latest_time = heap[0].time;
+	else
+		cursor->earliest_time = KSL_MIN(cursor->earliest_time, heap[0].time);
 	if ((count > 1 && heap[1].time == heap[0].time) ||
 	    (count > 2 && heap[2].time == heap[0].time))
 		settle_tie(cursor);

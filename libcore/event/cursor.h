@@ -41,7 +41,8 @@ struct ksl_cursor {
 
 	struct ksl_checkpoints *checkpoints; /* that this walk is making, or NULL */
 	uint64_t until_checkpoint;	     /* events */
-	int64_t latest_time, earliest_time;  /* the second since the last checkpoint */
+	int64_t latest_time,
+		earliest_time; /* no event since the last checkpoint is before the second */
 
 	KSL_ARRAY(struct ksl_lane *) lanes;
 	KSL_ARRAY(struct ksl_queued_lane) heap; /* the current event is its root's */

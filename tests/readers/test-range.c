@@ -82,7 +82,7 @@ static bool check_range(struct ksl_trace *trace, const struct whole_walk *whole,
 		assert_int_equal(ksl_cursor_damage(cursor) != NULL, whole->damaged);
 	}
 
-	/* The countdown tells how many events it has passed, unless it makes checkpoints. */
+	/* A walk that makes no checkpoints counts the events that it passes down from the top. */
 	bool seeked = cursor->seeks_time
 			      ? UINT64_MAX - cursor->until_checkpoint + 2 < whole->events.count
 			      : ksl_cursor_resumes(cursor);
