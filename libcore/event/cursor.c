@@ -127,6 +127,14 @@ struct ksl_text ksl_cursor_place(const struct ksl_cursor *cursor, size_t index)
 	return ksl_text_of("");
 }
 
+void ksl_cursor_copy_place(const struct ksl_cursor *cursor, size_t index, void *place, size_t size)
+{
+	struct ksl_text told = ksl_cursor_place(cursor, index);
+
+	memset(place, 0, size);
+	memcpy(place, told.bytes, KSL_MIN(told.length, size));
+}
+
 void ksl_cursor_warn(struct ksl_cursor *cursor, enum ksl_severity severity, const char *format, ...)
 {
 	va_list arguments;

@@ -150,6 +150,8 @@ bool ksl_cursor_resumes(const struct ksl_cursor *cursor);
  * held then, but for `lost`. Empty if the walk does not resume, or that lane had ended.
  */
 struct ksl_text ksl_cursor_place(const struct ksl_cursor *cursor, size_t index);
+/* The same for a place of a fixed size, which becomes zeros if there is none. */
+void ksl_cursor_copy_place(const struct ksl_cursor *cursor, size_t index, void *place, size_t size);
 /*
  * Whether a lane may begin at any event that is earlier than `time`. That is so for a range of a
  * trace that has no checkpoints yet, and it relies on each lane's times not going back.

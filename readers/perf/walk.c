@@ -232,10 +232,10 @@ static bool tell(const struct ksl_lane *base, struct ksl_buffer *told)
 /* Zeros if it has none. */
 static struct place place_to_resume(const struct lane *lane)
 {
-	struct ksl_text told = ksl_cursor_place(lane->walk->cursor, (size_t)lane->base.event.cpu);
-	struct place place = {0};
+	struct place place;
 
-	memcpy(&place, told.bytes, told.length);
+	ksl_cursor_copy_place(lane->walk->cursor, (size_t)lane->base.event.cpu, &place,
+			      sizeof(place));
 	return place;
 }
 
