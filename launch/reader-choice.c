@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define EVENTS_TO_CHECK 500000
+
 static bool kernelshark_opens(char *path)
 {
 	struct ksl_buffer program = {0};
@@ -28,15 +30,28 @@ static bool kernelshark_opens(char *path)
 	return status == 0;
 }
 
+/* Damage further on is found as the entries load, and is then kept from KernelShark's printer. */
+static bool begins_sound(struct ksl_trace *trace)
+{
+	struct ksl_error error;
+	struct ksl_cursor *cursor = ksl_cursor_open(trace, &error);
+
+	for (int seen = 0; cursor && seen < EVENTS_TO_CHECK && ksl_cursor_next(cursor); seen++)
+		continue;
+
+	bool sound = cursor && !ksl_cursor_damage(cursor);
+
+	ksl_cursor_close(cursor);
+	return sound;
+}
+
 bool ksl_name_for_kernelshark(struct ksl_trace *trace, const char *separators,
 			      struct ksl_path *name, struct ksl_error *error)
 {
-	bool for_its_reader = ksl_dat_suits_libtracecmd(trace) && !trace->warnings.damage &&
+	bool for_its_reader = ksl_dat_suits_libtracecmd(trace) && begins_sound(trace) &&
 			      kernelshark_opens(trace->path);
-	bool damaged = false;
 
-	/* KernelShark's reader must not get a damaged file, so all events are read to find out. */
-	return ksl_trace_has_events(trace, for_its_reader, &damaged, error) &&
-	       ksl_suitable_name(trace->path, separators,
-				 for_its_reader && !damaged ? KSL_DAT_SUFFIX : NULL, name, error);
+	return ksl_trace_has_events(trace, false, NULL, error) &&
+	       ksl_suitable_name(trace->path, separators, for_its_reader ? KSL_DAT_SUFFIX : NULL,
+				 name, error);
 }

@@ -22,8 +22,8 @@ pkg_check_modules(KSHARK REQUIRED IMPORTED_TARGET libkshark)
 find_library(KSHARK_PLOT NAMES kshark-plot libkshark-plot.so.${KSHARK_VERSION}
 	HINTS ${KSHARK_LIBRARY_DIRS} REQUIRED)
 
-# KernelShark's loaded entries as a source of events. It needs no Qt.
-file(GLOB entry_sources CONFIGURE_DEPENDS entries/*.c)
+# KernelShark's entries: loading them, and using them as a source of events. It needs no Qt.
+file(GLOB entry_sources CONFIGURE_DEPENDS entries/*.c load/*.c)
 add_library(ksl-entries STATIC ${entry_sources})
 target_link_libraries(ksl-entries PUBLIC kslatency-static PkgConfig::KSHARK)
 

@@ -70,6 +70,10 @@ public:
 	virtual std::optional<int> markedTask(const RecordingPtr &recording) const = 0;
 	// What KernelShark adds to this recording's times when it shows them.
 	virtual int64_t timeOffset(const RecordingPtr &recording) const = 0;
+	// Empty unless the trace is so large that KernelShark has only the events of this range.
+	virtual std::optional<TimeRange> loadedRange(const RecordingPtr &recording) const = 0;
+	// Moves that range to around a time. The next two do so by themselves where they must.
+	virtual void moveLoadedRange(const RecordingPtr &recording, int64_t time) = 0;
 
 	// Zooms to the sample, brings its task's graph into sight and puts A and B on its events.
 	virtual void showSample(const RecordingPtr &recording, const ksl_sample &sample) = 0;
@@ -88,6 +92,7 @@ signals:
 	void progressChanged(double done);
 	// Why something is missing or off, as plain text. Empty once it no longer holds.
 	void noticeChanged(const QString &notice);
+	void loadedRangeChanged();
 	void visibleRangeChanged();
 	void markedRangeChanged(); // or the marked task
 	// The user clicked a task's graph, its stretch of a CPU graph, or one of its events.

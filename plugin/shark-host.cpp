@@ -47,10 +47,12 @@ int taskOf(const kshark_entry *entry)
 } // namespace
 
 SharkHost::SharkHost(QMainWindow *main, OpenFiles &openFiles, Deltas &deltas)
-	: openFiles_(openFiles), deltas_(deltas), window_(main), openMenu_(window_, main)
+	: openFiles_(openFiles), deltas_(deltas), window_(main), openMenu_(window_, main),
+	  excerptBar_(new ExcerptBar(main))
 {
 	timer_.setSingleShot(true);
 	connect(&timer_, &QTimer::timeout, this, &SharkHost::refresh);
+	connect(excerptBar_, &ExcerptBar::stepAsked, this, &SharkHost::stepExcerpts);
 	connect(&marks_, &MarkStore::changed, this, &SharkHost::showMarks);
 	connect(&window_, &Window::changed, this, &SharkHost::scheduleRefresh);
 	connect(&window_, &Window::laneClicked, this, &SharkHost::clickLane);
@@ -217,6 +219,7 @@ void SharkHost::refresh()
 
 	const std::vector<RecordingPtr> before = recordings();
 	loaded_ = status.loaded;
+	takeExcerpts(status.excerpts);
 	if (recordings() != before) {
 		marks_.keepOnly(recordings());
 		if (route_ && !find(route_->recording))
@@ -369,6 +372,9 @@ void SharkHost::travel(const std::vector<int> &streamIds, size_t endRow, const P
 
 void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &sample)
 {
+	if (!ensureLoaded(recording, {sample.start, sample.end}))
+		return;
+
 	const std::vector<int> ids = streamsNow(recording);
 	if (ids.empty())
 		return;
@@ -383,12 +389,19 @@ void SharkHost::showSample(const RecordingPtr &recording, const ksl_sample &samp
 				   sample.start_rank, std::max(sample.duration / 50, leastSlack));
 	const auto end =
 		findRow(rows, ids, sample.end_cpu, sample.end, sample.end_event, sample.end_rank);
+	// Of a sample that is longer than an excerpt only the end is there.
+	const int64_t from = std::max(
+		sample.start, loadedRange(recording).value_or(TimeRange{sample.start, 0}).from);
 	if (start && end)
-		travel(ids, *end, {{sample.start, sample.end}, sample.pid, sample.cpu}, start);
+		travel(ids, *end, {{from, sample.end}, sample.pid, sample.cpu},
+		       from == sample.start ? start : std::nullopt);
 }
 
 void SharkHost::showPlace(const RecordingPtr &recording, const Place &place)
 {
+	if (!ensureLoaded(recording, place.range))
+		return;
+
 	const std::vector<int> ids = streamsNow(recording);
 	if (ids.empty())
 		return;

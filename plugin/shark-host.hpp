@@ -3,6 +3,7 @@
 
 #include "plugin/analysis/open-files.hpp"
 #include "plugin/deltas.hpp"
+#include "plugin/window/excerpt-bar.hpp"
 #include "plugin/window/open-menu.hpp"
 #include "plugin/window/window.hpp"
 
@@ -28,6 +29,8 @@ public:
 	std::optional<TimeRange> markedRange(const RecordingPtr &recording) const override;
 	std::optional<int> markedTask(const RecordingPtr &recording) const override;
 	int64_t timeOffset(const RecordingPtr &recording) const override;
+	std::optional<TimeRange> loadedRange(const RecordingPtr &recording) const override;
+	void moveLoadedRange(const RecordingPtr &recording, int64_t time) override;
 	void showSample(const RecordingPtr &recording, const ksl_sample &sample) override;
 	void showPlace(const RecordingPtr &recording, const Place &place) override;
 	void setMarking(const RecordingPtr &recording, const Marking &marking) override;
@@ -51,6 +54,10 @@ private:
 	std::vector<int> streamsNow(const RecordingPtr &recording) const;
 	void travel(const std::vector<int> &streamIds, size_t endRow, const Place &place,
 		    std::optional<size_t> startRow);
+	void takeExcerpts(std::vector<Excerpt> excerpts);
+	bool loadAround(const RecordingPtr &recording, TimeRange wanted);
+	bool ensureLoaded(const RecordingPtr &recording, TimeRange wanted);
+	void stepExcerpts(bool later);
 	void takeRoute(std::shared_ptr<const Route> route);
 	void requestRouteGraphs();
 	void showRouteGraphs();
@@ -65,6 +72,7 @@ private:
 	Deltas &deltas_;
 	Window window_;
 	OpenMenu openMenu_;
+	QPointer<ExcerptBar> excerptBar_;
 	MarkStore marks_;
 	std::shared_ptr<const Route> route_;
 	size_t graphsToShow_ = 0; // the last ones of the route
@@ -75,7 +83,8 @@ private:
 
 	// As last reported.
 	std::vector<Loaded> loaded_;
-	QStringList files_;
+	std::vector<Excerpt> excerpts_;
+	QStringList files_, excerptTexts_;
 	double progress_ = -1;
 	QString notice_;
 	RangeState visible_, marked_;

@@ -4,6 +4,7 @@
 // graphs the width that the panel left them.
 // kernelshark -p ./plugin-kslatency.so
 // kernelshark
+#include "bench/gui/figures.hpp"
 #include "bench/gui/watchdog.hpp"
 #include "tests/gui/driver/scenario.hpp"
 
@@ -18,7 +19,6 @@
 #include <QtTest/QtTestWidgets>
 
 #include <algorithm>
-#include <cstdio>
 
 namespace {
 
@@ -26,11 +26,6 @@ constexpr int paints = 11;
 constexpr int patienceMilliseconds = 300;
 constexpr int zoomPixels = 40;
 constexpr int visibleRange = 1, blameTab = 3;
-
-void print(const char *kind, const QString &name, double a, double b = 0, double c = 0)
-{
-	std::printf("%s\t%s\t%.1f\t%.1f\t%.1f\n", kind, qPrintable(name), a, b, c);
-}
 
 void time(const QString &name, const std::function<void()> &act)
 {
@@ -41,12 +36,6 @@ void time(const QString &name, const std::function<void()> &act)
 void settle(const std::function<void()> &act)
 {
 	Watchdog().watch(act);
-}
-
-double peakMegabytes()
-{
-	const QString status = QString::fromUtf8(readFile("/proc/self/status"));
-	return status.section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
 }
 
 // From the moment that KernelShark shows its progress bar.
@@ -205,5 +194,4 @@ SCENARIO()
 		EXPECT(graphs()->width() == readFile("width").toInt());
 		timePaints(false, QString::fromUtf8(readFile("metrics")).split('\n'));
 	}
-	std::fflush(stdout);
 }

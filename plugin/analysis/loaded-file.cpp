@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "plugin/analysis/loaded-file.hpp"
 
+#include "plugin/glue/loading.h"
+
 #include <QFile>
 #include <QFileInfo>
 
@@ -126,7 +128,10 @@ void LoadedFile::loadBegins(int id)
 
 void LoadedFile::loadEnded(int id, ksl_event_span span)
 {
+	ksl_range range{};
 	streams_.at(id).span = span;
+	excerptRange_ =
+		ksl_excerpt_of(streams_.at(id).host, &range) ? std::optional(range) : std::nullopt;
 }
 
 std::vector<int> LoadedFile::streamIds() const
@@ -154,6 +159,27 @@ std::optional<ksl_event_span> LoadedFile::span() const
 		ksl_event_span_add(&sum, *stream.span);
 	}
 	return sum;
+}
+
+std::optional<Excerpt> LoadedFile::excerpt() const
+{
+	const std::optional<ksl_event_span> loaded = span();
+	if (!loaded || !excerptRange_)
+		return std::nullopt;
+	return Excerpt{path(), recording_, *loaded};
+}
+
+bool LoadedFile::moveExcerpt(TimeRange wanted)
+{
+	const std::optional<ksl_range> now = excerptRange_;
+	if (!now || !recording_)
+		return false;
+
+	kshark_data_stream *stream = streams_.begin()->second.host;
+	ksl_range next{};
+	return ksl_loading_find_excerpt(stream, ksl_analysis_summary(recording_->analysis.get()),
+					{wanted.from, wanted.to}, &next) &&
+	       (next.from != now->from || next.to != now->to) && ksl_excerpt_set(stream, next);
 }
 
 Rows LoadedFile::nextSlice(Rows rows)
@@ -239,11 +265,28 @@ bool LoadedFile::confirmFile(const AnalysisJob::Result &result, ksl_event_span l
 	return true;
 }
 
+// The entries of an excerpt cannot stand in for the file. False if that no longer holds them.
+bool LoadedFile::takeWhole(const AnalysisJob::Result &result, ksl_event_span loaded)
+{
+	const ksl_event_span whole = spanOf(result.analysis.get());
+	if (whole.events < loaded.events || whole.start > loaded.start || whole.end < loaded.end)
+		return false;
+	for (const auto &[id, stream] : streams_)
+		ksl_loading_seek_as(stream.host, result.trace.get());
+	walked_ = result.trace;
+	return true;
+}
+
 void LoadedFile::takeResult(const AnalysisJob::Result &result, ksl_event_span loaded)
 {
-	const bool differs = stage_ == Stage::Reading &&
+	const bool isExcerpt = excerptRange_.has_value();
+	const bool differs = stage_ == Stage::Reading && !isExcerpt &&
 			     !(result.analysis && spanOf(result.analysis.get()) == loaded);
 
+	if (isExcerpt && result.analysis && !takeWhole(result, loaded)) {
+		finish(QStringLiteral("the file has changed since it was opened"));
+		return;
+	}
 	if (differs) {
 		header_ = result.trace;
 		if (confirmFile(result, loaded))
@@ -270,7 +313,7 @@ void LoadedFile::advance(Rows rows)
 	if (!loaded) {
 		if (rows.count)
 			tallyRows(rows);
-	} else if (recording_ && !(recorded_ == *loaded)) {
+	} else if (recording_ && !(recorded_ == *loaded) && !excerptRange_) {
 		recording_.reset();
 		restart();
 	} else if (stage_ == Stage::Copying) {

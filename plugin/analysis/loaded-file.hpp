@@ -10,6 +10,13 @@
 
 namespace ksl {
 
+// What KernelShark has of a file that is too large for it.
+struct Excerpt {
+	QString path;
+	RecordingPtr recording; // null until it is analysed
+	ksl_event_span loaded;
+};
+
 // The streams of one file, on their way to a Recording. Our reader starts on the file at once. Its
 // analysis is taken if the file still holds the recording that KernelShark loaded, in whole or in
 // part; otherwise the loaded entries are analysed.
@@ -27,7 +34,10 @@ public:
 	void restart();
 	void cancel();
 	void setPairs(const QStringList &pairs);
+	// For the next load. False if that would bring nothing else.
+	bool moveExcerpt(TimeRange wanted);
 
+	std::optional<Excerpt> excerpt() const;
 	QString path() const;
 	bool has(int id) const { return streams_.count(id) != 0; }
 	std::vector<int> streamIds() const;
@@ -53,6 +63,7 @@ private:
 		TracePtr copy;
 	};
 
+	bool takeWhole(const AnalysisJob::Result &result, ksl_event_span loaded);
 	void dropJob();
 	void releaseStreams();
 	std::optional<ksl_event_span> span() const;
@@ -70,6 +81,8 @@ private:
 	Stage stage_ = Stage::Reading;
 	Scan scan_;
 	TracePtr header_;
+	std::optional<ksl_range> excerptRange_; // of the last load
+	TracePtr walked_;			// by which the loads of excerpts seek
 	RecordingPtr recording_;
 	ksl_event_span recorded_{}; // what was loaded when recording_ was taken
 	QStringList recordedPairs_;

@@ -74,6 +74,13 @@ void OpenFiles::advance(Rows rows)
 		file->advance(rows);
 }
 
+bool OpenFiles::moveExcerpt(int id, TimeRange wanted)
+{
+	const std::lock_guard lock(mutex_);
+	LoadedFile *file = fileOf(id);
+	return file && file->moveExcerpt(wanted);
+}
+
 void OpenFiles::cancel()
 {
 	const std::lock_guard lock(mutex_);
@@ -113,6 +120,8 @@ OpenFiles::Status OpenFiles::status() const
 		status.files << file->path();
 		if (file->recording())
 			status.loaded.push_back({file->recording(), file->streamIds()});
+		if (const std::optional<Excerpt> excerpt = file->excerpt())
+			status.excerpts.push_back(*excerpt);
 		if (const std::optional<double> done = file->progress())
 			status.progress = std::min(*done, status.progress.value_or(1));
 		if (!file->problem().isEmpty())

@@ -21,6 +21,7 @@ class OpenFiles {
 public:
 	struct Status {
 		std::vector<Loaded> loaded;
+		std::vector<Excerpt> excerpts;
 		std::optional<double> progress;
 		QStringList files, problems;
 	};
@@ -32,9 +33,10 @@ public:
 	void loadBegins(int id);
 	void loadEnded(int id, ksl_event_span span);
 
-	// These two need KernelShark to be idle.
+	// These three need KernelShark to be idle.
 	void adoptAppendedStreams();
 	void advance(Rows rows);
+	bool moveExcerpt(int id, TimeRange wanted);
 
 	void cancel();
 	void restart();

@@ -7,6 +7,9 @@
 #include "plugin/glue/glue.h"
 
 #include "plugin/entries/ranks.h"
+#include "plugin/glue/loading.h"
+
+#include <malloc.h>
 
 /* By stream id. */
 static struct {
@@ -14,27 +17,14 @@ static struct {
 	stream_get_str_func get_info;
 } wrapped[INT16_MAX + 1];
 
-/*
- * KernelShark's sched_events plugin keeps its pointers to the entries that a reload frees, and
- * follows them once a task's graph is drawn, as on our next jump. Restarting it makes it forget
- * them.
- */
-static void restart_sched_events(struct kshark_data_stream *stream)
-{
-	for (struct kshark_dpi_list *plugin = stream->plugins; plugin; plugin = plugin->next)
-		if (plugin->status & KSHARK_PLUGIN_LOADED &&
-		    strcmp(plugin->interface->name, "sched_events") == 0)
-			kshark_handle_dpi(stream, plugin, KSHARK_PLUGIN_UPDATE);
-}
-
 static ssize_t load_entries(struct kshark_data_stream *stream, struct kshark_context *context,
 			    struct kshark_entry ***rows)
 {
 	struct ksl_event_span span = {0};
-	bool is_reload = stream->tasks->count > 0;
 
-	if (is_reload)
-		restart_sched_events(stream);
+	/* Another thread has allocated the entries before, so their memory would not be reused. */
+	if (stream->stream_id == 0)
+		malloc_trim(0);
 	ksl_on_load_begin(stream);
 	ssize_t count = wrapped[stream->stream_id].load_entries(stream, context, rows);
 
@@ -58,6 +48,7 @@ static int open_stream(struct kshark_data_stream *stream)
 	if (methods->type != KS_GENERIC_DATA_INTERFACE || !methods->load_entries ||
 	    kshark_register_draw_handler(stream, ksl_on_draw) < 0)
 		return 0;
+	ksl_loading_attach(stream);
 	wrapped[stream->stream_id].load_entries = methods->load_entries;
 	wrapped[stream->stream_id].get_info = methods->get_info;
 	methods->load_entries = load_entries;
@@ -75,10 +66,11 @@ static int close_stream(struct kshark_data_stream *stream)
 
 	struct kshark_generic_stream_interface *methods = stream->interface;
 
-	ksl_on_stream_close(stream);
-	ksl_ranks_load(stream->stream_id, NULL, 0);
 	methods->load_entries = wrapped[stream->stream_id].load_entries;
 	methods->get_info = wrapped[stream->stream_id].get_info;
+	ksl_loading_detach(stream);
+	ksl_on_stream_close(stream);
+	ksl_ranks_load(stream->stream_id, NULL, 0);
 	kshark_unregister_draw_handler(stream, ksl_on_draw);
 	return 1;
 }

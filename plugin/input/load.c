@@ -2,6 +2,7 @@
 
 /* Makes KernelShark's entries from the store. */
 #include "plugin/input/stream.h"
+#include "plugin/load/row-list.h"
 
 #include <errno.h>
 #include <libkshark-plugin.h>
@@ -26,8 +27,9 @@ struct load {
 	struct kshark_data_stream *stream;
 	struct kshark_context *context;
 	const struct ksl_store *store;
-	struct kshark_entry **rows;
-	size_t count, gaps_done;
+	struct ksl_range range;
+	KSL_ARRAY(struct kshark_entry *) rows;
+	size_t gaps_done;
 	struct cpu *cpus;
 	bool steps_back;
 };
@@ -67,7 +69,9 @@ static void draw_switches(struct load *load, struct kshark_entry *entry,
 
 static bool add_entry(struct load *load, struct ksl_stored *stored, int16_t id, int64_t offset)
 {
-	struct kshark_entry *entry = malloc(sizeof(*entry));
+	struct kshark_entry *entry = KSL_RESERVE(load->rows, load->rows.count + 1)
+					     ? ksl_entry_new(load->rows.count)
+					     : NULL;
 
 	if (!entry)
 		return false;
@@ -88,8 +92,9 @@ static bool add_entry(struct load *load, struct ksl_stored *stored, int16_t id, 
 	kshark_postprocess_entry(load->stream, &stored->event, entry);
 	kshark_apply_filters(load->context, load->stream, entry);
 
-	load->steps_back |= load->count && entry->ts < load->rows[load->count - 1]->ts;
-	load->rows[load->count++] = entry;
+	load->steps_back |=
+		load->rows.count && entry->ts < load->rows.items[load->rows.count - 1]->ts;
+	load->rows.items[load->rows.count++] = entry;
 	return kshark_hash_id_add(load->stream->tasks, entry->pid) >= 0 &&
 	       (stored->event.pid <= 0 || stored->event.pid == entry->pid ||
 		kshark_hash_id_add(load->stream->tasks, stored->event.pid) >= 0);
@@ -110,7 +115,8 @@ static bool add_last_gaps(struct load *load, int64_t earliest, int64_t limit)
 
 		if (gap->start >= limit)
 			break;
-		if (!add_loss(load, gap->cpu, KSL_MAX(gap->start, earliest), gap->lost))
+		if (gap->start >= load->range.from &&
+		    !add_loss(load, gap->cpu, KSL_MAX(gap->start, earliest), gap->lost))
 			return false;
 	}
 	return true;
@@ -124,10 +130,17 @@ static bool add_entries(struct load *load)
 
 	int64_t start = ksl_store_at(load->store, 0).event.time;
 
-	for (size_t offset = 0; offset < load->store->records.count;) {
+	for (size_t offset = ksl_store_seek(load->store, load->range.from);
+	     offset < load->store->records.count;) {
 		struct ksl_stored stored = ksl_store_at(load->store, offset);
 		int64_t lost = stored.event.lost;
 
+		if (stored.event.time > load->range.to)
+			return true;
+		if (stored.event.time < load->range.from) {
+			offset = stored.next;
+			continue;
+		}
 		if (!add_last_gaps(load, start, stored.event.time) ||
 		    (lost && !add_entry(load, &stored, KS_EVENT_OVERFLOW, lost)) ||
 		    !add_entry(load, &stored, stored.id, (int64_t)offset))
@@ -147,15 +160,15 @@ static int by_time(const void *left, const void *right)
 
 static bool sort_rows(struct load *load)
 {
-	struct placed_entry *placed = ksl_array_new(load->count, sizeof(*placed));
+	struct placed_entry *placed = ksl_array_new(load->rows.count, sizeof(*placed));
 
 	if (!placed)
 		return false;
-	for (size_t row = 0; row < load->count; row++)
-		placed[row] = (struct placed_entry){load->rows[row], row};
-	ksl_sort(placed, load->count, sizeof(*placed), by_time);
-	for (size_t row = 0; row < load->count; row++)
-		load->rows[row] = placed[row].entry;
+	for (size_t row = 0; row < load->rows.count; row++)
+		placed[row] = (struct placed_entry){load->rows.items[row], row};
+	ksl_sort(placed, load->rows.count, sizeof(*placed), by_time);
+	for (size_t row = 0; row < load->rows.count; row++)
+		load->rows.items[row] = placed[row].entry;
 	free(placed);
 	return true;
 }
@@ -164,18 +177,32 @@ static void chain_cpus(struct load *load)
 {
 	for (int cpu = 0; cpu < load->store->cpus; cpu++)
 		load->cpus[cpu].last = NULL;
-	for (size_t row = 0; row < load->count; row++) {
-		struct kshark_entry *entry = load->rows[row];
+	for (size_t row = 0; row < load->rows.count; row++) {
+		struct kshark_entry *entry = load->rows.items[row];
 		struct cpu *cpu = &load->cpus[entry->cpu];
 
 		if (cpu->last)
 			cpu->last->next = entry;
 		cpu->last = entry;
 	}
+	/* A CPU that is idle in an excerpt still needs its graph. */
+	if (load->range.from > INT64_MIN || load->range.to < INT64_MAX)
+		return;
 	for (int cpu = 0; cpu < load->store->cpus; cpu++) {
 		if (!load->cpus[cpu].last)
 			kshark_hash_id_add(load->stream->idle_cpus, cpu);
 	}
+}
+
+static struct ksl_range range_to_load(struct kshark_data_stream *stream)
+{
+	const struct ksl_store *store = ksl_store_of(stream);
+	struct ksl_range range = {INT64_MIN, INT64_MAX}, start = {INT64_MIN, INT64_MIN};
+
+	if (store->count > ksl_excerpt_settings().largest_whole && ksl_excerpt_may_begin(stream))
+		ksl_excerpt_set(stream, ksl_excerpt_around(ksl_store_milestones(store), start));
+	ksl_excerpt_of(stream, &range);
+	return range;
 }
 
 ssize_t ksl_stream_load(struct kshark_data_stream *stream, struct kshark_context *context,
@@ -186,21 +213,19 @@ ssize_t ksl_stream_load(struct kshark_data_stream *stream, struct kshark_context
 		.stream = stream,
 		.context = context,
 		.store = store,
-		.rows = ksl_array_new(store->count + store->last_gaps.count + 1,
-				      sizeof(struct kshark_entry *)),
+		.range = range_to_load(stream),
 		.cpus = ksl_array_new((size_t)store->cpus, sizeof(struct cpu)),
 	};
-	bool ok = load.rows && load.cpus && add_entries(&load) &&
-		  (!load.steps_back || sort_rows(&load));
+	bool ok = load.cpus && add_entries(&load) && (!load.steps_back || sort_rows(&load));
 
 	if (ok) {
 		chain_cpus(&load);
-		*loaded = load.rows;
+		*loaded = load.rows.items;
 	} else {
-		for (size_t row = 0; row < load.count; row++)
-			free(load.rows[row]);
-		free(load.rows);
+		for (size_t row = 0; row < load.rows.count; row++)
+			free(load.rows.items[row]);
+		free(load.rows.items);
 	}
 	free(load.cpus);
-	return ok ? (ssize_t)load.count : -ENOMEM;
+	return ok ? (ssize_t)load.rows.count : -ENOMEM;
 }

@@ -26,6 +26,8 @@ struct loader {
 	struct ksl_store *store;
 	KSL_ARRAY(int) ids_plus_one;   /* by the type's index */
 	KSL_ARRAY(int64_t) last_times; /* by CPU */
+	int64_t latest;
+	uint64_t until_milestone;
 };
 
 static const struct ksl_field *switch_field(const struct ksl_event_type *type, const char *name,
@@ -69,11 +71,24 @@ static bool note_comm(struct ksl_store *store, const struct ksl_event *event,
 	return comm != NULL;
 }
 
+static bool note_milestone(struct loader *loader, int64_t time)
+{
+	struct ksl_store *store = loader->store;
+
+	loader->latest = KSL_MAX(loader->latest, time);
+	if (loader->until_milestone--)
+		return true;
+	loader->until_milestone = store->step - 1;
+	return KSL_PUSH(store->milestone_times, loader->latest) &&
+	       KSL_PUSH(store->milestone_offsets, store->records.count);
+}
+
 static bool add_event(struct loader *loader, const struct ksl_event *event, struct ksl_error *error)
 {
 	struct ksl_store *store = loader->store;
 
-	if (!KSL_COVER(loader->ids_plus_one, event->type->index) ||
+	if (!note_milestone(loader, event->time) ||
+	    !KSL_COVER(loader->ids_plus_one, event->type->index) ||
 	    !KSL_COVER(loader->last_times, event->cpu))
 		return ksl_no_memory(error);
 	loader->last_times.items[event->cpu] = event->time;
@@ -142,7 +157,7 @@ static bool keep_last_gaps(struct loader *loader, const struct ksl_cursor *curso
 static bool read_events(struct ksl_store *store, struct ksl_error *error)
 {
 	struct ksl_cursor *cursor = ksl_cursor_open(store->trace, error);
-	struct loader loader = {.store = store};
+	struct loader loader = {.store = store, .latest = INT64_MIN};
 	const struct ksl_event *event;
 	bool ok = cursor != NULL;
 
@@ -165,6 +180,7 @@ struct ksl_store *ksl_store_read(const char *path, struct ksl_error *error)
 		return NULL;
 	}
 	store->comms = KSL_MAP(struct comm);
+	store->step = ksl_milestone_step();
 	store->trace = ksl_trace_open(path, error);
 	/* A trace without events may still have something to show. If not, this says why. */
 	if (store->trace && read_events(store, error) &&
@@ -183,6 +199,8 @@ void ksl_store_free(struct ksl_store *store)
 	ksl_map_release(&store->comms);
 	free(store->last_gaps.items);
 	free(store->types.items);
+	free(store->milestone_times.items);
+	free(store->milestone_offsets.items);
 	free(store);
 }
 
@@ -224,6 +242,19 @@ struct ksl_stored ksl_store_at(const struct ksl_store *store, size_t offset)
 		.id = head.id,
 		.next = offset + head.size,
 	};
+}
+
+struct ksl_milestones ksl_store_milestones(const struct ksl_store *store)
+{
+	return (struct ksl_milestones){store->milestone_times.items, store->milestone_times.count,
+				       store->step, true, true};
+}
+
+size_t ksl_store_seek(const struct ksl_store *store, int64_t time)
+{
+	size_t earlier = ksl_milestones_before(ksl_store_milestones(store), time);
+
+	return earlier ? store->milestone_offsets.items[earlier - 1] : 0;
 }
 
 char *ksl_store_task_name(const struct ksl_store *store, int pid)

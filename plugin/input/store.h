@@ -5,6 +5,7 @@
 #define KSL_STORE_H
 
 #include "libcore/event/source.h"
+#include "plugin/load/excerpt.h"
 
 /* KernelShark's event id is an index into these, in the order in which the types first occur. */
 struct ksl_stored_type {
@@ -24,6 +25,11 @@ struct ksl_store {
 	KSL_ARRAY(struct ksl_gap) last_gaps; /* by start: those that no event of their CPU ends */
 	KSL_ARRAY(struct ksl_stored_type) types;
 	struct ksl_map comms; /* by pid, for the tasks that the file does not name */
+
+	/* Of every `step`th event: the latest time so far, and its offset. */
+	uint64_t step;
+	KSL_ARRAY(int64_t) milestone_times;
+	KSL_ARRAY(size_t) milestone_offsets;
 };
 
 struct ksl_stored {
@@ -39,6 +45,9 @@ void ksl_store_free(struct ksl_store *store);
 /* For an offset that may be anything: whether it reads as an event of this CPU. */
 bool ksl_store_has(const struct ksl_store *store, size_t offset, int cpu);
 struct ksl_stored ksl_store_at(const struct ksl_store *store, size_t offset);
+struct ksl_milestones ksl_store_milestones(const struct ksl_store *store);
+/* An offset before which all events are earlier than `time`. */
+size_t ksl_store_seek(const struct ksl_store *store, int64_t time);
 /* For the caller to free. */
 char *ksl_store_task_name(const struct ksl_store *store, int pid);
 

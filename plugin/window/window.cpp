@@ -118,18 +118,20 @@ Window::Window(QMainWindow *main) : main_(main)
 	graphArea_ = findByClass<QWidget>(main, "KsTraceGraph");
 	listArea_ = findByClass<QWidget>(main, "KsTraceViewer");
 	markers_ = findByClass<QWidget>(main, "KsDualMarkerSM");
+	plugins_ = findByClass<QObject>(main, "KsPluginManager");
 	graphs_ = findByClass<QOpenGLWidget>(main, "KsGLWidget");
 	scroller_ = findByClass<QScrollArea>(graphArea_, "QScrollArea");
 	list_ = findByClass<QTableView>(listArea_, "QTableView");
 	buttonA_ = findButton(main, QStringLiteral("Marker A"));
 	buttonB_ = findButton(main, QStringLiteral("Marker B"));
 	// KsDualMarkerSM::getMarker(DualMarkerState), KsTraceGraph::addCPUPlot(),
-	// removeCPUPlot() and removeTaskPlot(int, int), and KsMainWindow::loadDataFile() and
-	// appendDataFile(const QString &).
+	// removeCPUPlot() and removeTaskPlot(int, int), KsGLWidget::loadColors(), and
+	// KsMainWindow::loadDataFile() and appendDataFile(const QString &).
 	findSymbol(getMarker_, "_ZN14KsDualMarkerSM9getMarkerE15DualMarkerState");
 	findSymbol(addCpuPlot_, "_ZN12KsTraceGraph10addCPUPlotEii");
 	findSymbol(removeCpuPlot_, "_ZN12KsTraceGraph13removeCPUPlotEii");
 	findSymbol(removeTaskPlot_, "_ZN12KsTraceGraph14removeTaskPlotEii");
+	findSymbol(loadColors_, "_ZN10KsGLWidget10loadColorsEv");
 	findSymbol(loadFile_, "_ZN12KsMainWindow12loadDataFileERK7QString");
 	findSymbol(appendFile_, "_ZN12KsMainWindow14appendDataFileERK7QString");
 
@@ -165,6 +167,9 @@ QStringList Window::missing() const
 			 hasSignal(graphs_, "updateView(size_t,bool)"),
 		 "setting markers A and B"},
 		{markers_ && getMarker_, "the scope between A and B"},
+		{hasSignal(plugins_, "dataReload()") && hasSignal(markers_, "deselectA()") &&
+			 loadColors_,
+		 "moving the window on a large trace"},
 	};
 	QStringList names;
 	for (const auto &[present, name] : features)
@@ -187,12 +192,40 @@ void Window::addToFileMenu(QAction *action)
 		file_->insertAction(sessions ? sessions->menuAction() : nullptr, action);
 }
 
-bool Window::load(const QString &path, bool append)
+bool Window::isBusy() const
 {
 	// A search handles events while it reads the rows. It locks its field meanwhile.
-	const bool isSearching = findPart<QLineEdit>(
-		listArea_, [](const QLineEdit *edit) { return edit->isReadOnly(); });
-	if (isLoading() || isSearching)
+	return isLoading() || findPart<QLineEdit>(listArea_, [](const QLineEdit *edit) {
+		       return edit->isReadOnly();
+	       });
+}
+
+bool Window::canReload() const
+{
+	return !isBusy() && rows().count && graphs_ && plugins_ && markers_ && loadColors_;
+}
+
+void Window::reload(TimeRange shown)
+{
+	kshark_context *context = nullptr;
+	if (!canReload() || !kshark_instance(&context))
+		return;
+
+	// All of these hold row numbers, and KernelShark expects a reload to bring the same rows.
+	QMetaObject::invokeMethod(markers_, "deselectA");
+	QMetaObject::invokeMethod(markers_, "deselectB");
+	kshark_free_collection_list(std::exchange(context->collections, nullptr));
+	ksmodel_set_bining(histogram_, static_cast<size_t>(histogram_->n_bins), shown.from,
+			   shown.to);
+
+	QMetaObject::invokeMethod(plugins_, "dataReload");
+	loadColors_(graphs_);
+	fitNumbers();
+}
+
+bool Window::load(const QString &path, bool append)
+{
+	if (isBusy())
 		return false;
 	(append && streamById(0) ? appendFile_ : loadFile_)(main_, path);
 	return true;

@@ -40,6 +40,10 @@ public:
 	// Returns once the file is loaded. With nothing to append to, it is opened.
 	// False, with nothing done, while KernelShark is loading or searching.
 	bool load(const QString &path, bool append);
+	bool canReload() const;
+	// Loads other entries of the same files, and so takes the markers away. The range that it
+	// shows must meet them.
+	void reload(TimeRange shown);
 
 	// KernelShark handles events while another thread frees and builds its streams.
 	bool isLoading() const;
@@ -97,6 +101,7 @@ private:
 		GraphKey graph;
 	};
 
+	bool isBusy() const;
 	LanePtr findGraph(const std::vector<int> &streamIds, GraphKey graph) const;
 	LanePtr findLane(const std::function<bool(const Lane &)> &fits) const;
 	LanePtr laneAt(QPoint point) const;
@@ -112,6 +117,7 @@ private:
 	QMainWindow *main_;
 	QPointer<QMenu> file_, tools_;
 	QPointer<QWidget> graphArea_, listArea_, markers_;
+	QPointer<QObject> plugins_;
 	QPointer<QOpenGLWidget> graphs_;
 	QPointer<QScrollArea> scroller_;
 	QPointer<QTableView> list_;
@@ -120,6 +126,7 @@ private:
 	void (*addCpuPlot_)(void *graphArea, int streamId, int cpu);
 	void (*removeCpuPlot_)(void *graphArea, int streamId, int cpu);
 	void (*removeTaskPlot_)(void *graphArea, int streamId, int pid);
+	void (*loadColors_)(void *graphs);
 	void (*loadFile_)(void *main, const QString &path);
 	void (*appendFile_)(void *main, const QString &path);
 

@@ -10,7 +10,7 @@ target_compile_definitions(test-entries PRIVATE FOREIGN_PLUGIN="$<TARGET_FILE:pl
 add_dependencies(test-input plugin-kslatency)
 target_compile_definitions(test-input PRIVATE
 	OUR_PLUGIN="$<TARGET_FILE:plugin-kslatency>" BUILD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
-set_tests_properties(test-clips test-entries test-input PROPERTIES
+set_tests_properties(test-clips test-dat-loader test-entries test-input PROPERTIES
 	ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
 
 # Where a path lies on the graphs is worked out without KernelShark.

@@ -34,6 +34,8 @@ public:
 		return markedPid;
 	}
 	int64_t timeOffset(const ksl::RecordingPtr &) const override { return offset; }
+	Range loadedRange(const ksl::RecordingPtr &) const override { return {}; }
+	void moveLoadedRange(const ksl::RecordingPtr &, int64_t) override {}
 	void showSample(const ksl::RecordingPtr &, const ksl_sample &sample) override;
 	void showPlace(const ksl::RecordingPtr &, const ksl::Place &place) override;
 	void setMarking(const ksl::RecordingPtr &recording, const ksl::Marking &wanted) override;

@@ -24,6 +24,7 @@ Controller::Controller(Host *kernelShark, QObject *parent)
 	connect(host, &Host::markedRangeChanged, this, &Controller::followRange);
 	connect(host, &Host::taskClicked, this, &Controller::takeTaskClick);
 	connect(host, &Host::sampleClicked, this, &Controller::showSample);
+	connect(host, &Host::loadedRangeChanged, this, &Controller::loadedRangeChanged);
 	connect(host, &Host::stepClicked, this, &Controller::showPlace);
 	takeRecordings();
 }
@@ -369,6 +370,14 @@ void Controller::showPlace(const Place &place)
 {
 	setDrilled(chosen.has_value());
 	jump([this, recording = current.recording, place] { host->showPlace(recording, place); });
+}
+
+void Controller::moveLoadedRange(int64_t time)
+{
+	setDrilled(chosen.has_value());
+	jump([this, recording = current.recording, time] {
+		host->moveLoadedRange(recording, time);
+	});
 }
 
 void Controller::setDrilled(bool now)

@@ -79,6 +79,12 @@ public:
 		host->showPath(current.recording, explanation);
 	}
 	void returnToSample();
+	// See Host.
+	std::optional<TimeRange> loadedRange() const
+	{
+		return host->loadedRange(current.recording);
+	}
+	void moveLoadedRange(int64_t time);
 
 	void exportReport(ksl_format format, const QString &path);
 	void exportClip(const QString &path); // of the chosen sample
@@ -88,6 +94,7 @@ signals:
 	void listingChanged();
 	void focusChanged();
 	void detailsChanged();
+	void loadedRangeChanged();
 	void thresholdChanged();
 	void chosenSampleChanged();
 	// Whether the view has left the chosen sample for a part of it.

@@ -34,6 +34,7 @@ protected:
 	virtual std::optional<ksl_sample> sampleAt(const QPoint &point) const = 0;
 
 	const Controller &controller() const { return *source; }
+	Controller &controller() { return *source; }
 	const Details &details() const { return *source->details(); }
 	// Where the data goes.
 	QRect area() const;

@@ -4,9 +4,11 @@
 
 #include "plugin/panel/severity.hpp"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 
 namespace ksl {
 
@@ -34,6 +36,7 @@ TimelinePlot::TimelinePlot(Controller *controller, QWidget *parent)
 	: Plot(controller, tr("Duration over time"), parent)
 {
 	setObjectName(QStringLiteral("timeline"));
+	connect(controller, &Controller::loadedRangeChanged, this, qOverload<>(&QWidget::update));
 }
 
 TimeRange TimelinePlot::span() const
@@ -100,10 +103,33 @@ std::vector<ksl_sample> TimelinePlot::peaks() const
 	return samples;
 }
 
+void TimelinePlot::paintLoadedRange(QPainter &painter) const
+{
+	const std::optional<TimeRange> loaded = controller().loadedRange();
+	const TimeRange shown = span();
+	if (!loaded || loaded->to < shown.from || loaded->from > shown.to)
+		return;
+
+	const QRect box = area();
+	const auto xOf = [&](int64_t time) {
+		const int64_t along = std::clamp(time, shown.from, shown.to) - shown.from;
+		return box.left() +
+		       qRound(shareOf(along, shown.to - shown.from) * (box.width() - 1));
+	};
+	QColor tint = palette().color(QPalette::Text);
+	tint.setAlpha(140);
+	painter.setPen(tint);
+	tint.setAlpha(35);
+	painter.setBrush(tint);
+	painter.drawRect(QRect(QPoint(xOf(loaded->from) - 1, box.top()),
+			       QPoint(xOf(loaded->to), box.bottom())));
+}
+
 void TimelinePlot::paintData(QPainter &painter) const
 {
 	const QRect box = area();
 	const int64_t threshold = controller().threshold();
+	paintLoadedRange(painter);
 	if (threshold <= tallest()) {
 		const int y =
 			box.bottom() - qRound(shareOf(threshold, tallest()) * (box.height() - 1));
@@ -156,7 +182,26 @@ std::optional<ksl_sample> TimelinePlot::sampleAt(const QPoint &point) const
 QString TimelinePlot::describe(const QPoint &point) const
 {
 	const std::optional<ksl_sample> sample = sampleAt(point);
-	return sample ? sampleDescription(*sample, controller().units()) : QString();
+	if (sample)
+		return sampleDescription(*sample, controller().units());
+	return controller().loadedRange()
+		       ? tr("The frame is KernelShark's window on the trace. Click to move it here.")
+		       : QString();
+}
+
+void TimelinePlot::mousePressEvent(QMouseEvent *event)
+{
+	const QRect box = area();
+	if (event->button() != Qt::LeftButton || !hasSamples() || !controller().loadedRange() ||
+	    sampleAt(event->pos())) {
+		Plot::mousePressEvent(event);
+		return;
+	}
+
+	const auto [from, to] = span();
+	const double share =
+		std::clamp(shareOf(event->pos().x() - box.left(), box.width() - 1), 0.0, 1.0);
+	controller().moveLoadedRange(from + std::llround(share * static_cast<double>(to - from)));
 }
 
 } // namespace ksl

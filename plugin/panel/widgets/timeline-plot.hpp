@@ -17,8 +17,10 @@ protected:
 	void paintData(QPainter &painter) const override;
 	QString describe(const QPoint &point) const override;
 	std::optional<ksl_sample> sampleAt(const QPoint &point) const override;
+	void mousePressEvent(QMouseEvent *event) override;
 
 private:
+	void paintLoadedRange(QPainter &painter) const;
 	TimeRange span() const;
 	int64_t tallest() const;
 	QPoint tipOf(const ksl_sample &sample, const QRect &box) const;

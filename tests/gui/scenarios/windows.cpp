@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+
+// $ KSLATENCY_WINDOW=3000 kslatency view rt-before.dat
+// kernelshark -l
+// $ cp rt-before.dat ours; KSLATENCY_WINDOW=3000 kernelshark -p ./plugin-kslatency.so ours
+// kernelshark -p ./plugin-kslatency.so rt-before.dat
+// $ KSLATENCY_WINDOW=3000 kernelshark -l
+#include "tests/gui/driver/scenario.hpp"
+
+#include <QAbstractItemView>
+#include <QTabWidget>
+
+namespace {
+
+int listedEvents()
+{
+	return eventList()->model()->rowCount();
+}
+
+void expectWindow()
+{
+	EXPECT_CONTAINS(text("window-text"), "The Latency panel covers all");
+	EXPECT(listedEvents() > 1000 && listedEvents() < 3100);
+}
+
+void expectMoveBy(const std::function<void()> &act)
+{
+	const QString before = text("window-text");
+	act();
+	EXPECT(text("window-text") != before);
+	expectWindow();
+}
+
+void jumpToWorstWakeup()
+{
+	clickRow("cyclictest-171");
+	trigger("jump-worst");
+	EXPECT(markerDelta() == 12097043);
+	EXPECT(isInSight(taskGraph(171)));
+	EXPECT_CONTAINS(eventCell(markerRow("A"), "Info"), "pid=171 ");
+	EXPECT_CONTAINS(eventCell(markerRow("B"), "Info"), "[12.10 ms wakeup] ");
+}
+
+void moveAbout(const QString &file)
+{
+	const QByteArray report = kslatency({"report", "--format", "json", file});
+
+	expectWindow();
+	EXPECT(exportJson() == report);
+	expectMoveBy(jumpToWorstWakeup);
+	EXPECT(exportJson() == report);
+	expectMoveBy([] { trigger("Earlier"); });
+	EXPECT(markerDelta() == -1);
+	expectMoveBy([] { trigger("Later"); });
+
+	part<QTabWidget>("detail-tabs")->setCurrentIndex(0);
+	QWidget *plot = part("timeline");
+	expectMoveBy([&] { click(plot, QPoint(2, 2)); });
+	screenshot("windows");
+	reload();
+	expectWindow();
+	expectMoveBy(jumpToWorstWakeup);
+}
+
+} // namespace
+
+// A session brings back the rows that its markers are on, whatever the setting is by then.
+SCENARIO()
+{
+	if (run == 1 || run == 3) {
+		moveAbout(run == 1 ? "rt-before.dat" : "ours");
+		return;
+	}
+	if (run == 4)
+		expectWorstWakeup();
+	waitForTable();
+	EXPECT(markerDelta() == 12097043);
+	if (run == 2)
+		expectWindow();
+	else
+		EXPECT(text("window-text").isEmpty() && listedEvents() > 3100);
+}
