@@ -163,7 +163,8 @@ static bool sort(struct sorting *sorting, char *items, size_t count)
 		return true;
 	}
 	if (!sort(sorting, items, count / 2) || !sort(sorting, right, count - count / 2) ||
-	    !KSL_STORE_RESERVE(sorting->storage, sorting->first_half, half))
+	    !KSL_STORE_RESERVE(sorting->storage, sorting->first_half, half) ||
+	    !sorting->first_half.items)
 		return false;
 	for (char *left = memcpy(sorting->first_half.items, items, half); items < right;
 	     items += size) {

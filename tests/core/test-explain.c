@@ -668,6 +668,23 @@ TEST(blame_of_overlapping_samples_is_their_plain_sum)
 	}
 }
 
+TEST(blame_that_threads_share_is_the_plain_sum)
+{
+	struct ksl_buffer script = {0};
+	uint64_t seed = 3;
+
+	for (int i = 0, running = 0; i < 21000; i++) {
+		int task = (running + (int)random_below(&seed, 3)) % 4 + 1;
+
+		ksl_buffer_printf(&script, "%d switch %d R %d:%d;",
+				  10 * i + (int)random_below(&seed, 9), running, task,
+				  118 + (int)random_below(&seed, 3));
+		running = task;
+	}
+	assert_everything_adds_up(with_history(script_trace(ksl_buffer_string(&script))));
+	ksl_buffer_release(&script);
+}
+
 /* Tasks go to sleep in any order, and then each wakes the next. */
 TEST(blame_down_a_long_chain_of_wakes_is_the_plain_sum)
 {
@@ -793,6 +810,7 @@ int main(void)
 		cmocka_unit_test(parts_add_up_for_every_recorded_sample),
 		cmocka_unit_test(parts_add_up_for_every_generated_sample),
 		cmocka_unit_test(blame_of_overlapping_samples_is_their_plain_sum),
+		cmocka_unit_test(blame_that_threads_share_is_the_plain_sum),
 		cmocka_unit_test(blame_down_a_long_chain_of_wakes_is_the_plain_sum),
 		cmocka_unit_test(planted_causes_are_named),
 		cmocka_unit_test(blame_stops_when_it_is_cancelled),

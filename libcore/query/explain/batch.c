@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#define BATCH_SAMPLES (KSL_BATCH_WORDS * 64)
 #define VISITS_BETWEEN_CHECKS 4096
 /* A sample's own task, its wakers, and theirs: what lies deeper is cut at once. */
 #define ROUNDS 3
@@ -240,7 +239,7 @@ bool ksl_batch_add(struct ksl_batch *batch, const struct ksl_sample *sample)
 	batch->current = batch->samples++;
 	visit_one_by_one(batch, true);
 	ksl_walk_sample(&batch->walk, sample);
-	return batch->samples < BATCH_SAMPLES ? !batch->walk.stops : ksl_batch_finish(batch);
+	return !batch->walk.stops;
 }
 
 void ksl_batch_release(struct ksl_batch *batch)

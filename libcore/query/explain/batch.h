@@ -10,6 +10,7 @@
 #include "libcore/query/explain/causes.h"
 
 #define KSL_BATCH_WORDS 64
+#define KSL_BATCH_SAMPLES ((size_t)KSL_BATCH_WORDS * 64)
 
 struct ksl_sample_bits {
 	uint64_t words[KSL_BATCH_WORDS];
@@ -41,7 +42,7 @@ struct ksl_batch {
 
 void ksl_batch_init(struct ksl_batch *batch, struct ksl_causes *causes,
 		    bool (*goes_on)(void *context), void *context);
-/* Both are false if the work was stopped or memory ran out. */
+/* Up to KSL_BATCH_SAMPLES between finishes. False if the work was stopped or memory ran out. */
 bool ksl_batch_add(struct ksl_batch *batch, const struct ksl_sample *sample);
 bool ksl_batch_finish(struct ksl_batch *batch);
 void ksl_batch_release(struct ksl_batch *batch);

@@ -43,15 +43,23 @@ static bool find_p99(const struct ksl_series *series, const struct ksl_selection
 	return table != NULL;
 }
 
-/* Adds up one of the sums over one series. */
+/* The tail of one series, which threads take a batch at a time, once for each sum. */
+struct tail {
+	struct blame *blame;
+	struct ksl_filter filter;
+	int64_t threshold;
+	struct ksl_helpers helpers;
+
+	pthread_mutex_t lock; /* guards what follows, and the blame's causes */
+	size_t next[SUMS];
+	bool failed;
+};
+
 struct adder {
 	struct blame *blame;
-	struct ksl_causes *causes;
-	const struct ksl_filter *filter;
-	int64_t threshold;
 	bool tells_progress; /* only on the caller's own thread */
 	double done;
-	bool added;
+	size_t samples[KSL_BATCH_SAMPLES], count;
 };
 
 static bool goes_on(void *context)
@@ -65,55 +73,93 @@ static bool goes_on(void *context)
 	return !blame->cancelled;
 }
 
-static void add_samples(size_t thread, void *context)
+static bool take_batch(struct tail *tail, size_t sum, struct adder *adder)
 {
-	struct adder *adder = context;
-	const struct ksl_filter *filter = adder->filter;
-	struct ksl_batch batch;
+	const struct ksl_filter *filter = &tail->filter;
 
-	adder->tells_progress = !thread;
+	pthread_mutex_lock(&tail->lock);
 
-	bool added = goes_on(adder);
+	size_t next = tail->next[sum];
 
-	ksl_batch_init(&batch, adder->causes, goes_on, adder);
-	for (size_t i = filter->first; added && i < filter->end; i++) {
-		const struct ksl_stored_sample *stored = &filter->series->samples.items[i];
+	if (sum == PATHS && next < filter->end)
+		adder->done =
+			(double)(next - filter->first) / (double)(filter->end - filter->first);
+	for (adder->count = 0; next < filter->end && adder->count < KSL_BATCH_SAMPLES; next++) {
+		const struct ksl_stored_sample *stored = &filter->series->samples.items[next];
 
-		if (stored->duration >= adder->threshold && ksl_filter_passes(filter, stored)) {
-			struct ksl_sample sample = ksl_series_sample(filter->series, i);
-
-			adder->done =
-				(double)(i - filter->first) / (double)(filter->end - filter->first);
-			added = ksl_batch_add(&batch, &sample);
-		}
+		if (stored->duration >= tail->threshold && ksl_filter_passes(filter, stored))
+			adder->samples[adder->count++] = next;
 	}
-	adder->added = added && ksl_batch_finish(&batch);
-	ksl_batch_release(&batch);
+	tail->next[sum] = next;
+	pthread_mutex_unlock(&tail->lock);
+	return adder->count > 0;
 }
 
-/* The paths take longest, so they are the caller's, and theirs is the progress that it hears of. */
+static ksl_thread_work add_batches;
+
+/* The caller has the first batch of paths, which may be the only one, and hears of its progress. */
+static void start_helpers(struct tail *tail, const struct adder *adder)
+{
+	size_t all = tail->filter.end - tail->filter.first;
+	double batches = adder->count < KSL_BATCH_SAMPLES
+				 ? 1
+				 : (double)all / (double)(tail->next[PATHS] - tail->filter.first);
+
+	if (all >= SAMPLES_WORTH_A_THREAD)
+		ksl_helpers_start(&tail->helpers, (size_t)(SUMS * batches) - 1, add_batches, tail);
+}
+
+static void add_sum(struct tail *tail, size_t sum, struct adder *adder)
+{
+	struct ksl_causes *whole = &tail->blame->causes[sum];
+	struct ksl_causes own = {.analysis = whole->analysis, .cut = whole->cut};
+	bool added = goes_on(adder), starts_helpers = adder->tells_progress && sum == PATHS;
+	struct ksl_batch batch;
+
+	ksl_batch_init(&batch, &own, goes_on, adder);
+	for (; added && take_batch(tail, sum, adder); starts_helpers = false) {
+		if (starts_helpers)
+			start_helpers(tail, adder);
+		for (size_t i = 0; added && i < adder->count; i++) {
+			struct ksl_sample sample =
+				ksl_series_sample(tail->filter.series, adder->samples[i]);
+
+			added = ksl_batch_add(&batch, &sample);
+		}
+		added = added && ksl_batch_finish(&batch);
+	}
+	ksl_batch_release(&batch);
+	pthread_mutex_lock(&tail->lock);
+	ksl_causes_merge(whole, &own);
+	tail->failed |= !added;
+	pthread_mutex_unlock(&tail->lock);
+	ksl_causes_release(&own);
+}
+
+/* The paths take longest, so they go first. */
+static void add_batches(size_t thread, void *context)
+{
+	struct tail *tail = context;
+	struct adder adder = {.blame = tail->blame, .tells_progress = !thread};
+
+	add_sum(tail, PATHS, &adder);
+	add_sum(tail, PARTS, &adder);
+}
+
 static bool add_series(struct blame *blame, const struct ksl_series *series,
 		       const struct ksl_selection *selection, int64_t threshold)
 {
-	struct ksl_filter filter;
-	struct ksl_helpers helpers = {0};
-	struct adder parts = {.blame = blame,
-			      .causes = &blame->causes[PARTS],
-			      .filter = &filter,
-			      .threshold = threshold},
-		     paths = parts;
+	struct tail tail = {
+		.blame = blame, .threshold = threshold, .lock = PTHREAD_MUTEX_INITIALIZER};
 
-	paths.causes = &blame->causes[PATHS];
-	if (ksl_filter_init(&filter, series, selection)) {
-		if (filter.end - filter.first >= SAMPLES_WORTH_A_THREAD)
-			ksl_helpers_start(&helpers, 1, add_samples, &parts);
-		if (!helpers.count)
-			add_samples(0, &parts);
-		add_samples(0, &paths);
-		ksl_helpers_join(&helpers);
-	}
-	ksl_filter_release(&filter);
-	return parts.added && paths.added;
+	tail.failed = !ksl_filter_init(&tail.filter, series, selection);
+	tail.next[PARTS] = tail.next[PATHS] = tail.filter.first;
+	if (!tail.failed)
+		add_batches(0, &tail);
+	ksl_helpers_join(&tail.helpers);
+	ksl_filter_release(&tail.filter);
+	pthread_mutex_destroy(&tail.lock);
+	return !tail.failed;
 }
 
 static bool add_tails(struct blame *blame, const struct ksl_series *const *series, size_t count,

@@ -40,6 +40,8 @@ uint32_t ksl_causes_add_time(struct ksl_causes *causes, const struct ksl_stretch
 			     int64_t duration);
 /* Fills `ranked`. */
 void ksl_causes_rank(struct ksl_causes *causes, struct ksl_texts *texts);
+/* Adds all of `other`, of the same cut. The order of merging changes no result. */
+void ksl_causes_merge(struct ksl_causes *causes, struct ksl_causes *other);
 void ksl_causes_release(struct ksl_causes *causes);
 
 static inline struct ksl_cause *ksl_cause_at(const struct ksl_causes *causes, uint32_t number)
