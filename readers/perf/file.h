@@ -32,6 +32,7 @@ struct ksl_perf_file {
 	struct ksl_perf_chains chains;
 	struct ksl_perf_auxtrace auxtrace;
 
+	struct ksl_storage *storage; /* for what grows with the file */
 	struct ksl_perf_index index;
 	FILE *unpacked; /* the samples that were compressed, or NULL */
 };

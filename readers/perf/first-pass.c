@@ -393,7 +393,7 @@ static bool conclude(struct pass *pass, struct ksl_error *error)
 	if (pass->spool_error)
 		return KSL_FAIL(error, "cannot unpack it to a temporary file (see TMPDIR): %s",
 				strerror(pass->spool_error));
-	return ksl_perf_names_apply(&pass->names, file->trace) || ksl_no_memory(error);
+	return ksl_perf_names_apply(&pass->names, file->trace) || ksl_no_room(file->storage, error);
 }
 
 bool ksl_perf_index_records(struct ksl_perf_file *file, struct ksl_error *error)
@@ -404,6 +404,7 @@ bool ksl_perf_index_records(struct ksl_perf_file *file, struct ksl_error *error)
 		return ksl_no_memory(error);
 	pass->file = file;
 	pass->runs.file = file;
+	pass->names.storage = file->storage;
 	pass->parser.attrs = &file->attrs;
 	pass->read_size = READ_SIZE;
 	for (uint64_t offset = file->data_start; offset < file->data_end && !pass->problem;)

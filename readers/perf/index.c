@@ -55,7 +55,7 @@ void ksl_perf_index_add(struct ksl_perf_index *index, const struct ksl_perf_piec
 	piece.lost = cpu->lost;
 	piece.order = cpu->pieces.count;
 	cpu->lost = 0;
-	if (!KSL_PUSH(cpu->pieces, piece))
+	if (!KSL_STORE(index->storage, cpu->pieces, piece))
 		index->out_of_memory = true;
 }
 
@@ -134,10 +134,11 @@ bool ksl_perf_index_drop_stray_times(struct ksl_perf_index *index)
 	return any;
 }
 
-static int compare_pieces(const void *left, const void *right)
+static int compare_pieces(const void *left, const void *right, void *context)
 {
 	const struct ksl_perf_piece *a = left, *b = right;
 
+	(void)context;
 	return a->first_time != b->first_time ? KSL_COMPARE(a->first_time, b->first_time)
 					      : KSL_COMPARE(a->order, b->order);
 }
@@ -153,8 +154,9 @@ void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwrit
 		/* The kernel reports a loss with the next record, so the last one has none. */
 		if (cpu->all_losses > cpu->placed_losses)
 			ksl_add_loss(&cpu->lost, (int64_t)(cpu->all_losses - cpu->placed_losses));
-		ksl_sort(cpu->pieces.items, cpu->pieces.count, sizeof(*cpu->pieces.items),
-			 compare_pieces);
+		if (!ksl_storage_sort(index->storage, cpu->pieces.items, cpu->pieces.count,
+				      sizeof(*cpu->pieces.items), compare_pieces, NULL))
+			index->out_of_memory = true;
 		if (cpu->throttled_events)
 			add_thinned(index, (int)i, cpu->throttled_since, INT64_MAX);
 		if (overwritten && cpu->pieces.count)
@@ -167,7 +169,7 @@ void ksl_perf_index_finish(struct ksl_perf_index *index, int cpus, bool overwrit
 void ksl_perf_index_release(struct ksl_perf_index *index)
 {
 	for (size_t i = 0; i < index->cpus.count; i++)
-		free(index->cpus.items[i].pieces.items);
+		KSL_UNSTORE(index->storage, index->cpus.items[i].pieces);
 	free(index->cpus.items);
 	free(index->thinned.items);
 }

@@ -7,6 +7,7 @@
 #ifndef KSL_PERF_INDEX_H
 #define KSL_PERF_INDEX_H
 
+#include "libcore/base/storage.h"
 #include "libcore/event/source.h"
 #include "readers/facts.h"
 
@@ -32,8 +33,9 @@ struct ksl_perf_cpu {
 	int64_t throttled_since;
 };
 
-/* A zeroed one is empty. */
+/* Start from zeros, with `storage` set. */
 struct ksl_perf_index {
+	struct ksl_storage *storage; /* of the pieces: where CPUs take turns, each sample is one */
 	KSL_ARRAY(struct ksl_perf_cpu) cpus;
 	int last_cpu;
 	int64_t lost_on_next_cpu;

@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "readers/perf/names.h"
 
-#include <stdlib.h>
-
 struct ksl_perf_naming {
 	uint64_t time;
 	size_t order;
 	int32_t pid, parent; /* a fork takes its parent's name */
 	size_t name, length;
 };
+
+static void add_text(struct ksl_perf_names *names, struct ksl_text text)
+{
+	if (!KSL_STORE_RESERVE(names->storage, names->text, names->text.count + text.length + 1)) {
+		names->out_of_room = true;
+		return;
+	}
+	memcpy(names->text.items + names->text.count, text.bytes, text.length);
+	names->text.count += text.length;
+}
 
 void ksl_perf_names_add(struct ksl_perf_names *names, const struct ksl_perf_attrs *attrs,
 			const struct ksl_perf_record *record)
@@ -25,26 +33,27 @@ void ksl_perf_names_add(struct ksl_perf_names *names, const struct ksl_perf_attr
 	} else {
 		struct ksl_text name = ksl_scan_string(&scan);
 
-		ksl_buffer_add(&names->text, name.bytes, name.length);
+		add_text(names, name);
 		naming.length = name.length;
 	}
-	if (!scan.problem && naming.pid > 0 && !KSL_PUSH(names->namings, naming))
-		names->text.failed = true;
+	if (!scan.problem && naming.pid > 0 && !KSL_STORE(names->storage, names->namings, naming))
+		names->out_of_room = true;
 }
 
-static int compare_namings(const void *left, const void *right)
+static int compare_namings(const void *left, const void *right, void *context)
 {
 	const struct ksl_perf_naming *a = left, *b = right;
 
+	(void)context;
 	return a->time != b->time ? KSL_COMPARE(a->time, b->time) : KSL_COMPARE(a->order, b->order);
 }
 
 bool ksl_perf_names_apply(struct ksl_perf_names *names, struct ksl_trace *trace)
 {
-	bool has_room = !names->text.failed;
+	bool has_room = !names->out_of_room &&
+			ksl_storage_sort(names->storage, names->namings.items, names->namings.count,
+					 sizeof(*names->namings.items), compare_namings, NULL);
 
-	ksl_sort(names->namings.items, names->namings.count, sizeof(*names->namings.items),
-		 compare_namings);
 	for (size_t i = 0; i < names->namings.count && has_room; i++) {
 		const struct ksl_perf_naming *naming = &names->namings.items[i];
 		const char *inherited = ksl_trace_task_name(trace, naming->parent);
@@ -62,6 +71,6 @@ bool ksl_perf_names_apply(struct ksl_perf_names *names, struct ksl_trace *trace)
 
 void ksl_perf_names_release(struct ksl_perf_names *names)
 {
-	free(names->namings.items);
-	ksl_buffer_release(&names->text);
+	KSL_UNSTORE(names->storage, names->namings);
+	KSL_UNSTORE(names->storage, names->text);
 }

@@ -4,19 +4,22 @@
 #ifndef KSL_PERF_NAMES_H
 #define KSL_PERF_NAMES_H
 
+#include "libcore/base/storage.h"
 #include "libcore/event/source.h"
 #include "readers/perf/attrs.h"
 
-/* A zeroed one is empty. */
+/* Start from zeros, with `storage` set. */
 struct ksl_perf_names {
+	struct ksl_storage *storage;
 	KSL_ARRAY(struct ksl_perf_naming) namings;
-	struct ksl_buffer text;
+	KSL_ARRAY(char) text;
+	bool out_of_room;
 };
 
 /* Takes a COMM or FORK record. */
 void ksl_perf_names_add(struct ksl_perf_names *names, const struct ksl_perf_attrs *attrs,
 			const struct ksl_perf_record *record);
-/* Gives each task its last name. False if memory ran out, now or before. */
+/* Gives each task its last name. False if room ran out, now or before. */
 bool ksl_perf_names_apply(struct ksl_perf_names *names, struct ksl_trace *trace);
 void ksl_perf_names_release(struct ksl_perf_names *names);
 

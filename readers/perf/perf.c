@@ -12,6 +12,7 @@
 
 #define LITTLE_ENDIAN_MAGIC "PERFILE2"
 #define BIG_ENDIAN_MAGIC "2ELIFREP"
+#define INDEX_MEMORY ((size_t)32 << 20)
 
 static bool recognises(const struct ksl_input *input)
 {
@@ -90,7 +91,7 @@ static bool settle(struct ksl_perf_file *file, struct ksl_error *error)
 	ksl_flag_codes_init(&file->points.flag_codes, trace->kernel);
 	return (!file->index.out_of_memory && ksl_perf_auxtrace_finish(file) &&
 		ksl_trace_add_buffer(trace, ksl_text_of(""))) ||
-	       ksl_no_memory(error);
+	       ksl_no_room(file->storage, error);
 }
 
 static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
@@ -108,6 +109,9 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	file->fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
 	if (file->fd < 0)
 		return KSL_FAIL(error, "%s", strerror(errno));
+	file->index.storage = file->storage = ksl_storage_new(INDEX_MEMORY);
+	if (!file->storage)
+		return ksl_no_memory(error);
 	if (!ksl_perf_read_header(file, error) || !ksl_perf_index_records(file, error) ||
 	    !settle(file, error))
 		return false;
@@ -126,7 +130,9 @@ static void close_file(void *source_data)
 	if (file->unpacked)
 		fclose(file->unpacked);
 	ksl_etm_free(file->auxtrace.etm);
+	ksl_storage_begin_closing(file->storage);
 	ksl_perf_index_release(&file->index);
+	ksl_storage_free(file->storage);
 	ksl_perf_attrs_release(&file->attrs);
 	ksl_map_release(&file->kernel.modules);
 	ksl_symbols_release(&file->symbols);
