@@ -137,8 +137,10 @@ void ksl_causes_merge(struct ksl_causes *causes, struct ksl_causes *other)
 {
 	uint32_t *new_numbers = ksl_array_new(other->sums.count, sizeof(*new_numbers)), number;
 
-	count_samples(causes, other->samples, other->total);
 	causes->failed |= !new_numbers;
+	if (!new_numbers)
+		return;
+	count_samples(causes, other->samples, other->total);
 	for (uint32_t i = 0; !causes->failed && i < other->sums.count; i++) {
 		struct ksl_cause *sum = ksl_cause_at(other, i);
 
