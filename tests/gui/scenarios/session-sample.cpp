@@ -2,9 +2,12 @@
 
 // kernelshark -p ./plugin-kslatency.so rt-before.dat
 // kernelshark -s session.json
+// $ KSLATENCY_WINDOW=3000 kslatency view rt-before.dat
+// $ KSLATENCY_WINDOW=3000 kernelshark -s session.json
 #include "tests/gui/driver/scenario.hpp"
 
 #include <QComboBox>
+#include <QFile>
 
 SCENARIO()
 {
@@ -12,7 +15,7 @@ SCENARIO()
 		return part<QComboBox>("metric")->currentText() == "timer-wakeup" &&
 		       text("why-headline").toUtf8() == readFile("story");
 	};
-	if (run == 2) {
+	if (run % 2 == 0) {
 		EXPECT(isBack());
 		screenshot("restored-session");
 		choose("metric", "wakeup");
@@ -20,6 +23,7 @@ SCENARIO()
 		EXPECT(isBack());
 		return;
 	}
+	QFile::remove("session.json");
 	choose("metric", "timer-wakeup");
 	waitForTable();
 	clickRow("cyclictest-171");

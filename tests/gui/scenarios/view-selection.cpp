@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 // $ kslatency view rt-after.dat rt-before.dat --task 'cyclic*' --rt
-// $ . ./copied-command
+// $ export KSLATENCY_WINDOW=3000; . ./copied-command
 // $ kslatency view rt-before.dat --task cyclictst
 #include "tests/gui/driver/scenario.hpp"
 
