@@ -2,7 +2,7 @@
 
 /* Makes KernelShark's entries from the store. */
 #include "plugin/input/stream.h"
-#include "plugin/load/row-list.h"
+#include "plugin/load/entry-supply.h"
 
 #include <errno.h>
 #include <libkshark-plugin.h>
@@ -28,6 +28,7 @@ struct load {
 	struct kshark_context *context;
 	const struct ksl_store *store;
 	struct ksl_range range;
+	struct ksl_entry_supply supply;
 	KSL_ARRAY(struct kshark_entry *) rows;
 	size_t gaps_done;
 	struct cpu *cpus;
@@ -70,7 +71,7 @@ static void draw_switches(struct load *load, struct kshark_entry *entry,
 static bool add_entry(struct load *load, struct ksl_stored *stored, int16_t id, int64_t offset)
 {
 	struct kshark_entry *entry = KSL_RESERVE(load->rows, load->rows.count + 1)
-					     ? ksl_entry_new(load->rows.count)
+					     ? ksl_entry_supply_take(&load->supply)
 					     : NULL;
 
 	if (!entry)
@@ -226,6 +227,7 @@ ssize_t ksl_stream_load(struct kshark_data_stream *stream, struct kshark_context
 			free(load.rows.items[row]);
 		free(load.rows.items);
 	}
+	ksl_entry_supply_release(&load.supply);
 	free(load.cpus);
 	return ok ? (ssize_t)load.rows.count : -ENOMEM;
 }

@@ -71,6 +71,13 @@ static bool note_comm(struct ksl_store *store, const struct ksl_event *event,
 	return comm != NULL;
 }
 
+static void add_bytes(struct ksl_store *store, const void *bytes, size_t length)
+{
+	if (length)
+		memcpy(store->records.items + store->records.count, bytes, length);
+	store->records.count += length;
+}
+
 static bool note_milestone(struct loader *loader, int64_t time)
 {
 	struct ksl_store *store = loader->store;
@@ -115,13 +122,16 @@ static bool add_event(struct loader *loader, const struct ksl_event *event, stru
 	bool noted = note_comm(store, event, type->prev_pid, type->prev_comm) &&
 		     note_comm(store, event, type->next_pid, type->next_comm);
 
-	ksl_buffer_add(&store->records, &head, sizeof(head));
-	if (event->lost)
-		ksl_buffer_add(&store->records, &event->lost, sizeof(event->lost));
-	ksl_buffer_add(&store->records, event->data, event->size);
+	if (!KSL_STORE_RESERVE(store->storage, store->records,
+			       store->records.count + sizeof(head) + sizeof(event->lost) +
+				       event->size))
+		return ksl_no_room(store->storage, error);
+	add_bytes(store, &head, sizeof(head));
+	add_bytes(store, &event->lost, event->lost ? sizeof(event->lost) : 0);
+	add_bytes(store, event->data, event->size);
 	store->count += event->lost ? 2 : 1;
 	store->cpus = KSL_MAX(store->cpus, event->cpu + 1);
-	return (noted && !store->records.failed) || ksl_no_memory(error);
+	return noted || ksl_no_memory(error);
 }
 
 static int by_start(const void *left, const void *right)
@@ -175,7 +185,10 @@ struct ksl_store *ksl_store_read(const char *path, struct ksl_error *error)
 {
 	struct ksl_store *store = calloc(1, sizeof(*store));
 
-	if (!store) {
+	if (store)
+		store->storage = ksl_storage_new(KSL_USUAL_MEMORY_LIMIT);
+	if (!store || !store->storage) {
+		free(store);
 		ksl_no_memory(error);
 		return NULL;
 	}
@@ -195,7 +208,8 @@ void ksl_store_free(struct ksl_store *store)
 	if (!store)
 		return;
 	ksl_trace_close(store->trace);
-	ksl_buffer_release(&store->records);
+	KSL_UNSTORE(store->storage, store->records);
+	ksl_storage_free(store->storage);
 	ksl_map_release(&store->comms);
 	free(store->last_gaps.items);
 	free(store->types.items);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
-/* A trace's events in memory, each at an offset, so that any row of the event list is quick. */
+/* A copy of a trace's events, each at an offset, so that any row of the event list is quick. */
 #ifndef KSL_STORE_H
 #define KSL_STORE_H
 
+#include "libcore/base/storage.h"
 #include "libcore/event/source.h"
 #include "plugin/load/excerpt.h"
 
@@ -19,7 +20,8 @@ struct ksl_store {
 	/* KernelShark may take any stream's handle for its own reader's. It finds nulls here. */
 	void *host_handle[8];
 	struct ksl_trace *trace;
-	struct ksl_buffer records;
+	struct ksl_storage *storage;
+	KSL_ARRAY(char) records;
 	size_t count; /* of events and of losses */
 	int cpus;
 	KSL_ARRAY(struct ksl_gap) last_gaps; /* by start: those that no event of their CPU ends */

@@ -3,6 +3,7 @@
 
 #include "libcore/event/cursor.h"
 #include "libcore/event/describe.h"
+#include "plugin/load/entry-supply.h"
 #include "plugin/load/excerpt.h"
 #include "plugin/load/offsets.h"
 #include "plugin/load/row-list.h"
@@ -45,6 +46,7 @@ struct dat_load {
 	struct kshark_context *context;
 	struct tep_event_filter *advanced_filter; /* NULL unless it is set */
 	bool has_filters;
+	struct ksl_entry_supply supply;
 	struct ksl_row_list list;
 	struct ksl_task_names names;
 };
@@ -141,7 +143,7 @@ static bool add_entry(struct dat_load *load, struct tep_record *record, struct k
 {
 	struct kshark_data_stream *stream = load->loader->stream;
 	struct loader_cpu *cpu = &load->loader->cpus[values.cpu];
-	struct kshark_entry *entry = ksl_entry_new(load->list.rows.count);
+	struct kshark_entry *entry = ksl_entry_supply_take(&load->supply);
 
 	if (!entry)
 		return false;
@@ -257,6 +259,7 @@ static bool walk(struct dat_load *load)
 
 	loader->saw_damage |= cursor && ksl_cursor_damage(cursor);
 	ksl_cursor_close(cursor);
+	ksl_entry_supply_release(&load->supply);
 	return ok;
 }
 

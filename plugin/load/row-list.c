@@ -2,34 +2,6 @@
 #include "plugin/load/row-list.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
-
-#define PREPARED_BYTES (96 * 1024) /* less than malloc() maps apart, or gives back */
-#define ENTRY_BYTES (sizeof(struct kshark_entry) + 2 * sizeof(size_t))
-#define SMALL_PAGE 4096
-
-/*
- * A thread's heap grows by one system call and one fault for each page. Freeing a block that has
- * its pages leaves them for the next entries.
- */
-static void prepare_heap(void)
-{
-#ifdef MADV_POPULATE_WRITE
-	char *block = malloc(PREPARED_BYTES);
-
-	if (block)
-		madvise(block + (-(uintptr_t)block % SMALL_PAGE), PREPARED_BYTES - SMALL_PAGE,
-			MADV_POPULATE_WRITE);
-	free(block);
-#endif
-}
-
-struct kshark_entry *ksl_entry_new(size_t made_before)
-{
-	if (made_before % (PREPARED_BYTES / ENTRY_BYTES) == 0)
-		prepare_heap();
-	return malloc(sizeof(struct kshark_entry));
-}
 
 /* A loss is dated before the record that follows it, so after any other of its time. */
 static int compare_entries(const struct kshark_entry *a, const struct kshark_entry *b)

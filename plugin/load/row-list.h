@@ -15,8 +15,6 @@ struct ksl_row_list {
 	size_t unsorted; /* how many of the last rows */
 };
 
-/* Uninitialised. KernelShark frees each entry by itself. */
-struct kshark_entry *ksl_entry_new(size_t made_before);
 /* Takes the entry, and frees it on failure. */
 bool ksl_row_list_add(struct ksl_row_list *list, struct kshark_entry *entry);
 void ksl_row_list_sort(struct ksl_row_list *list);

@@ -17,7 +17,8 @@ ExcerptBar::ExcerptBar(QMainWindow *main)
 	setStyleSheet(QStringLiteral("QToolBar { border: 0; background: rgba(91, 155, 213, 60) }"));
 	toggleViewAction()->setVisible(false);
 	label_->setIndent(label_->fontMetrics().height());
-	label_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+	label_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+	label_->setMinimumWidth(1); // a long text must not widen the window
 	addWidget(label_);
 	connect(earlier_, &QAction::triggered, this, [this] { emit stepAsked(false); });
 	connect(later_, &QAction::triggered, this, [this] { emit stepAsked(true); });

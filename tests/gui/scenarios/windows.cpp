@@ -20,6 +20,7 @@ int listedEvents()
 void expectWindow()
 {
 	EXPECT_CONTAINS(text("window-text"), "The Latency panel covers all");
+	EXPECT(part("window-text")->width() > 500);
 	EXPECT(listedEvents() > 1000 && listedEvents() < 3100);
 }
 
