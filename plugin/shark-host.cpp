@@ -222,6 +222,8 @@ void SharkHost::refresh()
 	takeExcerpts(status.excerpts);
 	if (recordings() != before) {
 		marks_.keepOnly(recordings());
+		if (loading)
+			window_.dropShapes();
 		if (route_ && !find(route_->recording))
 			takeRoute(nullptr);
 		window_.fitNumbers();

@@ -125,12 +125,13 @@ Window::Window(QMainWindow *main) : main_(main)
 	buttonA_ = findButton(main, QStringLiteral("Marker A"));
 	buttonB_ = findButton(main, QStringLiteral("Marker B"));
 	// KsDualMarkerSM::getMarker(DualMarkerState), KsTraceGraph::addCPUPlot(),
-	// removeCPUPlot() and removeTaskPlot(int, int), KsGLWidget::loadColors(), and
-	// KsMainWindow::loadDataFile() and appendDataFile(const QString &).
+	// removeCPUPlot() and removeTaskPlot(int, int), KsGLWidget::freePluginShapes() and
+	// loadColors(), and KsMainWindow::loadDataFile() and appendDataFile(const QString &).
 	findSymbol(getMarker_, "_ZN14KsDualMarkerSM9getMarkerE15DualMarkerState");
 	findSymbol(addCpuPlot_, "_ZN12KsTraceGraph10addCPUPlotEii");
 	findSymbol(removeCpuPlot_, "_ZN12KsTraceGraph13removeCPUPlotEii");
 	findSymbol(removeTaskPlot_, "_ZN12KsTraceGraph14removeTaskPlotEii");
+	findSymbol(freeShapes_, "_ZN10KsGLWidget16freePluginShapesEv");
 	findSymbol(loadColors_, "_ZN10KsGLWidget10loadColorsEv");
 	findSymbol(loadFile_, "_ZN12KsMainWindow12loadDataFileERK7QString");
 	findSymbol(appendFile_, "_ZN12KsMainWindow14appendDataFileERK7QString");
@@ -354,6 +355,12 @@ void Window::repaint()
 		graphs_->update();
 	if (list_)
 		list_->viewport()->update();
+}
+
+void Window::dropShapes()
+{
+	if (graphs_ && freeShapes_)
+		freeShapes_(graphs_);
 }
 
 void Window::paintNow()

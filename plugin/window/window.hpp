@@ -62,6 +62,8 @@ public:
 	std::shared_ptr<const Scene> scene() const { return scene_.lock(); }
 
 	void repaint();
+	// KernelShark keeps them until its next paint, and with them the analysis that they show.
+	void dropShapes();
 	void fitNumbers();
 	void zoomTo(TimeRange range);
 	// Unlike repaint(), this is never put off. The next three go by the graphs of the last
@@ -126,6 +128,7 @@ private:
 	void (*addCpuPlot_)(void *graphArea, int streamId, int cpu);
 	void (*removeCpuPlot_)(void *graphArea, int streamId, int cpu);
 	void (*removeTaskPlot_)(void *graphArea, int streamId, int pid);
+	void (*freeShapes_)(void *graphs);
 	void (*loadColors_)(void *graphs);
 	void (*loadFile_)(void *main, const QString &path);
 	void (*appendFile_)(void *main, const QString &path);

@@ -9,9 +9,12 @@
 #include <libkshark-plugin.h>
 #include <libkshark-tepdata.h>
 
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
 
 struct entries {
 	struct kshark_entry **rows;
@@ -145,7 +148,6 @@ static void assert_all_load_alike(const char *pattern)
 		struct ksl_error error;
 		struct ksl_trace *trace = ksl_trace_open(found.gl_pathv[i], &error);
 
-		print_message("%s\n", found.gl_pathv[i]);
 		if (trace && ksl_dat_suits_libtracecmd(trace) && !trace->warnings.damage &&
 		    host_opens(found.gl_pathv[i]))
 			assert_same_loads(found.gl_pathv[i], false);
@@ -167,6 +169,47 @@ TEST(more_traces_load_alike)
 TEST(filters_hide_the_same_entries)
 {
 	assert_same_loads(EXAMPLE_TRACES "/rt-before.dat", true);
+}
+
+TEST(a_damaged_file_gives_its_readable_events)
+{
+	char path[] = "/tmp/kslatency-XXXXXX.dat", junk[300];
+	int copy = mkstemps(path, (int)strlen(".dat"));
+	int original = open(EXAMPLE_TRACES "/rt-before.dat", O_RDONLY);
+	ssize_t size = sendfile(copy, original, NULL, INT32_MAX);
+	struct kshark_context *context = NULL;
+	struct ksl_error error;
+	struct ksl_trace *trace = ksl_trace_open(path, &error);
+	const struct ksl_dat_file *file = trace->source_data;
+	const struct ksl_dat_stream *cpu = file->readable.items[0];
+	struct entries ours;
+
+	assert_true(size > 0 && kshark_instance(&context));
+	memset(junk, 0x5a, sizeof(junk));
+	assert_true(pwrite(copy, junk, sizeof(junk), (off_t)(cpu->offset + cpu->size / 2)) > 0);
+	open_file(context, path, false);
+
+	struct ksl_dat_loader *loader = ksl_dat_loader_new(context->stream[0]);
+	struct ksl_analysis *analysis = ksl_analyse(trace, NULL, &error);
+
+	assert_non_null(loader);
+	ours.count = ksl_dat_loader_load(loader, context, &ours.rows);
+	assert_true(ksl_dat_loader_saw_damage(loader));
+	assert_int_equal(ours.count, ksl_analysis_summary(analysis)->events);
+	for (ssize_t row = 0; row < ours.count; row += 7) {
+		char *info = ksl_dat_loader_info(loader, ours.rows[row]);
+
+		assert_true(*info);
+		free(info);
+	}
+	free_entries(ours);
+	ksl_dat_loader_free(loader);
+	kshark_close_all(context);
+	ksl_analysis_free(analysis);
+	ksl_trace_close(trace);
+	close(original);
+	close(copy);
+	unlink(path);
 }
 
 TEST(an_excerpt_is_a_slice_around_what_is_wanted)
@@ -213,6 +256,7 @@ int main(void)
 		cmocka_unit_test(test_traces_load_alike),
 		cmocka_unit_test(more_traces_load_alike),
 		cmocka_unit_test(filters_hide_the_same_entries),
+		cmocka_unit_test(a_damaged_file_gives_its_readable_events),
 		cmocka_unit_test(an_excerpt_is_a_slice_around_what_is_wanted),
 	};
 
