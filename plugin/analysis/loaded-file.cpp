@@ -5,12 +5,16 @@
 
 #include <QFile>
 #include <QFileInfo>
+#include <QThread>
 
 namespace ksl {
 
 namespace {
 
 constexpr size_t rowsPerSlice = 250000;
+// A load keeps these busy. If there are no more, the analysis waits until KernelShark indexes the
+// entries, for which it uses one.
+constexpr int coresOfALoad = 2;
 
 bool operator==(ksl_event_span a, ksl_event_span b)
 {
@@ -41,7 +45,14 @@ TracePtr openIfSameRecording(const QByteArray &path, ksl_event_span loaded, ksl_
 
 LoadedFile::LoadedFile(const char *path, QStringList pairs) : path_(path), pairs_(std::move(pairs))
 {
-	restart();
+	if (QThread::idealThreadCount() > coresOfALoad)
+		restart();
+}
+
+void LoadedFile::startIfWaiting()
+{
+	if (stage_ == Stage::Reading && !job_)
+		restart();
 }
 
 QString LoadedFile::path() const
@@ -129,6 +140,7 @@ void LoadedFile::loadBegins(int id)
 void LoadedFile::loadEnded(int id, ksl_event_span span)
 {
 	ksl_range range{};
+	startIfWaiting();
 	streams_.at(id).span = span;
 	excerptRange_ =
 		ksl_excerpt_of(streams_.at(id).host, &range) ? std::optional(range) : std::nullopt;
@@ -309,6 +321,7 @@ void LoadedFile::advance(Rows rows)
 {
 	const std::optional<ksl_event_span> loaded = span();
 
+	startIfWaiting();
 	cancelled_.remove_if([](const auto &job) { return job->result() != nullptr; });
 	if (!loaded) {
 		if (rows.count)

@@ -17,7 +17,7 @@ struct Excerpt {
 	ksl_event_span loaded;
 };
 
-// The streams of one file, on their way to a Recording. Our reader starts on the file at once. Its
+// The streams of one file, on their way to a Recording. Our reader starts on the file first. Its
 // analysis is taken if the file still holds the recording that KernelShark loaded, in whole or in
 // part; otherwise the loaded entries are analysed.
 class LoadedFile {
@@ -64,6 +64,7 @@ private:
 	};
 
 	bool takeWhole(const AnalysisJob::Result &result, ksl_event_span loaded);
+	void startIfWaiting();
 	void dropJob();
 	void releaseStreams();
 	std::optional<ksl_event_span> span() const;
