@@ -10,6 +10,7 @@
 #define BATCHES 8
 #define PREPARED_BYTES ((size_t)96 << 10) /* less than malloc() maps apart, or gives back */
 #define ENTRY_BYTES (sizeof(struct kshark_entry) + 2 * sizeof(size_t))
+#define TAKEN_PER_PREPARATION 4096
 #define SMALL_PAGE 4096
 
 struct ksl_entry_batches {
@@ -70,7 +71,9 @@ struct kshark_entry *ksl_entry_supply_take(struct ksl_entry_supply *supply)
 
 	if (supply->taken >= BATCH_ENTRIES && index == 0 && !next_batch(supply))
 		return NULL;
-	supply->taken++;
+	/* Plugins allocate for some entries too, on this thread. */
+	if (supply->taken++ % TAKEN_PER_PREPARATION == 0)
+		prepare_heap();
 	if (!supply->batches)
 		return malloc(sizeof(struct kshark_entry));
 
