@@ -8,6 +8,7 @@
 #include "bench/gui/watchdog.hpp"
 #include "tests/gui/driver/scenario.hpp"
 
+#include <QAction>
 #include <QFile>
 #include <QProcess>
 #include <QTest>
@@ -46,6 +47,12 @@ void timeWhole(const char *side, const QString &trace)
 	print(side, "peak memory after a second open, MB", peakMegabytes());
 }
 
+void stepWindow()
+{
+	const bool hasEarlier = part("window-bar")->actions().first()->isEnabled();
+	trigger(hasEarlier ? "Earlier" : "Later");
+}
+
 void timeWindows(const QString &trace)
 {
 	const double jump = timeOf([] {
@@ -55,7 +62,7 @@ void timeWindows(const QString &trace)
 	print("window", "command to the worst sample, ms", sinceStart());
 	print("window", "of that, the jump with its graphs, ms", jump);
 	Watchdog().watch([] {});
-	print("window", "move the window, ms", timeOf([] { trigger("Earlier"); }));
+	print("window", "move the window, ms", timeOf(stepWindow));
 	print("window", "peak memory, MB", peakMegabytes());
 	screenshot("window");
 

@@ -119,7 +119,7 @@ static void assert_same_loads(const char *path, bool filtered)
 			assert_same_entry(ours.rows[row], own.rows[row]);
 			assert_int_equal(ours.rows[row]->stream_id, streams + id);
 			assert_int_equal(!ours.rows[row]->next, !own.rows[row]->next);
-			if (own.rows[row]->next)
+			if (ours.rows[row]->next && own.rows[row]->next)
 				assert_same_entry(ours.rows[row]->next, own.rows[row]->next);
 		}
 		assert_same_tasks(context->stream[streams + id], context->stream[id]);
@@ -184,7 +184,8 @@ TEST(a_damaged_file_gives_its_readable_events)
 	const struct ksl_dat_stream *cpu = file->readable.items[0];
 	struct entries ours;
 
-	assert_true(size > 0 && kshark_instance(&context));
+	assert_true(kshark_instance(&context));
+	assert_true(size > 0);
 	memset(junk, 0x5a, sizeof(junk));
 	assert_true(pwrite(copy, junk, sizeof(junk), (off_t)(cpu->offset + cpu->size / 2)) > 0);
 	open_file(context, path, false);

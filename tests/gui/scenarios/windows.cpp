@@ -5,6 +5,8 @@
 // $ cp rt-before.dat ours; KSLATENCY_WINDOW=3000 kernelshark -p ./plugin-kslatency.so ours
 // kernelshark -p ./plugin-kslatency.so rt-before.dat
 // $ KSLATENCY_WINDOW=3000 kernelshark -l
+// $ KSLATENCY_WINDOW=4 kslatency view rt-before.dat
+// $ KSLATENCY_WINDOW=300 kslatency view instances.dat
 #include "tests/gui/driver/scenario.hpp"
 
 #include <QAbstractItemView>
@@ -63,6 +65,26 @@ void moveAbout(const QString &file)
 	expectMoveBy(jumpToWorstWakeup);
 }
 
+void jumpToOverlongSample()
+{
+	clickRow("cyclictest-171");
+	trigger("jump-worst");
+	EXPECT_CONTAINS(text("window-text"), " to 14.2118");
+	EXPECT(listedEvents() < 10 && markerDelta() == -1);
+}
+
+void expectBuffersInOneWindow()
+{
+	waitForTable();
+	EXPECT(exportJson() == kslatency({"report", "--format", "json", "instances.dat"}));
+	for (int step = 0; step < 3; step++) {
+		const QString before = text("window-text");
+		trigger("Later");
+		EXPECT(text("window-text") != before && listedEvents() > 200 &&
+		       listedEvents() < 320);
+	}
+}
+
 } // namespace
 
 // A session brings back the rows that its markers are on, whatever the setting is by then.
@@ -70,6 +92,10 @@ SCENARIO()
 {
 	if (run == 1 || run == 3) {
 		moveAbout(run == 1 ? "rt-before.dat" : "ours");
+		return;
+	}
+	if (run > 5) {
+		(run == 6 ? jumpToOverlongSample : expectBuffersInOneWindow)();
 		return;
 	}
 	if (run == 4)
