@@ -22,7 +22,7 @@
 #define SMALLEST_SLOT_FOR_LARGE_PAGES ((uint64_t)64 << 20)
 /* What the process may take in before it is handed back. Each array adds a page, up to a limit. */
 #define RESIDENT_BYTES ((long)32 << 20)
-#define MOST_ARRAYS_COUNTED 24576
+#define MOST_ARRAYS_COUNTED 12288
 #define CHECK_EVERY_NS 3000000
 
 struct region {

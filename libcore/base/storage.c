@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Smaller arrays would scatter the file into pieces that are slow to write and to remove. */
-#define SMALLEST_IN_FILE 32768
+#define SMALLEST_IN_FILE 16384
 /* The disk is asked for no more than this ahead of need. */
 #define LARGEST_STEP_IN_FILE ((size_t)8 << 20)
 #define BYTES_SORTED_IN_MEMORY ((size_t)4 << 20)

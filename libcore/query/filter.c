@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-/* NULL unless the task had another name at the time than its last. */
-static const char *former_name(const struct ksl_series *series, const struct ksl_subject *subject)
+const char *ksl_former_name(const struct ksl_series *series, const struct ksl_subject *subject)
 {
 	const struct ksl_tasks *tasks = &series->analysis->system.tasks;
 
@@ -19,7 +18,7 @@ static bool row_passes(const struct ksl_selection *selection, const struct ksl_s
 {
 	const struct ksl_subject *subject = ksl_subject_of(series, sample);
 	enum ksl_grouping rows = series->kind->rows;
-	const char *former = rows == KSL_BY_TASK ? former_name(series, subject) : NULL;
+	const char *former = rows == KSL_BY_TASK ? ksl_former_name(series, subject) : NULL;
 
 	return subject->row == KSL_UNKNOWN_ROW ||
 	       ksl_selection_has_row(
@@ -33,7 +32,7 @@ static bool attributes_pass(const struct ksl_selection *selection, const struct 
 {
 	const struct ksl_tasks *tasks = &series->analysis->system.tasks;
 	const struct ksl_subject *subject = &series->attributes.items[attributes_id].subject;
-	const char *former = former_name(series, subject);
+	const char *former = ksl_former_name(series, subject);
 	int pid = tasks->all.items[subject->task].pid;
 	struct ksl_stored_sample sample = {.attributes_id = attributes_id};
 
@@ -96,7 +95,6 @@ bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
 		       bool (*is_named)(const struct ksl_row *row, void *context), void *context)
 {
 	const struct ksl_series *series = filter->series;
-	bool has_names = grouping == KSL_BY_TASK || grouping == KSL_BY_CLASS;
 
 	for (int cpu = 0; grouping == KSL_BY_CPU && cpu < series->analysis->summary.cpus; cpu++) {
 		struct ksl_row row = ksl_group_row(series, grouping, (uint32_t)cpu);
@@ -122,7 +120,8 @@ bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
 		row.prio = subject->prio;
 		if (is_named(&row, context))
 			continue;
-		row.name = has_names ? former_name(series, subject) : NULL;
+		row.name = ksl_rows_have_former_names(grouping) ? ksl_former_name(series, subject)
+								: NULL;
 		filter->attributes[attributes_id] = row.name && is_named(&row, context);
 		if (filter->by_former_name)
 			filter->by_former_name[attributes_id] = true;

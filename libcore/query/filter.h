@@ -28,6 +28,14 @@ static inline bool ksl_filter_passes(const struct ksl_filter *filter,
 	       filter->cpus[ksl_sample_cpu(filter->series, sample)];
 }
 
+/* NULL unless the task had another name at the time than its last. */
+const char *ksl_former_name(const struct ksl_series *series, const struct ksl_subject *subject);
+
+static inline bool ksl_rows_have_former_names(enum ksl_grouping grouping)
+{
+	return grouping == KSL_BY_TASK || grouping == KSL_BY_CLASS;
+}
+
 /* Narrows it to the rows that `is_named` accepts, under a task's last name or that at the time. */
 bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,
 		       bool (*is_named)(const struct ksl_row *row, void *context), void *context);

@@ -7,6 +7,7 @@
 
 #define CASE(name) " '" TEST_TRACES "/../cases/" name ".txt' "
 #define TRACE(name) " '" TEST_TRACES "/" name "' "
+#define ROWS "rcu_sched nobody 'kworker*' '*' bash stress-ng trace-cmd 1 15 's*' dd"
 #define PERIOD                                                                                     \
 	" --pair 'period: print(common_pid) if buf ~ \"B|*|frame\" -> print(common_pid) if buf ~ \"B|*|frame\"' "
 
@@ -227,6 +228,15 @@ TEST(a_sound_trace_proves_a_budget_on_each_of_its_metrics)
 	}
 }
 
+TEST(many_budgets_get_the_verdicts_that_each_gets_alone)
+{
+	assert_same_output(
+		"set -f; kslatency check $MIX -f csv $(for row in " ROWS
+		"; do printf -- '-b wakeup[%s].p99<50us ' \"$row\"; done) 2>/dev/null | tail -n +2",
+		"set -f; for row in " ROWS
+		"; do kslatency check $MIX -f csv -b \"wakeup[$row].p99<50us\" 2>/dev/null | tail -n +2; done");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -246,6 +256,7 @@ int main(void)
 		cmocka_unit_test(a_budget_follows_names_and_priorities_that_change),
 		cmocka_unit_test(a_verdict_counts_what_was_not_measured),
 		cmocka_unit_test(compare_shows_what_is_still_open),
+		cmocka_unit_test(many_budgets_get_the_verdicts_that_each_gets_alone),
 		cmocka_unit_test(a_sound_trace_proves_a_budget_on_each_of_its_metrics),
 	};
 

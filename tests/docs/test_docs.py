@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -16,8 +17,8 @@ BEFORE, AFTER = "examples/rt-before.dat", "examples/rt-after.dat"
 MIX, LOST = "tests/traces/io-mix.dat", "tests/traces/lost-events.dat"
 
 
-def run(command):
-    return subprocess.run(shlex.split(command), capture_output=True, encoding="utf-8", check=False)
+def run(command, folder=None):
+    return subprocess.run(shlex.split(command), cwd=folder, capture_output=True, encoding="utf-8", check=False)
 
 
 def validator(command):
@@ -26,6 +27,13 @@ def validator(command):
 
 
 class Manual(unittest.TestCase):
+    def scratch_folder(self):
+        """Examples may write files."""
+        folder = self.enterContext(tempfile.TemporaryDirectory())
+        for name in ["examples", "tests"]:
+            Path(folder, name).symlink_to(Path(name).resolve())
+        return folder
+
     def test_examples_print_what_they_show(self):
         examples = [
             example
@@ -35,7 +43,7 @@ class Manual(unittest.TestCase):
         self.assertGreater(len(examples), 4)
         for command, shown in examples:
             with self.subTest(command):
-                printed = run(command).stdout.splitlines()
+                printed = run(command, self.scratch_folder()).stdout.splitlines()
                 for line in shown.splitlines():
                     if line.strip() != "...":
                         self.assertIn(line, printed)

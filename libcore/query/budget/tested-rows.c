@@ -27,17 +27,19 @@ struct taking {
 	size_t group_count;
 };
 
-static bool is_named(const struct ksl_row *row, void *context)
+bool ksl_tested_rows_name(const struct ksl_row *row, void *context)
 {
 	const struct ksl_tested_rows *tested = context;
 
+	if (tested->takes_every_row)
+		return true;
 	return tested->only_pids ? ksl_pid_matches(tested->budget->row, row->name, row->pid)
 				 : ksl_budget_names(tested->budget, row);
 }
 
-static bool consider_as_nearest(const struct ksl_row *row, void *context)
+bool ksl_tested_rows_suggest(const struct ksl_row *row, void *context)
 {
-	if (!is_named(row, context))
+	if (!ksl_tested_rows_name(row, context))
 		ksl_suggestion_consider_name(&((struct ksl_tested_rows *)context)->nearest_row,
 					     row->name);
 	return false;
@@ -49,7 +51,7 @@ static bool find_nearest_row(struct ksl_tested_rows *tested, const struct ksl_se
 {
 	struct ksl_filter filter;
 	bool searched = ksl_filter_init(&filter, series, selection) &&
-			ksl_filter_narrow(&filter, grouping, consider_as_nearest, tested);
+			ksl_filter_narrow(&filter, grouping, ksl_tested_rows_suggest, tested);
 
 	ksl_filter_release(&filter);
 	return searched;
@@ -232,7 +234,7 @@ static bool count_as_samples(const struct taking *taking, struct group *group,
 }
 
 /* Of two rows with one key, such as those of a reused pid, the larger counts. */
-static bool keep(struct ksl_tested_rows *tested, const struct ksl_tested_row *result)
+bool ksl_tested_rows_keep(struct ksl_tested_rows *tested, const struct ksl_tested_row *result)
 {
 	const struct ksl_row *row = &result->row;
 	struct ksl_buffer *key = &tested->key;
@@ -261,7 +263,7 @@ static bool keep_group(struct taking *taking, struct group *group)
 		return false;
 	result->with_maybe_open = result->with_open;
 	return count_as_samples(taking, group, &group->maybe_open, &result->with_maybe_open) &&
-	       keep(taking->tested, result);
+	       ksl_tested_rows_keep(taking->tested, result);
 }
 
 static bool take(struct taking *taking)
@@ -269,7 +271,8 @@ static bool take(struct taking *taking)
 	const struct ksl_series *series = taking->filter.series;
 
 	if ((taking->tested->budget->row &&
-	     !ksl_filter_narrow(&taking->filter, taking->grouping, is_named, taking->tested)) ||
+	     !ksl_filter_narrow(&taking->filter, taking->grouping, ksl_tested_rows_name,
+				taking->tested)) ||
 	    !read_samples(taking) || !add_open(taking))
 		return false;
 	for (size_t i = 0; i < series->dropped.count; i++) {

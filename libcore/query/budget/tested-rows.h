@@ -13,6 +13,7 @@ struct ksl_tested_rows {
 	const struct ksl_budget *budget;
 	struct ksl_map rows; /* of struct ksl_tested_row, by a key that suits any run */
 	bool only_pids;	     /* takes a row only where the budget gives its pid */
+	bool takes_every_row;
 	struct ksl_suggestion nearest_row; /* to the budget's, among those that it does not name */
 	struct ksl_unmeasured without_row; /* what was dropped and may be of any row */
 	struct ksl_buffer key;
@@ -21,6 +22,10 @@ struct ksl_tested_rows {
 /* `grouping` is not KSL_BY_ROW for a series of tasks. False when memory runs out. */
 bool ksl_tested_rows_take(struct ksl_tested_rows *tested, const struct ksl_series *series,
 			  const struct ksl_selection *selection, enum ksl_grouping grouping);
+/* Both suit ksl_filter_narrow(), with the tested rows as context. The second accepts no row. */
+bool ksl_tested_rows_name(const struct ksl_row *row, void *context);
+bool ksl_tested_rows_suggest(const struct ksl_row *row, void *context);
+bool ksl_tested_rows_keep(struct ksl_tested_rows *tested, const struct ksl_tested_row *result);
 /* The result of the same row as `other`, which is one of another run's; or NULL. */
 const struct ksl_tested_row *ksl_tested_rows_match(const struct ksl_tested_rows *tested,
 						   const struct ksl_tested_row *other);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/budget/verdict-list.h"
 #include "libcore/analysis/analysis.h"
+#include "libcore/query/budget/shared-rows.h"
 
 #include "libcore/query/query.h"
 
@@ -11,6 +12,7 @@ struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_
 	if (!ksl_query_has_run(query, error))
 		return NULL;
 
+	struct ksl_shared_rows shared_rows = {0};
 	const struct ksl_evidence evidence = {
 		.before = query->baseline.analysis,
 		.after = query->run.analysis,
@@ -18,6 +20,7 @@ struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_
 		.allow_gaps = query->allow_gaps,
 		.progress = query->progress,
 		.context = query->context,
+		.shared_rows = &shared_rows,
 	};
 	struct ksl_verdicts *verdicts = calloc(1, sizeof(*verdicts));
 	bool judged = verdicts != NULL;
@@ -25,6 +28,7 @@ struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_
 	for (size_t i = 0; judged && i < query->budgets.count; i++)
 		judged = KSL_COVER(*verdicts, i) &&
 			 ksl_judge(&verdicts->items[i], query->budgets.items[i], &evidence);
+	ksl_shared_rows_release(&shared_rows);
 	if (judged)
 		return verdicts;
 	ksl_verdicts_free(verdicts);

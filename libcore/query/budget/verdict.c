@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/base/text.h"
-#include "libcore/query/budget/tested-rows.h"
+#include "libcore/query/budget/shared-rows.h"
 #include "libcore/query/compare/comparison.h"
 #include "libcore/query/grouping.h"
 #include "libcore/query/selection.h"
@@ -116,8 +116,8 @@ static bool take_tested_rows(struct trial *trial, enum ksl_grouping grouping, bo
 		trial->tested[run].budget = trial->budget;
 		trial->tested[run].only_pids = only_pids;
 		if (trial->series[run] &&
-		    !ksl_tested_rows_take(&trial->tested[run], trial->series[run],
-					  trial->evidence->selection, grouping))
+		    !ksl_shared_rows_take(trial->evidence->shared_rows, &trial->tested[run],
+					  trial->series[run], trial->evidence->selection, grouping))
 			return false;
 	}
 	return true;
