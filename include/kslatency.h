@@ -1095,6 +1095,48 @@ bool ksl_clip_sample(struct ksl_trace *trace, const struct ksl_options *options,
 		     const struct ksl_sample *sample, int64_t margin, FILE *stream,
 		     struct ksl_range *range, struct ksl_error *error);
 
+/* ---- Watching: measures events as they come, and keeps clips of the worst ---- */
+
+struct ksl_watch;
+struct ksl_page_source;
+struct ksl_caught;
+
+/* What the members point to must outlive the watch. Only `folder` is needed. */
+struct ksl_watch_settings {
+	const struct ksl_options *options; /* every metric that is measured, those of budgets too */
+	const struct ksl_selection *selection;
+	/* The metrics whose worst samples are kept. Without any, all that are measured. */
+	const char *const *metrics;
+	size_t metric_count;
+	int64_t above;	    /* no shorter sample is kept */
+	size_t keep;	    /* how many clips, up to KSL_MOST_CLIPS */
+	const char *folder; /* it is made, or must be empty */
+	bool sets_owner;    /* of the folder and its files */
+	uint32_t uid, gid;
+	int own_pid; /* the thread that watches, to be named if it is a cause; or 0 */
+	/* Optional. Hears of each clip that becomes the worst, once it is in the folder. */
+	void (*new_worst)(const struct ksl_caught *clip, void *context);
+	void *context;
+};
+
+#define KSL_MOST_CLIPS 1000
+
+/* Makes the folder. The source must outlive the watch. */
+struct ksl_watch *ksl_watch_new(const struct ksl_watch_settings *settings,
+				struct ksl_page_source *source, struct ksl_error *error);
+void ksl_watch_free(struct ksl_watch *watch);
+/*
+ * Reads what has been recorded, measures it, and brings the folder up to date. Call it a few times
+ * a second, and before the kernel's buffer is full. After a failure, only finish the watch.
+ */
+bool ksl_watch_step(struct ksl_watch *watch, struct ksl_error *error);
+/* Call it once recording has stopped. It measures the rest, and writes the last summary. */
+bool ksl_watch_finish(struct ksl_watch *watch, struct ksl_error *error);
+/* All that has been measured, without history. Free it before the watch. */
+struct ksl_analysis *ksl_watch_results(struct ksl_watch *watch, struct ksl_error *error);
+/* The clips in the folder, worst first; NULL past the last. Valid until the next step. */
+const struct ksl_caught *ksl_watch_clip(const struct ksl_watch *watch, size_t index);
+
 /* ---- Starting KernelShark with the plugin, as `kslatency view` does ---- */
 
 struct ksl_launch;
