@@ -11,7 +11,7 @@ struct ksl_shared_rows {
 	struct ksl_map by_subject;
 };
 
-/* As ksl_tested_rows_take(). */
+/* As ksl_tested_rows_take(). `shared` may be NULL. */
 bool ksl_shared_rows_take(struct ksl_shared_rows *shared, struct ksl_tested_rows *tested,
 			  const struct ksl_series *series, const struct ksl_selection *selection,
 			  enum ksl_grouping grouping);

@@ -14,7 +14,7 @@ struct ksl_evidence {
 	bool allow_gaps;
 	ksl_progress *progress; /* NULL, or hears of each search for a cause */
 	void *context;
-	struct ksl_shared_rows *shared_rows;
+	struct ksl_shared_rows *shared_rows; /* or NULL */
 };
 
 /* How many intervals made no sample. */
