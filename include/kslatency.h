@@ -443,6 +443,19 @@ bool ksl_pass_add(struct ksl_pass *pass, const struct ksl_event *event);
  */
 struct ksl_analysis *ksl_pass_results(const struct ksl_pass *pass, const struct ksl_cursor *cursor,
 				      struct ksl_error *error);
+/*
+ * For a pass without history that runs for long. The new analysis has the samples, drops, gaps and
+ * counts of events since the last take, and the intervals that are open now. The pass forgets what
+ * it gave, so the numbers of tasks and rows hold within one take only. Its summary starts with the
+ * pass's first event.
+ *
+ * What only the end of a trace can show, such as a start without an end or a CPU that was not
+ * recorded, comes with the take that `is_last`. After that or a failure, only free the pass.
+ * `cursor` may be a new one each time. It must know every gap that began before the latest event
+ * and that no take has given; one whose end is not known is given only with the last.
+ */
+struct ksl_analysis *ksl_pass_take_results(struct ksl_pass *pass, const struct ksl_cursor *cursor,
+					   bool is_last, struct ksl_error *error);
 
 /* Where a CPU's events are missing. An end that is not known is INT64_MIN or INT64_MAX. */
 struct ksl_gap {

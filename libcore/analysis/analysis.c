@@ -163,7 +163,7 @@ static bool finish_series(struct ksl_analysis *analysis, struct ksl_series *seri
 	if (!series->asked)
 		return true;
 	/* A pair without samples has a note that says why. */
-	if (!ksl_series_note(series))
+	if (!ksl_series_note(series) && !analysis->system.is_take)
 		warn_of_drops(analysis, series);
 	return KSL_PUSH(analysis->offered, series);
 }
@@ -210,7 +210,7 @@ static void find_unrecorded_cpus(struct ksl_analysis *analysis)
 			lone_ends += analysis->series.items[i].dropped.items[drop].reason ==
 				     KSL_DROP_NO_START;
 	}
-	if (lone_ends < LONE_ENDS_OF_A_MISSING_CPU)
+	if (lone_ends < LONE_ENDS_OF_A_MISSING_CPU || system->goes_on)
 		return;
 	system->recording.lacks_cpus = true;
 	ksl_warnings_add(

@@ -3,8 +3,10 @@
 /* Takes events as they come, hands each to its listeners, and gives results at any time. */
 #include "libcore/analysis/analysis.h"
 #include "libcore/analysis/options.h"
+#include "libcore/analysis/past-gaps.h"
 #include "libcore/event/cursor.h"
 #include "libcore/event/warnings.h"
+#include "libcore/metrics/pair/measure.h"
 
 #include <stdlib.h>
 
@@ -13,7 +15,7 @@
 /* What the pass knows of one type of event. */
 struct type_use {
 	bool is_bound;
-	uint64_t events;
+	uint64_t events; /* since the last take */
 	KSL_ARRAY(struct ksl_binding) bindings;
 };
 
@@ -21,6 +23,7 @@ struct ksl_pass {
 	struct ksl_analysis *analysis; /* never finished while the pass has it */
 	KSL_ARRAY(struct type_use) types;
 	int cpus; /* up to the highest that had an event */
+	struct ksl_past_gaps past_gaps;
 };
 
 static bool bind_field(const struct ksl_event_type *type, const char *request,
@@ -108,6 +111,7 @@ void ksl_pass_free(struct ksl_pass *pass)
 	for (size_t i = 0; i < pass->types.count; i++)
 		free(pass->types.items[i].bindings.items);
 	free(pass->types.items);
+	free(pass->past_gaps.all.items);
 	ksl_analysis_free(pass->analysis);
 	free(pass);
 }
@@ -176,13 +180,17 @@ static bool count_events(const struct ksl_pass *pass, struct ksl_analysis *analy
 	return counted;
 }
 
-static bool take_gaps(struct ksl_analysis *analysis, const struct ksl_cursor *cursor)
+static bool list_gaps(const struct ksl_pass *pass, struct ksl_analysis *analysis,
+		      const struct ksl_cursor *cursor)
 {
 	struct ksl_gap misread = {0, INT64_MIN, analysis->system.recording.misread_until,
 				  KSL_LOST_UNCOUNTED};
 
-	if ((misread.end != INT64_MIN && !ksl_gaps_add(&analysis->gaps, &misread, 1)) ||
-	    !ksl_gaps_add(&analysis->gaps, cursor->gaps.items, cursor->gaps.count))
+	if (!ksl_past_gaps_recall(&pass->past_gaps, &analysis->gaps) ||
+	    (misread.end != INT64_MIN &&
+	     !ksl_past_gaps_add_new(&pass->past_gaps, &misread, 1, &analysis->gaps)) ||
+	    !ksl_past_gaps_add_new(&pass->past_gaps, cursor->gaps.items, cursor->gaps.count,
+				   &analysis->gaps))
 		return false;
 	ksl_gaps_index(&analysis->gaps);
 	return true;
@@ -194,7 +202,7 @@ static struct ksl_analysis *finish(const struct ksl_pass *pass, struct ksl_analy
 {
 	analysis->summary.cpus = pass->cpus;
 	ksl_warnings_add_all(&analysis->system.warnings, &cursor->warnings);
-	if (count_events(pass, analysis) && take_gaps(analysis, cursor) &&
+	if (count_events(pass, analysis) && list_gaps(pass, analysis, cursor) &&
 	    ksl_analysis_finish(analysis))
 		return analysis;
 	ksl_no_room_for_runs(analysis, pass->analysis, error);
@@ -208,6 +216,62 @@ struct ksl_analysis *ksl_pass_results(const struct ksl_pass *pass, const struct 
 	struct ksl_analysis *copy = ksl_analysis_copy(pass->analysis, error);
 
 	return copy ? finish(pass, copy, cursor, error) : NULL;
+}
+
+/* ---- Takes ---- */
+
+static bool forget_results(struct ksl_pass *pass)
+{
+	struct ksl_analysis *analysis = pass->analysis;
+	struct ksl_system *system = &analysis->system;
+
+	for (size_t i = 0; i < pass->types.count; i++) {
+		if (!KSL_COVER(system->types_seen_earlier, i))
+			return false;
+		system->types_seen_earlier.items[i] |= pass->types.items[i].events != 0;
+		pass->types.items[i].events = 0;
+	}
+	for (size_t i = 0; i < analysis->series.count; i++) {
+		struct ksl_series *series = &analysis->series.items[i];
+
+		ksl_series_empty(series);
+		if (series->pair)
+			memset(series->pair->seen, 0, sizeof(series->pair->seen));
+	}
+	system->silences.count = 0;
+	return true;
+}
+
+struct ksl_analysis *ksl_pass_take_results(struct ksl_pass *pass, const struct ksl_cursor *cursor,
+					   bool is_last, struct ksl_error *error)
+{
+	struct ksl_system *system = &pass->analysis->system;
+
+	if (system->history) {
+		ksl_error_set(error, "results cannot be taken from a pass that keeps a history");
+		return NULL;
+	}
+	ksl_system_prepare_take(system, is_last);
+
+	struct ksl_analysis *take = ksl_analysis_copy(pass->analysis, error);
+
+	if (!take)
+		return NULL;
+	take->system.is_take = true;
+	take->system.goes_on = !is_last;
+	for (size_t i = 0; i < take->series.count; i++)
+		take->series.items[i].goes_on = !is_last;
+	take = finish(pass, take, cursor, error);
+	if (!take || is_last)
+		return take;
+	if (!ksl_past_gaps_keep(&pass->past_gaps, &take->gaps, system->now) ||
+	    !forget_results(pass)) {
+		ksl_no_memory(error);
+		ksl_analysis_free(take);
+		return NULL;
+	}
+	take->summary.gap_count = take->gaps.by_start.count;
+	return take;
 }
 
 /* ---- A whole file ---- */

@@ -26,7 +26,7 @@ static void add_dropped(struct ksl_series *series, struct ksl_stored_sample inte
 void ksl_series_drop(struct ksl_series *series, struct ksl_mark start, struct ksl_mark end,
 		     struct ksl_subject subject, enum ksl_drop_reason reason)
 {
-	if (!series->wanted)
+	if (!series->wanted || series->goes_on)
 		return;
 	start = start.set ? start : end;
 	end = end.set ? end : start;
@@ -51,10 +51,12 @@ static void drop_from(struct ksl_series *series, ksl_sample_list *list,
 	size_t kept = 0;
 
 	for (size_t i = 0; i < list->count; i++) {
-		if (is_in_doubt(series, &list->items[i], context))
+		if (!is_in_doubt(series, &list->items[i], context)) {
+			if (kept++ < i) /* what is not written need not go to the disk again */
+				list->items[kept - 1] = list->items[i];
+		} else if (list == &series->samples || !series->goes_on) {
 			add_dropped(series, list->items[i], reason);
-		else if (kept++ < i) /* what is not written need not go to the disk again */
-			list->items[kept - 1] = list->items[i];
+		}
 	}
 	list->count = kept;
 }
@@ -167,7 +169,7 @@ bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 {
 	if (lacks->times)
 		ksl_series_drop_if(series, is_any, NULL, KSL_DROP_UNTIMED);
-	if (lacks->gaps->by_start.count && lacks->gap_reach != KSL_GAP_NOWHERE)
+	if (lacks->gaps->reach.count && lacks->gap_reach != KSL_GAP_NOWHERE)
 		drop_from(series, &series->samples, overlaps_gap, lacks, KSL_DROP_GAP);
 	drop_from(series, &series->open_waits, overlaps_gap, lacks, KSL_DROP_GAP);
 	if (lacks->cpus)
@@ -175,6 +177,15 @@ bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 	ksl_map_release(&series->attribute_ids);
 	return !series->out_of_memory && (!series->out_of_order || sort_by_end(series)) &&
 	       sum_up_drops(series, lacks);
+}
+
+void ksl_series_empty(struct ksl_series *series)
+{
+	series->samples.count = series->open_waits.count = series->dropped.count = 0;
+	series->attributes.count = 0;
+	series->out_of_order = false;
+	ksl_map_release(&series->attribute_ids);
+	ksl_map_release(&series->late_armings);
 }
 
 void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series)

@@ -81,6 +81,7 @@ struct ksl_series {
 	bool asked;  /* for by the user */
 	bool wanted; /* by the user, or by explanations. Otherwise it keeps nothing */
 	bool out_of_memory;
+	bool goes_on; /* it is finished for a take, and what is open may yet end */
 
 	ksl_sample_list samples;
 	ksl_sample_list open_waits; /* as if they ended with the trace */
@@ -126,6 +127,8 @@ struct ksl_lacks {
 
 /* Drops what those put in doubt, and puts the rest in order. */
 bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks);
+/* Of one that is not finished. Its rows stay. */
+void ksl_series_empty(struct ksl_series *series);
 void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series);
 
 /* Samples are in the order of their ends, and then of their end events' CPUs, types and ranks. */

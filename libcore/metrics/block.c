@@ -33,10 +33,17 @@ struct queue {
 	int64_t empty_since;
 };
 
+/* A sample that its queue may yet put in doubt. */
+struct held_sample {
+	struct ksl_stored_sample sample;
+	struct ksl_attributes attributes;
+};
+
 struct block {
 	struct ksl_keyed keyed;
 	KSL_ARRAY(struct queue) queues;	   /* by row */
 	KSL_ARRAY(struct request) appends; /* in flight, the oldest first */
+	KSL_ARRAY(struct held_sample) held;
 };
 
 /* `rwbs` is an optional F for a flush beforehand, the operation's letter, then flags. */
@@ -277,6 +284,43 @@ static bool is_of_shifted_queue(const struct ksl_series *series,
 	return is_shifted(queue) && sample->end - sample->duration >= queue->empty_since;
 }
 
+static void give_back_held(struct block *block, struct ksl_series *series)
+{
+	for (size_t i = 0; i < block->held.count; i++) {
+		struct held_sample *held = &block->held.items[i];
+
+		held->sample.attributes_id = ksl_series_add_attributes(series, &held->attributes);
+		series->out_of_order = true;
+		series->out_of_memory |= held->sample.attributes_id == KSL_MAP_NONE ||
+					 !KSL_STORE(series->storage, series->samples, held->sample);
+	}
+	block->held.count = 0;
+}
+
+/* Only a queue that empties shows that it was not shifted. */
+static void prepare_take(struct ksl_listener *listener, bool is_last)
+{
+	struct block *block = listener->state;
+	struct ksl_series *series = listener->series;
+	size_t given = 0;
+
+	give_back_held(block, series);
+	if (is_last || listener->system->out_of_memory || series->out_of_memory)
+		return;
+	for (size_t i = 0; i < series->samples.count; i++) {
+		struct ksl_stored_sample sample = series->samples.items[i];
+		struct held_sample held = {sample, series->attributes.items[sample.attributes_id]};
+		const struct queue *queue = &block->queues.items[held.attributes.subject.row];
+
+		if (queue->empty_in_flight && sample.end - sample.duration >= queue->empty_since &&
+		    block->held.count < KSL_MAX_HELD_BACK)
+			ksl_have_memory(listener->system, KSL_PUSH(block->held, held));
+		else
+			series->samples.items[given++] = sample;
+	}
+	series->samples.count = given;
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	const struct block *block = listener->state;
@@ -305,6 +349,7 @@ static void list_state(void *state, struct ksl_contents *contents)
 	ksl_keyed_list_state(state, contents);
 	KSL_OWN_ARRAY(contents, block->queues);
 	KSL_OWN_ARRAY(contents, block->appends);
+	KSL_OWN_ARRAY(contents, block->held);
 }
 
 #define FIELDS                                                                                     \
@@ -323,6 +368,7 @@ const struct ksl_listener_kind ksl_block_listener = {
 	.state_size = sizeof(struct block),
 	.hooks = hooks,
 	.on.gap_ended = gap_ended,
+	.prepare_take = prepare_take,
 	.finish = finish,
 	.list_state = list_state,
 };

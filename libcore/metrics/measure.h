@@ -15,6 +15,9 @@ KSL_PER_EVENT void ksl_add_in_thread(struct ksl_series *series, struct ksl_mark 
 	ksl_series_add(series, start, end, subject);
 }
 
+/* So many samples may be held back from takes, for lack of what a later event could show. */
+#define KSL_MAX_HELD_BACK 1024
+
 /* ---- For a listener's finish() ---- */
 
 void ksl_series_add_open(struct ksl_series *series, struct ksl_mark start,

@@ -213,10 +213,8 @@ static void finish_call(struct ksl_listener *listener, struct ksl_start *call)
 		ksl_add_open_in_thread(listener->series, call->mark, call->subject);
 }
 
-static void finish(struct ksl_listener *listener)
+static void note_returns(struct ksl_listener *listener)
 {
-	struct syscalls *syscalls = listener->state;
-
 	for (size_t i = 0; i < listener->series->attributes.count; i++) {
 		const struct ksl_attributes *of_sample = &listener->series->attributes.items[i];
 		struct exits *exits = of_sample->end_type == KSL_NO_TYPE
@@ -226,6 +224,19 @@ static void finish(struct ksl_listener *listener)
 		if (exits)
 			exits->returned = true;
 	}
+}
+
+static void prepare_take(struct ksl_listener *listener, bool is_last)
+{
+	(void)is_last;
+	note_returns(listener);
+}
+
+static void finish(struct ksl_listener *listener)
+{
+	struct syscalls *syscalls = listener->state;
+
+	note_returns(listener);
 	for (size_t task = 0; task < syscalls->by_task.count; task++) {
 		if (syscalls->by_task.items[task].mark.set)
 			finish_call(listener, &syscalls->by_task.items[task]);
@@ -250,6 +261,7 @@ static const struct ksl_hook hooks[] = {
 const struct ksl_listener_kind ksl_syscall_listener = {
 	.state_size = sizeof(struct syscalls),
 	.hooks = hooks,
+	.prepare_take = prepare_take,
 	.finish = finish,
 	.list_state = list_state,
 };

@@ -468,6 +468,32 @@ static void finish_early_expiry(struct ksl_listener *listener, const struct earl
 	}
 }
 
+static bool is_certain(const struct ksl_listener *listener, const struct early_expiry *expiry)
+{
+	int64_t due;
+
+	return is_a_sleepers(listener, expiry->timer.subject.row) &&
+	       ksl_timer_clocks_convert(&expiry->clocks, expiry->timer.value, &due);
+}
+
+static void prepare_take(struct ksl_listener *listener, bool is_last)
+{
+	struct timers *timers = listener->state;
+	size_t held = 0;
+
+	if (is_last)
+		return;
+	for (size_t i = 0; i < timers->early_expiries.count; i++) {
+		const struct early_expiry *expiry = &timers->early_expiries.items[i];
+
+		if (held == KSL_MAX_HELD_BACK || is_certain(listener, expiry))
+			finish_early_expiry(listener, expiry);
+		else
+			timers->early_expiries.items[held++] = *expiry;
+	}
+	timers->early_expiries.count = held;
+}
+
 /* A sleeper that has slept ever since it armed its timer has not cancelled it. */
 static void finish_timer(struct ksl_listener *listener, const struct ksl_start *timer)
 {
@@ -515,7 +541,7 @@ static void finish(struct ksl_listener *listener)
 		if (timers->sleepers.items[id].due.set)
 			finish_sleeper(listener, &timers->sleepers.items[id], id);
 	}
-	for (size_t i = 0; i < timers->early_expiries.count; i++)
+	for (size_t i = 0; !listener->system->goes_on && i < timers->early_expiries.count; i++)
 		finish_early_expiry(listener, &timers->early_expiries.items[i]);
 	for (struct ksl_start timer; ksl_keyed_take_any(listener, &timer);)
 		finish_timer(listener, &timer);
@@ -552,6 +578,7 @@ const struct ksl_listener_kind ksl_timer_listener = {
 	       .phase_ended = phase_ended,
 	       .task_woken = task_woken,
 	       .gap_ended = gap_ended},
+	.prepare_take = prepare_take,
 	.finish = finish,
 	.list_state = list_state,
 };

@@ -140,7 +140,9 @@ void ksl_check_coverage(struct ksl_system *system)
 	}
 	for (uint32_t task = 1; task < system->tasks.all.count; task++)
 		check_open_phase(system, task);
-	find_unrecorded_cpus(system);
+	/* A CPU without events may only have been idle so far. */
+	if (!system->goes_on)
+		find_unrecorded_cpus(system);
 	recording->is_filtered =
 		recording->unexpected_switches >= FILTERED_SWITCHES &&
 		recording->unexpected_switches > recording->switches / FILTERED_SWITCHES;

@@ -114,6 +114,9 @@ struct ksl_listener_kind {
 	/* It may turn down a type that a hook matches. */
 	bool (*takes_type)(struct ksl_binding *binding, const struct ksl_event_type *type);
 	struct ksl_changes on;
+	/* Its samples are about to be taken away, and a copy of it to finish. It adds those that
+	 * are certain by now, and holds back those that are not. */
+	void (*prepare_take)(struct ksl_listener *listener, bool is_last);
 	/* Results are due: it adds what is open. It hears of nothing more. */
 	void (*finish)(struct ksl_listener *listener);
 };

@@ -58,6 +58,16 @@ void ksl_system_end_gap(struct ksl_system *system, int number)
 	cpu->pid_changes = 0;
 }
 
+void ksl_system_prepare_take(struct ksl_system *system, bool is_last)
+{
+	for (size_t i = 0; i < system->listeners.count; i++) {
+		struct ksl_listener *listener = &system->listeners.items[i];
+
+		if (listener->kind->prepare_take)
+			listener->kind->prepare_take(listener, is_last);
+	}
+}
+
 void ksl_system_finish(struct ksl_system *system)
 {
 	if (system->start > system->now)
@@ -93,6 +103,7 @@ void ksl_own_system(struct ksl_contents *contents, struct ksl_system *system)
 	KSL_OWN_ARRAY(contents, system->name);
 	KSL_OWN_ARRAY(contents, system->silences);
 	KSL_OWN_ARRAY(contents, system->event_counts);
+	KSL_OWN_ARRAY(contents, system->types_seen_earlier);
 	KSL_OWN_NESTED(contents, system->listeners, list_listener);
 	for (size_t change = 0; change < KSL_CHANGES; change++)
 		KSL_OWN_ARRAY(contents, system->told[change]);
@@ -109,7 +120,10 @@ void ksl_own_system(struct ksl_contents *contents, struct ksl_system *system)
 bool ksl_system_saw(const struct ksl_system *system, const char *events)
 {
 	for (size_t type = 0; type < system->event_counts.count; type++) {
-		if (system->event_counts.items[type] &&
+		bool was_seen = type < system->types_seen_earlier.count &&
+				system->types_seen_earlier.items[type];
+
+		if ((was_seen || system->event_counts.items[type]) &&
 		    ksl_type_matches(system->trace->types.items[type], events))
 			return true;
 	}

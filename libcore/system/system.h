@@ -104,6 +104,9 @@ struct ksl_system {
 	struct ksl_names names;		    /* of interrupts, softirqs and timers */
 	struct ksl_buffer name;		    /* while one is written */
 	KSL_ARRAY(uint64_t) event_counts;   /* by type, once it is finished */
+	KSL_ARRAY(bool) types_seen_earlier; /* by those takes that are over */
+	bool is_take;			    /* its results are only those since the last take */
+	bool goes_on;			    /* and more events will come */
 	struct ksl_warnings warnings;
 	uint32_t arch; /* libseccomp's token, or 0 to go by the trace */
 	bool out_of_memory;
@@ -135,6 +138,7 @@ struct ksl_listener *ksl_system_add_listener(struct ksl_system *system,
 /* The CPU's next event has come, or none will. */
 void ksl_system_end_silence(struct ksl_system *system, int number, int64_t time);
 void ksl_system_end_gap(struct ksl_system *system, int number);
+void ksl_system_prepare_take(struct ksl_system *system, bool is_last);
 /* Settles what only the end of the events can show, and has every listener finish. */
 void ksl_system_finish(struct ksl_system *system);
 /* Apart from its history. */

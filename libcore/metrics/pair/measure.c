@@ -17,6 +17,7 @@ struct state {
 	struct ksl_starts starts;
 	struct ksl_buffer scratch;
 	bool is_period;
+	bool gave_samples;	  /* to a take */
 	bool of_threads, of_cpus; /* a key is the running thread, or the CPU */
 };
 
@@ -309,12 +310,18 @@ static void on_event(struct ksl_binding *binding, const struct ksl_event *event)
 		on_start(listener, &role->sides[KSL_START], &input);
 }
 
+static void prepare_take(struct ksl_listener *listener, bool is_last)
+{
+	(void)is_last;
+	((struct state *)listener->state)->gave_samples |= listener->series->samples.count != 0;
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	struct state *state = listener->state;
 	struct ksl_series *series = listener->series;
 	struct ksl_pair_metric *metric = series->pair;
-	bool ends_are_recorded = state->is_period || series->samples.count;
+	bool ends_are_recorded = state->is_period || state->gave_samples || series->samples.count;
 
 	ksl_have_memory(listener->system,
 			!state->scratch.failed && !state->starts.key.bytes.failed);
@@ -355,6 +362,7 @@ const struct ksl_listener_kind ksl_pair_listener = {
 	.state_size = sizeof(struct state),
 	.hooks = hooks,
 	.takes_type = takes_type,
+	.prepare_take = prepare_take,
 	.finish = finish,
 	.list_state = list_state,
 };
