@@ -7,12 +7,6 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const char *const format_names[] = {
-	[KSL_FORMAT_TEXT] = "text",
-	[KSL_FORMAT_JSON] = "json",
-	[KSL_FORMAT_CSV] = "csv",
-};
-
 /* Reads digits and moves past them. Too many give ULONG_MAX. */
 static bool read_number(const char **text, unsigned long *number)
 {
@@ -111,9 +105,9 @@ static bool set_tick_rate(struct request *request, const char *value, struct ksl
 
 bool format_from_word(const char *word, enum ksl_format *format)
 {
-	for (size_t i = 0; i < KSL_LENGTH(format_names); i++) {
-		if (strcasecmp(word, format_names[i]) == 0) {
-			*format = (enum ksl_format)i;
+	for (enum ksl_format i = 0; ksl_format_name(i); i++) {
+		if (strcasecmp(word, ksl_format_name(i)) == 0) {
+			*format = i;
 			return true;
 		}
 	}
@@ -127,9 +121,9 @@ static bool set_format(struct request *request, const char *value, struct ksl_er
 	request->format_given = true;
 	if (format_from_word(value, &request->format))
 		return true;
-	for (size_t i = 0; i < KSL_LENGTH(format_names); i++)
-		ksl_suggestion_consider(&suggestion, format_names[i]);
-	ksl_error_set(error, "'%s' is not text, json or csv", value);
+	for (enum ksl_format i = 0; ksl_format_name(i); i++)
+		ksl_suggestion_consider(&suggestion, ksl_format_name(i));
+	ksl_error_set(error, "'%s' is not text, json, csv or summary", value);
 	ksl_suggestion_append(&suggestion, error);
 	return false;
 }
@@ -237,7 +231,8 @@ const struct option_spec option_specs[] = {
 	 set_span},
 
 	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
-	 "text, json or csv; by default text, or what the\nname after -o ends in", set_format},
+	 "text, json or csv; by default text, or what the\nname after -o ends in. report also has summary",
+	 set_format},
 	{"margin", "TIME", 0, OPTIONS_CLIP,
 	 "keep at least this much around the sample; 10ms by default", set_margin},
 	{"output", "FILE", 'o', OPTIONS_OUTPUT | OPTIONS_CLIP, "write to FILE, whole or not at all",

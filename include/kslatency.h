@@ -605,6 +605,7 @@ struct ksl_row {
 	/* Its open intervals, which the statistics leave out. */
 	uint64_t open_count;
 	int64_t longest_open;
+	bool is_approximate; /* it is from a summary: percentiles may be up to 0.1% too high */
 };
 
 /* An interval that had not ended when the trace did. */
@@ -993,9 +994,56 @@ bool ksl_verdicts_lack_evidence(const struct ksl_verdicts *verdicts, struct ksl_
 /* The verdicts alone, as for a log. */
 void ksl_verdicts_write_text(const struct ksl_verdicts *verdicts, FILE *stream);
 
+/* ---- Summaries: results that stand in for their traces. docs/summaries.md says what they keep.
+ * ---- */
+
+struct ksl_digest;
+
+/* It pools the selected samples of what is added. The selection is copied, and may be NULL. */
+struct ksl_digest *ksl_digest_new(const struct ksl_selection *selection);
+void ksl_digest_free(struct ksl_digest *digest);
+/* After a failure of either, the digest is fit only to be freed. A run may be a summary. */
+bool ksl_digest_add_run(struct ksl_digest *digest, const struct ksl_analysis *analysis,
+			struct ksl_error *error);
+/* The next results of one pass. Their open intervals replace those before, and tasks keep their
+ * pids. */
+bool ksl_digest_add_part(struct ksl_digest *digest, const struct ksl_analysis *analysis,
+			 struct ksl_error *error);
+/* A new summary, which needs neither the digest nor a trace. Reports call it `name`. */
+struct ksl_analysis *ksl_digest_results(const struct ksl_digest *digest, const char *name,
+					struct ksl_error *error);
+/* Tables, histograms, comparisons and budgets take a summary. Its samples are only each pool's
+ * worst. */
+bool ksl_analysis_is_summary(const struct ksl_analysis *analysis);
+
+/* A sample of which a clip was kept. */
+struct ksl_caught {
+	const char *file; /* beside the summary */
+	const char *metric, *row;
+	const char *task; /* NULL, and KSL_NO_PID, if it has none */
+	int pid, cpu;
+	int64_t start, end;
+	bool is_open;
+	const char *cause; /* a sentence */
+};
+
+/* Writes any analysis as a file that ksl_trace_open() and ksl_analyse() turn into a summary. */
+bool ksl_summary_save(const struct ksl_analysis *analysis, const struct ksl_caught *clips,
+		      size_t count, FILE *stream, struct ksl_error *error);
+/* Those that such a file lists; none for any other. */
+size_t ksl_trace_caught(const struct ksl_trace *trace, const struct ksl_caught **clips);
+
 /* ---- Reports ---- */
 
-enum ksl_format { KSL_FORMAT_TEXT, KSL_FORMAT_JSON, KSL_FORMAT_CSV };
+enum ksl_format {
+	KSL_FORMAT_TEXT,
+	KSL_FORMAT_JSON,
+	KSL_FORMAT_CSV,
+	KSL_FORMAT_SUMMARY, /* only for ksl_write_report() */
+};
+
+/* Its word on the command line, or NULL past the last. */
+const char *ksl_format_name(enum ksl_format format);
 
 /* Zero is the default of every member. */
 struct ksl_report {

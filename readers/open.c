@@ -15,7 +15,7 @@
 
 static const struct ksl_reader *const readers[] = {
 	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_ctf_reader,
-	&ksl_text_reader, /* last, since it has no magic number */
+	&ksl_summary_reader,  &ksl_text_reader, /* last, since it has no magic number */
 };
 
 /* What people bring in place of a trace that we read. */

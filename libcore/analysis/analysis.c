@@ -249,6 +249,25 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 	       name_cpus_and_priorities(analysis);
 }
 
+bool ksl_analysis_finish_summary(struct ksl_analysis *analysis)
+{
+	analysis->file_name = name_without_folder(analysis->own_trace->path);
+	ksl_gaps_index(&analysis->gaps);
+	summarise(analysis);
+	publish_warnings(analysis);
+	for (size_t i = 0; i < analysis->series.count; i++) {
+		if (!ksl_series_sum_up_drops(&analysis->series.items[i]) ||
+		    !KSL_PUSH(analysis->offered, &analysis->series.items[i]))
+			return false;
+	}
+	return analysis->file_name && name_cpus_and_priorities(analysis);
+}
+
+bool ksl_analysis_is_summary(const struct ksl_analysis *analysis)
+{
+	return analysis->own_trace != NULL;
+}
+
 const struct ksl_summary *ksl_analysis_summary(const struct ksl_analysis *analysis)
 {
 	return &analysis->summary;
@@ -299,13 +318,16 @@ const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *ana
 		if (!series->asked)
 			ksl_error_set(error, "%s is not among the metrics that were asked for",
 				      metric);
-		else if (can_be_measured(series, error))
+		else if (analysis->own_trace || can_be_measured(series, error))
 			return series;
 		return NULL;
 	}
-	ksl_error_set(error, "there is no metric '%s'", metric);
+	if (analysis->own_trace)
+		ksl_error_set(error, "%s holds no metric '%s'", analysis->file_name, metric);
+	else
+		ksl_error_set(error, "there is no metric '%s'", metric);
 	ksl_suggestion_append(&suggestion, error);
-	if (!suggestion.best)
+	if (!suggestion.best && !analysis->own_trace)
 		ksl_error_append(error, "; a pair can define one between any two events");
 	return NULL;
 }

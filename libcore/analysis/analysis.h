@@ -19,6 +19,11 @@ struct ksl_analysis {
 	KSL_ARRAY(struct ksl_label) cpu_names;
 	KSL_ARRAY(struct ksl_label) prio_names; /* from the deadline class on */
 	KSL_ARRAY(const struct ksl_series *) offered;
+	/* Only in a summary: */
+	struct ksl_trace *own_trace;	 /* its facts and event types */
+	struct ksl_selection *selection; /* of the samples that it holds */
+	void (*free_selection)(struct ksl_selection *selection);
+	size_t runs;
 	/* Only with a history: */
 	struct ksl_devices devices;
 	ksl_work_list work;
@@ -27,6 +32,13 @@ struct ksl_analysis {
 
 /* One that is ready for the first event. */
 struct ksl_analysis *ksl_analysis_new(struct ksl_trace *trace, const struct ksl_options *options);
+/* One without series or listeners, that takes the trace over. */
+struct ksl_analysis *ksl_analysis_new_summary(struct ksl_trace *trace);
+/* Takes `pair` over, which may be NULL. */
+bool ksl_analysis_add_series(struct ksl_analysis *analysis, const struct ksl_metric_kind *kind,
+			     struct ksl_pair_metric *pair);
+/* Its series are filled in by now. */
+bool ksl_analysis_finish_summary(struct ksl_analysis *analysis);
 /* Of one that is not finished. The copy can only be finished. */
 struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis,
 				       struct ksl_error *error);

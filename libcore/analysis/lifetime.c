@@ -90,6 +90,31 @@ struct ksl_analysis *ksl_analysis_new(struct ksl_trace *trace, const struct ksl_
 	return analysis;
 }
 
+struct ksl_analysis *ksl_analysis_new_summary(struct ksl_trace *trace)
+{
+	struct ksl_analysis *analysis = calloc(1, sizeof(*analysis));
+
+	if (!analysis) {
+		ksl_trace_close(trace);
+		return NULL;
+	}
+	analysis->own_trace = trace;
+	if (ksl_system_init(&analysis->system, trace) &&
+	    (analysis->system.storage = ksl_storage_new(KSL_USUAL_MEMORY_LIMIT)))
+		return analysis;
+	ksl_analysis_free(analysis);
+	return NULL;
+}
+
+bool ksl_analysis_add_series(struct ksl_analysis *analysis, const struct ksl_metric_kind *kind,
+			     struct ksl_pair_metric *pair)
+{
+	if (add_series(analysis, &(struct ksl_options){0}, kind, pair))
+		return true;
+	ksl_pair_metric_free(pair);
+	return false;
+}
+
 static void list_series(void *object, struct ksl_contents *contents)
 {
 	struct ksl_series *series = object;
@@ -169,5 +194,8 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 	ksl_gaps_release(&analysis->gaps);
 	KSL_UNSTORE(storage, analysis->work);
 	ksl_storage_free(storage);
+	if (analysis->selection)
+		analysis->free_selection(analysis->selection);
+	ksl_trace_close(analysis->own_trace);
 	free(analysis);
 }

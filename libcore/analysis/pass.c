@@ -329,6 +329,9 @@ static struct ksl_analysis *read_file(struct ksl_trace *trace, struct ksl_pass *
 struct ksl_analysis *ksl_analyse(struct ksl_trace *trace, const struct ksl_options *options,
 				 struct ksl_error *error)
 {
+	if (trace->source->analyse)
+		return trace->source->analyse(trace, options, error);
+
 	struct ksl_analysis *analysis =
 		read_file(trace, ksl_pass_new(trace, options), options, error);
 

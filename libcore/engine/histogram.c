@@ -14,13 +14,10 @@ size_t ksl_histogram_bucket(int64_t duration)
 
 int64_t ksl_histogram_low(size_t bucket)
 {
-	size_t octave = bucket >> PRECISION;
-	size_t shift = octave ? octave - 1 : 0;
-
-	return (int64_t)((uint64_t)(bucket - (shift << PRECISION)) << shift);
+	return ksl_log_bucket_low(bucket, PRECISION);
 }
 
 int64_t ksl_histogram_high(size_t bucket)
 {
-	return bucket + 1 < KSL_HISTOGRAM_BUCKETS ? ksl_histogram_low(bucket + 1) - 1 : INT64_MAX;
+	return ksl_log_bucket_high(bucket, PRECISION);
 }

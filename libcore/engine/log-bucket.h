@@ -17,4 +17,19 @@ static inline size_t ksl_log_bucket(int64_t value, unsigned int precision)
 	return ((size_t)shift << precision) + (size_t)(value >> shift);
 }
 
+static inline int64_t ksl_log_bucket_low(size_t bucket, unsigned int precision)
+{
+	size_t octave = bucket >> precision;
+	size_t shift = octave ? octave - 1 : 0;
+
+	return (int64_t)((uint64_t)(bucket - (shift << precision)) << shift);
+}
+
+static inline int64_t ksl_log_bucket_high(size_t bucket, unsigned int precision)
+{
+	return bucket + 1 < KSL_LOG_BUCKETS(precision)
+		       ? ksl_log_bucket_low(bucket + 1, precision) - 1
+		       : INT64_MAX;
+}
+
 #endif

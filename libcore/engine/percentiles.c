@@ -93,25 +93,30 @@ static void sieve_and_select(int64_t *values, size_t count, const size_t *positi
 	select_positions(values, sieve.kept, sieve.positions, position_count, results);
 }
 
-static size_t position_of(size_t count, unsigned int parts_per_million)
+static uint64_t position_of(uint64_t count, unsigned int parts_per_million)
 {
-	uint64_t rank =
-		((uint64_t)count * KSL_MIN(parts_per_million, MILLION) + MILLION - 1) / MILLION;
+	uint64_t parts = KSL_MIN(parts_per_million, MILLION);
+	uint64_t rank = count / MILLION * parts + (count % MILLION * parts + MILLION - 1) / MILLION;
 
-	return rank ? (size_t)rank - 1 : 0;
+	return rank ? rank - 1 : 0;
+}
+
+uint64_t ksl_usual_position(uint64_t count, size_t percentile)
+{
+	static const unsigned int parts[KSL_PERCENTILES] = {500000, 900000, 990000, 999000};
+
+	return position_of(count, parts[percentile]);
 }
 
 static void find_usual_positions(size_t count, size_t positions[KSL_PERCENTILES])
 {
-	static const unsigned int parts[KSL_PERCENTILES] = {500000, 900000, 990000, 999000};
-
 	for (size_t i = 0; i < KSL_PERCENTILES; i++)
-		positions[i] = position_of(count, parts[i]);
+		positions[i] = (size_t)ksl_usual_position(count, i);
 }
 
 int64_t ksl_percentile_of(int64_t *durations, size_t count, unsigned int parts_per_million)
 {
-	size_t position = position_of(count, parts_per_million);
+	size_t position = (size_t)position_of(count, parts_per_million);
 	int64_t result = 0;
 
 	if (count)

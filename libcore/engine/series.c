@@ -77,6 +77,15 @@ uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_r
 	return 0;
 }
 
+uint64_t ksl_series_count_samples(const struct ksl_series *series)
+{
+	uint64_t count = series->samples.count - series->pools.count;
+
+	for (size_t i = 0; i < series->pools.count; i++)
+		count += series->pools.items[i].tally.count;
+	return count;
+}
+
 uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name)
 {
 	uint32_t row = ksl_names_add(&series->rows, name);
@@ -110,18 +119,24 @@ static bool is_any(const struct ksl_series *series, const struct ksl_stored_samp
 }
 
 /* A gap has its own rule, so what it explains does not count again. */
-static bool sum_up_drops(struct ksl_series *series, const struct ksl_lacks *lacks)
+static void weigh_drops(struct ksl_series *series, const struct ksl_lacks *lacks)
 {
-	uint64_t counts[KSL_DROP_REASONS] = {0};
-
 	for (size_t i = 0; i < series->dropped.count; i++) {
 		struct ksl_dropped *dropped = &series->dropped.items[i];
 
 		dropped->weight = (uint8_t)(overlaps_gap(series, &dropped->interval, lacks)
 						    ? KSL_DROP_HARMLESS
 						    : ksl_drop_kinds[dropped->reason].weight);
-		counts[dropped->reason]++;
 	}
+}
+
+bool ksl_series_sum_up_drops(struct ksl_series *series)
+{
+	uint64_t counts[KSL_DROP_REASONS] = {0};
+
+	for (size_t i = 0; i < series->dropped.count; i++)
+		counts[series->dropped.items[i].reason] +=
+			1 + (uint64_t)series->dropped.items[i].repeats;
 	for (size_t reason = 0; reason < KSL_DROP_REASONS; reason++) {
 		struct ksl_drop drop = {ksl_drop_kinds[reason].text, counts[reason]};
 
@@ -175,8 +190,16 @@ bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 	if (lacks->cpus)
 		ksl_series_drop_if(series, needs_all_cpus, NULL, KSL_DROP_CPU_MISSING);
 	ksl_map_release(&series->attribute_ids);
+	weigh_drops(series, lacks);
 	return !series->out_of_memory && (!series->out_of_order || sort_by_end(series)) &&
-	       sum_up_drops(series, lacks);
+	       ksl_series_sum_up_drops(series);
+}
+
+/* A summary is never copied. */
+static void free_pool(void *pool, struct ksl_contents *contents)
+{
+	(void)contents;
+	ksl_pool_release(pool);
 }
 
 void ksl_series_empty(struct ksl_series *series)
@@ -193,6 +216,7 @@ void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series)
 	KSL_OWN_STORED(contents, series->samples);
 	KSL_OWN_STORED(contents, series->open_waits);
 	KSL_OWN_STORED(contents, series->dropped);
+	KSL_OWN_NESTED(contents, series->pools, free_pool);
 	KSL_OWN_ARRAY(contents, series->attributes);
 	KSL_OWN_ARRAY(contents, series->drops);
 	KSL_OWN_ARRAY(contents, series->device_of_row);

@@ -7,6 +7,7 @@
 #include "libcore/engine/drops.h"
 #include "libcore/engine/gaps.h"
 #include "libcore/engine/intervals.h"
+#include "libcore/engine/pool.h"
 #include "libcore/event/type.h"
 
 #define KSL_NO_TYPE UINT16_MAX
@@ -65,8 +66,9 @@ typedef KSL_ARRAY(struct ksl_stored_sample) ksl_sample_list;
 /* An interval that made no sample, from the first to the last that was seen of it. */
 struct ksl_dropped {
 	struct ksl_stored_sample interval;
-	uint8_t reason; /* enum ksl_drop_reason */
-	uint8_t weight; /* enum ksl_drop_weight, once the series is finished */
+	uint8_t reason;	  /* enum ksl_drop_reason */
+	uint8_t weight;	  /* enum ksl_drop_weight, once the series is finished */
+	uint32_t repeats; /* in a summary: how many more, none of them longer, it stands for */
 };
 
 struct ksl_series {
@@ -84,6 +86,9 @@ struct ksl_series {
 	bool goes_on; /* it is finished for a take, and what is open may yet end */
 
 	ksl_sample_list samples;
+	/* Only in a summary, where each sample is the worst of the pool that has its index. */
+	KSL_ARRAY(struct ksl_pool) pools;
+	size_t runs_without_it;	    /* of those that a summary merges */
 	ksl_sample_list open_waits; /* as if they ended with the trace */
 	KSL_ARRAY(struct ksl_dropped) dropped;
 	KSL_ARRAY(struct ksl_attributes) attributes;
@@ -109,6 +114,10 @@ typedef bool ksl_sample_test(const struct ksl_series *series,
 void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
 			const void *context, enum ksl_drop_reason reason);
 uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason);
+/* With those in its pools. */
+uint64_t ksl_series_count_samples(const struct ksl_series *series);
+/* Fills in `drops`. */
+bool ksl_series_sum_up_drops(struct ksl_series *series);
 uint32_t ksl_series_row(struct ksl_series *series, struct ksl_text name);
 
 /* Where a gap could hide one of a sample's events. */

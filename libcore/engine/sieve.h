@@ -14,6 +14,9 @@
 #define KSL_SIEVE_PRECISION 5
 #define KSL_PERCENTILES 4
 
+/* Where one of struct ksl_percentiles lies among sorted durations, from 0. */
+uint64_t ksl_usual_position(uint64_t count, size_t percentile);
+
 struct ksl_sieve {
 	size_t sizes[KSL_LOG_BUCKETS(KSL_SIEVE_PRECISION)];
 	bool keeps[KSL_LOG_BUCKETS(KSL_SIEVE_PRECISION)];

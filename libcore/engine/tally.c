@@ -33,6 +33,51 @@ struct ksl_label ksl_format_total(struct ksl_total total)
 	return label;
 }
 
+void ksl_tally_merge(struct ksl_tally *tally, const struct ksl_tally *other)
+{
+	if (!tally->count || !other->count) {
+		*tally = tally->count ? *tally : *other;
+		return;
+	}
+
+	double shift = (double)(other->first - tally->first), count = (double)other->count;
+
+	tally->count += other->count;
+	tally->squared_offsets +=
+		other->squared_offsets + shift * (2 * other->offsets + count * shift);
+	tally->offsets += other->offsets + count * shift;
+	tally->total.low += other->total.low;
+	tally->total.high += other->total.high + (tally->total.low < other->total.low);
+	if (other->min < tally->min ||
+	    (other->min == tally->min && other->min_at < tally->min_at)) {
+		tally->min = other->min;
+		tally->min_at = other->min_at;
+	}
+	if (other->max > tally->max ||
+	    (other->max == tally->max && other->max_at < tally->max_at)) {
+		tally->max = other->max;
+		tally->max_at = other->max_at;
+	}
+}
+
+struct ksl_tally ksl_tally_of(const struct ksl_stats *stats)
+{
+	double count = (double)stats->count, mean = ksl_total_value(stats->total) / count;
+	int64_t first = mean < (double)stats->max ? (int64_t)mean : stats->max;
+	double offsets = (mean - (double)first) * count;
+
+	return (struct ksl_tally){.count = stats->count,
+				  .min = stats->min,
+				  .max = stats->max,
+				  .min_at = stats->min_at,
+				  .max_at = stats->max_at,
+				  .total = stats->total,
+				  .first = first,
+				  .offsets = offsets,
+				  .squared_offsets = stats->stddev * stats->stddev * (count - 1) +
+						     offsets * offsets / count};
+}
+
 struct ksl_stats ksl_tally_stats(const struct ksl_tally *tally)
 {
 	struct ksl_stats stats = {

@@ -43,6 +43,9 @@ static inline bool ksl_tally_add(struct ksl_tally *tally, int64_t duration, int6
 	return true;
 }
 
+void ksl_tally_merge(struct ksl_tally *tally, const struct ksl_tally *other);
+/* One that gives these statistics again. */
+struct ksl_tally ksl_tally_of(const struct ksl_stats *stats);
 struct ksl_stats ksl_tally_stats(const struct ksl_tally *tally);
 
 #endif

@@ -63,6 +63,10 @@ struct ksl_source {
 	/* Optional. What has kept it from printing events or naming values so far, or NULL. */
 	const char *(*print_warning)(const struct ksl_trace *trace);
 
+	/* Only for a summary, which has results and no events. */
+	struct ksl_analysis *(*analyse)(struct ksl_trace *trace, const struct ksl_options *options,
+					struct ksl_error *error);
+
 	bool shares_places; /* what its lanes tell holds for any trace of the same file */
 };
 

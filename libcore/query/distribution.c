@@ -3,6 +3,20 @@
 /* The shape of the selected samples: their histogram and their worst. */
 #include "libcore/query/filter.h"
 
+#include <stdlib.h>
+
+/* A pool's buckets are narrower, and none lies across two of these. */
+static bool add_pool(struct ksl_histogram *histogram, const struct ksl_pool *pool)
+{
+	struct ksl_pool_bucket *buckets = ksl_pool_buckets(pool);
+	bool added = buckets != NULL;
+
+	for (size_t i = 0; added && i < pool->used; i++)
+		histogram->counts[ksl_histogram_bucket(buckets[i].up_to)] += buckets[i].count;
+	free(buckets);
+	return added;
+}
+
 bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_selection *selection,
 			  struct ksl_histogram *histogram)
 {
@@ -13,7 +27,11 @@ bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_sele
 	for (size_t i = filter.first; ready && i < filter.end; i++) {
 		const struct ksl_stored_sample *sample = &series->samples.items[i];
 
-		if (ksl_filter_passes(&filter, sample))
+		if (!ksl_filter_passes(&filter, sample))
+			continue;
+		if (series->pools.count)
+			ready = add_pool(histogram, &series->pools.items[i]);
+		else
 			histogram->counts[ksl_histogram_bucket(sample->duration)]++;
 	}
 	ksl_filter_release(&filter);

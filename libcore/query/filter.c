@@ -36,6 +36,9 @@ static bool attributes_pass(const struct ksl_selection *selection, const struct 
 	int pid = tasks->all.items[subject->task].pid;
 	struct ksl_stored_sample sample = {.attributes_id = attributes_id};
 
+	/* A summary's tasks have names, but no pids. */
+	if (subject->task && pid == KSL_NO_PID)
+		pid = INT32_MAX;
 	if (selection->one_row && selection->row_grouping != KSL_BY_CPU &&
 	    ksl_group_of(series, selection->row_grouping, &sample) != selection->row_key)
 		return false;
@@ -58,14 +61,43 @@ static bool cpu_passes(const struct ksl_selection *selection, const struct ksl_s
 	return ksl_selection_has_cpu(selection, cpu);
 }
 
+static struct ksl_selection left_to_select(const struct ksl_series *series,
+					   const struct ksl_selection *selection)
+{
+	return ksl_selection_beyond(selection, series->analysis->selection);
+}
+
+bool ksl_can_select(const struct ksl_series *series, const struct ksl_selection *selection,
+		    struct ksl_error *error)
+{
+	struct ksl_selection left = left_to_select(series, selection);
+	enum ksl_grouping rows = series->kind->rows;
+	const char *lacks = NULL;
+
+	if (left.from != INT64_MIN || left.to != INT64_MAX)
+		lacks = "times";
+	else if (left.cpus.count && rows != KSL_BY_CPU)
+		lacks = "CPUs";
+	else if ((left.tasks.count || left.realtime) && rows != KSL_BY_TASK)
+		lacks = "tasks";
+	return !lacks || !ksl_analysis_is_summary(series->analysis) ||
+	       KSL_FAIL(
+		       error,
+		       "a summary does not keep the %s of %s samples; select them when you make it",
+		       lacks, series->kind->metric.name);
+}
+
 bool ksl_filter_init(struct ksl_filter *filter, const struct ksl_series *series,
 		     const struct ksl_selection *selection)
 {
 	const struct ksl_summary *summary = &series->analysis->summary;
+	struct ksl_selection left = left_to_select(series, selection);
 
-	selection = ksl_selection_or_all(selection);
+	selection = &left;
 	*filter = (struct ksl_filter){
 		.series = series,
+		.from = selection->from,
+		.to = selection->to,
 		.first = ksl_series_seek(series, selection->from),
 		.end = selection->to == INT64_MAX ? series->samples.count
 						  : ksl_series_seek(series, selection->to + 1),
@@ -89,6 +121,31 @@ void ksl_filter_release(struct ksl_filter *filter)
 	free(filter->attributes);
 	free(filter->cpus);
 	free(filter->by_former_name);
+}
+
+bool ksl_filter_cut(const struct ksl_filter *filter, struct ksl_stored_sample *interval)
+{
+	int64_t start = interval->end - interval->duration;
+
+	interval->end = KSL_MIN(interval->end, filter->to);
+	if (start > interval->end || interval->end < filter->from)
+		return false;
+	interval->duration = interval->end - start;
+	return ksl_filter_passes(filter, interval);
+}
+
+/* What befell it after the range does not change what was going on at its end. */
+bool ksl_filter_is_open_at_end(const struct ksl_filter *filter, struct ksl_dropped *dropped)
+{
+	const struct ksl_series *series = filter->series;
+	int64_t start = dropped->interval.end - dropped->interval.duration;
+
+	if (start >= filter->to || dropped->interval.end <= filter->to ||
+	    ksl_subject_of(series, &dropped->interval)->row == KSL_UNKNOWN_ROW ||
+	    ksl_gaps_overlap(&series->analysis->gaps, KSL_NO_CPU, start, filter->to))
+		return false;
+	dropped->weight |= KSL_DROP_MAY_BREAK;
+	return ksl_drop_kinds[dropped->reason].was_open;
 }
 
 bool ksl_filter_narrow(struct ksl_filter *filter, enum ksl_grouping grouping,

@@ -10,10 +10,15 @@
 struct ksl_filter {
 	const struct ksl_series *series;
 	size_t first, end; /* the samples in the time range */
+	int64_t from, to;
 	bool reaches_trace_end;
 	bool *attributes, *cpus;
 	bool *by_former_name; /* or NULL: attributes that are pooled under the name at the time */
 };
+
+/* A summary does not keep all by which samples can be selected. */
+bool ksl_can_select(const struct ksl_series *series, const struct ksl_selection *selection,
+		    struct ksl_error *error);
 
 /* Release it also when this fails. */
 bool ksl_filter_init(struct ksl_filter *filter, const struct ksl_series *series,
@@ -27,6 +32,13 @@ static inline bool ksl_filter_passes(const struct ksl_filter *filter,
 	return filter->attributes[sample->attributes_id] &&
 	       filter->cpus[ksl_sample_cpu(filter->series, sample)];
 }
+
+/* Cuts an interval at the end of the range. False if it had not begun by then, or is not selected.
+ */
+bool ksl_filter_cut(const struct ksl_filter *filter, struct ksl_stored_sample *interval);
+/* Whether it was still going on at the end of the range. If it only may have been, its weight
+ * grows. */
+bool ksl_filter_is_open_at_end(const struct ksl_filter *filter, struct ksl_dropped *dropped);
 
 /* NULL unless the task had another name at the time than its last. */
 const char *ksl_former_name(const struct ksl_series *series, const struct ksl_subject *subject);

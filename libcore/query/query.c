@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/query/query.h"
 
+#include "libcore/query/filter.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,58 +32,69 @@ void ksl_query_free(struct ksl_query *query)
 }
 
 /* In the analysis's order, so that the output does not depend on how they were asked for. */
-static void choose_series(struct ksl_queried_run *run, const struct ksl_strings *metrics)
+static void choose_series(struct ksl_queried_run *run, const struct ksl_query *query)
 {
+	const struct ksl_strings *metrics = &query->metrics;
+
 	run->series.count = 0;
 	for (size_t i = 0; run->analysis && i < ksl_analysis_series_count(run->analysis); i++) {
 		const struct ksl_series *series = ksl_analysis_series(run->analysis, i);
 
-		if (ksl_is_among(ksl_series_metric(series)->name, metrics->items, metrics->count))
+		if (ksl_is_among(ksl_series_metric(series)->name, metrics->items, metrics->count) &&
+		    ksl_can_select(series, query->selection, NULL))
 			run->series.items[run->series.count++] = series;
 	}
 }
 
-static bool set_run(struct ksl_queried_run *run, const struct ksl_analysis *analysis,
-		    const struct ksl_strings *metrics, struct ksl_error *error)
+static bool can_have(const struct ksl_query *query, const struct ksl_analysis *analysis,
+		     const char *metric, struct ksl_error *error)
 {
+	const struct ksl_series *series =
+		analysis ? ksl_analysis_find_series(analysis, metric, error) : NULL;
+
+	return !analysis || (series && ksl_can_select(series, query->selection, error));
+}
+
+static bool set_run(struct ksl_query *query, struct ksl_queried_run *run,
+		    const struct ksl_analysis *analysis, struct ksl_error *error)
+{
+	size_t count = ksl_analysis_series_count(analysis);
+
 	if (run->analysis)
 		return KSL_FAIL(error, "a query takes one run, and at most one baseline");
-	for (size_t i = 0; i < metrics->count; i++) {
-		if (!ksl_analysis_find_series(analysis, metrics->items[i], error))
+	for (size_t i = 0; i < query->metrics.count; i++) {
+		if (!can_have(query, analysis, query->metrics.items[i], error))
 			return false;
 	}
-	if (!KSL_RESERVE(run->series, ksl_analysis_series_count(analysis) + 1))
+	if (!KSL_RESERVE(run->series, count + 1))
 		return ksl_no_memory(error);
 	run->analysis = analysis;
-	choose_series(run, metrics);
-	return true;
+	choose_series(run, query);
+	return run->series.count || !count ||
+	       ksl_can_select(ksl_analysis_series(analysis, 0), query->selection, error);
 }
 
 bool ksl_query_add_run(struct ksl_query *query, const struct ksl_analysis *analysis,
 		       struct ksl_error *error)
 {
-	return set_run(&query->run, analysis, &query->metrics, error);
+	return set_run(query, &query->run, analysis, error);
 }
 
 bool ksl_query_add_baseline(struct ksl_query *query, const struct ksl_analysis *analysis,
 			    struct ksl_error *error)
 {
-	return set_run(&query->baseline, analysis, &query->metrics, error);
-}
-
-static bool can_have(const struct ksl_queried_run *run, const char *metric, struct ksl_error *error)
-{
-	return !run->analysis || ksl_analysis_find_series(run->analysis, metric, error);
+	return set_run(query, &query->baseline, analysis, error);
 }
 
 bool ksl_query_add_metric(struct ksl_query *query, const char *name, struct ksl_error *error)
 {
-	if (!can_have(&query->baseline, name, error) || !can_have(&query->run, name, error))
+	if (!can_have(query, query->baseline.analysis, name, error) ||
+	    !can_have(query, query->run.analysis, name, error))
 		return false;
 	if (!ksl_strings_adopt(&query->metrics, strdup(name)))
 		return ksl_no_memory(error);
-	choose_series(&query->baseline, &query->metrics);
-	choose_series(&query->run, &query->metrics);
+	choose_series(&query->baseline, query);
+	choose_series(&query->run, query);
 	return true;
 }
 

@@ -98,6 +98,35 @@ bool ksl_selection_narrows(const struct ksl_selection *selection)
 		selection->realtime || selection->from != INT64_MIN || selection->to != INT64_MAX);
 }
 
+static bool same_strings(const struct ksl_strings *a, const struct ksl_strings *b)
+{
+	bool same = a->count == b->count;
+
+	for (size_t i = 0; same && i < a->count; i++)
+		same = strcmp(a->items[i], b->items[i]) == 0;
+	return same;
+}
+
+struct ksl_selection ksl_selection_beyond(const struct ksl_selection *selection,
+					  const struct ksl_selection *done)
+{
+	struct ksl_selection left = *ksl_selection_or_all(selection);
+
+	if (!done)
+		return left;
+	if (same_strings(&left.tasks, &done->tasks))
+		left.tasks.count = 0;
+	if (same_strings(&left.rows, &done->rows))
+		left.rows.count = 0;
+	if (left.cpus.count && left.cpus.count == done->cpus.count &&
+	    memcmp(left.cpus.items, done->cpus.items, left.cpus.count * sizeof(int)) == 0)
+		left.cpus.count = 0;
+	left.realtime &= !done->realtime;
+	left.from = left.from == done->from ? INT64_MIN : left.from;
+	left.to = left.to == done->to ? INT64_MAX : left.to;
+	return left;
+}
+
 static bool is_pid(const char *text, int pid)
 {
 	return pid != KSL_NO_PID && text[0] && !text[strspn(text, "0123456789")] &&

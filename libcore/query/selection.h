@@ -27,6 +27,10 @@ struct ksl_selection {
 const struct ksl_selection *ksl_selection_or_all(const struct ksl_selection *selection);
 bool ksl_selection_narrows(const struct ksl_selection *selection);
 
+/* Without what `done` selects by already. It borrows from `selection`. Either may be NULL. */
+struct ksl_selection ksl_selection_beyond(const struct ksl_selection *selection,
+					  const struct ksl_selection *done);
+
 /* `name` may be NULL. */
 bool ksl_selection_has_task(const struct ksl_selection *selection, int pid, const char *name);
 bool ksl_selection_has_row(const struct ksl_selection *selection, const char *name);

@@ -18,6 +18,7 @@ struct group {
 	size_t worst;
 	struct ksl_sieve *sieve; /* or NULL, and all its durations are gathered */
 	int64_t *next_duration;
+	struct ksl_pool *pool; /* in a summary, in place of those two */
 	bool has_prio;
 	uint64_t prio_weight;
 	int prio;
@@ -32,6 +33,8 @@ struct builder {
 	struct group *groups;
 	size_t group_count;
 	struct ksl_sieve *sieves;
+	struct ksl_pool *pools;
+	bool failed;
 	uint64_t *counts_by_attributes; /* of the selected samples */
 	KSL_ARRAY(int64_t) durations;	/* group after group */
 };
@@ -70,6 +73,41 @@ static struct group *group_at(struct builder *builder, size_t index)
 static size_t durations_to_gather(const struct group *group)
 {
 	return group->sieve ? group->sieve->kept : (size_t)group->tally.count;
+}
+
+static bool merge_pool(struct group *group, const struct ksl_pool *pool, size_t index)
+{
+	if (!group->tally.count || pool->tally.max > group->tally.max)
+		group->worst = index;
+
+	bool merged = ksl_pool_merge(group->pool, pool);
+
+	group->tally = group->pool->tally;
+	return merged;
+}
+
+static bool merge_pools(struct builder *builder)
+{
+	const struct ksl_filter *filter = &builder->filter;
+	bool merged = (builder->pools = ksl_array_new(builder->group_count + 1,
+						      sizeof(*builder->pools))) != NULL;
+
+	builder->all.worst = KSL_NO_SAMPLE;
+	for (size_t i = 0; merged && i <= builder->group_count; i++)
+		group_at(builder, i)->pool = &builder->pools[i];
+	for (size_t i = filter->first; merged && i < filter->end; i++) {
+		const struct ksl_stored_sample *worst = &filter->series->samples.items[i];
+		const struct ksl_pool *pool = &filter->series->pools.items[i];
+
+		if (!ksl_filter_passes(filter, worst))
+			continue;
+		merged = merge_pool(&builder->all, pool, i) &&
+			 merge_pool(&builder->groups[ksl_filter_group(filter, builder->grouping,
+								      worst)],
+				    pool, i);
+		builder->counts_by_attributes[worst->attributes_id] += pool->tally.count;
+	}
+	return merged;
 }
 
 typedef void duration_use(struct group *group, int64_t duration);
@@ -193,24 +231,35 @@ static bool choose_priorities(struct builder *builder)
 	return chosen;
 }
 
-static struct ksl_row make_row(const struct builder *builder, const struct group *group,
-			       uint32_t key)
+static struct ksl_percentiles percentiles_of(struct builder *builder, const struct group *group)
 {
+	struct ksl_percentiles percentiles = {0};
 	size_t count = durations_to_gather(group);
-	int64_t *durations = group->next_duration - count;
+
+	if (group->pool)
+		builder->failed |= !ksl_pool_percentiles(group->pool, &percentiles);
+	else if (group->sieve)
+		percentiles = ksl_sieve_percentiles(group->sieve, group->next_duration - count);
+	else
+		percentiles = ksl_percentiles_of(group->next_duration - count, count);
+	return percentiles;
+}
+
+static struct ksl_row make_row(struct builder *builder, const struct group *group, uint32_t key)
+{
 	struct ksl_row row = ksl_group_row(builder->filter.series, builder->grouping, key);
 
 	row.prio = group->has_prio ? group->prio : KSL_NO_PRIO;
 	row.stats = ksl_tally_stats(&group->tally);
-	row.percentiles = group->sieve ? ksl_sieve_percentiles(group->sieve, durations)
-				       : ksl_percentiles_of(durations, count);
+	row.percentiles = percentiles_of(builder, group);
+	row.is_approximate = group->pool != NULL;
 	row.worst = group->worst;
 	row.open_count = group->open_count;
 	row.longest_open = group->longest_open;
 	return row;
 }
 
-static bool add_rows(struct ksl_table *table, const struct builder *builder)
+static bool add_rows(struct ksl_table *table, struct builder *builder)
 {
 	for (uint32_t key = 0; key < builder->group_count; key++) {
 		const struct group *group = &builder->groups[key];
@@ -220,7 +269,7 @@ static bool add_rows(struct ksl_table *table, const struct builder *builder)
 	}
 	table->all = make_row(builder, &builder->all, KSL_ALL_ROWS);
 	ksl_table_sort(table, KSL_SORT_MAX);
-	return true;
+	return !builder->failed;
 }
 
 static int order_longest_first(const void *a, const void *b)
@@ -274,11 +323,15 @@ struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_groupin
 
 	bool built = table && builder.groups && builder.counts_by_attributes;
 
-	if (built) {
+	if (built && !series->pools.count)
 		tally_samples(&builder);
-		built = choose_priorities(&builder) && gather_durations(&builder) &&
-			add_open_waits(table, &builder) && add_rows(table, &builder);
-	}
+	built = built &&
+		(series->pools.count ? merge_pools(&builder) : gather_durations(&builder)) &&
+		choose_priorities(&builder) && add_open_waits(table, &builder) &&
+		add_rows(table, &builder);
+	for (size_t i = 0; builder.pools && i <= builder.group_count; i++)
+		ksl_pool_release(&builder.pools[i]);
+	free(builder.pools);
 	free(builder.groups);
 	free(builder.sieves);
 	free(builder.counts_by_attributes);

@@ -36,7 +36,11 @@ static double time_within(const struct ksl_filter *filter, const ksl_sample_list
 		int64_t start = KSL_MAX(sample->end - sample->duration, selection->from);
 		int64_t end = KSL_MIN(sample->end, selection->to);
 
-		if (ksl_filter_passes(filter, sample) && start < end)
+		if (!ksl_filter_passes(filter, sample))
+			continue;
+		if (list == &filter->series->samples && filter->series->pools.count)
+			total += ksl_total_value(filter->series->pools.items[i].tally.total);
+		else if (start < end)
 			total += (double)(end - start);
 	}
 	return total;

@@ -278,10 +278,7 @@ static void write_json_gaps(const struct ksl_summary *summary, struct ksl_json *
 		const struct ksl_gap *gap = &summary->gaps[i];
 		struct ksl_values values = {0};
 
-		ksl_values_number(&values, "cpu", gap->cpu);
-		ksl_values_time(&values, "start", gap->start, summary->unit);
-		ksl_values_time(&values, "end", gap->end, summary->unit);
-		ksl_values_optional(&values, "lost", gap->lost, KSL_LOST_UNCOUNTED);
+		ksl_values_gap(&values, gap, summary->unit);
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);

@@ -18,12 +18,19 @@ static bool begin(struct ksl_writing *writing)
 	return !json->failed;
 }
 
+static void mark_approximate(struct ksl_values *values, const struct ksl_row *row)
+{
+	if (row->is_approximate)
+		ksl_values_boolean(values, "approximate_percentiles", true);
+}
+
 static void write_rows(struct ksl_json *json, const struct ksl_section *section, enum ksl_unit unit)
 {
 	struct ksl_values values = {0};
 	size_t left_out = ksl_table_row_count(section->table) - section->rows_shown;
 
 	ksl_values_statistics(&values, ksl_table_all(section->table), unit);
+	mark_approximate(&values, ksl_table_all(section->table));
 	ksl_json_write_object(json, "all", &values);
 	ksl_json_open_array(json, "rows");
 	for (size_t i = 0; i < section->rows_shown; i++) {
@@ -32,6 +39,7 @@ static void write_rows(struct ksl_json *json, const struct ksl_section *section,
 		values.count = 0;
 		ksl_values_identity(&values, row);
 		ksl_values_statistics(&values, row, unit);
+		mark_approximate(&values, row);
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);
@@ -100,7 +108,7 @@ static void write_pair(struct ksl_json *json, const struct ksl_series *series)
 		ksl_json_write(json, "note", json_object_new_string(ksl_series_note(series)));
 }
 
-static bool write_section(struct ksl_writing *writing, const struct ksl_section *section)
+void ksl_json_open_section(struct ksl_writing *writing, const struct ksl_section *section)
 {
 	struct ksl_json *json = &writing->json;
 
@@ -112,8 +120,13 @@ static bool write_section(struct ksl_writing *writing, const struct ksl_section 
 	write_open_waits(json, section->table, writing->unit);
 	if (section->histogram)
 		write_histogram(json, section->histogram);
-	ksl_json_close_object(json);
-	return !json->failed;
+}
+
+static bool write_section(struct ksl_writing *writing, const struct ksl_section *section)
+{
+	ksl_json_open_section(writing, section);
+	ksl_json_close_object(&writing->json);
+	return !writing->json.failed;
 }
 
 static bool end(struct ksl_writing *writing)

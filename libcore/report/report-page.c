@@ -3,6 +3,7 @@
 /* What `report` writes: the tables that fit, and the notes below them. */
 #include "libcore/report/screen.h"
 #include "libcore/report/selection-warnings.h"
+#include "libcore/report/summary-file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +85,8 @@ static bool write_tables(const struct ksl_write_job *job, struct ksl_error *erro
 
 static bool write_report(const struct ksl_write_job *job, struct ksl_error *error)
 {
-	if (!write_tables(job, error))
+	if (job->format == KSL_FORMAT_SUMMARY ? !ksl_write_summary_file(job, error)
+					      : !write_tables(job, error))
 		return false;
 	if (job->format == KSL_FORMAT_TEXT && job->selection->tasks.count && !write_time_split(job))
 		return ksl_no_memory(error);
@@ -99,6 +101,6 @@ bool ksl_write_report(const struct ksl_writer *writer, const struct ksl_query *q
 {
 	struct ksl_write_job job;
 
-	return ksl_write_job_begin(&job, writer, query, error) && write_report(&job, error) &&
-	       ksl_write_job_end(&job, error);
+	return ksl_write_job_begin_for(&job, writer, query, 1U << KSL_FORMAT_SUMMARY, error) &&
+	       write_report(&job, error) && ksl_write_job_end(&job, error);
 }

@@ -103,6 +103,26 @@ static bool write_results(struct ksl_writing *writing, const struct result *resu
 	return written && (!writer->end || writer->end(writing));
 }
 
+static bool can_be_written(const struct ksl_analysis *analysis, const struct ksl_report *report,
+			   size_t count, struct ksl_error *error)
+{
+	if ((size_t)report->format >= KSL_LENGTH(writers))
+		return KSL_FAIL(error, "tables alone are text, JSON or CSV");
+	for (size_t i = 0;
+	     report->grouping != KSL_BY_ROW && ksl_analysis_is_summary(analysis) && i < count;
+	     i++) {
+		const struct ksl_series *series =
+			report->series ? report->series[i] : ksl_analysis_series(analysis, i);
+
+		if (series->kind->rows !=
+		    (report->grouping == KSL_BY_CPU ? KSL_BY_CPU : KSL_BY_TASK))
+			return KSL_FAIL(error, "a summary does not keep %s samples by %s",
+					series->kind->metric.name,
+					ksl_grouping_name(report->grouping));
+	}
+	return true;
+}
+
 bool ksl_report_write(const struct ksl_analysis *analysis, const struct ksl_report *report,
 		      FILE *stream, struct ksl_error *error)
 {
@@ -125,6 +145,10 @@ bool ksl_report_write_with_progress(const struct ksl_analysis *analysis,
 
 	if (!results)
 		return ksl_no_memory(error);
+	if (!can_be_written(analysis, report, count, error)) {
+		free(results);
+		return false;
+	}
 	for (size_t i = 0; i < count; i++) {
 		results[i].series =
 			report->series ? report->series[i] : ksl_analysis_series(analysis, i);

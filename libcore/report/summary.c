@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/report/summary.h"
 
+#include "libcore/analysis/analysis.h"
 #include "libcore/query/selection.h"
 #include "libcore/report/columns.h"
 
@@ -19,41 +20,10 @@ struct ksl_wake_events ksl_wake_events_of(const struct ksl_analysis *analysis)
 	return found;
 }
 
-static void add_trace(struct ksl_buffer *text, const struct ksl_summary *summary)
+static void add_selection(struct ksl_buffer *text, const char *title,
+			  const struct ksl_selection *selection, enum ksl_unit unit)
 {
-	ksl_buffer_printf(text, "%s: %s event%s on %d CPU%s", summary->file,
-			  ksl_format_count(summary->events).text, ksl_plural(summary->events),
-			  summary->cpus, ksl_plural((uint64_t)summary->cpus));
-	if (summary->events)
-		ksl_buffer_printf(
-			text, ", %s from %s to %s",
-			ksl_format_duration((double)summary->end - (double)summary->start,
-					    summary->unit)
-				.text,
-			ksl_format_time(summary->start, summary->unit, KSL_MICROSECONDS).text,
-			ksl_format_time(summary->end, summary->unit, KSL_MICROSECONDS).text);
-	ksl_buffer_add_string(text, "\n");
-	if (summary->gap_count)
-		ksl_buffer_printf(text, "Events are missing in %s gap%s.\n",
-				  ksl_format_count(summary->gap_count).text,
-				  ksl_plural(summary->gap_count));
-	if (summary->damaged)
-		ksl_buffer_add_string(text,
-				      "The file is damaged: this is only its readable part.\n");
-}
-
-static void add_wake_events(struct ksl_buffer *text, struct ksl_wake_events wakes)
-{
-	ksl_buffer_add_string(text, "Wake events: ");
-	for (size_t i = 0; i < wakes.count; i++)
-		ksl_buffer_printf(text, "%s%s", i ? ", " : "", wakes.names[i]);
-	ksl_buffer_add_string(text, wakes.count ? "\n" : "none\n");
-}
-
-static void add_selection(struct ksl_buffer *text, const struct ksl_selection *selection,
-			  enum ksl_unit unit)
-{
-	ksl_buffer_printf(text, "Selected: %ssamples", selection->realtime ? "real-time " : "");
+	ksl_buffer_printf(text, "%s%ssamples", title, selection->realtime ? "real-time " : "");
 	for (size_t i = 0; i < selection->tasks.count; i++) {
 		ksl_buffer_add_string(text, i ? " or " : " of task ");
 		ksl_buffer_add_printable(text, ksl_text_of(selection->tasks.items[i]));
@@ -73,11 +43,51 @@ static void add_selection(struct ksl_buffer *text, const struct ksl_selection *s
 	ksl_buffer_add_string(text, "\n");
 }
 
+static void add_trace(struct ksl_buffer *text, const struct ksl_analysis *analysis)
+{
+	const struct ksl_summary *summary = &analysis->summary;
+
+	ksl_buffer_printf(text, "%s: %s event%s on %d CPU%s", summary->file,
+			  ksl_format_count(summary->events).text, ksl_plural(summary->events),
+			  summary->cpus, ksl_plural((uint64_t)summary->cpus));
+	if (analysis->runs > 1)
+		ksl_buffer_printf(text, " in %s runs", ksl_format_count(analysis->runs).text);
+	else if (summary->events)
+		ksl_buffer_printf(
+			text, ", %s from %s to %s",
+			ksl_format_duration((double)summary->end - (double)summary->start,
+					    summary->unit)
+				.text,
+			ksl_format_time(summary->start, summary->unit, KSL_MICROSECONDS).text,
+			ksl_format_time(summary->end, summary->unit, KSL_MICROSECONDS).text);
+	ksl_buffer_add_string(text, "\n");
+	if (ksl_analysis_is_summary(analysis))
+		ksl_buffer_add_string(text,
+				      "A summary: its percentiles may be up to 0.1% too high.\n");
+	if (ksl_selection_narrows(analysis->selection))
+		add_selection(text, "It holds only: ", analysis->selection, summary->unit);
+	if (summary->gap_count)
+		ksl_buffer_printf(text, "Events are missing in %s gap%s.\n",
+				  ksl_format_count(summary->gap_count).text,
+				  ksl_plural(summary->gap_count));
+	if (summary->damaged)
+		ksl_buffer_add_string(text,
+				      "The file is damaged: this is only its readable part.\n");
+}
+
+static void add_wake_events(struct ksl_buffer *text, struct ksl_wake_events wakes)
+{
+	ksl_buffer_add_string(text, "Wake events: ");
+	for (size_t i = 0; i < wakes.count; i++)
+		ksl_buffer_printf(text, "%s%s", i ? ", " : "", wakes.names[i]);
+	ksl_buffer_add_string(text, wakes.count ? "\n" : "none\n");
+}
+
 static bool finish(struct ksl_buffer *text, const struct ksl_selection *selection,
 		   enum ksl_unit unit, FILE *stream)
 {
 	if (ksl_selection_narrows(selection))
-		add_selection(text, selection, unit);
+		add_selection(text, "Selected: ", selection, unit);
 	fputs(ksl_buffer_string(text), stream);
 	bool whole = !text->failed;
 
@@ -91,7 +101,7 @@ bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_sel
 	const struct ksl_summary *summary = ksl_analysis_summary(analysis);
 	struct ksl_buffer text = {0};
 
-	add_trace(&text, summary);
+	add_trace(&text, analysis);
 	add_wake_events(&text, ksl_wake_events_of(analysis));
 	return finish(&text, selection, summary->unit, stream);
 }
@@ -102,8 +112,8 @@ bool ksl_summary_write_two(const struct ksl_analysis *before, const struct ksl_a
 	struct ksl_buffer text = {0};
 
 	ksl_buffer_add_string(&text, "Before  ");
-	add_trace(&text, ksl_analysis_summary(before));
+	add_trace(&text, before);
 	ksl_buffer_add_string(&text, "After   ");
-	add_trace(&text, ksl_analysis_summary(after));
+	add_trace(&text, after);
 	return finish(&text, selection, ksl_analysis_summary(after)->unit, stream);
 }

@@ -111,6 +111,14 @@ void ksl_values_bucket(struct ksl_values *values, const struct ksl_histogram *hi
 	ksl_values_number(values, "count", (int64_t)histogram->counts[bucket]);
 }
 
+void ksl_values_gap(struct ksl_values *values, const struct ksl_gap *gap, enum ksl_unit unit)
+{
+	ksl_values_number(values, "cpu", gap->cpu);
+	ksl_values_time(values, "start", gap->start, unit);
+	ksl_values_time(values, "end", gap->end, unit);
+	ksl_values_optional(values, "lost", gap->lost, KSL_LOST_UNCOUNTED);
+}
+
 const char *ksl_unit_name(enum ksl_unit unit)
 {
 	return unit == KSL_UNIT_NS ? "ns" : "ticks";

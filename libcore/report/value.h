@@ -49,6 +49,7 @@ void ksl_values_statistics(struct ksl_values *values, const struct ksl_row *row,
 void ksl_values_identity(struct ksl_values *values, const struct ksl_row *row);
 void ksl_values_bucket(struct ksl_values *values, const struct ksl_histogram *histogram,
 		       size_t bucket);
+void ksl_values_gap(struct ksl_values *values, const struct ksl_gap *gap, enum ksl_unit unit);
 
 /* "ns" or "ticks" */
 const char *ksl_unit_name(enum ksl_unit unit);

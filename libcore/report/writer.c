@@ -119,14 +119,34 @@ static struct ksl_write_job job_about(const struct ksl_queried_run *run,
 	};
 }
 
-bool ksl_write_job_begin(struct ksl_write_job *job, const struct ksl_writer *writer,
-			 const struct ksl_query *query, struct ksl_error *error)
+bool ksl_write_job_begin_for(struct ksl_write_job *job, const struct ksl_writer *writer,
+			     const struct ksl_query *query, unsigned int more_formats,
+			     struct ksl_error *error)
 {
 	if (!ksl_query_has_run(query, error))
 		return false;
 	*job = job_about(&query->run, writer, query);
-	return writer->format <= KSL_FORMAT_CSV ||
-	       KSL_FAIL(error, "this version of the library has no format %d", (int)writer->format);
+	if (!ksl_format_name(writer->format))
+		return KSL_FAIL(error, "this version of the library has no format %d",
+				(int)writer->format);
+	return writer->format <= KSL_FORMAT_CSV || more_formats & 1U << writer->format ||
+	       KSL_FAIL(error, "this command has no format %s", ksl_format_name(writer->format));
+}
+
+bool ksl_write_job_begin(struct ksl_write_job *job, const struct ksl_writer *writer,
+			 const struct ksl_query *query, struct ksl_error *error)
+{
+	return ksl_write_job_begin_for(job, writer, query, 0, error);
+}
+
+const char *ksl_format_name(enum ksl_format format)
+{
+	static const char *const names[] = {[KSL_FORMAT_TEXT] = "text",
+					    [KSL_FORMAT_JSON] = "json",
+					    [KSL_FORMAT_CSV] = "csv",
+					    [KSL_FORMAT_SUMMARY] = "summary"};
+
+	return (size_t)format < KSL_LENGTH(names) ? names[format] : NULL;
 }
 
 struct ksl_write_job ksl_write_job_of_baseline(const struct ksl_write_job *job)

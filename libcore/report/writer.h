@@ -46,6 +46,10 @@ struct ksl_write_job {
 /* Fails if the query has no run, or the writer's format is unknown. */
 bool ksl_write_job_begin(struct ksl_write_job *job, const struct ksl_writer *writer,
 			 const struct ksl_query *query, struct ksl_error *error);
+/* The same, for a command that has these formats, as bits, beside text, JSON and CSV. */
+bool ksl_write_job_begin_for(struct ksl_write_job *job, const struct ksl_writer *writer,
+			     const struct ksl_query *query, unsigned int more_formats,
+			     struct ksl_error *error);
 /* The same job, but about the query's baseline. */
 struct ksl_write_job ksl_write_job_of_baseline(const struct ksl_write_job *job);
 /* False once the caller has cancelled the job. */

@@ -77,18 +77,24 @@ void ksl_tasks_change_pid(struct ksl_tasks *tasks, int64_t old_pid, int64_t pid)
 	task->ended = false;
 }
 
+bool ksl_tasks_weigh_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio, uint64_t weight)
+{
+	uint32_t key[] = {task, (uint32_t)prio};
+	uint64_t *held = ksl_map_put(&tasks->prio_times, key, sizeof(key));
+
+	if (held)
+		*held += weight;
+	return held != NULL;
+}
+
 void ksl_tasks_change_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio)
 {
 	struct ksl_task *changed = &tasks->all.items[task];
-	uint32_t key[] = {task, (uint32_t)changed->prio};
 
-	if (changed->prio != KSL_NO_PRIO && changed->last_seen > changed->prio_since) {
-		uint64_t *held = ksl_map_put(&tasks->prio_times, key, sizeof(key));
-
-		if (held)
-			*held += (uint64_t)changed->last_seen - (uint64_t)changed->prio_since;
-		tasks->out_of_memory |= !held;
-	}
+	if (changed->prio != KSL_NO_PRIO && changed->last_seen > changed->prio_since)
+		tasks->out_of_memory |= !ksl_tasks_weigh_prio(
+			tasks, task, changed->prio,
+			(uint64_t)changed->last_seen - (uint64_t)changed->prio_since);
 	changed->prio = prio;
 	changed->prio_since = changed->last_seen;
 }

@@ -159,6 +159,8 @@ static inline struct ksl_subject ksl_task_subject(const struct ksl_tasks *tasks,
 /* Gives each task that no event named the name that the file has for it. */
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace);
 uint32_t ksl_tasks_find(const struct ksl_tasks *tasks, int64_t pid, int64_t time);
+/* Adds to the time for which the task had a priority. */
+bool ksl_tasks_weigh_prio(struct ksl_tasks *tasks, uint32_t task, int16_t prio, uint64_t weight);
 uint64_t ksl_tasks_time_at_prio(const struct ksl_tasks *tasks, uint32_t task, int16_t prio);
 
 static inline const char *ksl_tasks_name(const struct ksl_tasks *tasks, uint32_t task)

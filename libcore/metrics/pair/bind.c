@@ -170,6 +170,10 @@ static bool check_row(const struct ksl_pair *pair, const struct ksl_bound_side *
 bool ksl_pair_check(const struct ksl_pair *pair, const struct ksl_trace *trace,
 		    struct ksl_error *error)
 {
+	/* A summary has its pairs by name, or not at all. */
+	if (trace->source->analyse)
+		return true;
+
 	struct ksl_bound_side sides[KSL_SIDES] = {0};
 	bool fits = bind_any(&sides[KSL_START], pair, KSL_START, trace, error) &&
 		    bind_any(&sides[KSL_END], pair, KSL_END, trace, error) &&

@@ -23,6 +23,8 @@ struct ksl_pair_metric *ksl_pair_metric_new(const struct ksl_pair *pair);
 void ksl_pair_metric_free(struct ksl_pair_metric *metric);
 /* Once the series is finished: says why it has no samples, if so. */
 bool ksl_pair_metric_explain(struct ksl_series *series);
+/* The same, where the pair is known to fit. */
+bool ksl_pair_metric_explain_counts(struct ksl_series *series);
 
 extern const struct ksl_listener_kind ksl_pair_listener;
 

@@ -92,19 +92,25 @@ static void describe_counts(const struct ksl_series *series)
 				  metric->pair->sides->key_count ? " with the same key" : "");
 }
 
+bool ksl_pair_metric_explain_counts(struct ksl_series *series)
+{
+	series->pair->fits_trace = true;
+	if (!series->samples.count)
+		describe_counts(series);
+	ksl_buffer_string(&series->pair->note);
+	return !series->pair->note.failed;
+}
+
 bool ksl_pair_metric_explain(struct ksl_series *series)
 {
 	struct ksl_pair_metric *metric = series->pair;
 	struct ksl_error lack;
 
-	metric->fits_trace = ksl_pair_check(metric->pair, series->system->trace, &lack);
-	if (!metric->fits_trace) {
-		series->samples.count = series->open_waits.count = series->drops.count =
-			series->dropped.count = 0;
-		ksl_buffer_add_string(&metric->note, lack.message);
-	} else if (!series->samples.count) {
-		describe_counts(series);
-	}
+	if (ksl_pair_check(metric->pair, series->system->trace, &lack))
+		return ksl_pair_metric_explain_counts(series);
+	series->samples.count = series->open_waits.count = series->drops.count =
+		series->dropped.count = 0;
+	ksl_buffer_add_string(&metric->note, lack.message);
 	ksl_buffer_string(&metric->note);
 	return !metric->note.failed;
 }

@@ -64,8 +64,7 @@ bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit)
 
 bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row)
 {
-	if (budget->realtime_name && row->grouping == KSL_BY_CLASS &&
-	    ksl_prio_is_realtime(row->prio) &&
+	if (budget->realtime_name && row->pid == KSL_NO_PID && ksl_prio_is_realtime(row->prio) &&
 	    ksl_name_matches(budget->realtime_name, row->name, KSL_NO_PID))
 		return true;
 	return ksl_name_matches(budget->row, row->name,

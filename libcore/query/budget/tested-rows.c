@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+/* Of one kind of drop in a summary. So many decide a verdict as well as more would. */
+#define MOST_REPEATS 1000000
+
 typedef KSL_ARRAY(int64_t) duration_list;
 
 struct group {
@@ -15,6 +18,7 @@ struct group {
 	/* Those that can make the statistic worse. */
 	duration_list open, maybe_open;
 	duration_list samples; /* gathered only where there are such */
+	struct ksl_pool pool;  /* the same, of a summary */
 };
 
 struct taking {
@@ -22,7 +26,6 @@ struct taking {
 	struct ksl_filter filter;
 	enum ksl_grouping grouping;
 	enum ksl_order statistic;
-	int64_t from, to;
 	struct group *groups; /* only one if the budget has no row */
 	size_t group_count;
 };
@@ -105,23 +108,11 @@ static bool makes_worse(const struct ksl_tested_row *result, enum ksl_order stat
 	       (statistic == KSL_SORT_STDDEV ? result->row.stats.mean : result->of_samples);
 }
 
-/* Cuts an interval that goes on at the end of the range. False if it had not begun by then. */
-static bool cut_at_range_end(const struct taking *taking, struct ksl_stored_sample *interval)
-{
-	int64_t start = interval->end - interval->duration;
-
-	interval->end = KSL_MIN(interval->end, taking->to);
-	if (start > interval->end || interval->end < taking->from)
-		return false;
-	interval->duration = interval->end - start;
-	return true;
-}
-
 static bool count_open(struct taking *taking, const struct ksl_stored_sample *whole, size_t index)
 {
 	struct ksl_stored_sample interval = *whole;
 
-	if (!cut_at_range_end(taking, &interval) || !ksl_filter_passes(&taking->filter, &interval))
+	if (!ksl_filter_cut(&taking->filter, &interval))
 		return true;
 
 	struct group *group = group_of(taking, &interval);
@@ -150,26 +141,11 @@ static bool add_open(struct taking *taking)
 	return added;
 }
 
-/* What befell it after the range does not change what was going on at its end. */
-static bool crosses_range_end(const struct taking *taking, const struct ksl_dropped *dropped)
-{
-	const struct ksl_series *series = taking->filter.series;
-	int64_t start = dropped->interval.end - dropped->interval.duration;
-
-	return start < taking->to && dropped->interval.end > taking->to &&
-	       ksl_subject_of(series, &dropped->interval)->row != KSL_UNKNOWN_ROW &&
-	       !ksl_gaps_overlap(&series->analysis->gaps, KSL_NO_CPU, start, taking->to);
-}
-
 static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 {
-	if (crosses_range_end(taking, &dropped)) {
-		if (ksl_drop_kinds[dropped.reason].was_open)
-			return count_open(taking, &dropped.interval, KSL_NO_SAMPLE);
-		dropped.weight |= KSL_DROP_MAY_BREAK;
-	}
-	if (!cut_at_range_end(taking, &dropped.interval) ||
-	    !ksl_filter_passes(&taking->filter, &dropped.interval))
+	if (ksl_filter_is_open_at_end(&taking->filter, &dropped))
+		return count_open(taking, &dropped.interval, KSL_NO_SAMPLE);
+	if (!ksl_filter_cut(&taking->filter, &dropped.interval))
 		return true;
 
 	bool lacks_row =
@@ -179,11 +155,18 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 	struct ksl_unmeasured *counts =
 		group ? &group->result.unmeasured : &taking->tested->without_row;
 
-	counts->dropped++;
-	counts->suspect += dropped.weight & KSL_DROP_SUSPECT;
-	return !group || !(dropped.weight & KSL_DROP_MAY_BREAK) ||
-	       !makes_worse(&group->result, taking->statistic, dropped.interval.duration) ||
-	       KSL_PUSH(group->maybe_open, dropped.interval.duration);
+	uint64_t count = 1 + (uint64_t)dropped.repeats;
+
+	counts->dropped += count;
+	counts->suspect += count * (dropped.weight & KSL_DROP_SUSPECT);
+	if (!group || !(dropped.weight & KSL_DROP_MAY_BREAK) ||
+	    !makes_worse(&group->result, taking->statistic, dropped.interval.duration))
+		return true;
+	for (uint64_t i = 0; i < KSL_MIN(count, MOST_REPEATS); i++) {
+		if (!KSL_PUSH(group->maybe_open, dropped.interval.duration))
+			return false;
+	}
+	return true;
 }
 
 static bool needs_samples(const struct taking *taking, const struct group *group)
@@ -203,32 +186,53 @@ static bool gather_samples(struct taking *taking)
 		struct group *group =
 			ksl_filter_passes(filter, sample) ? group_of(taking, sample) : NULL;
 
-		if (group && needs_samples(taking, group) &&
-		    !KSL_STORE(filter->series->storage, group->samples, sample->duration))
+		if (!group || !needs_samples(taking, group))
+			continue;
+		if (filter->series->pools.count
+			    ? !ksl_pool_merge(&group->pool, &filter->series->pools.items[i])
+			    : !KSL_STORE(filter->series->storage, group->samples, sample->duration))
 			return false;
 	}
 	return true;
 }
 
-/* Adds the intervals to the group's samples, and raises `value` to the statistic of them all. */
-static bool count_as_samples(const struct taking *taking, struct group *group,
-			     const duration_list *more, double *value)
+static bool add_to_list(const struct taking *taking, duration_list *all, const duration_list *more,
+			struct ksl_row *row)
 {
-	duration_list *all = &group->samples;
 	struct ksl_tally tally = {0};
 
-	if (!more->count)
-		return true;
 	for (size_t i = 0; i < more->count; i++) {
 		if (!KSL_STORE(taking->filter.series->storage, *all, more->items[i]))
 			return false;
 	}
 	for (size_t i = 0; i < all->count; i++)
 		ksl_tally_add(&tally, all->items[i], 0);
+	row->stats = ksl_tally_stats(&tally);
+	row->percentiles = ksl_percentiles_of(all->items, all->count);
+	return true;
+}
 
-	struct ksl_row row = {.stats = ksl_tally_stats(&tally),
-			      .percentiles = ksl_percentiles_of(all->items, all->count)};
+static bool add_to_pool(struct ksl_pool *pool, const duration_list *more, struct ksl_row *row)
+{
+	for (size_t i = 0; i < more->count; i++) {
+		if (!ksl_pool_add(pool, more->items[i], 0))
+			return false;
+	}
+	row->stats = ksl_tally_stats(&pool->tally);
+	return ksl_pool_percentiles(pool, &row->percentiles);
+}
 
+/* Adds the intervals to the group's samples, and raises `value` to the statistic of them all. */
+static bool count_as_samples(const struct taking *taking, struct group *group,
+			     const duration_list *more, double *value)
+{
+	struct ksl_row row = {0};
+
+	if (!more->count)
+		return true;
+	if (group->pool.tally.count ? !add_to_pool(&group->pool, more, &row)
+				    : !add_to_list(taking, &group->samples, more, &row))
+		return false;
 	*value = KSL_MAX(*value, ksl_row_statistic(&row, taking->statistic));
 	return true;
 }
@@ -242,8 +246,7 @@ bool ksl_tested_rows_keep(struct ksl_tested_rows *tested, const struct ksl_teste
 
 	key->count = 0;
 	ksl_buffer_printf(key, "%d %d %s", row->grouping,
-			  row->grouping == KSL_BY_CLASS ? ksl_prio_is_realtime(row->prio)
-							: row->pid,
+			  row->pid == KSL_NO_PID ? -ksl_prio_is_realtime(row->prio) : row->pid,
 			  row->name);
 
 	struct ksl_tested_row *kept =
@@ -295,8 +298,6 @@ bool ksl_tested_rows_take(struct ksl_tested_rows *tested, const struct ksl_serie
 		.tested = tested,
 		.grouping = grouping,
 		.statistic = tested->budget->statistic,
-		.from = ksl_selection_or_all(selection)->from,
-		.to = ksl_selection_or_all(selection)->to,
 		.group_count = tested->budget->row ? ksl_group_count(series, grouping) : 1,
 	};
 
@@ -312,6 +313,7 @@ bool ksl_tested_rows_take(struct ksl_tested_rows *tested, const struct ksl_serie
 		if (!taking.groups[i].exists)
 			continue;
 		has_samples |= taking.groups[i].result.row.stats.count > 0;
+		ksl_pool_release(&taking.groups[i].pool);
 		free(taking.groups[i].open.items);
 		free(taking.groups[i].maybe_open.items);
 		KSL_UNSTORE(series->storage, taking.groups[i].samples);

@@ -2,7 +2,7 @@
 #include "libcore/base/text.h"
 #include "libcore/query/budget/shared-rows.h"
 #include "libcore/query/compare/comparison.h"
-#include "libcore/query/grouping.h"
+#include "libcore/query/filter.h"
 #include "libcore/query/selection.h"
 #include "libcore/query/table.h"
 
@@ -68,6 +68,10 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 		      "-b), or pass --allow-gaps",
 		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
 		      others.text);
+	if (trial->series[run] && trial->series[run]->runs_without_it && !trial->verdict->broken)
+		DOUBT(trial, "%zu of the %zu runs cannot measure %s",
+		      trial->series[run]->runs_without_it, analysis_of(trial, run)->runs,
+		      trial->budget->metric);
 	if (summary->missing && !trial->evidence->allow_gaps && !trial->verdict->broken)
 		DOUBT(trial, "%s lacks events, which --allow-gaps would waive: %s",
 		      title_of(trial, run), summary->missing);
@@ -79,6 +83,9 @@ static bool find_series(struct trial *trial, enum ksl_run run)
 
 	trial->series[run] =
 		ksl_analysis_find_series(analysis_of(trial, run), trial->budget->metric, &cause);
+	if (trial->series[run] &&
+	    !ksl_can_select(trial->series[run], trial->evidence->selection, &cause))
+		trial->series[run] = NULL;
 	if (!trial->series[run] && trial->evidence->before)
 		DOUBT(trial, "in %s, %s", title_of(trial, run), cause.message);
 	else if (!trial->series[run])
@@ -277,7 +284,7 @@ static void check_unmeasured(struct trial *trial, enum ksl_run run)
 	check_drops(trial, run, trial->budget->row ? trial->budget->row : trial->budget->metric,
 		    sum, samples);
 	check_drops(trial, run, trial->budget->metric, tested->without_row,
-		    ksl_series_count(trial->series[run]));
+		    ksl_series_count_samples(trial->series[run]));
 }
 
 static void doubt_no_sample(struct trial *trial)

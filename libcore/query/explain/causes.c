@@ -7,6 +7,10 @@
 
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
 {
+	if (ksl_analysis_is_summary(analysis))
+		return KSL_FAIL(
+			error,
+			"a summary holds no events to explain; give a trace, or a clip of one");
 	return analysis->system.history ||
 	       KSL_FAIL(error, "an explanation needs an analysis with ksl_options_keep_history()");
 }
