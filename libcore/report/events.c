@@ -185,6 +185,8 @@ bool ksl_write_events(const struct ksl_writer *writer, const struct ksl_query *q
 
 	if (!ksl_write_job_begin(&job, writer, query, error))
 		return false;
+	if (ksl_analysis_is_summary(job.analysis))
+		return KSL_FAIL(error, KSL_SUMMARY_HAS_NO_EVENTS);
 	if (trace != ksl_analysis_trace(job.analysis))
 		return KSL_FAIL(error, "the trace is not that of the query's run");
 	return write_events(&job, trace, error) && ksl_write_job_end(&job, error);

@@ -231,7 +231,7 @@ TEST(a_sound_trace_proves_a_budget_on_each_of_its_metrics)
 TEST(many_budgets_get_the_verdicts_that_each_gets_alone)
 {
 	assert_same_output(
-		"set -f +o pipefail; kslatency check $MIX -f csv $(for row in " ROWS
+		"unset IFS; set -f +o pipefail; kslatency check \"$MIX\" -f csv $(for row in " ROWS
 		"; do printf -- '-b wakeup[%s].p99<50us ' \"$row\"; done) 2>/dev/null | tail -n +2",
 		"set -f +o pipefail; for row in " ROWS
 		"; do kslatency check $MIX -f csv -b \"wakeup[$row].p99<50us\" 2>/dev/null | tail -n +2; done");

@@ -78,6 +78,10 @@ class Manual(unittest.TestCase):
                 document = json.loads(run(f"kslatency {arguments} --format json").stdout)
                 validator(arguments.split()[0]).validate(document)
 
+    def test_summaries_follow_the_schema(self):
+        for trace in [MIX, LOST]:
+            validator("summary").validate(json.loads(run(f"kslatency report {trace} -f summary").stdout))
+
     def test_the_schema_refuses_a_time_that_is_a_number(self):
         document = json.loads(run(f"kslatency report {BEFORE} -m cpu-busy -f json").stdout)
         document["metrics"]["cpu-busy"]["all"]["max_at"] = 12.97

@@ -238,6 +238,37 @@ static bool fuzz_budget(struct ksl_text input)
 	return true;
 }
 
+/* What is read must be fit to be written. */
+static bool fuzz_summary(struct ksl_text input)
+{
+	struct ksl_error error = {0};
+	struct ksl_trace *trace = open_bytes(input, &error);
+	struct ksl_analysis *analysis = trace ? ksl_analyse(trace, NULL, &error) : NULL;
+	char *bytes = NULL;
+	size_t length = 0;
+
+	if (!analysis) {
+		ksl_trace_close(trace);
+		return refused(&error);
+	}
+
+	FILE *stream = open_memstream(&bytes, &length);
+
+	check_report(analysis, KSL_FORMAT_JSON, require_json);
+	check_report(analysis, KSL_FORMAT_TEXT, require_printable);
+	REQUIRE(stream);
+
+	bool saved = ksl_summary_save(analysis, NULL, 0, stream, &error);
+
+	REQUIRE(fclose(stream) == 0);
+	if (saved)
+		require_json((struct ksl_text){bytes, length});
+	free(bytes);
+	ksl_analysis_free(analysis);
+	ksl_trace_close(trace);
+	return true;
+}
+
 static bool fuzz_config(struct ksl_text input)
 {
 	struct ksl_error error = {0};
@@ -302,7 +333,7 @@ fuzz_target *find_fuzz_target(const char *name)
 	} targets[] = {
 		{"dat", fuzz_trace},	 {"perf", fuzz_trace},	{"coresight", fuzz_trace},
 		{"text", fuzz_trace},	 {"pair", fuzz_pair},	{"budget", fuzz_budget},
-		{"config", fuzz_config}, {"print", fuzz_print},
+		{"config", fuzz_config}, {"print", fuzz_print}, {"summary", fuzz_summary},
 	};
 
 	for (size_t i = 0; i < KSL_LENGTH(targets); i++) {

@@ -13,7 +13,7 @@ void *ksl_summary_has_no_events(struct ksl_trace *trace, struct ksl_cursor *curs
 				struct ksl_error *error)
 {
 	(void)trace, (void)cursor;
-	ksl_error_set(error, "a summary holds no events; give a trace, or a clip of one");
+	ksl_error_set(error, KSL_SUMMARY_HAS_NO_EVENTS);
 	return NULL;
 }
 

@@ -8,9 +8,7 @@
 bool ksl_can_explain(const struct ksl_analysis *analysis, struct ksl_error *error)
 {
 	if (ksl_analysis_is_summary(analysis))
-		return KSL_FAIL(
-			error,
-			"a summary holds no events to explain; give a trace, or a clip of one");
+		return KSL_FAIL(error, KSL_SUMMARY_HAS_NO_EVENTS);
 	return analysis->system.history ||
 	       KSL_FAIL(error, "an explanation needs an analysis with ksl_options_keep_history()");
 }
