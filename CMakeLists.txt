@@ -22,13 +22,14 @@ find_package(Threads REQUIRED)
 add_subdirectory(libcore)
 add_subdirectory(readers)
 add_subdirectory(launch)
+add_subdirectory(watch)
 
 # The plugin and the tests link the static library, which shows them its internals.
 add_library(kslatency-static STATIC)
-target_link_libraries(kslatency-static PUBLIC ksl-core ksl-readers ksl-launch)
+target_link_libraries(kslatency-static PUBLIC ksl-core ksl-readers ksl-launch ksl-watch)
 
 add_library(kslatency-shared SHARED)
-target_link_libraries(kslatency-shared PRIVATE ksl-core ksl-readers ksl-launch)
+target_link_libraries(kslatency-shared PRIVATE ksl-core ksl-readers ksl-launch ksl-watch)
 target_include_directories(kslatency-shared INTERFACE include)
 set_target_properties(kslatency-shared PROPERTIES
 	OUTPUT_NAME kslatency VERSION ${PROJECT_VERSION} SOVERSION 0)
@@ -44,7 +45,7 @@ add_custom_command(OUTPUT ${public_object}
 add_library(kslatency-public STATIC ${public_object})
 set_target_properties(kslatency-public PROPERTIES LINKER_LANGUAGE C)
 # This passes on the libraries that the objects need, but not the objects.
-target_link_libraries(kslatency-public INTERFACE ksl-launch)
+target_link_libraries(kslatency-public INTERFACE ksl-launch ksl-watch)
 
 add_subdirectory(cli)
 add_subdirectory(bench EXCLUDE_FROM_ALL)

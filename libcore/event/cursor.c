@@ -231,6 +231,18 @@ static void start_lanes(struct ksl_cursor *cursor)
 		sift_down(cursor, at);
 }
 
+void ksl_cursor_continue(struct ksl_cursor *cursor)
+{
+	ksl_checkpoints_free(cursor->checkpoints);
+	cursor->checkpoints = NULL;
+	cursor->started = false;
+	cursor->until_checkpoint = 1;
+	cursor->heap.count = cursor->lanes.count;
+	for (size_t i = 0; i < cursor->lanes.count; i++)
+		cursor->heap.items[i] =
+			(struct ksl_queued_lane){.order = i, .lane = cursor->lanes.items[i]};
+}
+
 /* ---- Checkpoints ---- */
 
 static void resume_lanes(struct ksl_cursor *cursor)

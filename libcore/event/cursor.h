@@ -60,5 +60,10 @@ struct ksl_cursor {
 /* Events of the types that `wants` turns down may come without data. */
 struct ksl_cursor *ksl_cursor_open_for(struct ksl_trace *trace, ksl_type_filter *wants,
 				       void *context, struct ksl_error *error);
+/*
+ * For a recording that still goes on: once the cursor has run out of events, it asks every lane
+ * again. Call it before the first event too.
+ */
+void ksl_cursor_continue(struct ksl_cursor *cursor);
 
 #endif

@@ -91,6 +91,7 @@ struct ksl_dat_file {
 	size_t stream_count;
 	KSL_ARRAY(struct ksl_dat_stream *) readable; /* what a walk merges */
 	bool has_entrances;
+	struct ksl_ring *ring; /* or NULL. A walk then merges its pages instead */
 
 	const char *last_boot; /* of the buffers that are read */
 	bool symbols_loaded;

@@ -4,6 +4,7 @@
 #include "readers/facts.h"
 #include "readers/tracedat/feed.h"
 #include "readers/tracedat/page.h"
+#include "readers/tracedat/ring.h"
 #include "readers/tracedat/seek.h"
 #include "readers/words.h"
 
@@ -38,11 +39,18 @@ struct lane {
 	int64_t lost; /* since the last event */
 	struct page_place page_place;
 	struct ksl_text page_bytes;
+
+	/* Only with a ring: */
+	uint64_t next_page_number;
+	int64_t late;	  /* events that were left out since the last one */
+	bool holds_event; /* that belongs to a later round */
 };
 
 struct walk {
 	struct ksl_cursor *cursor;
-	struct ksl_feed *feed;
+	struct ksl_feed *feed; /* NULL with a ring */
+	struct ksl_ring *ring;
+	bool follows_ring;
 	size_t lane_count;
 	struct lane lanes[];
 };
@@ -120,23 +128,45 @@ static uint64_t time_after_page(const struct lane *lane)
 	return lane->unread.length ? time_of(lane, lane->unread) : lane->stream->stats_time;
 }
 
-/* A page that cannot be read is left empty. False at the end of the stream. */
-static bool next_page(struct lane *lane)
+static bool take_file_page(struct lane *lane)
 {
 	while (lane->unread.length == 0) {
 		if (!next_batch(lane))
 			return false;
 	}
 
+	lane->page_place = (struct page_place){lane->batch->start,
+					       lane->batch->pages.count - lane->unread.length,
+					       lane->page.time};
+	lane->page_bytes = take_page(lane);
+	return true;
+}
+
+static bool take_ring_page(struct lane *lane)
+{
+	const struct ksl_ring_cpu *cpu = &lane->walk->ring->cpus[lane->stream->cpu];
+	size_t index = (size_t)(lane->next_page_number - cpu->forgotten);
+
+	if (index == cpu->pages.count)
+		return false;
+	if (index && lane->walk->follows_ring)
+		cpu->pages.items[index - 1]->last_time = lane->base.event.time;
+	lane->page_bytes =
+		(struct ksl_text){cpu->pages.items[index]->bytes, cpu->pages.items[index]->size};
+	lane->next_page_number++;
+	return true;
+}
+
+/* A page that cannot be read is left empty. False at the end of the stream. */
+static bool next_page(struct lane *lane)
+{
+	if (!(lane->walk->ring ? take_ring_page(lane) : take_file_page(lane)))
+		return false;
+
+	struct ksl_text bytes = lane->page_bytes;
 	uint64_t before = lane->page.time;
-
-	lane->page_place = (struct page_place){
-		lane->batch->start, lane->batch->pages.count - lane->unread.length, before};
-
-	struct ksl_text bytes = take_page(lane);
 	int64_t lost;
 
-	lane->page_bytes = bytes;
 	lane->page_is_sound = false;
 	if (!ksl_page_open(&lane->page, lane->points, bytes, &lost)) {
 		if (bytes.length == lane->stream->buffer->page_size || !lane->stream->incomplete)
@@ -181,7 +211,8 @@ static __attribute__((noinline)) bool advance_past(struct lane *lane, enum outco
 		if (outcome != PAGE_ENDED) {
 			pass_over(lane, outcome);
 		} else if (!next_page(lane)) {
-			close_gap(lane, last_time, INT64_MAX);
+			if (!lane->walk->follows_ring || lane->walk->ring->round_end == INT64_MAX)
+				close_gap(lane, last_time, INT64_MAX);
 			return false;
 		}
 	}
@@ -196,6 +227,51 @@ static bool advance(struct ksl_lane *base)
 
 	base->event.lost = 0;
 	return outcome == GOT_EVENT || advance_past(lane, outcome);
+}
+
+static bool begin_round(struct ksl_lane *base);
+
+static bool advance_in_round(struct ksl_lane *base)
+{
+	struct lane *lane = (struct lane *)base;
+
+	lane->holds_event = advance(base);
+	if (lane->holds_event && base->event.time < lane->walk->ring->round_end)
+		return true;
+	base->advance = begin_round;
+	return false;
+}
+
+/* Events that come after their round would be out of order, so they count as lost. */
+static bool advance_past_late_events(struct lane *lane)
+{
+	struct ksl_event *event = &lane->base.event;
+	int64_t last_time = event->time, round_start = lane->walk->ring->round_start, late = 0;
+	bool has_event;
+
+	while ((has_event = advance(&lane->base)) && event->time < round_start)
+		late++;
+	if (late)
+		ksl_cursor_add_gap(
+			lane->walk->cursor,
+			(struct ksl_gap){lane->stream->cpu, last_time, round_start, late});
+	lane->late += late;
+	if (has_event) {
+		ksl_add_loss(&event->lost, lane->late);
+		lane->late = 0;
+	}
+	return has_event;
+}
+
+static bool begin_round(struct ksl_lane *base)
+{
+	struct lane *lane = (struct lane *)base;
+
+	lane->holds_event = lane->holds_event || advance_past_late_events(lane);
+	if (!lane->holds_event || base->event.time >= lane->walk->ring->round_end)
+		return false;
+	base->advance = advance_in_round;
+	return true;
 }
 
 static bool tell(const struct ksl_lane *base, struct ksl_buffer *told)
@@ -304,12 +380,30 @@ static void place_lane(struct lane *lane, struct ksl_dat_file *file)
 	ksl_feed_seek(walk->feed, (size_t)(lane - walk->lanes), start);
 }
 
+static void place_ring_lane(struct lane *lane)
+{
+	const struct ksl_ring_cpu *cpu = &lane->walk->ring->cpus[lane->stream->cpu];
+	int64_t time;
+
+	lane->base.tell = NULL;
+	lane->clock = NULL;
+	lane->next_page_number = cpu->forgotten;
+	if (ksl_cursor_seeks_time(lane->walk->cursor, &time))
+		lane->next_page_number += ksl_ring_seek(cpu, time);
+	if (!lane->walk->follows_ring)
+		return;
+	lane->base.advance = begin_round;
+	/* What is lost before the first page is a gap like any other, and no late start. */
+	lane->base.event.time = 0;
+}
+
 static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 {
 	static const uint8_t no_page[1];
 
-	for (size_t i = 0; i < file->readable.count; i++) {
-		const struct ksl_dat_stream *stream = file->readable.items[i];
+	for (size_t i = 0; i < walk->lane_count; i++) {
+		const struct ksl_dat_stream *stream =
+			walk->ring ? &walk->ring->cpus[i].stream : file->readable.items[i];
 
 		walk->lanes[i] = (struct lane){
 			.base.event = {.time = INT64_MIN,
@@ -322,27 +416,34 @@ static bool add_lanes(struct walk *walk, struct ksl_dat_file *file)
 			.clock = ksl_dat_clock_changes_time(&file->clock) ? &file->clock : NULL,
 			.walk = walk,
 			.stream = stream};
-		place_lane(&walk->lanes[i], file);
+		if (walk->ring)
+			place_ring_lane(&walk->lanes[i]);
+		else
+			place_lane(&walk->lanes[i], file);
 		if (!ksl_cursor_add_lane(walk->cursor, &walk->lanes[i].base))
 			return false;
 	}
-	return ksl_feed_start(walk->feed);
+	return walk->ring || ksl_feed_start(walk->feed);
 }
 
 void *ksl_dat_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 			 struct ksl_error *error)
 {
 	struct ksl_dat_file *file = trace->source_data;
-	struct walk *walk = calloc(1, sizeof(*walk) + file->readable.count * sizeof(struct lane));
+	size_t lane_count = file->ring ? (size_t)file->ring->cpu_count : file->readable.count;
+	struct walk *walk = calloc(1, sizeof(*walk) + lane_count * sizeof(struct lane));
+	int64_t time;
 
 	if (!walk) {
 		ksl_no_memory(error);
 		return NULL;
 	}
 	walk->cursor = cursor;
-	walk->lane_count = file->readable.count;
-	walk->feed = ksl_feed_new(file, error);
-	if (walk->feed && (add_lanes(walk, file) || ksl_no_memory(error)))
+	walk->lane_count = lane_count;
+	walk->ring = file->ring;
+	walk->follows_ring = walk->ring && !ksl_cursor_seeks_time(cursor, &time);
+	walk->feed = walk->ring ? NULL : ksl_feed_new(file, error);
+	if ((walk->ring || walk->feed) && (add_lanes(walk, file) || ksl_no_memory(error)))
 		return walk;
 	ksl_dat_walk_end(walk);
 	return NULL;
@@ -350,7 +451,9 @@ void *ksl_dat_walk_begin(struct ksl_trace *trace, struct ksl_cursor *cursor,
 
 double ksl_dat_walk_progress(const void *walk)
 {
-	return ksl_feed_progress(((const struct walk *)walk)->feed);
+	const struct ksl_feed *feed = ((const struct walk *)walk)->feed;
+
+	return feed ? ksl_feed_progress(feed) : 0;
 }
 
 void ksl_dat_walk_end(void *state)
