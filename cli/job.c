@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define MEMORY_FOR_EACH_OF_TWO_RUNS ((size_t)128 << 20)
-
 /* If there are two traces, the error says which. Always false. */
 static bool name_trace(const struct job *job, const struct run *run, struct ksl_error *error)
 {
@@ -87,8 +85,6 @@ static bool make_options(const struct job *job, struct run *run, struct ksl_erro
 	if (!run->options || !add_metrics(run->options, request) ||
 	    !add_budget_metrics(run->options, job))
 		return ksl_no_memory(error);
-	if (job->baseline.path)
-		ksl_options_set_memory_limit(run->options, MEMORY_FOR_EACH_OF_TWO_RUNS);
 	ksl_options_keep_history(run->options, needs_history(job, run));
 	if (request->arch && !ksl_options_set_arch(run->options, request->arch, &cause))
 		return KSL_FAIL(error, "--arch: %s", cause.message);

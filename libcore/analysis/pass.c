@@ -290,9 +290,11 @@ static bool add_all_events(struct ksl_pass *pass, struct ksl_cursor *cursor,
 	struct ksl_system *system = &pass->analysis->system;
 
 	while (!system->out_of_memory && !ksl_storage_is_full(system->storage)) {
+		double done = system->trace->source->progress(cursor->walk);
+
+		ksl_storage_plan(system->storage, done);
 		if (options && options->progress &&
-		    !options->progress(system->trace->source->progress(cursor->walk),
-				       options->progress_context))
+		    !options->progress(done, options->progress_context))
 			return false;
 		for (size_t i = 0; i < EVENTS_BETWEEN_CHECKS; i++) {
 			const struct ksl_event *event = ksl_cursor_next(cursor);

@@ -92,6 +92,8 @@ void ksl_storage_release(struct ksl_storage *storage, void *block, size_t size)
 /* A machine without a writable folder may still have the memory. */
 static void open_file(struct ksl_storage *storage)
 {
+	if (storage->file || *storage->warning.message)
+		return;
 	storage->file = ksl_array_file_open();
 	if (!storage->file)
 		ksl_error_set(
@@ -132,8 +134,7 @@ bool ksl_storage_grow(struct ksl_storage *storage, void *items, size_t *capacity
 	if (__builtin_mul_overflow(KSL_MAX(wanted, before * 2), item_size, &size))
 		return false;
 	pthread_mutex_lock(&storage->lock);
-	if (!storage->file && !*storage->warning.message &&
-	    storage->in_memory - before * item_size + size > storage->memory_limit)
+	if (storage->in_memory - before * item_size + size > storage->memory_limit)
 		open_file(storage);
 	if (storage->file && size >= SMALLEST_IN_FILE) {
 		grown = grow_in_file(storage, items, capacity, wanted, item_size);
@@ -143,6 +144,15 @@ bool ksl_storage_grow(struct ksl_storage *storage, void *items, size_t *capacity
 	}
 	pthread_mutex_unlock(&storage->lock);
 	return grown;
+}
+
+void ksl_storage_plan(struct ksl_storage *storage, double done)
+{
+	pthread_mutex_lock(&storage->lock);
+	if (done > 0 && storage->in_memory > storage->memory_limit / 8 &&
+	    (double)storage->in_memory > 3 * done * (double)storage->memory_limit)
+		open_file(storage);
+	pthread_mutex_unlock(&storage->lock);
 }
 
 struct sorting {

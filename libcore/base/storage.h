@@ -44,6 +44,10 @@ bool ksl_storage_grow(struct ksl_storage *storage, void *items, size_t *capacity
 		      size_t item_size);
 void ksl_storage_release(struct ksl_storage *storage, void *block, size_t size);
 
+/* Tells what share of the work is done. If it will end far past the limit, the file takes over
+ * early. */
+void ksl_storage_plan(struct ksl_storage *storage, double done);
+
 /* A stable sort that takes its working room from the storage. False if there is none. */
 bool ksl_storage_sort(struct ksl_storage *storage, void *items, size_t count, size_t item_size,
 		      int (*order)(const void *, const void *, void *), void *context);

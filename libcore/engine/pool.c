@@ -11,29 +11,29 @@
 
 _Static_assert(KSL_LOG_BUCKETS(KSL_POOL_PRECISION) <= 1 << BUCKET_BITS, "a bucket fits its bits");
 
-static inline uint64_t *slot_of(const struct ksl_pool *pool, uint16_t bucket)
+static inline uint64_t *slot_of(uint64_t *slots, uint32_t count, uint16_t bucket)
 {
-	uint32_t mask = pool->slot_count - 1, at = bucket * 2654435761U >> 14 & mask;
+	uint32_t at = bucket * 2654435761U >> 14 & (count - 1);
 
-	while (pool->slots[at] && (uint16_t)pool->slots[at] != bucket)
-		at = (at + 1) & mask;
-	return &pool->slots[at];
+	while (slots[at] && (uint16_t)slots[at] != bucket)
+		at = (at + 1) & (count - 1);
+	return &slots[at];
 }
 
 static bool grow(struct ksl_pool *pool)
 {
-	struct ksl_pool grown = *pool;
+	uint32_t old_count = pool->slot_count, count = KSL_MAX(2 * old_count, FEWEST_SLOTS);
+	uint64_t *old = pool->slots, *slots = ksl_array_new(count, sizeof(*slots));
 
-	grown.slot_count = KSL_MAX(2 * pool->slot_count, FEWEST_SLOTS);
-	grown.slots = ksl_array_new(grown.slot_count, sizeof(*grown.slots));
-	if (!grown.slots)
+	if (!slots)
 		return false;
-	for (uint32_t i = 0; i < pool->slot_count; i++) {
-		if (pool->slots[i])
-			*slot_of(&grown, (uint16_t)pool->slots[i]) = pool->slots[i];
+	for (uint32_t i = 0; i < old_count; i++) {
+		if (old[i])
+			*slot_of(slots, count, (uint16_t)old[i]) = old[i];
 	}
-	free(pool->slots);
-	*pool = grown;
+	free(old);
+	pool->slots = slots;
+	pool->slot_count = count;
 	return true;
 }
 
@@ -42,7 +42,7 @@ static inline bool add_count(struct ksl_pool *pool, uint16_t bucket, uint64_t co
 	if (4 * pool->used >= 3 * pool->slot_count && !grow(pool))
 		return false;
 
-	uint64_t *slot = slot_of(pool, bucket);
+	uint64_t *slot = slot_of(pool->slots, pool->slot_count, bucket);
 
 	if (count > KSL_MOST_IN_POOL - (*slot >> BUCKET_BITS))
 		return false;

@@ -123,6 +123,13 @@ static int64_t handler_start(const struct ksl_history *history, int cpu, int64_t
 	return moments->items[first - 1].time;
 }
 
+static bool answers_interrupt(const struct ksl_history *history, uint32_t task, int64_t time)
+{
+	const struct ksl_step *woken = ksl_wake_before(history, task, time);
+
+	return woken && woken->waker_kind > KSL_ACTOR_TASK;
+}
+
 /* The latest request that the waker completed just before, by its number; or KSL_MAP_NONE. */
 static uint32_t completed_request(const struct ksl_analysis *analysis,
 				  const struct ksl_pending *wake)
@@ -131,7 +138,11 @@ static uint32_t completed_request(const struct ksl_analysis *analysis,
 	const struct ksl_history *history = analysis->system.history;
 	int cpu = wake->stretch.cpu;
 
-	if (!requests || wake->stretch.who.kind == KSL_ACTOR_TIMER || wake->at == INT64_MAX)
+	if (!requests || !requests->samples.count || wake->stretch.who.kind == KSL_ACTOR_TIMER ||
+	    wake->at == INT64_MAX)
+		return KSL_MAP_NONE;
+	if (wake->stretch.who.kind == KSL_ACTOR_TASK &&
+	    !answers_interrupt(history, wake->stretch.who.id, wake->at))
 		return KSL_MAP_NONE;
 
 	size_t after = ksl_series_seek(requests, wake->at + 1);
@@ -204,12 +215,15 @@ static bool take_handler_thread(struct ksl_walk *walk, struct ksl_pending *wake,
 				const struct ksl_stored_sample *request)
 {
 	const struct ksl_history *history = walk->analysis->system.history;
-	const struct ksl_step *woken = ksl_wake_before(history, thread, wake->at);
 	struct ksl_stretch *sleep = &wake->stretch;
 	bool is_task = sleep->who.kind == KSL_ACTOR_TASK;
 
-	if (is_task && (!request || !woken || woken->waker_kind <= KSL_ACTOR_TASK ||
-			woken->time > request->end))
+	if (is_task && !request)
+		return false;
+
+	const struct ksl_step *woken = ksl_wake_before(history, thread, wake->at);
+
+	if (is_task && (!woken || woken->time > request->end))
 		return false;
 
 	int64_t since = woken ? woken->time : wake->at;
