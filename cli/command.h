@@ -25,6 +25,9 @@ enum option_group {
 	OPTIONS_RAW = 1 << 8,
 	OPTIONS_CLIP = 1 << 9,
 	OPTIONS_MACHINE = 1 << 10,
+	OPTIONS_WATCH = 1 << 11,
+	OPTIONS_KEEP = 1 << 12,
+	OPTIONS_FOLDER = 1 << 13,
 	OPTIONS_SELECTION = OPTIONS_SAMPLES | OPTIONS_MACHINE,
 };
 
@@ -65,12 +68,19 @@ struct request {
 	bool format_given;
 	bool raw;
 	const char *output;
+
+	size_t keep;	    /* clips, or 0 */
+	int64_t watch_time; /* in nanoseconds, or 0 */
+	const char *user;
+	KSL_ARRAY(const char *) events;
+	size_t buffer_size;
 };
 
 struct command {
 	const char *name;
 	const char *operands;
 	size_t min_traces, max_traces;
+	bool runs_program;    /* its operands are a command line, so they end our options */
 	unsigned int options; /* enum option_group */
 	const char *summary;
 	const char *details;
@@ -80,7 +90,7 @@ struct command {
 };
 
 extern const struct command view_command, report_command, explain_command, compare_command,
-	check_command, events_command, info_command, clip_command;
+	check_command, events_command, info_command, clip_command, watch_command;
 extern const struct command *const commands[]; /* ends in NULL */
 
 #endif

@@ -15,8 +15,9 @@ static const struct {
 	{OPTIONS_PAIRS, "Your own metrics and names"},
 	{OPTIONS_BUDGETS, "Budgets"},
 	{OPTIONS_TABLE, "Table"},
-	{OPTIONS_TOP | OPTIONS_BLAME, "How much"},
-	{OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_RAW, "Output"},
+	{OPTIONS_TOP | OPTIONS_BLAME | OPTIONS_KEEP, "How much"},
+	{OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_RAW | OPTIONS_FOLDER, "Output"},
+	{OPTIONS_WATCH, "Recording"},
 	{OPTIONS_GENERAL, "General"},
 };
 

@@ -178,7 +178,7 @@ static bool add_to_query(struct job *job, const struct run *run, struct ksl_erro
 	for (size_t i = 0; i < summary->warning_count; i++)
 		warn(summary->warnings[i], run->analysis, job);
 	/* Pairs are checked only now, since some formats reveal their events as they are read. */
-	if (!pairs_check(&job->pairs, job->request, run->trace, error) ||
+	if ((run->trace && !pairs_check(&job->pairs, job->request, run->trace, error)) ||
 	    !check_metrics(run, job->request, error))
 		return name_trace(job, run, error);
 	return run == &job->run ? ksl_query_add_run(job->query, run->analysis, error)
@@ -195,7 +195,7 @@ static bool make_writer(struct job *job, struct ksl_error *error)
 	if (!job->writer)
 		return ksl_no_memory(error);
 	ksl_writer_set_warnings(job->writer, warn, job);
-	ksl_writer_fit_screen(job->writer, terminal_lines(job->stream));
+	ksl_writer_fit_screen(job->writer, terminal_size(job->stream).lines);
 	if (request->top_given)
 		ksl_writer_set_top(job->writer, request->top);
 	/* A pair that was just typed is what the user looks for. */
@@ -245,6 +245,35 @@ static void release(struct run *run)
 	ksl_options_free(run->options);
 }
 
+static bool load_config(struct job *job, struct ksl_error *error)
+{
+	return pairs_load(&job->pairs, job->request, error) &&
+	       (job->request->budget_use == BUDGETS_IGNORED ||
+		budgets_load(job->pairs.config, job->request, error));
+}
+
+bool job_prepare(struct job *job, struct ksl_error *error)
+{
+	return load_config(job, error) && make_options(job, &job->run, error) &&
+	       ((job->run.selection = ksl_selection_copy(job->request->selection)) ||
+		ksl_no_memory(error));
+}
+
+bool job_write_analysis(struct job *job, job_writer *write, struct ksl_error *error)
+{
+	return make_query(job, error) && add_to_query(job, &job->run, error) &&
+	       make_writer(job, error) && write(job, error);
+}
+
+void job_release(struct job *job)
+{
+	ksl_writer_free(job->writer);
+	ksl_query_free(job->query);
+	release(&job->baseline);
+	release(&job->run);
+	ksl_config_free(job->pairs.config);
+}
+
 enum status job_run(const struct request *request, job_writer *write, struct ksl_error *error)
 {
 	struct outcome outcome = {.status = STATUS_DONE};
@@ -255,18 +284,12 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 		.stream = stdout,
 		.outcome = &outcome,
 	};
-	bool done = pairs_load(&job.pairs, request, error) &&
-		    (request->budget_use == BUDGETS_IGNORED ||
-		     budgets_load(job.pairs.config, request, error)) &&
+	bool done = load_config(&job, error) &&
 		    (!job.baseline.path || open_trace(&job, &job.baseline, error)) &&
 		    open_trace(&job, &job.run, error) &&
 		    (request->output ? write_file : analyse_and_write)(&job, write, error);
 
-	ksl_writer_free(job.writer);
-	ksl_query_free(job.query);
-	release(&job.baseline);
-	release(&job.run);
-	ksl_config_free(job.pairs.config);
+	job_release(&job);
 	if (!done)
 		return STATUS_BAD_INPUT;
 	*error = outcome.reason;
@@ -291,7 +314,8 @@ enum status job_run_on_samples(const struct request *request, job_writer *write,
 bool job_parse_duration(const struct job *job, const char *option, const char *text,
 			const char *other_values, int64_t *duration, struct ksl_error *error)
 {
-	enum ksl_unit trace_unit = ksl_trace_unit(job->run.trace), unit = trace_unit;
+	enum ksl_unit trace_unit = job->run.trace ? ksl_trace_unit(job->run.trace) : KSL_UNIT_NS;
+	enum ksl_unit unit = trace_unit;
 	struct ksl_error cause;
 
 	*duration = 0;

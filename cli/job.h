@@ -39,6 +39,12 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
  */
 enum status job_run_on_samples(const struct request *request, job_writer *write,
 			       struct ksl_error *error);
+
+/* The steps for a command that makes `run.analysis` itself, with `run.options` and no trace. */
+bool job_prepare(struct job *job, struct ksl_error *error);
+bool job_write_analysis(struct job *job, job_writer *write, struct ksl_error *error);
+void job_release(struct job *job);
+
 /* In the unit of the job's trace. `other_values` ends the error for a text that is no duration. */
 bool job_parse_duration(const struct job *job, const char *option, const char *text,
 			const char *other_values, int64_t *duration, struct ksl_error *error);

@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-	&view_command,	  &report_command, &explain_command,
-	&compare_command, &check_command,  &events_command,
-	&info_command,	  &clip_command,   NULL,
+	&view_command,	 &report_command, &explain_command, &compare_command, &check_command,
+	&events_command, &info_command,	  &clip_command,    &watch_command,   NULL,
 };
 
 static const struct command *find_command(const char *name, struct ksl_error *error)
@@ -59,7 +58,7 @@ static bool check_operands(const struct command *command, const struct request *
 		return KSL_FAIL(error, "'%s' is one argument too many: kslatency %s %s",
 				request->traces[command->max_traces], command->name,
 				command->operands);
-	return reads_input_once(request, error);
+	return command->runs_program || reads_input_once(request, error);
 }
 
 static enum status run(const struct command *command, const struct request *request,

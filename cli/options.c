@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#define MOST_BUFFER_MIB 1024
+
 /* Reads digits and moves past them. Too many give ULONG_MAX. */
 static bool read_number(const char **text, unsigned long *number)
 {
@@ -103,6 +105,62 @@ static bool set_tick_rate(struct request *request, const char *value, struct ksl
 	return true;
 }
 
+static bool set_keep(struct request *request, const char *value, struct ksl_error *error)
+{
+	const char *at = value;
+	unsigned long count;
+
+	if (!read_number(&at, &count) || *at || !count || count > KSL_MOST_CLIPS)
+		return KSL_FAIL(error, "'%s' is not a number of clips from 1 to %d", value,
+				KSL_MOST_CLIPS);
+	request->keep = count;
+	return true;
+}
+
+static bool set_buffer_size(struct request *request, const char *value, struct ksl_error *error)
+{
+	const char *at = value;
+	unsigned long mebibytes;
+
+	if (!read_number(&at, &mebibytes) || *at || !mebibytes || mebibytes > MOST_BUFFER_MIB)
+		return KSL_FAIL(error, "'%s' is not a number of MiB from 1 to %d", value,
+				MOST_BUFFER_MIB);
+	request->buffer_size = mebibytes << 20;
+	return true;
+}
+
+/* No sample lasts for days, so the library's durations end at seconds. */
+static bool set_watch_time(struct request *request, const char *value, struct ksl_error *error)
+{
+	static const struct {
+		const char *name;
+		int64_t seconds;
+	} units[] = {{"min", 60}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+	int digits = (int)strspn(value, "0123456789.");
+	enum ksl_unit unit = KSL_UNIT_NS;
+	const char *duration = value;
+	int64_t factor = 1, time;
+	char in_seconds[64];
+
+	snprintf(in_seconds, sizeof(in_seconds), "%.*ss", digits, value);
+	for (size_t i = 0; i < KSL_LENGTH(units); i++) {
+		if (strcmp(value + digits, units[i].name) == 0) {
+			duration = in_seconds;
+			factor = units[i].seconds;
+		}
+	}
+	if (!ksl_parse_duration(duration, &time, &unit, NULL) || unit != KSL_UNIT_NS || time <= 0 ||
+	    __builtin_mul_overflow(time, factor, &request->watch_time))
+		return KSL_FAIL(error, "'%s' is not a duration such as 30s, 10min, 8h or 7d",
+				value);
+	return true;
+}
+
+static bool add_event(struct request *request, const char *value, struct ksl_error *error)
+{
+	return KSL_PUSH(request->events, value) || ksl_no_memory(error);
+}
+
 bool format_from_word(const char *word, enum ksl_format *format)
 {
 	for (enum ksl_format i = 0; ksl_format_name(i); i++) {
@@ -173,6 +231,7 @@ SETTER(set_span, request->span = true)
 SETTER(set_allow_gaps, request->allow_gaps = true)
 SETTER(set_histogram, request->histogram = true)
 SETTER(set_output, request->output = strcmp(value, "-") == 0 ? NULL : value)
+SETTER(set_user, request->user = value)
 SETTER(set_raw, request->raw = true)
 SETTER(set_help, request->help = true)
 SETTER(set_version, request->version = true)
@@ -225,8 +284,11 @@ const struct option_spec option_specs[] = {
 	 set_histogram},
 	{"top", "N|all", 'n', OPTIONS_TOP,
 	 "the first N rows of each metric, or the N worst samples;\n0 means all", set_top},
-	{"above", "LIMIT", 0, OPTIONS_BLAME,
-	 "blame the samples from p99 (default) or a duration on", set_above},
+	{"above", "LIMIT", 0, OPTIONS_BLAME | OPTIONS_KEEP,
+	 "blame the samples from p99 (default) or a duration on.\nIn watch: keep no clip of a shorter sample",
+	 set_above},
+	{"keep", "N", 0, OPTIONS_KEEP, "keep clips of the N worst samples; 10 by default",
+	 set_keep},
 	{"span", NULL, 0, OPTIONS_BLAME, "explain one --task from --from to --to, with no metric",
 	 set_span},
 
@@ -235,10 +297,19 @@ const struct option_spec option_specs[] = {
 	 set_format},
 	{"margin", "TIME", 0, OPTIONS_CLIP,
 	 "keep at least this much around the sample; 10ms by default", set_margin},
-	{"output", "FILE", 'o', OPTIONS_OUTPUT | OPTIONS_CLIP, "write to FILE, whole or not at all",
+	{"output", "FILE", 'o', OPTIONS_OUTPUT | OPTIONS_CLIP | OPTIONS_FOLDER,
+	 "write to FILE, whole or not at all.\nIn watch: a folder that is new or empty",
 	 set_output},
 	{"raw", NULL, 0, OPTIONS_RAW, "show events' fields as name=value, as JSON and CSV do",
 	 set_raw},
+
+	{"for", "TIME", 0, OPTIONS_WATCH, "stop after this long, such as 30s, 10min, 8h or 7d",
+	 set_watch_time},
+	{"user", "NAME", 0, OPTIONS_WATCH, "run COMMAND as this user", set_user},
+	{"event", "EVENT", 'e', OPTIONS_WATCH,
+	 "also record this event or system; a glob; repeatable", add_event},
+	{"buffer-size", "MIB", 0, OPTIONS_WATCH,
+	 "the kernel's buffer for each CPU; at most 16 by default", set_buffer_size},
 
 	{"help", NULL, 'h', OPTIONS_GENERAL, "show this help", set_help},
 	{"version", NULL, 'V', OPTIONS_GENERAL, "show the version", set_version},

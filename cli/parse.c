@@ -83,10 +83,13 @@ static bool refuse(const char *word, struct ksl_error *error)
 }
 
 /* getopt_long() would read -top as --task op, and -output as --output utput. */
-static bool check_dashes(char *const *words, struct ksl_error *error)
+static bool check_dashes(char *const *words, bool stops_at_operand, struct ksl_error *error)
 {
-	while (*words && ((*words)[0] != '-' || !(*words)[1]))
+	while (*words && ((*words)[0] != '-' || !(*words)[1])) {
+		if (stops_at_operand)
+			return true;
 		words++;
+	}
 	for (size_t i = 0; *words && i < option_spec_count; i++) {
 		const char *name = option_specs[i].name;
 
@@ -124,15 +127,18 @@ bool request_parse(struct request *request, const struct command *command, int a
 {
 	struct option *names = ksl_array_new(option_spec_count + 1, sizeof(*names));
 	struct ksl_buffer letters = {0};
+	bool stops_at_operand = command && command->runs_program;
 	int code;
 
 	request->selection = ksl_selection_new();
+	if (stops_at_operand)
+		ksl_buffer_add_string(&letters, "+");
 	if (names)
 		describe_options(names, &letters);
 	const char *short_options = ksl_buffer_string(&letters);
 	bool good = (names && request->selection && !letters.failed) || ksl_no_memory(error);
 
-	while (good && (good = check_dashes(argv + optind, error)) &&
+	while (good && (good = check_dashes(argv + optind, stops_at_operand, error)) &&
 	       (code = getopt_long(argc, argv, short_options, names, NULL)) != -1) {
 		const struct option_spec *spec = spec_of(code);
 
@@ -156,6 +162,7 @@ void request_release(struct request *request)
 	ksl_strings_release(&request->metrics);
 	free(request->pairs.items);
 	free(request->budgets.items);
+	free(request->events.items);
 	ksl_selection_free(request->selection);
 }
 

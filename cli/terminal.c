@@ -12,6 +12,7 @@
 #define BAR "##############################"
 #define BAR_WIDTH ((int)sizeof(BAR) - 1)
 #define USUAL_LINES 24
+#define USUAL_COLUMNS 80
 
 void warning(const char *format, ...)
 {
@@ -24,7 +25,7 @@ void warning(const char *format, ...)
 	fprintf(stderr, "kslatency: warning: %s\n", text.message);
 }
 
-static int64_t now_ms(void)
+int64_t now_ms(void)
 {
 	struct timespec now;
 
@@ -89,11 +90,13 @@ bool stage_bars_update(enum ksl_stage stage, double done, void *context)
 	return progress_bar_update(done, &bars->bar);
 }
 
-int terminal_lines(FILE *stream)
+struct terminal_size terminal_size(FILE *stream)
 {
 	struct winsize size;
 
 	if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0)
-		return 0;
-	return size.ws_row ? size.ws_row : USUAL_LINES; /* a serial console has no size */
+		return (struct terminal_size){0};
+	/* A serial console has no size. */
+	return (struct terminal_size){size.ws_row ? size.ws_row : USUAL_LINES,
+				      size.ws_col ? size.ws_col : USUAL_COLUMNS};
 }

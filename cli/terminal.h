@@ -7,6 +7,8 @@
 #include "libcore/base/error.h"
 
 KSL_PRINTF(1) void warning(const char *format, ...);
+/* On a clock that never jumps. */
+int64_t now_ms(void);
 
 /* Shows only on a terminal, and only once the work has taken a moment. */
 struct progress_bar {
@@ -30,7 +32,11 @@ struct stage_bars {
 /* A ksl_stage_progress, whose context is the bars. */
 bool stage_bars_update(enum ksl_stage stage, double done, void *context);
 
-/* The height of the terminal that `stream` writes to, or 0 if it is none. */
-int terminal_lines(FILE *stream);
+struct terminal_size {
+	int lines, columns;
+};
+
+/* Of the terminal that `stream` writes to, or zeros if it is none. */
+struct terminal_size terminal_size(FILE *stream);
 
 #endif

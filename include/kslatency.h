@@ -1195,8 +1195,47 @@ bool ksl_watch_step(struct ksl_watch *watch, struct ksl_error *error);
 bool ksl_watch_finish(struct ksl_watch *watch, struct ksl_error *error);
 /* All that has been measured, without history. Free it before the watch. */
 struct ksl_analysis *ksl_watch_results(struct ksl_watch *watch, struct ksl_error *error);
+/* For the types of its events, as in ksl_pair_check(). */
+const struct ksl_trace *ksl_watch_trace(const struct ksl_watch *watch);
 /* The clips in the folder, worst first; NULL past the last. Valid until the next step. */
 const struct ksl_caught *ksl_watch_clip(const struct ksl_watch *watch, size_t index);
+
+/* ---- Recording: the running kernel as a watch's source. It needs the right to trace ---- */
+
+struct ksl_recording;
+
+/* In which `kslatency watch` gives its command the ksl_recording_marker_file(). */
+#define KSL_MARKER_VARIABLE "KSLATENCY_MARKER"
+
+/* Only `options` is needed, and it must name its metrics. */
+struct ksl_recording_settings {
+	const struct ksl_options *options;
+	const struct ksl_selection
+		*selection;	   /* the calling thread moves off its CPUs, if it can */
+	const char *const *events; /* further ones: a system, a name or system:name */
+	size_t event_count;
+	size_t buffer_size; /* in bytes for each CPU */
+	/* Hears of what this kernel lacks. */
+	void (*warn)(const char *text, void *context);
+	void *context;
+};
+
+/*
+ * Makes a tracing instance with the events that the metrics and their explanations need, switched
+ * off. It first removes the instances of recordings whose processes were killed.
+ */
+struct ksl_recording *ksl_recording_new(const struct ksl_recording_settings *settings,
+					struct ksl_error *error);
+/* Frees it in any case. False if its instance had to stay. */
+bool ksl_recording_close(struct ksl_recording *recording, struct ksl_error *error);
+struct ksl_page_source *ksl_recording_source(struct ksl_recording *recording);
+/* The trace_marker of its instance. */
+const char *ksl_recording_marker_file(const struct ksl_recording *recording);
+/* The calling thread's pid in events, or 0 if a pid namespace hides that. */
+int ksl_recording_own_pid(void);
+bool ksl_recording_switch(struct ksl_recording *recording, bool on, struct ksl_error *error);
+/* Sleeps until a buffer should be read, the time is up, or `file` can be read; that may be -1. */
+void ksl_recording_wait(struct ksl_recording *recording, int file, int timeout_ms);
 
 /* ---- Starting KernelShark with the plugin, as `kslatency view` does ---- */
 

@@ -16,8 +16,9 @@ _kslatency() {
 
 	# These take no file. compopt fails unless bash itself is completing.
 	case $option in
-	-[mtcpbnf] | --metric | --task | --row | --cpu | --from | --to | --arch | --tick-rate | --pair | \
-		--budget | --by | --sort | --top | --above | --margin | --format)
+	-[mtcpbnfe] | --metric | --task | --row | --cpu | --from | --to | --arch | --tick-rate | --pair | \
+		--budget | --by | --sort | --top | --above | --margin | --format | --keep | --for | \
+		--user | --event | --buffer-size)
 		compopt +o default 2>/dev/null || true
 		;;
 	esac
@@ -35,7 +36,9 @@ _kslatency() {
 		words='max count min mean total stddev p50 p90 p99 p999 name prio'
 	elif [[ $option == --arch ]]; then
 		words='x86_64 i686 aarch64 arm riscv64 ppc64le s390x'
-	elif [[ $option == --above ]]; then
+	elif [[ $option == --user ]]; then
+		words=$(compgen -u)
+	elif [[ $option == --above && $command != watch ]]; then
 		words=p99
 	elif [[ $option == -n || $option == --top ]]; then
 		words=all

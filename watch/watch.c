@@ -36,7 +36,7 @@ struct ksl_watch {
 	struct ksl_pass *pass;
 	struct ksl_digest *digest; /* NULL once it has failed */
 	struct ksl_clips clips;
-	int64_t next_summary;
+	int64_t began, next_summary;
 	bool cannot_read, cannot_measure, cannot_keep;
 };
 
@@ -99,6 +99,7 @@ struct ksl_watch *ksl_watch_new(const struct ksl_watch_settings *settings,
 	}
 	watch->settings = *settings;
 	watch->source = source;
+	watch->began = source->now(source);
 	if (settings->options)
 		watch->options = *settings->options;
 	ksl_options_keep_history(&watch->options, false);
@@ -172,6 +173,17 @@ static bool read_pages(struct ksl_watch *watch, int64_t now, int64_t *until,
 
 /* ---- Measuring ---- */
 
+/* An overwritten start only shortens a trace, but a watch has promised to measure that time. */
+static void date_first_losses(struct ksl_watch *watch)
+{
+	for (size_t i = 0; i < watch->cursor->gaps.count; i++) {
+		struct ksl_gap *gap = &watch->cursor->gaps.items[i];
+
+		if (gap->start == INT64_MIN)
+			gap->start = KSL_MIN(watch->began, gap->end);
+	}
+}
+
 static struct ksl_analysis *measure(struct ksl_watch *watch, int64_t end, struct ksl_error *error)
 {
 	ksl_ring_begin_round(watch->ring, watch->cursor, end);
@@ -181,6 +193,7 @@ static struct ksl_analysis *measure(struct ksl_watch *watch, int64_t end, struct
 			return NULL;
 		}
 	}
+	date_first_losses(watch);
 
 	struct ksl_analysis *take =
 		ksl_pass_take_results(watch->pass, watch->cursor, end == INT64_MAX, error);
@@ -274,6 +287,11 @@ struct ksl_analysis *ksl_watch_results(struct ksl_watch *watch, struct ksl_error
 		return ksl_digest_results(watch->digest, watch->settings.folder, error);
 	ksl_no_memory(error);
 	return NULL;
+}
+
+const struct ksl_trace *ksl_watch_trace(const struct ksl_watch *watch)
+{
+	return watch->trace;
 }
 
 const struct ksl_caught *ksl_watch_clip(const struct ksl_watch *watch, size_t index)

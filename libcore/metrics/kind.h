@@ -7,6 +7,8 @@
 #include "libcore/system/system.h"
 
 #define KSL_MAX_NEEDS 4
+/* They tell which lock a task slept on, but slow every syscall a little. */
+#define KSL_FUTEX_EVENTS "sys_enter_futex sys_exit_futex"
 
 /* Whose time an explanation divides. */
 enum ksl_view {
@@ -23,7 +25,11 @@ struct ksl_metric_kind {
 	const struct ksl_listener_kind *listener;
 	/* The trace must have an event of each of these, written as in a hook. */
 	const char *needs[KSL_MAX_NEEDS];
-	enum ksl_grouping rows; /* KSL_BY_ROW if the listener names them */
+	/* What a watch enables for it, beyond the events that any explanation needs. */
+	const char *records;
+	const char *tracer;
+	const char *kernel_option; /* that gives its events, if kernels often lack them */
+	enum ksl_grouping rows;	   /* KSL_BY_ROW if the listener names them */
 	enum ksl_gap_reach gaps;
 	enum ksl_view view;
 	/* How a sentence on a sample begins. TASK, ROW, CPU, TIME and LENGTH are filled in. */

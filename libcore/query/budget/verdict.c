@@ -65,7 +65,7 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 	if (gaps && !trial->evidence->allow_gaps)
 		DOUBT(trial,
 		      "%s lost events in %s gap%s%s; record with a larger buffer (trace-cmd record "
-		      "-b), or pass --allow-gaps",
+		      "-b, watch --buffer-size), or pass --allow-gaps",
 		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
 		      others.text);
 	if (trial->series[run] && trial->series[run]->runs_without_it && !trial->verdict->broken)
