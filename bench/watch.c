@@ -9,7 +9,6 @@
 #include <sys/resource.h>
 
 #define STEP 250000000
-#define CLIPS 5
 
 struct cpu {
 	struct ksl_batch_reader reader;
@@ -83,26 +82,30 @@ static double cpu_seconds(long *peak_kib)
 	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-/* The whole file serves as the header, so the watch's start is not timed. */
+/* Version 7 has a part of its header at its end. */
+static size_t header_size(const struct ksl_dat_file *file)
+{
+	return file->version == 6 && file->readable.count ? file->readable.items[0]->offset
+							  : file->size;
+}
+
 static struct ksl_watch *start_watch(struct recording *recording,
 				     const struct ksl_watch_settings *settings,
 				     struct ksl_error *error)
 {
 	const struct ksl_dat_file *file = recording->file;
-	char *bytes = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE, file->fd, 0);
+	size_t size = header_size(file);
+	char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file->fd, 0);
 
-	if (bytes == MAP_FAILED)
+	if (bytes == MAP_FAILED) {
+		ksl_error_set(error, "cannot map the trace");
 		return NULL;
-	recording->source = (struct ksl_page_source){{bytes, file->size}, read_page, tell_time};
+	}
+	recording->source = (struct ksl_page_source){{bytes, size}, read_page, tell_time};
 
 	struct ksl_watch *watch = ksl_watch_new(settings, &recording->source, error);
-	FILE *peak = fopen("/proc/self/clear_refs", "w");
 
-	munmap(bytes, file->size);
-	if (peak) {
-		fputs("5", peak);
-		fclose(peak);
-	}
+	munmap(bytes, size);
 	for (size_t i = 0; i < file->readable.count; i++)
 		recording->cpus[file->readable.items[i]->cpu].reader =
 			ksl_batch_reader(file, file->readable.items[i]);
@@ -152,20 +155,20 @@ static bool race(struct recording *recording, const struct ksl_watch_settings *s
 
 int main(int argc, char **argv)
 {
-	struct ksl_error error = {.message = "usage: bench-watch TRACE.dat NEW-FOLDER [METRIC]..."};
-	struct ksl_trace *trace = argc >= 3 ? ksl_trace_open(argv[1], &error) : NULL;
+	struct ksl_error error = {.message = "usage: bench-watch TRACE.dat NEW-FOLDER CLIPS [METRIC]..."};
+	struct ksl_trace *trace = argc >= 4 ? ksl_trace_open(argv[1], &error) : NULL;
 	struct ksl_options *options = ksl_options_new();
 	struct recording recording = {0};
 	bool ok = options && trace && !ksl_clip_is_text(trace) &&
 		  (recording.cpus = ksl_array_new((size_t)trace->cpus, sizeof(struct cpu)));
 
-	for (int i = 3; ok && i < argc; i++)
+	for (int i = 4; ok && i < argc; i++)
 		ok = ksl_options_add_metric(options, argv[i]);
 	if (ok) {
 		recording.file = trace->source_data;
 		ok = race(&recording,
 			  &(struct ksl_watch_settings){
-				  .options = options, .keep = CLIPS, .folder = argv[2]},
+				  .options = options, .keep = strtoul(argv[3], NULL, 10), .folder = argv[2]},
 			  &error);
 	}
 	if (!ok)
