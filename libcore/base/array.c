@@ -57,6 +57,22 @@ void *ksl_array_new(size_t count, size_t item_size)
 	return with_huge_pages(calloc(count ? count : 1, item_size));
 }
 
+void *ksl_sparse_new(size_t size)
+{
+	void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (block == MAP_FAILED)
+		return NULL;
+	madvise(block, size, MADV_NOHUGEPAGE);
+	return block;
+}
+
+void ksl_sparse_free(void *block, size_t size)
+{
+	if (block)
+		munmap(block, size);
+}
+
 void ksl_sort(void *items, size_t count, size_t item_size, int (*order)(const void *, const void *))
 {
 	if (count > 1)

@@ -53,6 +53,10 @@ bool ksl_array_cover(void *items, size_t *count, size_t *capacity, size_t index,
 /* calloc(), except that NULL always means failure, even for no items. */
 void *ksl_array_new(size_t count, size_t item_size);
 
+/* Zeros of which only the pages in use take memory and time; calloc() does not promise that. */
+void *ksl_sparse_new(size_t size);
+void ksl_sparse_free(void *block, size_t size);
+
 /* qsort(), except that `items` may be NULL when there are none. */
 void ksl_sort(void *items, size_t count, size_t item_size,
 	      int (*order)(const void *, const void *));

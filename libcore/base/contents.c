@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-void ksl_own_block(struct ksl_contents *contents, void *block, size_t size, size_t room)
+void ksl_own_block(struct ksl_contents *contents, void *block, size_t size)
 {
 	void *old, *copy = NULL;
 
@@ -11,11 +11,24 @@ void ksl_own_block(struct ksl_contents *contents, void *block, size_t size, size
 	if (!contents->duplicates) {
 		free(old);
 	} else if (old) {
-		copy = ksl_array_new(room, 1);
+		copy = ksl_array_new(size, 1);
 		contents->failed |= !copy;
 		if (copy)
 			memcpy(copy, old, size);
 	}
+	memcpy(block, &copy, sizeof(copy));
+}
+
+void ksl_own_sparse(struct ksl_contents *contents, void *block, size_t size, size_t room)
+{
+	void *old, *copy = NULL;
+
+	memcpy(&old, block, sizeof(old));
+	if (!contents->duplicates)
+		ksl_sparse_free(old, room);
+	else if (old && (copy = ksl_sparse_new(room)))
+		memcpy(copy, old, size);
+	contents->failed |= contents->duplicates && old && !copy;
 	memcpy(block, &copy, sizeof(copy));
 }
 
@@ -25,12 +38,12 @@ void ksl_own_array(struct ksl_contents *contents, void *items, size_t *count, si
 	char *first;
 
 	if (contents->duplicates)
-		ksl_own_block(contents, items, *count * item_size, *count * item_size);
+		ksl_own_block(contents, items, *count * item_size);
 	memcpy(&first, items, sizeof(first));
 	for (size_t i = 0; list && first && i < *count; i++)
 		list(first + i * item_size, contents);
 	if (!contents->duplicates)
-		ksl_own_block(contents, items, 0, 0);
+		ksl_own_block(contents, items, 0);
 	*capacity = *count = first && contents->duplicates ? *count : 0;
 }
 
@@ -77,7 +90,7 @@ static void list_string(void *string, struct ksl_contents *contents)
 {
 	size_t size = contents->duplicates ? strlen(*(char **)string) + 1 : 0;
 
-	ksl_own_block(contents, string, size, size);
+	ksl_own_block(contents, string, size);
 }
 
 void ksl_own_strings(struct ksl_contents *contents, struct ksl_strings *strings)

@@ -19,8 +19,10 @@ struct ksl_contents {
 
 typedef void ksl_contents_list(void *object, struct ksl_contents *contents);
 
-/* `block` is the address of a pointer, which may be NULL. `room` is at least `size`. */
-void ksl_own_block(struct ksl_contents *contents, void *block, size_t size, size_t room);
+/* `block` is the address of a pointer, which may be NULL. */
+void ksl_own_block(struct ksl_contents *contents, void *block, size_t size);
+/* For one of `room` bytes from ksl_sparse_new(). Only the first `size` are copied. */
+void ksl_own_sparse(struct ksl_contents *contents, void *block, size_t size, size_t room);
 /* `list` may be NULL, or names what each item owns. */
 void ksl_own_array(struct ksl_contents *contents, void *items, size_t *count, size_t *capacity,
 		   size_t item_size, ksl_contents_list *list);

@@ -6,11 +6,10 @@
 
 bool ksl_system_init(struct ksl_system *system, struct ksl_trace *trace)
 {
-	/* Only the pages of the CPUs that occur take memory. */
 	*system = (struct ksl_system){.trace = trace,
 				      .start = INT64_MAX,
 				      .now = INT64_MIN,
-				      .cpus = calloc(KSL_MAX_CPUS, sizeof(struct ksl_cpu)),
+				      .cpus = ksl_sparse_new(KSL_MAX_CPUS * sizeof(struct ksl_cpu)),
 				      .recording.misread_until = INT64_MIN};
 	return system->cpus && ksl_tasks_init(&system->tasks) &&
 	       ksl_system_add_listener(system, &ksl_identity_listener) &&
@@ -87,7 +86,7 @@ static void list_listener(void *object, struct ksl_contents *contents)
 	const struct ksl_listener_kind *kind = listener->kind;
 
 	if (contents->duplicates)
-		ksl_own_block(contents, &listener->state, kind->state_size, kind->state_size);
+		ksl_own_block(contents, &listener->state, kind->state_size);
 	if (listener->state && kind->list_state)
 		kind->list_state(listener->state, contents);
 	if (!contents->duplicates)
@@ -97,8 +96,8 @@ static void list_listener(void *object, struct ksl_contents *contents)
 void ksl_own_system(struct ksl_contents *contents, struct ksl_system *system)
 {
 	ksl_own_tasks(contents, &system->tasks);
-	ksl_own_block(contents, &system->cpus, (size_t)system->cpu_count * sizeof(struct ksl_cpu),
-		      KSL_MAX_CPUS * sizeof(struct ksl_cpu));
+	ksl_own_sparse(contents, &system->cpus, (size_t)system->cpu_count * sizeof(struct ksl_cpu),
+		       KSL_MAX_CPUS * sizeof(struct ksl_cpu));
 	ksl_own_names(contents, &system->names);
 	KSL_OWN_ARRAY(contents, system->name);
 	KSL_OWN_ARRAY(contents, system->silences);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#define PID_TABLE_SIZE ((KSL_PID_LIMIT + 1) * sizeof(uint32_t))
+
 static bool is_pid(int64_t pid)
 {
 	return pid > 0 && pid <= KSL_PID_LIMIT;
@@ -18,8 +20,7 @@ bool ksl_tasks_init(struct ksl_tasks *tasks)
 				  .unsure_at = INT64_MIN,
 				  .vanished_at = INT64_MIN};
 
-	/* Only the pages of the pids that occur take memory. */
-	*tasks = (struct ksl_tasks){.latest_by_pid = calloc(KSL_PID_LIMIT + 1, sizeof(uint32_t)),
+	*tasks = (struct ksl_tasks){.latest_by_pid = ksl_sparse_new(PID_TABLE_SIZE),
 				    .prio_times = KSL_MAP(uint64_t)};
 	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody) &&
 	       ksl_names_add(&tasks->names, ksl_text_of("(no task)")) == 0;
@@ -27,13 +28,16 @@ bool ksl_tasks_init(struct ksl_tasks *tasks)
 
 void ksl_own_tasks(struct ksl_contents *contents, struct ksl_tasks *tasks)
 {
-	int32_t highest = 0;
+	const uint32_t *latest = tasks->latest_by_pid;
 
-	for (size_t i = 0; i < tasks->all.count; i++)
-		highest = KSL_MAX(highest, tasks->all.items[i].pid);
 	KSL_OWN_ARRAY(contents, tasks->all);
-	ksl_own_block(contents, &tasks->latest_by_pid, ((size_t)highest + 1) * sizeof(uint32_t),
-		      (KSL_PID_LIMIT + 1) * sizeof(uint32_t));
+	ksl_own_sparse(contents, &tasks->latest_by_pid, 0, PID_TABLE_SIZE);
+	for (size_t i = 0; tasks->latest_by_pid && i < tasks->all.count; i++) {
+		int32_t pid = tasks->all.items[i].pid;
+
+		if (is_pid(pid))
+			tasks->latest_by_pid[pid] = latest[pid];
+	}
 	ksl_own_map(contents, &tasks->prio_times);
 	ksl_own_names(contents, &tasks->names);
 }

@@ -73,7 +73,7 @@ static void list_task(void *object, struct ksl_contents *contents)
 void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer)
 {
 	if (contents->duplicates)
-		ksl_own_block(contents, pointer, sizeof(**pointer), sizeof(**pointer));
+		ksl_own_block(contents, pointer, sizeof(**pointer));
 
 	struct ksl_history *history = *pointer;
 
@@ -89,5 +89,5 @@ void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer
 	ksl_own_map(contents, &history->stack_numbers);
 	ksl_own_strings(contents, &history->stacks);
 	if (!contents->duplicates)
-		ksl_own_block(contents, pointer, 0, 0);
+		ksl_own_block(contents, pointer, 0);
 }
