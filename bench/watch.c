@@ -82,6 +82,16 @@ static double cpu_seconds(long *peak_kib)
 	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
+static void forget_peak_memory(void)
+{
+	FILE *file = fopen("/proc/self/clear_refs", "w");
+
+	if (!file)
+		return;
+	fputs("5", file);
+	fclose(file);
+}
+
 /* Version 7 has a part of its header at its end. */
 static size_t header_size(const struct ksl_dat_file *file)
 {
@@ -106,6 +116,7 @@ static struct ksl_watch *start_watch(struct recording *recording,
 	struct ksl_watch *watch = ksl_watch_new(settings, &recording->source, error);
 
 	munmap(bytes, size);
+	forget_peak_memory();
 	for (size_t i = 0; i < file->readable.count; i++)
 		recording->cpus[file->readable.items[i]->cpu].reader =
 			ksl_batch_reader(file, file->readable.items[i]);
@@ -155,7 +166,8 @@ static bool race(struct recording *recording, const struct ksl_watch_settings *s
 
 int main(int argc, char **argv)
 {
-	struct ksl_error error = {.message = "usage: bench-watch TRACE.dat NEW-FOLDER CLIPS [METRIC]..."};
+	struct ksl_error error = {
+		.message = "usage: bench-watch TRACE.dat NEW-FOLDER CLIPS [METRIC]..."};
 	struct ksl_trace *trace = argc >= 4 ? ksl_trace_open(argv[1], &error) : NULL;
 	struct ksl_options *options = ksl_options_new();
 	struct recording recording = {0};
@@ -167,8 +179,9 @@ int main(int argc, char **argv)
 	if (ok) {
 		recording.file = trace->source_data;
 		ok = race(&recording,
-			  &(struct ksl_watch_settings){
-				  .options = options, .keep = strtoul(argv[3], NULL, 10), .folder = argv[2]},
+			  &(struct ksl_watch_settings){.options = options,
+						       .keep = strtoul(argv[3], NULL, 10),
+						       .folder = argv[2]},
 			  &error);
 	}
 	if (!ok)

@@ -177,12 +177,17 @@ static bool write_range(const struct job *job, struct ksl_range range, struct ks
 	return ksl_clip_range(job->trace, NULL, range, job->stream, error);
 }
 
-/* The search for a narrow clip needs a temporary file, and nothing is lost for want of one. */
+/* `range` is the one that explained the sample. Trying narrower ones pays only if it is mostly
+ * margin. */
 static bool write_sample(const struct job *job, const struct ksl_sample *sample,
 			 struct ksl_range range, struct ksl_error *error)
 {
+	const struct ksl_ring *ring = job->cutter->ring;
 	struct ksl_range taken;
 
+	if (ksl_ring_bytes_in(ring, job->cut->held) > ksl_ring_bytes_in(ring, range) / 2)
+		return write_range(job, range, error);
+	/* That needs a temporary file, and nothing is lost for want of one. */
 	return ksl_clip_sample(job->trace, &job->options, sample, -1, job->stream, &taken, error) ||
 	       (!ferror(job->stream) && ftell(job->stream) == 0 && write_range(job, range, error));
 }

@@ -89,17 +89,19 @@ static int order_worst_first(const void *a, const void *b)
 /* ---- The ranking ---- */
 
 /*
- * Whether a milder interval is part of the spike in a clip: it overlaps what the clip holds, and
- * shares its task or its CPU, or ends with it, as after a stall of the whole machine.
+ * Whether a milder interval is part of the spike in a clip. It overlaps what the clip holds, and
+ * shares its task or its CPU, or starts or ends with it, as when the whole machine stalls.
  */
 static bool is_same_spike(const struct ksl_clip *worse, const struct ksl_caught *milder)
 {
 	const struct ksl_caught *own = &worse->caught;
+	int64_t duration = milder->end - milder->start;
 
-	return milder->start < worse->cut.held.to && milder->end > worse->cut.held.from &&
-	       (milder->cpu == own->cpu || (milder->pid == own->pid && own->pid > 0) ||
-		(milder->is_open == own->is_open &&
-		 llabs(milder->end - own->end) < milder->end - milder->start));
+	if (milder->start >= worse->cut.held.to || milder->end <= worse->cut.held.from)
+		return false;
+	return milder->cpu == own->cpu || (milder->pid == own->pid && own->pid > 0) ||
+	       llabs(milder->start - own->start) < duration ||
+	       (!milder->is_open && !own->is_open && llabs(milder->end - own->end) < duration);
 }
 
 static bool is_in_worse_clip(const ksl_clip_list *ranked, const struct ksl_sample *sample)

@@ -19,7 +19,7 @@
 #define FEWEST_RING_BYTES ((size_t)64 << 20)
 #define MOST_RING_BYTES ((size_t)1 << 30)
 #define ROUNDS_IN_RING 8
-#define TIME_BETWEEN_SUMMARIES (5 * SECOND)
+#define TIME_BETWEEN_SUMMARIES (10 * SECOND)
 
 #define ALL_READ INT64_MAX
 

@@ -14,6 +14,7 @@ struct clip {
 	struct ksl_page_writer *cpus;
 	bool *used_types, *used_symbols;
 	struct ksl_map pids;
+	int32_t last_pid;
 	struct ksl_buffer header, text;
 };
 
@@ -48,8 +49,10 @@ static void add_event(const struct ksl_event *event, void *context)
 
 	ksl_page_writer_add(&clip->cpus[event->cpu], event);
 	clip->used_types[event->type->index] = true;
-	clip->header.failed |=
-		ksl_map_add(&clip->pids, &event->pid, sizeof(event->pid)) == KSL_MAP_NONE;
+	if (!clip->pids.count || event->pid != clip->last_pid)
+		clip->header.failed |=
+			ksl_map_add(&clip->pids, &event->pid, sizeof(event->pid)) == KSL_MAP_NONE;
+	clip->last_pid = event->pid;
 	note_symbols(clip, event);
 }
 

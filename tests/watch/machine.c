@@ -3,7 +3,6 @@
 
 #include "tests/readers/samples.h"
 
-#define TICK (10 * MS)
 #define MOMENT 1000
 #define TICKER 7
 
@@ -68,7 +67,7 @@ static void add_spike(struct machine *machine, const struct spike *spike, int64_
 	switch_to(machine, &at, 0);
 }
 
-struct replay *replay_spikes(int64_t end, const struct spike *spikes)
+static struct replay *replay_machine(int64_t tick, int64_t end, const struct spike *spikes)
 {
 	struct machine machine = {
 		.writer = dat_new((struct dat_machine){.cpus = 4, .clock = "mono"})};
@@ -83,7 +82,7 @@ struct replay *replay_spikes(int64_t end, const struct spike *spikes)
 		FIELD("char comm[16]", 8, 16, 0) FIELD("pid_t pid", 24, 4, 1)
 		FIELD("int prio", 28, 4, 1) FIELD("int target_cpu", 32, 4, 1), "\"%d\", REC->pid");
 	/* clang-format on */
-	for (int64_t time = 1000 * MS; time <= end * MS; time += TICK) {
+	for (int64_t time = 1000 * MS; time <= end * MS; time += tick) {
 		struct dat_event at = begin_running(&machine, 0, time, TICKER);
 
 		switch_to(&machine, &at, 0);
@@ -97,4 +96,14 @@ struct replay *replay_spikes(int64_t end, const struct spike *spikes)
 	dat_file_close(file);
 	replay->settings.above = MS;
 	return replay;
+}
+
+struct replay *replay_spikes(int64_t end, const struct spike *spikes)
+{
+	return replay_machine(10 * MS, end, spikes);
+}
+
+struct replay *replay_flood(int64_t end, const struct spike *spikes)
+{
+	return replay_machine(MS / 100, end, spikes);
 }

@@ -18,6 +18,8 @@ struct spike {
 
 /* Of wakeups, from 1,000 ms to `end`. The list ends with a zeroed spike. */
 struct replay *replay_spikes(int64_t end, const struct spike *spikes);
+/* CPU 0 records some 18 MB a second. */
+struct replay *replay_flood(int64_t end, const struct spike *spikes);
 
 #define SPIKES(...) ((const struct spike[]){__VA_ARGS__, {0}})
 

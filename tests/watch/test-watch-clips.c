@@ -74,6 +74,35 @@ TEST(one_spike_takes_one_place_whatever_the_rounds)
 	}
 }
 
+TEST(a_stall_of_several_cpus_takes_one_place)
+{
+	struct replay *replay =
+		replay_spikes(5000, SPIKES({1, 2000, .length = 40}, {2, 2001, .length = 10},
+					   {1, 3000, .length = 30}, {2, 3020, .length = 9}));
+
+	replay_all(replay, STEP);
+	assert_clips(replay, "40 30");
+	replay_free(replay);
+}
+
+TEST(a_flood_is_measured_in_several_rounds_and_its_clips_are_bounded)
+{
+	struct replay *replay =
+		replay_flood(3000, SPIKES({1, 1100, .length = 1300}, {2, 2800, .length = 5}));
+
+	replay_all(replay, 10000 * MS);
+	assert_clips(replay, "1300 5");
+	assert_contains(cause_of(replay, 0), "only that first part, of 1.300 s.");
+	assert_string_equal(shell("find %s -size +20M", replay->folder.text).out, "");
+
+	struct ksl_analysis *results = ksl_watch_results(replay->watch, NULL);
+
+	assert_int_equal(ksl_analysis_summary(results)->events, 3 * 200001 + 2 * 5);
+	assert_int_equal(ksl_analysis_summary(results)->gap_count, 0);
+	ksl_analysis_free(results);
+	replay_free(replay);
+}
+
 TEST(only_selected_samples_at_the_threshold_are_kept)
 {
 	struct replay *replay =
@@ -170,6 +199,8 @@ int main(void)
 		cmocka_unit_test(the_worst_clip_has_the_cause_that_the_whole_trace_gives),
 		cmocka_unit_test(clips_are_renumbered_as_worse_ones_come),
 		cmocka_unit_test(one_spike_takes_one_place_whatever_the_rounds),
+		cmocka_unit_test(a_stall_of_several_cpus_takes_one_place),
+		cmocka_unit_test(a_flood_is_measured_in_several_rounds_and_its_clips_are_bounded),
 		cmocka_unit_test(only_selected_samples_at_the_threshold_are_kept),
 		cmocka_unit_test(a_metric_of_a_budget_has_no_clips),
 		cmocka_unit_test(a_hang_is_caught_while_it_lasts_and_replaced_by_its_sample),
