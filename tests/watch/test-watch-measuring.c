@@ -67,6 +67,17 @@ TEST(an_idle_cpu_does_not_hold_the_others_back)
 	replay_free(replay);
 }
 
+TEST(a_watch_without_events_ends_with_a_summary)
+{
+	struct replay *replay = replay_spikes(2000, SPIKES({0}));
+
+	assert_true(replay_until(replay, 0, MS));
+	assert_true(ksl_watch_step(replay->watch, NULL));
+	assert_true(ksl_watch_finish(replay->watch, NULL));
+	assert_clips(replay, "");
+	replay_free(replay);
+}
+
 /* Frees the replay. */
 static void assert_unproven(struct replay *replay, size_t gaps)
 {
@@ -136,6 +147,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(results_are_those_of_a_report_for_any_size_of_round),
 		cmocka_unit_test(an_idle_cpu_does_not_hold_the_others_back),
+		cmocka_unit_test(a_watch_without_events_ends_with_a_summary),
 		cmocka_unit_test(lost_pages_are_a_gap_and_make_no_spike),
 		cmocka_unit_test(a_page_that_is_a_little_late_is_merged_in_order),
 		cmocka_unit_test(events_that_come_after_their_round_are_a_gap),
