@@ -28,15 +28,17 @@ void ksl_clips_discard(struct ksl_clips *clips, struct ksl_clip *clip)
 bool ksl_clip_update(struct ksl_clip *clip, const struct ksl_sample *sample)
 {
 	struct ksl_range held = clip->cut.held;
+	bool lacks_start = !clip->cut.shows_sample && held.from > sample->start;
 	enum ksl_unit unit = sample->series->analysis->summary.unit;
 
+	clip->caught.start = sample->start;
 	clip->caught.end = sample->end;
 	clip->caught.is_open = !sample->end_event;
 	clip->cause.count = 0;
 	ksl_buffer_add_string(&clip->cause, clip->cut.story);
-	if (held.from > sample->start || held.to < sample->end)
+	if (lacks_start || held.to < sample->end)
 		ksl_buffer_printf(&clip->cause, " The clip holds only that %s, of %s%s.",
-				  held.from > sample->start ? "later part" : "first part",
+				  lacks_start ? "later part" : "first part",
 				  clip->caught.is_open ? "at least " : "",
 				  ksl_format_duration((double)sample->duration, unit).text);
 	clip->caught.cause = ksl_buffer_string(&clip->cause);
@@ -54,8 +56,7 @@ static bool describe(struct ksl_clip *clip, const struct ksl_sample *sample)
 		.row = ksl_strings_adopt(&clip->texts, strdup(sample->row)),
 		.task = sample->task ? ksl_strings_adopt(&clip->texts, strdup(sample->task)) : NULL,
 		.pid = sample->pid,
-		.cpu = sample->cpu,
-		.start = sample->start};
+		.cpu = sample->cpu};
 	return caught->metric && caught->row && (caught->task || !sample->task) &&
 	       ksl_clip_update(clip, sample);
 }

@@ -52,8 +52,11 @@ bool ksl_can_cut_whole(const struct ksl_cutter *cutter, const struct ksl_sample 
 
 bool ksl_sample_is(const struct ksl_sample *sample, struct ksl_interval_id id)
 {
+	/* A timer's deadline is placed anew with each reading of its clock. */
+	int64_t leeway = sample->start_event ? 0 : sample->duration / 16;
+
 	/* A task's row changes with its name. */
-	return sample->start == id.start && sample->pid == id.pid &&
+	return llabs(sample->start - id.start) <= leeway && sample->pid == id.pid &&
 	       strcmp(ksl_series_metric(sample->series)->name, id.metric) == 0 &&
 	       (id.pid != KSL_NO_PID || strcmp(sample->row, id.row) == 0);
 }

@@ -2,6 +2,7 @@
 
 /* Which samples a watch keeps, and what their clips say. */
 #include "tests/watch/machine.h"
+#include "watch/cut.h"
 
 #define PLANTED TEST_TRACES "/planted/"
 #define CHAINS TEST_TRACES "/chains/"
@@ -181,6 +182,27 @@ TEST(a_sample_that_qualifies_only_after_its_start_is_gone_has_its_end)
 	replay_free(replay);
 }
 
+static bool is_known_with_moved_start(const struct ksl_analysis *analysis, const char *metric)
+{
+	struct ksl_sample worst;
+
+	assert_true(ksl_series_worst(ksl_analysis_find_series(analysis, metric, NULL), NULL, &worst,
+				     &(size_t){1}));
+	return ksl_sample_is(
+		&worst, (struct ksl_interval_id){metric, worst.row, worst.pid, worst.start + 1000});
+}
+
+TEST(a_deadline_that_moves_a_little_is_the_same_interval)
+{
+	struct ksl_trace *trace = ksl_trace_open(PLANTED "flight.dat", NULL);
+	struct ksl_analysis *analysis = ksl_analyse(trace, NULL, NULL);
+
+	assert_true(is_known_with_moved_start(analysis, "timer-wakeup"));
+	assert_false(is_known_with_moved_start(analysis, "wakeup"));
+	ksl_analysis_free(analysis);
+	ksl_trace_close(trace);
+}
+
 TEST(the_watch_says_when_it_is_the_cause)
 {
 	struct replay *replay =
@@ -207,6 +229,7 @@ int main(void)
 		cmocka_unit_test(a_hang_that_outlasts_the_ring_keeps_its_start),
 		cmocka_unit_test(a_hang_that_outlasts_the_watch_stays_open),
 		cmocka_unit_test(a_sample_that_qualifies_only_after_its_start_is_gone_has_its_end),
+		cmocka_unit_test(a_deadline_that_moves_a_little_is_the_same_interval),
 		cmocka_unit_test(the_watch_says_when_it_is_the_cause),
 	};
 
