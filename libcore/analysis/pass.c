@@ -7,6 +7,7 @@
 #include "libcore/event/cursor.h"
 #include "libcore/event/warnings.h"
 #include "libcore/metrics/pair/measure.h"
+#include "libcore/system/sweep.h"
 
 #include <stdlib.h>
 
@@ -239,7 +240,8 @@ static bool forget_results(struct ksl_pass *pass)
 			memset(series->pair->seen, 0, sizeof(series->pair->seen));
 	}
 	system->silences.count = 0;
-	return true;
+	ksl_system_sweep(system);
+	return !system->out_of_memory;
 }
 
 struct ksl_analysis *ksl_pass_take_results(struct ksl_pass *pass, const struct ksl_cursor *cursor,

@@ -50,6 +50,17 @@ void ksl_intervals_take_waiting(struct ksl_intervals *intervals, struct ksl_open
 	intervals->first_free = first;
 }
 
+void *ksl_start_after(const struct ksl_intervals *intervals, struct ksl_open_key *key, void *start)
+{
+	if (!key->last_waiting || start == link_of(intervals, key->last_waiting) + 1)
+		return NULL;
+
+	const uint64_t *link = start == ksl_next_start(key) ? link_of(intervals, key->last_waiting)
+							    : (uint64_t *)start - 1;
+
+	return link_of(intervals, (uint32_t)*link) + 1;
+}
+
 void ksl_own_intervals(struct ksl_contents *contents, struct ksl_intervals *intervals)
 {
 	ksl_own_map(contents, &intervals->keys);

@@ -109,6 +109,9 @@ static inline bool ksl_duration_between(int64_t start, int64_t end, int64_t *dur
 	return !__builtin_sub_overflow(end, start, duration) && *duration >= 0;
 }
 
+/* The key's start that ends after this one, or NULL. */
+void *ksl_start_after(const struct ksl_intervals *intervals, struct ksl_open_key *key, void *start);
+
 void ksl_own_intervals(struct ksl_contents *contents, struct ksl_intervals *intervals);
 
 #endif

@@ -79,6 +79,48 @@ void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series, i
 		ksl_drop_start(series, &start, time, reason);
 }
 
+static bool copy_if_set(struct ksl_start *start, struct ksl_text key, void *context)
+{
+	struct ksl_intervals *kept = context;
+
+	if (!start->mark.set)
+		return true;
+
+	struct ksl_open_key *open = ksl_map_put(&kept->keys, key.bytes, key.length);
+
+	return open && ksl_intervals_open(kept, sizes, open, KSL_QUEUE, start);
+}
+
+/* Unsets the mark of each start that fails. Returns whether all passed. */
+static bool test_all(struct ksl_intervals *open, ksl_start_filter *test, void *context)
+{
+	bool all_passed = true;
+
+	for (uint32_t entry = 0; entry < open->keys.count; entry++) {
+		struct ksl_open_key *key = ksl_map_value(&open->keys, entry);
+
+		for (struct ksl_start *start = ksl_next_start(key); start;
+		     start = ksl_start_after(open, key, start)) {
+			if (!test(start, ksl_map_key_of(key), context))
+				all_passed = start->mark.set = false;
+		}
+	}
+	return all_passed;
+}
+
+bool ksl_starts_filter(struct ksl_starts *starts, ksl_start_filter *stays, void *context)
+{
+	if (test_all(&starts->open, stays, context))
+		return true;
+
+	struct ksl_intervals kept = {.keys.value_size = starts->open.keys.value_size};
+	bool copied = test_all(&starts->open, copy_if_set, &kept);
+
+	ksl_own_intervals(&(struct ksl_contents){0}, &starts->open);
+	starts->open = kept;
+	return copied;
+}
+
 void ksl_own_starts(struct ksl_contents *contents, struct ksl_starts *starts)
 {
 	KSL_OWN_ARRAY(contents, starts->key.bytes);

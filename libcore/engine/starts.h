@@ -52,6 +52,11 @@ void ksl_drop_start(struct ksl_series *series, const struct ksl_start *start, in
 /* Empties the set. */
 void ksl_starts_drop_all(struct ksl_starts *starts, struct ksl_series *series, int64_t time,
 			 enum ksl_drop_reason reason);
+
+typedef bool ksl_start_filter(struct ksl_start *start, struct ksl_text key, void *context);
+
+/* Asks of each start whether it stays, and `stays` may change it. False when memory runs out. */
+bool ksl_starts_filter(struct ksl_starts *starts, ksl_start_filter *stays, void *context);
 void ksl_own_starts(struct ksl_contents *contents, struct ksl_starts *starts);
 
 #endif

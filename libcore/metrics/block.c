@@ -321,6 +321,28 @@ static void prepare_take(struct ksl_listener *listener, bool is_last)
 	series->samples.count = given;
 }
 
+static void count_if_empty(struct ksl_listener *listener, struct ksl_sweep *sweep,
+			   const struct ksl_start *request, struct ksl_text key)
+{
+	struct queue *queue = queue_at(listener, request->subject.row);
+
+	(void)sweep, (void)key;
+	if (queue && !request->value)
+		queue->empty_in_flight++;
+}
+
+static void sweep_requests(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	struct block *block = listener->state;
+
+	for (size_t row = 0; row < block->queues.count; row++)
+		block->queues.items[row].empty_in_flight = 0;
+	ksl_sweep_starts(listener, sweep, &block->keyed.starts,
+			 (struct ksl_start_rules){.kept = count_if_empty});
+	for (size_t i = 0; i < block->held.count; i++)
+		ksl_sweep_keep_subject(sweep, &block->held.items[i].attributes.subject);
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	const struct block *block = listener->state;
@@ -369,6 +391,7 @@ const struct ksl_listener_kind ksl_block_listener = {
 	.hooks = hooks,
 	.on.gap_ended = gap_ended,
 	.prepare_take = prepare_take,
+	.sweep = sweep_requests,
 	.finish = finish,
 	.list_state = list_state,
 };

@@ -123,6 +123,20 @@ static void list_open_exceptions(struct ksl_listener *listener)
 	}
 }
 
+static void sweep_exceptions(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	struct ksl_map *nests = listener->state;
+
+	for (uint32_t i = (uint32_t)nests->count; i--;) {
+		struct nest *nest = ksl_map_value(nests, i);
+
+		for (size_t depth = 0; depth < nest->depth; depth++)
+			ksl_sweep_keep_subject(sweep, &nest->open[depth].start.subject);
+		if (!nest->depth)
+			ksl_map_remove(nests, i);
+	}
+}
+
 static void list_state(void *state, struct ksl_contents *contents)
 {
 	ksl_own_map(contents, state);
@@ -137,6 +151,7 @@ static const struct ksl_hook exception_hooks[] = {
 const struct ksl_listener_kind ksl_etm_exception_listener = {
 	.state_size = sizeof(struct ksl_map),
 	.hooks = exception_hooks,
+	.sweep = sweep_exceptions,
 	.finish = list_open_exceptions,
 	.list_state = list_state,
 };

@@ -93,5 +93,6 @@ const struct ksl_listener_kind ksl_irq_listener = {
 	.state_size = sizeof(struct irq),
 	.list_state = list_state,
 	.on.interrupt_ended = interrupt_ended,
+	.sweep = ksl_keyed_sweep,
 	.finish = finish,
 };

@@ -66,6 +66,18 @@ void ksl_keyed_list_in_threads(struct ksl_listener *listener)
 		ksl_add_open_in_thread(listener->series, start.mark, start.subject);
 }
 
+void ksl_keyed_sweep(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	ksl_sweep_starts(listener, sweep, &((struct ksl_keyed *)listener->state)->starts,
+			 (struct ksl_start_rules){0});
+}
+
+void ksl_keyed_sweep_in_threads(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	ksl_sweep_starts(listener, sweep, &((struct ksl_keyed *)listener->state)->starts,
+			 (struct ksl_start_rules){.drop_if_over = ksl_drop_if_thread_died});
+}
+
 void ksl_keyed_list_state(void *state, struct ksl_contents *contents)
 {
 	struct ksl_keyed *keyed = state;

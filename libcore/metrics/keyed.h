@@ -6,6 +6,7 @@
 
 #include "libcore/engine/starts.h"
 #include "libcore/metrics/measure.h"
+#include "libcore/metrics/sweep-starts.h"
 #include "libcore/system/interrupt-names.h"
 
 /* A listener's state, or its first member. */
@@ -79,10 +80,16 @@ uint32_t ksl_row_of_function(struct ksl_binding *binding, const struct ksl_event
 void ksl_keyed_forget(struct ksl_listener *listener, int cpu);
 void ksl_keyed_list_unfinished(struct ksl_listener *listener);
 void ksl_keyed_list_in_threads(struct ksl_listener *listener);
+void ksl_keyed_sweep(struct ksl_listener *listener, struct ksl_sweep *sweep);
+void ksl_keyed_sweep_in_threads(struct ksl_listener *listener, struct ksl_sweep *sweep);
 void ksl_keyed_list_state(void *state, struct ksl_contents *contents);
 
-#define KSL_KEYED_LISTENER(hook_table)                                                             \
+#define KSL_KEYED_STATE(hook_table)                                                                \
 	.state_size = sizeof(struct ksl_keyed), .hooks = (hook_table),                             \
 	.list_state = ksl_keyed_list_state
+#define KSL_KEYED_LISTENER(hook_table) KSL_KEYED_STATE(hook_table), .sweep = ksl_keyed_sweep
+/* For intervals that end in the thread that began them. */
+#define KSL_THREAD_LISTENER(hook_table)                                                            \
+	KSL_KEYED_STATE(hook_table), .sweep = ksl_keyed_sweep_in_threads
 
 #endif

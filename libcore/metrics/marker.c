@@ -54,9 +54,9 @@ static int64_t thread_of(struct ksl_binding *binding, const struct ksl_event *ev
 }
 
 /* Returns the new count. */
-static int64_t count_slice(struct ksl_binding *binding, int64_t thread, uint32_t row, int change)
+static int64_t count_slice(struct ksl_listener *listener, int64_t thread, uint32_t row, int change)
 {
-	struct ksl_map *names = &((struct markers *)binding->listener->state)->open_names;
+	struct ksl_map *names = &((struct markers *)listener->state)->open_names;
 	int64_t key[] = {thread, row};
 
 	names->value_size = sizeof(int64_t);
@@ -64,7 +64,7 @@ static int64_t count_slice(struct ksl_binding *binding, int64_t thread, uint32_t
 	uint32_t entry = ksl_map_add(names, key, sizeof(key));
 	int64_t *stored = ksl_map_value(names, entry);
 
-	if (!ksl_have_memory(binding->listener->system, stored))
+	if (!ksl_have_memory(listener->system, stored))
 		return 0;
 
 	int64_t count = *stored += change;
@@ -80,7 +80,7 @@ static void begin_slice(struct ksl_binding *binding, const struct ksl_event *eve
 	int64_t thread = thread_of(binding, event);
 	uint32_t row = ksl_series_row(binding->listener->series, name);
 
-	count_slice(binding, thread, row, 1);
+	count_slice(binding->listener, thread, row, 1);
 	ksl_starts_key(ksl_starts_of(binding), thread, 0);
 	ksl_keyed_open(binding, event, KSL_NEST, row);
 }
@@ -92,12 +92,12 @@ static void end_slice(struct ksl_binding *binding, const struct ksl_event *event
 	struct ksl_series *series = binding->listener->series;
 	int64_t thread = thread_of(binding, event);
 	uint32_t row = name.length ? ksl_series_row(series, name) : KSL_UNKNOWN_ROW;
-	bool may_close = !name.length || count_slice(binding, thread, row, 0);
+	bool may_close = !name.length || count_slice(binding->listener, thread, row, 0);
 
 	ksl_starts_key(ksl_starts_of(binding), thread, 0);
 	for (struct ksl_start slice;
 	     may_close && ksl_starts_take(ksl_starts_of(binding), &slice);) {
-		count_slice(binding, thread, slice.subject.row, -1);
+		count_slice(binding->listener, thread, slice.subject.row, -1);
 		if (!name.length || slice.subject.row == row) {
 			ksl_add_in_thread(series, slice.mark, ksl_mark_at(event), slice.subject);
 			return;
@@ -214,18 +214,75 @@ static bool has_died(const struct ksl_tasks *tasks, const struct ksl_start *span
 	       (process->ended || process->exiting);
 }
 
+static bool drop_if_died(struct ksl_listener *listener, const struct ksl_start *span)
+{
+	const struct ksl_tasks *tasks = &listener->system->tasks;
+
+	if (!has_died(tasks, span))
+		return false;
+	ksl_drop_start(listener->series, span, tasks->all.items[span->subject.task].last_seen,
+		       KSL_DROP_NEVER_ENDS);
+	return true;
+}
+
+/* ---- Sweeps. What is counted by row or by text is counted anew. ---- */
+
+static void keep_slice(struct ksl_listener *listener, struct ksl_sweep *sweep,
+		       const struct ksl_start *slice, struct ksl_text key)
+{
+	(void)sweep;
+	count_slice(listener, ksl_key_part(key, 0).number, slice->subject.row, 1);
+}
+
+static bool drop_span_if_over(struct ksl_listener *listener, const struct ksl_start *span,
+			      bool must_go)
+{
+	return (must_go || listener->system->tasks.all.items[span->subject.task].ended) &&
+	       drop_if_died(listener, span);
+}
+
+static void keep_span(struct ksl_listener *listener, struct ksl_sweep *sweep,
+		      const struct ksl_start *span, struct ksl_text key)
+{
+	const char *text = ksl_key_part(key, 1).string;
+	struct writers *writers =
+		ksl_map_get(&((struct markers *)listener->state)->writers, text, strlen(text));
+
+	ksl_sweep_keep_task(sweep,
+			    ksl_tasks_find(&listener->system->tasks, span->value, span->mark.time));
+	if (writers) {
+		writers->count++;
+		ksl_sweep_keep_task(sweep, writers->latest);
+		ksl_sweep_keep_task(sweep, writers->earlier);
+	}
+}
+
+static void sweep_markers(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	struct markers *markers = listener->state;
+
+	ksl_map_release(&markers->open_names);
+	ksl_sweep_starts(listener, sweep, &markers->slices.starts,
+			 (struct ksl_start_rules){ksl_drop_if_thread_died, keep_slice});
+	for (uint32_t entry = 0; entry < markers->writers.count; entry++)
+		((struct writers *)ksl_map_value(&markers->writers, entry))->count = 0;
+	ksl_sweep_starts(listener, sweep, &markers->spans,
+			 (struct ksl_start_rules){drop_span_if_over, keep_span});
+	for (uint32_t entry = (uint32_t)markers->writers.count; entry--;) {
+		if (!((const struct writers *)ksl_map_value(&markers->writers, entry))->count)
+			ksl_map_remove(&markers->writers, entry);
+	}
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	struct markers *markers = listener->state;
 
 	ksl_keyed_list_in_threads(listener);
 	for (struct ksl_start span; ksl_starts_take_any(&markers->spans, &span);) {
-		if (has_died(&listener->system->tasks, &span))
-			ksl_drop_start(
-				listener->series, &span,
-				listener->system->tasks.all.items[span.subject.task].last_seen,
-				KSL_DROP_NEVER_ENDS);
-		else if (span.called_off)
+		if (drop_if_died(listener, &span))
+			continue;
+		if (span.called_off)
 			ksl_series_drop_maybe_open(listener->series, span.mark, span.subject,
 						   "a cookie of its own in each S marker");
 		else
@@ -251,6 +308,8 @@ static const struct ksl_hook hooks[] = {
 const struct ksl_listener_kind ksl_marker_listener = {
 	.state_size = sizeof(struct markers),
 	.hooks = hooks,
+	.sweep = sweep_markers,
+	.has_endless_rows = true,
 	.finish = finish,
 	.list_state = list_state,
 };

@@ -60,6 +60,6 @@ static const struct ksl_hook hooks[] = {
 };
 
 const struct ksl_listener_kind ksl_softirq_listener = {
-	KSL_KEYED_LISTENER(hooks),
+	KSL_THREAD_LISTENER(hooks),
 	.finish = finish,
 };

@@ -232,6 +232,32 @@ static void prepare_take(struct ksl_listener *listener, bool is_last)
 	note_returns(listener);
 }
 
+static void sweep_calls(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	struct syscalls *syscalls = listener->state;
+
+	for (size_t task = 0; task < syscalls->by_task.count; task++) {
+		struct ksl_start *call = &syscalls->by_task.items[task];
+
+		if (!call->mark.set)
+			continue;
+		if (listener->system->tasks.all.items[task].ended) {
+			finish_call(listener, call);
+			call->mark.set = false;
+		} else {
+			ksl_sweep_keep_subject(sweep, &call->subject);
+		}
+	}
+}
+
+static void task_forgotten(struct ksl_listener *listener, uint32_t task)
+{
+	struct syscalls *syscalls = listener->state;
+
+	if (task < syscalls->by_task.count)
+		syscalls->by_task.items[task] = (struct ksl_start){0};
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	struct syscalls *syscalls = listener->state;
@@ -261,7 +287,9 @@ static const struct ksl_hook hooks[] = {
 const struct ksl_listener_kind ksl_syscall_listener = {
 	.state_size = sizeof(struct syscalls),
 	.hooks = hooks,
+	.on.task_forgotten = task_forgotten,
 	.prepare_take = prepare_take,
+	.sweep = sweep_calls,
 	.finish = finish,
 	.list_state = list_state,
 };

@@ -7,6 +7,8 @@
 
 #define IN_INTERRUPT (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_NMI)
 #define LEAST_UPTIME_NS 1e8
+/* No expiry follows its cancel so late. */
+#define LONGEST_CANCEL_NS 1000000000
 #define RECORD_TIMERS "trace-cmd record -e sched -e timer"
 
 enum { HRTIMER, TIME, FUNCTION };
@@ -494,6 +496,41 @@ static void prepare_take(struct ksl_listener *listener, bool is_last)
 	timers->early_expiries.count = held;
 }
 
+static bool drop_if_cancelled(struct ksl_listener *listener, const struct ksl_start *timer,
+			      bool must_go)
+{
+	uint64_t age = (uint64_t)listener->system->now - (uint64_t)timer->called_off_at;
+
+	if (!timer->called_off || (age <= LONGEST_CANCEL_NS && !must_go))
+		return false;
+	drop_if_cancelled_late(listener, timer);
+	return true;
+}
+
+static void sweep_timers(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	struct timers *timers = listener->state;
+
+	ksl_sweep_starts(listener, sweep, &timers->keyed.starts,
+			 (struct ksl_start_rules){.drop_if_over = drop_if_cancelled});
+	for (size_t i = 0; i < timers->early_expiries.count; i++)
+		ksl_sweep_keep_subject(sweep, &timers->early_expiries.items[i].timer.subject);
+	for (int cpu = 0; cpu < listener->system->cpu_count; cpu++) {
+		ksl_sweep_keep_task(sweep, timers->callbacks[cpu][0].sleeper);
+		ksl_sweep_keep_task(sweep, timers->callbacks[cpu][1].sleeper);
+	}
+}
+
+static void task_forgotten(struct ksl_listener *listener, uint32_t task)
+{
+	struct timers *timers = listener->state;
+
+	if (task < timers->sleepers.count)
+		timers->sleepers.items[task] = (struct sleeper){0};
+	if (task < timers->activities.count)
+		timers->activities.items[task] = (struct activity){0};
+}
+
 /* A sleeper that has slept ever since it armed its timer has not cancelled it. */
 static void finish_timer(struct ksl_listener *listener, const struct ksl_start *timer)
 {
@@ -577,8 +614,10 @@ const struct ksl_listener_kind ksl_timer_listener = {
 	.on = {.phase_began = phase_began,
 	       .phase_ended = phase_ended,
 	       .task_woken = task_woken,
+	       .task_forgotten = task_forgotten,
 	       .gap_ended = gap_ended},
 	.prepare_take = prepare_take,
+	.sweep = sweep_timers,
 	.finish = finish,
 	.list_state = list_state,
 };

@@ -36,6 +36,6 @@ static const struct ksl_hook hooks[] = {
 };
 
 const struct ksl_listener_kind ksl_workqueue_listener = {
-	KSL_KEYED_LISTENER(hooks),
+	KSL_THREAD_LISTENER(hooks),
 	.finish = ksl_keyed_list_in_threads,
 };

@@ -11,6 +11,7 @@
 
 struct ksl_binding;
 struct ksl_interrupt;
+struct ksl_sweep;
 struct ksl_switch;
 struct ksl_task_phase;
 struct ksl_wake;
@@ -86,6 +87,8 @@ struct ksl_changes {
 	void (*task_moved)(struct ksl_listener *listener, uint32_t task, int64_t time, int16_t cpu);
 	void (*prio_inherited)(struct ksl_listener *listener, uint32_t task, int16_t prio,
 			       const struct ksl_event *event);
+	/* By a sweep. Its number will be another task's. */
+	void (*task_forgotten)(struct ksl_listener *listener, uint32_t task);
 
 	/* Before the phases of its two tasks change. */
 	void (*cpu_switched)(struct ksl_listener *listener, const struct ksl_switch *change);
@@ -117,6 +120,10 @@ struct ksl_listener_kind {
 	/* Its samples are about to be taken away, and a copy of it to finish. It adds those that
 	 * are certain by now, and holds back those that are not. */
 	void (*prepare_take)(struct ksl_listener *listener, bool is_last);
+	/* After a take: it must name each task and subject that its state refers to. See sweep.h.
+	 */
+	void (*sweep)(struct ksl_listener *listener, struct ksl_sweep *sweep);
+	bool has_endless_rows; /* users' texts name them, so a sweep renumbers them */
 	/* Results are due: it adds what is open. It hears of nothing more. */
 	void (*finish)(struct ksl_listener *listener);
 };

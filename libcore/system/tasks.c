@@ -10,16 +10,16 @@ static bool is_pid(int64_t pid)
 	return pid > 0 && pid <= KSL_PID_LIMIT;
 }
 
+/* It counts as ended, so that a pid that was never seen needs no test of its own. */
+static const struct ksl_task nobody = {.pid = KSL_NO_PID,
+				       .prio = KSL_NO_PRIO,
+				       .ended = true,
+				       .phase.kind = KSL_PHASE_UNKNOWN,
+				       .unsure_at = INT64_MIN,
+				       .vanished_at = INT64_MIN};
+
 bool ksl_tasks_init(struct ksl_tasks *tasks)
 {
-	/* It counts as ended, so that a pid that was never seen needs no test of its own. */
-	struct ksl_task nobody = {.pid = KSL_NO_PID,
-				  .prio = KSL_NO_PRIO,
-				  .ended = true,
-				  .phase.kind = KSL_PHASE_UNKNOWN,
-				  .unsure_at = INT64_MIN,
-				  .vanished_at = INT64_MIN};
-
 	*tasks = (struct ksl_tasks){.latest_by_pid = ksl_sparse_new(PID_TABLE_SIZE),
 				    .prio_times = KSL_MAP(uint64_t)};
 	return tasks->latest_by_pid && KSL_PUSH(tasks->all, nobody) &&
@@ -31,6 +31,7 @@ void ksl_own_tasks(struct ksl_contents *contents, struct ksl_tasks *tasks)
 	const uint32_t *latest = tasks->latest_by_pid;
 
 	KSL_OWN_ARRAY(contents, tasks->all);
+	KSL_OWN_ARRAY(contents, tasks->unused);
 	ksl_own_sparse(contents, &tasks->latest_by_pid, 0, PID_TABLE_SIZE);
 	for (size_t i = 0; tasks->latest_by_pid && i < tasks->all.count; i++) {
 		int32_t pid = tasks->all.items[i].pid;
@@ -57,12 +58,16 @@ uint32_t ksl_tasks_begin(struct ksl_tasks *tasks, int64_t pid, int64_t time)
 		.phase.kind = KSL_PHASE_UNKNOWN,
 	};
 
-	if (!KSL_PUSH(tasks->all, task)) {
+	uint32_t id = tasks->unused.count ? tasks->unused.items[--tasks->unused.count]
+					  : (uint32_t)tasks->all.count;
+
+	if (id == tasks->all.count && !KSL_PUSH(tasks->all, nobody)) {
 		tasks->out_of_memory = true;
 		return KSL_NO_TASK;
 	}
+	tasks->all.items[id] = task;
 	tasks->all.items[task.earlier].ended = true;
-	return tasks->latest_by_pid[pid] = (uint32_t)tasks->all.count - 1;
+	return tasks->latest_by_pid[pid] = id;
 }
 
 void ksl_tasks_change_pid(struct ksl_tasks *tasks, int64_t old_pid, int64_t pid)
@@ -125,6 +130,49 @@ void ksl_tasks_rename(struct ksl_tasks *tasks, uint32_t task, struct ksl_text co
 		tasks->out_of_memory = true;
 	else
 		renamed->name = name;
+}
+
+static uint32_t first_kept(const struct ksl_tasks *tasks, const bool *is_kept, uint32_t task)
+{
+	while (task && !is_kept[task])
+		task = tasks->all.items[task].earlier;
+	return task;
+}
+
+static void unlink_others(struct ksl_tasks *tasks, const bool *is_kept)
+{
+	for (uint32_t id = 1; id < tasks->all.count; id++) {
+		struct ksl_task *task = &tasks->all.items[id];
+
+		if (is_pid(task->pid) && tasks->latest_by_pid[task->pid] == id)
+			tasks->latest_by_pid[task->pid] = first_kept(tasks, is_kept, id);
+		if (is_kept[id]) {
+			task->earlier = first_kept(tasks, is_kept, task->earlier);
+			task->parent = is_kept[task->parent] ? task->parent : KSL_NO_TASK;
+		}
+	}
+	for (uint32_t entry = (uint32_t)tasks->prio_times.count; entry--;) {
+		uint32_t task;
+
+		memcpy(&task, ksl_map_key_of(ksl_map_value(&tasks->prio_times, entry)).bytes,
+		       sizeof(task));
+		if (!is_kept[task])
+			ksl_map_remove(&tasks->prio_times, entry);
+	}
+}
+
+void ksl_tasks_keep_only(struct ksl_tasks *tasks, const bool *is_kept)
+{
+	unlink_others(tasks, is_kept);
+	while (tasks->all.count > 1 && !is_kept[tasks->all.count - 1])
+		tasks->all.count--;
+	tasks->unused.count = 0;
+	for (uint32_t id = (uint32_t)tasks->all.count - 1; id; id--) {
+		if (is_kept[id])
+			continue;
+		tasks->all.items[id] = nobody;
+		tasks->out_of_memory |= !KSL_PUSH(tasks->unused, id);
+	}
 }
 
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace)

@@ -93,6 +93,7 @@ static inline bool ksl_is_handler_thread(const struct ksl_task *task)
 
 struct ksl_tasks {
 	KSL_ARRAY(struct ksl_task) all;
+	KSL_ARRAY(uint32_t) unused; /* the numbers of forgotten tasks, the lowest last */
 	uint32_t *latest_by_pid;
 	struct ksl_names names;
 	struct ksl_map prio_times; /* how long each task had each priority */
@@ -155,6 +156,9 @@ static inline struct ksl_subject ksl_task_subject(const struct ksl_tasks *tasks,
 				    .name = tasks->all.items[task].name,
 				    .prio = tasks->all.items[task].prio};
 }
+
+/* Forgets the others, and gives their numbers to later tasks. */
+void ksl_tasks_keep_only(struct ksl_tasks *tasks, const bool *is_kept);
 
 /* Gives each task that no event named the name that the file has for it. */
 bool ksl_tasks_finish(struct ksl_tasks *tasks, const struct ksl_trace *trace);

@@ -3,6 +3,7 @@
 /* The takes of a pass add up to the analysis of the whole trace, whenever they are made. */
 #include "libcore/analysis/analysis.h"
 #include "libcore/event/cursor.h"
+#include "libcore/system/sweep.h"
 #include "tests/support/script.h"
 
 #include <inttypes.h>
@@ -14,6 +15,7 @@
 struct sum {
 	struct ksl_strings lines; /* one for each sample, drop and gap */
 	uint64_t events;
+	size_t most_tasks, most_names, most_rows, most_open; /* in any one take */
 };
 
 static void add_line(struct sum *sum, const char *line)
@@ -47,6 +49,8 @@ static void add_analysis(struct sum *sum, struct ksl_analysis *analysis, bool is
 	for (size_t i = 0; i < ksl_analysis_series_count(analysis); i++) {
 		const struct ksl_series *series = ksl_analysis_series(analysis, i);
 
+		sum->most_rows = KSL_MAX(sum->most_rows, series->rows.texts.count);
+		sum->most_open = KSL_MAX(sum->most_open, series->open_waits.count);
 		for (size_t at = 0; at < series->samples.count; at++)
 			add_interval(sum, series, &series->samples.items[at], "sample", -1);
 		for (size_t at = 0; is_last && at < series->open_waits.count; at++)
@@ -66,6 +70,8 @@ static void add_analysis(struct sum *sum, struct ksl_analysis *analysis, bool is
 			 gap->cpu, gap->start, gap->end, gap->lost);
 		add_line(sum, line);
 	}
+	sum->most_tasks = KSL_MAX(sum->most_tasks, analysis->system.tasks.all.count);
+	sum->most_names = KSL_MAX(sum->most_names, analysis->system.tasks.names.texts.count);
 	sum->events += analysis->summary.events;
 	ksl_analysis_free(analysis);
 }
@@ -124,10 +130,11 @@ static struct sum add_up_takes(struct ksl_trace *trace, const struct ksl_options
 	return sum;
 }
 
-static void assert_takes_add_up(struct ksl_trace *trace, uint64_t takes)
+/* Returns the sizes of the finer takes. */
+static struct sum assert_takes_add_up(struct ksl_trace *trace, uint64_t takes)
 {
 	struct ksl_options *options = options_with_pairs();
-	struct sum whole = {0};
+	struct sum whole = {0}, finer = {0};
 
 	add_analysis(&whole, ksl_analyse(trace, options, NULL), true);
 	sort_lines(&whole);
@@ -141,10 +148,12 @@ static void assert_takes_add_up(struct ksl_trace *trace, uint64_t takes)
 		assert_int_equal(sum.lines.count, whole.lines.count);
 		assert_int_equal(sum.events, whole.events);
 		ksl_strings_release(&sum.lines);
+		finer = round ? finer : sum;
 	}
 	ksl_strings_release(&whole.lines);
 	ksl_options_free(options);
 	ksl_trace_close(trace);
+	return finer;
 }
 
 static void takes_of_a_file_add_up(void **path)
@@ -160,6 +169,80 @@ TEST(a_sample_may_overlap_the_gap_of_an_earlier_take)
 			    1000);
 }
 
+/* Each step's text is written with its time in place of @, and a number of its own in place of #.
+ */
+static struct ksl_trace *repeated(int rounds, int period, const char *steps)
+{
+	struct ksl_buffer script = {0};
+	int64_t time = 0;
+
+	for (int round = 0; round < rounds; round++) {
+		for (const char *at = steps; *at; at++) {
+			if (*at == '@')
+				ksl_buffer_printf(&script, "%" PRId64, time += 1000000);
+			else if (*at == '#')
+				ksl_buffer_printf(&script, "%d", 100 + round % period);
+			else
+				ksl_buffer_add(&script, at, 1);
+		}
+	}
+
+	struct ksl_trace *trace = script_trace(ksl_buffer_string(&script));
+
+	ksl_buffer_release(&script);
+	return trace;
+}
+
+#define SHORT_LIFE                                                                                 \
+	"@ in 1; @ sched_process_fork child_pid=# child_comm=t#; @ new #; @ switch 1 S #;"         \
+	"@ sys_enter id=0; @ sys_exit id=0; @ print buf='B|#|ends-#'; @ print buf='E|#|ends-#';"   \
+	"@ hrtimer_start hrtimer=# expires=1 function=hrtimer_wakeup; @ hrtimer_cancel hrtimer=#;" \
+	"@ print buf='S|#|span-#|1'; @ print buf='F|#|span-#|1'; @ sys_enter id=1; @ waking 1;"
+
+TEST(dead_tasks_and_their_names_do_not_pile_up)
+{
+	struct sum sizes = assert_takes_add_up(
+		repeated(
+			6000, 6000,
+			SHORT_LIFE
+			"@ print buf='B|#|left-#'; @ print buf='B|#|inner-#'; @ print buf='S|#|lost-#|1'; @ out # X;"),
+		400);
+
+	assert_in_range(sizes.most_tasks, 2, KSL_FEW_LEFT_OVER + 200);
+	assert_in_range(sizes.most_names, 2, KSL_FEW_LEFT_OVER + 200);
+	assert_in_range(sizes.most_rows, 2, 2 * KSL_FEW_LEFT_OVER + 600);
+}
+
+TEST(a_pid_that_comes_back_is_a_new_task)
+{
+	assert_in_range(
+		assert_takes_add_up(repeated(1000, 7, SHORT_LIFE "@ out # X;"), 400).most_tasks, 2,
+		60);
+	/* Only the next fork shows these deaths. */
+	assert_in_range(
+		assert_takes_add_up(repeated(1000, 7, SHORT_LIFE "@ out # S;"), 400).most_tasks, 2,
+		60);
+}
+
+TEST(each_of_many_gaps_is_given_once)
+{
+	assert_takes_add_up(
+		repeated(1500, 3, "@ c0 in 1; @ c1 lost; @ c1 in #; @ c1 out # S; @ c0 out 1 S;"),
+		400);
+}
+
+TEST(starts_that_never_end_are_given_up_but_counted)
+{
+	const int count = 2 * KSL_MOST_LEFT_OVER;
+	struct ksl_trace *trace = repeated(count, count, "@ (1) print buf='S|1|lost|#';");
+	struct sum sum = add_up_takes(trace, NULL, 5000, false);
+
+	assert_in_range(sum.most_open, KSL_MOST_LEFT_OVER, KSL_MOST_LEFT_OVER * 3 / 2);
+	assert_int_equal(sum.lines.count, count);
+	ksl_strings_release(&sum.lines);
+	ksl_trace_close(trace);
+}
+
 TEST(a_take_lists_what_is_open_though_it_has_no_events_of_its_own)
 {
 	struct ksl_trace *trace = script_trace("1 in 1; 2 waking 2; 9 (1) tick");
@@ -172,7 +255,7 @@ TEST(a_take_lists_what_is_open_though_it_has_no_events_of_its_own)
 		ksl_analysis_free(take);
 		take = ksl_pass_take_results(pass, cursor, false, NULL);
 	}
-	assert_int_equal(take->summary.events, 1);
+	assert_int_equal(ksl_analysis_summary(take)->events, 1);
 	assert_string_equal(open_waits_of(take, "wakeup"), "t2=7");
 	ksl_analysis_free(take);
 	ksl_cursor_close(cursor);
@@ -224,6 +307,10 @@ int main(void)
 		OF_FILE("planted/rpc.dat"),
 		OF_FILE("planted/softirq.dat"),
 		cmocka_unit_test(a_sample_may_overlap_the_gap_of_an_earlier_take),
+		cmocka_unit_test(dead_tasks_and_their_names_do_not_pile_up),
+		cmocka_unit_test(a_pid_that_comes_back_is_a_new_task),
+		cmocka_unit_test(each_of_many_gaps_is_given_once),
+		cmocka_unit_test(starts_that_never_end_are_given_up_but_counted),
 		cmocka_unit_test(a_take_lists_what_is_open_though_it_has_no_events_of_its_own),
 		cmocka_unit_test(a_pass_with_a_history_gives_no_takes),
 	};

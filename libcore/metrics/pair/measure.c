@@ -5,6 +5,7 @@
 
 #include "libcore/engine/starts.h"
 #include "libcore/metrics/pair/bind.h"
+#include "libcore/metrics/sweep-starts.h"
 
 /* What events of one type are to the pair. */
 struct role {
@@ -316,6 +317,22 @@ static void prepare_take(struct ksl_listener *listener, bool is_last)
 	((struct state *)listener->state)->gave_samples |= listener->series->samples.count != 0;
 }
 
+static bool drop_if_over(struct ksl_listener *listener, const struct ksl_start *start, bool must_go)
+{
+	if (must_go && start->called_off) {
+		ksl_drop_start(listener->series, start, start->called_off_at, KSL_DROP_NEVER_ENDS);
+		return true;
+	}
+	return ((const struct state *)listener->state)->of_threads &&
+	       ksl_drop_if_thread_died(listener, start, must_go);
+}
+
+static void sweep_pair(struct ksl_listener *listener, struct ksl_sweep *sweep)
+{
+	ksl_sweep_starts(listener, sweep, &((struct state *)listener->state)->starts,
+			 (struct ksl_start_rules){.drop_if_over = drop_if_over});
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	struct state *state = listener->state;
@@ -363,6 +380,8 @@ const struct ksl_listener_kind ksl_pair_listener = {
 	.hooks = hooks,
 	.takes_type = takes_type,
 	.prepare_take = prepare_take,
+	.sweep = sweep_pair,
+	.has_endless_rows = true,
 	.finish = finish,
 	.list_state = list_state,
 };
