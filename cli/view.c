@@ -105,9 +105,10 @@ const struct command view_command = {
 		"Opens KernelShark with the plugin loaded, on a trace of any format; - is standard\n"
 		"input. Further traces are appended to the first. With a selection, it opens on the\n"
 		"worst selected sample: a wakeup, unless --metric or --pair names another. Without a\n"
-		"trace, open one from the File menu.",
+		"trace, open one from the File menu. On the folder of a watch, it shows the whole\n"
+		"run's statistics and its clips, and opens the worst.",
 	.examples = (const char *const[]){"trace.dat", "trace.dat --task cyclictest", "perf.data",
-					  "before.dat after.dat", "trace.dat --config latency.json",
-					  NULL},
+					  "run/", "before.dat after.dat",
+					  "trace.dat --config latency.json", NULL},
 	.run = run,
 };

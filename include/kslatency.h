@@ -1246,6 +1246,7 @@ void ksl_launch_free(struct ksl_launch *launch);
 /*
  * Further traces are appended to the first. A pipe, or "-" for standard input, is copied to a file
  * that lasts as long as this process. It returns the open trace, for the caller to close.
+ * A summary, or a watch's folder, must be the only one; the panel then opens its clips.
  */
 struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *path,
 				       struct ksl_error *error);
@@ -1260,7 +1261,7 @@ bool ksl_launch_select(struct ksl_launch *launch, const struct ksl_selection *se
 		       const char *const *metrics, size_t count);
 /*
  * Replaces this process with the `kernelshark` on the PATH, so it returns only on failure. It may
- * then have set KSLATENCY_CONFIG, _KALLSYMS, _PAIRS and _SELECTION in the environment.
+ * then have set KSLATENCY_CONFIG, _KALLSYMS, _PAIRS, _RUN and _SELECTION in the environment.
  */
 void ksl_launch_exec(const struct ksl_launch *launch, struct ksl_error *error);
 /* The shell command that opens the trace at `path` on this sample, for the caller to free. */

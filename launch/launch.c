@@ -6,6 +6,7 @@
 #include "launch/qt-version.h"
 #include "libcore/base/string-list.h"
 #include "libcore/base/text.h"
+#include "libcore/metrics/pair/measure.h"
 #include "libcore/query/selection.h"
 #include "readers/program.h"
 
@@ -17,11 +18,14 @@
 #include <unistd.h>
 
 #define HOST "kernelshark"
+#define SUMMARY "summary.json"
 #define PLUGIN "plugin-kslatency.so"
 
 struct ksl_launch {
-	struct ksl_strings traces;   /* under the names that KernelShark gets */
-	char *config, *kallsyms;     /* absolute paths, or NULL */
+	struct ksl_strings traces; /* under the names that KernelShark gets */
+	char *config, *kallsyms;   /* absolute paths, or NULL */
+	struct ksl_buffer run;	   /* a summary's absolute path, terminated; or empty */
+	size_t run_count;
 	struct ksl_buffer pairs;     /* one on each line, and terminated */
 	struct ksl_buffer selection; /* likewise, each as NAME=VALUE */
 };
@@ -38,6 +42,7 @@ void ksl_launch_free(struct ksl_launch *launch)
 	ksl_strings_release(&launch->traces);
 	free(launch->config);
 	free(launch->kallsyms);
+	ksl_buffer_release(&launch->run);
 	ksl_buffer_release(&launch->pairs);
 	ksl_buffer_release(&launch->selection);
 	free(launch);
@@ -48,6 +53,42 @@ static bool add_copy(struct ksl_strings *strings, const char *string, struct ksl
 	return ksl_strings_adopt(strings, strdup(string)) || ksl_no_memory(error);
 }
 
+/* A folder that is no trace may be a watch's. */
+static struct ksl_trace *open_trace_or_run(const char *path, struct ksl_error *error)
+{
+	struct ksl_trace *trace = ksl_trace_open(path, error);
+	struct ksl_buffer summary = {0};
+
+	ksl_buffer_printf(&summary, "%s/" SUMMARY, path);
+	if (!trace && access(ksl_buffer_string(&summary), F_OK) == 0)
+		trace = ksl_trace_open(ksl_buffer_string(&summary), error);
+	ksl_buffer_release(&summary);
+	return trace;
+}
+
+/* The panel opens the clips, since it must also follow a watch that goes on. They need its pairs.
+ */
+static bool add_run(struct ksl_launch *launch, struct ksl_trace *summary, struct ksl_error *error)
+{
+	struct ksl_analysis *run = ksl_analyse(summary, NULL, error);
+	char *folder = summary->path[0] == '/' ? NULL : getcwd(NULL, 0);
+	bool added = run != NULL;
+
+	launch->run_count++;
+	ksl_buffer_printf(&launch->run, "%s%s%s", folder ? folder : "", folder ? "/" : "",
+			  summary->path);
+	ksl_buffer_string(&launch->run);
+	for (size_t i = 0; added && i < ksl_analysis_series_count(run); i++) {
+		const struct ksl_pair_metric *metric = ksl_analysis_series(run, i)->pair;
+
+		added = !metric || ksl_launch_add_pair(launch, metric->pair) ||
+			ksl_no_memory(error);
+	}
+	free(folder);
+	ksl_analysis_free(run);
+	return added && (!launch->run.failed || ksl_no_memory(error));
+}
+
 struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *path,
 				       struct ksl_error *error)
 {
@@ -55,10 +96,12 @@ struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *pa
 	const char *separators = launch->traces.count ? " " : "";
 	struct ksl_path file, name;
 	struct ksl_trace *trace =
-		ksl_copy_if_pipe(path, &file, error) ? ksl_trace_open(file.text, error) : NULL;
+		ksl_copy_if_pipe(path, &file, error) ? open_trace_or_run(file.text, error) : NULL;
 
-	if (trace && ksl_name_for_kernelshark(trace, separators, &name, error) &&
-	    add_copy(&launch->traces, name.text, error))
+	if (trace &&
+	    (trace->source->analyse ? add_run(launch, trace, error)
+				    : ksl_name_for_kernelshark(trace, separators, &name, error) &&
+					      add_copy(&launch->traces, name.text, error)))
 		return trace;
 	ksl_trace_close(trace);
 	return NULL;
@@ -140,6 +183,15 @@ static bool check_display(struct ksl_error *error)
 		       "'kslatency report' gives the same numbers without one.");
 }
 
+static bool check_run(const struct ksl_launch *launch, struct ksl_error *error)
+{
+	return !launch->run_count ||
+	       (launch->run_count == 1 && !launch->traces.count && !launch->selection.count) ||
+	       KSL_FAIL(
+		       error,
+		       "a summary or a watch's folder opens alone, and without a selection; to select a sample, name the clip");
+}
+
 static bool find_plugin_from(const char *own_folder, char plugin[PATH_MAX], struct ksl_error *error)
 {
 	/* In a build tree, from the installed command, and from the installed library. */
@@ -189,6 +241,8 @@ static bool set_environment(const struct ksl_launch *launch, struct ksl_error *e
 {
 	return ((!launch->config || setenv("KSLATENCY_CONFIG", launch->config, true) == 0) &&
 		(!launch->kallsyms || setenv("KSLATENCY_KALLSYMS", launch->kallsyms, true) == 0) &&
+		(launch->run_count ? setenv("KSLATENCY_RUN", launch->run.items, true)
+				   : unsetenv("KSLATENCY_RUN")) == 0 &&
 		(!launch->selection.count ||
 		 setenv("KSLATENCY_SELECTION", launch->selection.items, true) == 0) &&
 		(!launch->pairs.count ||
@@ -220,8 +274,8 @@ void ksl_launch_exec(const struct ksl_launch *launch, struct ksl_error *error)
 {
 	struct ksl_strings arguments = {0};
 
-	if (check_display(error) && add_arguments(&arguments, &launch->traces, error) &&
-	    set_environment(launch, error)) {
+	if (check_run(launch, error) && check_display(error) &&
+	    add_arguments(&arguments, &launch->traces, error) && set_environment(launch, error)) {
 		make_cache_folder();
 		execvp(HOST, arguments.items);
 		if (errno == ENOENT)

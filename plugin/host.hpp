@@ -55,6 +55,8 @@ public:
 	// The paths of all that is loaded, even where the analysis was cancelled or has failed.
 	virtual QStringList files() const = 0;
 	virtual void askForFile() = 0;
+	// Soon, in place of what is loaded. False, with nothing done, while KernelShark is busy.
+	virtual bool openFile(const QString &path) = 0;
 	virtual void cancelAnalysis() = 0;
 	virtual void analyseAgain() = 0;
 

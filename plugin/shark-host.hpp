@@ -21,6 +21,10 @@ public:
 	std::vector<RecordingPtr> recordings() const override;
 	QStringList files() const override;
 	void askForFile() override { openMenu_.askForFile(); }
+	bool openFile(const QString &path) override
+	{
+		return !movingView_ && openMenu_.openIfIdle(path);
+	}
 	void cancelAnalysis() override;
 	void analyseAgain() override;
 	QStringList pairs() const override;

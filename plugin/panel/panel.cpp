@@ -5,6 +5,7 @@
 #include "compare/compare-page.hpp"
 #include "model/controller.hpp"
 #include "model/first-sample.hpp"
+#include "run/run-page.hpp"
 #include "widgets/banner.hpp"
 #include "widgets/choice-bar.hpp"
 #include "widgets/detail-pane.hpp"
@@ -16,7 +17,9 @@
 
 #include <QBoxLayout>
 #include <QEvent>
+#include <QFile>
 #include <QSplitter>
+#include <QTabWidget>
 #include <QToolButton>
 
 namespace ksl {
@@ -49,15 +52,21 @@ Panel::Panel(Host *host, QWidget *parent)
 	auto *status = new Banner("status", this);
 	auto *empty = new EmptyPage(host, controller, setup, this);
 	auto *configStatus = new Banner("config-status", this);
+	auto *pages = new QWidget(this);
+	auto *pageLayout = new QVBoxLayout(pages);
+	pageLayout->setContentsMargins(0, 0, 0, 0);
+	pageLayout->setSpacing(4);
+	pageLayout->addWidget(makeRecordingBar());
+	pageLayout->addWidget(empty, 1);
+	pageLayout->addWidget(results, 1);
+	pageLayout->addWidget(comparison, 1);
+
 	auto *layout = new QVBoxLayout(this);
 	layout->setContentsMargins(6, 4, 6, 4);
 	layout->setSpacing(4);
 	layout->addWidget(notice);
 	layout->addWidget(new ProgressRow(host, this));
-	layout->addWidget(makeRecordingBar());
-	layout->addWidget(empty, 1);
-	layout->addWidget(results, 1);
-	layout->addWidget(comparison, 1);
+	const int placeOfPages = layout->count();
 	layout->addWidget(status);
 	layout->addWidget(new ProgressRow(&controller->exports, this));
 	layout->addWidget(configStatus);
@@ -88,7 +97,34 @@ Panel::Panel(Host *host, QWidget *parent)
 						   std::max(sizes[0] + sizes[1], 1));
 	});
 	controller->setup.start();
-	new FirstSample(host, controller);
+
+	auto *first = new FirstSample(host, controller);
+	const QString summary = QFile::decodeName(qgetenv("KSLATENCY_RUN"));
+	layout->insertWidget(placeOfPages,
+			     summary.isEmpty() ? pages : makeRunTabs(summary, host, first, pages),
+			     1);
+}
+
+// A watch's numbers and those of the loaded trace never share a tab.
+QWidget *Panel::makeRunTabs(const QString &summary, Host *host, FirstSample *first, QWidget *trace)
+{
+	auto *follower = new RunFollower(summary, host, first, this);
+	auto *tabs = new QTabWidget(this);
+	tabs->setObjectName(QStringLiteral("run-tabs"));
+	tabs->setDocumentMode(true);
+	tabs->addTab(new RunPage(follower, tabs), tr("Whole run"));
+	tabs->addTab(trace, QString());
+	trace->layout()->setContentsMargins(0, 4, 0, 0);
+
+	const auto nameTab = [tabs, follower] {
+		const int rank = follower->loadedRank();
+		tabs->setTabText(1, rank < 0 ? tr("Loaded trace only")
+					     : tr("Clip %1 only").arg(rank + 1));
+	};
+	nameTab();
+	connect(follower, &RunFollower::runChanged, tabs, nameTab);
+	connect(follower, &RunFollower::loadedChanged, tabs, nameTab);
+	return tabs;
 }
 
 // It shows only while several recordings are loaded.

@@ -12,6 +12,7 @@ namespace ksl {
 
 class ComparePage;
 class Controller;
+class FirstSample;
 class SetupMenu;
 
 // The Latency panel: a table above its details, or beside them where there is room.
@@ -28,6 +29,8 @@ protected:
 	bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
+	QWidget *makeRunTabs(const QString &summary, Host *host, FirstSample *first,
+			     QWidget *trace);
 	QWidget *makeRecordingBar();
 	QWidget *makeOverview();
 	void divide();

@@ -43,6 +43,14 @@ void OpenMenu::askForFile()
 	ask(tr("Open Any Trace"), false, false);
 }
 
+bool OpenMenu::openIfIdle(const QString &path)
+{
+	if (checker_.isBusy() || window_.isBusy())
+		return false;
+	check(path, false);
+	return true;
+}
+
 void OpenMenu::add(const QString &text, bool append, bool folder)
 {
 	auto *action = new QAction(QIcon::fromTheme(folder ? QStringLiteral("folder-open")

@@ -15,6 +15,7 @@ public:
 	OpenMenu(Window &window, QWidget *parent);
 
 	void askForFile();
+	bool openIfIdle(const QString &path);
 
 private:
 	void add(const QString &text, bool append, bool folder);

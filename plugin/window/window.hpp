@@ -40,6 +40,7 @@ public:
 	// Returns once the file is loaded. With nothing to append to, it is opened.
 	// False, with nothing done, while KernelShark is loading or searching.
 	bool load(const QString &path, bool append);
+	bool isBusy() const;
 	bool canReload() const;
 	// Loads other entries of the same files, and so takes the markers away. The range that it
 	// shows must meet them.
@@ -103,7 +104,6 @@ private:
 		GraphKey graph;
 	};
 
-	bool isBusy() const;
 	LanePtr findGraph(const std::vector<int> &streamIds, GraphKey graph) const;
 	LanePtr findLane(const std::function<bool(const Lane &)> &fits) const;
 	LanePtr laneAt(QPoint point) const;

@@ -31,9 +31,12 @@ target_link_libraries(gui-driver PUBLIC
 	Qt${KSL_QT}::Widgets Qt${KSL_QT}::Test PkgConfig::KSHARK ${CMAKE_DL_LIBS})
 target_link_options(gui-driver INTERFACE LINKER:-z,nodelete)
 
+add_executable(make-run make-run.c)
+target_link_libraries(make-run PRIVATE kslatency-static)
+
 add_library(plugin-driver MODULE ${scenarios})
 target_link_libraries(plugin-driver PRIVATE gui-driver)
-add_dependencies(plugin-driver plugin-kslatency plugin-foreign kslatency)
+add_dependencies(plugin-driver plugin-kslatency plugin-foreign kslatency make-run)
 
 add_library(plugin-bench MODULE EXCLUDE_FROM_ALL ${benchmark})
 target_link_libraries(plugin-bench PRIVATE gui-driver)

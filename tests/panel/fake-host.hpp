@@ -23,6 +23,7 @@ public:
 	std::vector<ksl::RecordingPtr> recordings() const override { return loaded; }
 	QStringList files() const override;
 	void askForFile() override { timesAsked++; }
+	bool openFile(const QString &) override { return false; }
 	void cancelAnalysis() override { emit progressChanged(-1); }
 	void analyseAgain() override { emit progressChanged(0); }
 	QStringList pairs() const override { return pairTexts; }

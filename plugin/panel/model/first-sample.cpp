@@ -46,9 +46,37 @@ void FirstSample::takeRecordings()
 	}
 	if (!requested) {
 		followMarkers();
+	} else if (!awaitedPath.isEmpty()) {
+		seekInAwaitedFile();
 	} else if (!recordings.empty() && recordings.size() >= requested->traceCount()) {
 		seek(*requested, recordings);
 		requested.reset();
+	}
+}
+
+void FirstSample::openOn(const WantedSample &wanted, const QString &path, Which which)
+{
+	worker.cancel();
+	requested = wanted;
+	awaitedPath = path;
+	if (which == AsLoaded) {
+		seekInAwaitedFile();
+		return;
+	}
+	for (const RecordingPtr &recording : host->recordings())
+		if (recording->path == path)
+			outdated = recording;
+}
+
+void FirstSample::seekInAwaitedFile()
+{
+	for (const RecordingPtr &recording : host->recordings()) {
+		if (recording->path == awaitedPath && recording != outdated.lock()) {
+			untouchedPaths.removeAll(awaitedPath);
+			seek(*requested, {recording});
+			requested.reset();
+			return;
+		}
 	}
 }
 

@@ -16,8 +16,14 @@ class FirstSample : public QObject {
 public:
 	FirstSample(Host *kernelShark, Controller *target);
 
+	// Another file may be loaded under the same path.
+	enum Which { AsLoaded, NextLoaded };
+	// Shows this sample of that file, as soon as it is analysed.
+	void openOn(const WantedSample &wanted, const QString &path, Which which);
+
 private:
 	void takeRecordings();
+	void seekInAwaitedFile();
 	void followMarkers();
 	void rememberChoice();
 	void seek(const WantedSample &wanted, const std::vector<RecordingPtr> &recordings);
@@ -28,6 +34,8 @@ private:
 	Host *host;
 	Controller *controller;
 	std::optional<WantedSample> requested;
+	QString awaitedPath;			 // if the request is for one file
+	std::weak_ptr<const Recording> outdated; // of that path
 	QStringList loadedPaths;
 	QStringList untouchedPaths; // loaded since a sample was last chosen
 	bool awaitsGraphs = false;

@@ -5,6 +5,8 @@
 #include "queries.hpp"
 #include "text.hpp"
 
+#include <cmath>
+
 namespace ksl {
 
 QString WantedSample::textFor(const ksl_sample &sample)
@@ -46,8 +48,38 @@ bool WantedSample::fill(ksl_selection *selection) const
 	return filled;
 }
 
+// A timer's deadline depends a little on which events the trace has, so the nearest start counts.
+std::optional<ksl_sample> WantedSample::findOpen(const Recording &recording) const
+{
+	const QByteArrayList since = values("open-since");
+	const ksl_series *series =
+		findSeries(recording, QString::fromUtf8(values("metric").value(0)));
+	const SelectionPtr selection(ksl_selection_new(), ksl_selection_free);
+	if (since.isEmpty() || !series || !selection || !fill(selection.get()))
+		return {};
+	ksl_selection_set_range(selection.get(), INT64_MIN, INT64_MAX);
+
+	const std::shared_ptr<ksl_table> table = newTable(series, selection, KSL_BY_CPU);
+	const ksl_open_wait *waits = nullptr;
+	const size_t count = table ? ksl_table_open_waits(table.get(), &waits) : 0;
+	const double start = since.first().toDouble();
+	double least = (values("from").value(0).toDouble() - start) / 2;
+	std::optional<ksl_sample> nearest;
+	for (size_t i = 0; i < count; i++) {
+		const double distance = std::abs(static_cast<double>(waits[i].since) - start);
+		if (distance <= least) {
+			least = distance;
+			nearest = waits[i].sample;
+		}
+	}
+	return nearest;
+}
+
 WantedSample::Result WantedSample::findIn(const RecordingPtr &recording) const
 {
+	if (const std::optional<ksl_sample> open = findOpen(*recording))
+		return {recording, *open, {}};
+
 	const SelectionPtr selection(ksl_selection_new(), ksl_selection_free);
 	const std::unique_ptr<ksl_query, void (*)(ksl_query *)> query(
 		selection && fill(selection.get()) ? ksl_query_new(selection.get()) : nullptr,

@@ -7,7 +7,8 @@
 namespace ksl {
 
 // A selection whose worst sample is to be shown. Its text has a line NAME=VALUE for each option,
-// as `kslatency view` puts them in $KSLATENCY_SELECTION.
+// as `kslatency view` puts them in $KSLATENCY_SELECTION. With open-since=TIME, the interval that is
+// open since then goes first.
 class WantedSample {
 public:
 	struct Result {
@@ -29,6 +30,7 @@ public:
 private:
 	QByteArrayList values(const char *name) const;
 	bool fill(ksl_selection *selection) const;
+	std::optional<ksl_sample> findOpen(const Recording &recording) const;
 	Result findIn(const RecordingPtr &recording) const;
 
 	QStringList lines;
