@@ -65,7 +65,7 @@ void ksl_sweep_starts(struct ksl_listener *listener, struct ksl_sweep *sweep,
 		sweeping.times.count = 0;
 		has_memory &= ksl_starts_filter(starts, may_end, &sweeping);
 	}
-	if (sweeping.times.count > KSL_MOST_LEFT_OVER) {
+	if (sweeping.times.count > ksl_sweep_most_starts(sweep)) {
 		sweeping.middle = ksl_middle_time(&sweeping.times);
 		has_memory &= ksl_starts_filter(starts, is_recent, &sweeping);
 	}

@@ -14,6 +14,7 @@ struct renumbering {
 struct ksl_sweep {
 	struct ksl_system *system;
 	bool *is_kept; /* by task */
+	size_t living_tasks;
 	struct renumbering names, rows;
 };
 
@@ -47,6 +48,11 @@ void ksl_sweep_keep_subject(struct ksl_sweep *sweep, struct ksl_subject *subject
 	ksl_sweep_keep_task(sweep, subject->task);
 	renumber(sweep->system, &sweep->names, &subject->name);
 	renumber(sweep->system, &sweep->rows, &subject->row);
+}
+
+size_t ksl_sweep_most_starts(const struct ksl_sweep *sweep)
+{
+	return KSL_MOST_LEFT_OVER + 2 * sweep->living_tasks;
 }
 
 static int order_times(const void *a, const void *b)
@@ -119,6 +125,7 @@ static void keep_living_tasks(struct ksl_sweep *sweep)
 	for (uint32_t id = 1; id < system->tasks.all.count; id++) {
 		struct ksl_task *task = &system->tasks.all.items[id];
 
+		sweep->living_tasks += !task->ended;
 		/* Further events of its last instant are its own. */
 		if (!task->ended || task->last_seen == system->now)
 			ksl_sweep_keep_task(sweep, id);

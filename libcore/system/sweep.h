@@ -21,6 +21,9 @@ void ksl_sweep_keep_task(struct ksl_sweep *sweep, uint32_t task);
 /* Changes its numbers, so call it once for each subject, and add no sample or drop with it then. */
 void ksl_sweep_keep_subject(struct ksl_sweep *sweep, struct ksl_subject *subject);
 
+/* How many starts of one kind may stay. Each living task may well have some in flight. */
+size_t ksl_sweep_most_starts(const struct ksl_sweep *sweep);
+
 typedef KSL_ARRAY(int64_t) ksl_time_list;
 
 /* The latest of the older half. It sorts them. */
