@@ -55,6 +55,22 @@ TEST(pairs_and_a_config_are_checked_and_handed_over)
 	assert_refused("echo '{' >bad.json; " VIEW "sched.dat --config bad.json", "line 1");
 }
 
+TEST(a_watchs_folder_is_handed_over_with_its_pairs)
+{
+	const char *expected = "run (here)/run/summary.json\n"
+			       "pairs b: sched_waking -> sched_switch\n"
+			       "-p plugin-kslatency.so a,b/lib/plugin-kslatency.so\n";
+
+	output_of(
+		"mkdir run cut; echo '{\"schema\": \"kslatency/1\"' >cut/summary.json; "
+		"kslatency report $BEFORE -p 'b: sched_waking -> sched_switch' -f summary >run/summary.json");
+	assert_string_equal(output_of(VIEW "run"), expected);
+	assert_string_equal(output_of(VIEW "run/summary.json"), expected);
+	assert_refused(VIEW "run $BEFORE", "opens alone");
+	assert_refused(VIEW "run --task cyclictest", "without a selection");
+	assert_refused(VIEW "cut", "damaged");
+}
+
 TEST(a_selection_is_checked_and_handed_over)
 {
 	assert_contains(
@@ -206,6 +222,7 @@ int main(void)
 		cmocka_unit_test(without_a_trace_the_host_gets_the_plugin_alone),
 		cmocka_unit_test(kernel_symbols_are_checked_and_handed_over),
 		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),
+		cmocka_unit_test(a_watchs_folder_is_handed_over_with_its_pairs),
 		cmocka_unit_test(a_selection_is_checked_and_handed_over),
 		cmocka_unit_test(a_missing_cache_folder_is_made),
 		cmocka_unit_test(what_the_hosts_reader_cannot_take_gets_another_suffix),

@@ -43,11 +43,13 @@ int main(int count, char **words)
 	struct ksl_pair *pair = strchr(words[2], ':') ? ksl_pair_parse(words[2], &error) : NULL;
 	const char *metric = pair ? strtok(words[2], ":") : words[2];
 
-	require(trace && options && ended + open <= MOST_CLIPS && (!pair || ksl_options_add_pair(options, pair, &error)));
+	require(trace && options && ended + open <= MOST_CLIPS &&
+		(!pair || ksl_options_add_pair(options, pair, &error)));
 	ksl_options_keep_history(options, true);
 
 	struct ksl_analysis *analysis = ksl_analyse(trace, options, &error);
-	const struct ksl_series *series = analysis ? ksl_analysis_find_series(analysis, metric, &error) : NULL;
+	const struct ksl_series *series =
+		analysis ? ksl_analysis_find_series(analysis, metric, &error) : NULL;
 	struct ksl_table *table = series ? ksl_table_new(series, NULL, KSL_BY_ROW) : NULL;
 	const struct ksl_open_wait *waits = NULL;
 	struct ksl_sample samples[MOST_CLIPS];
@@ -64,12 +66,15 @@ int main(int count, char **words)
 		write_clip(trace, options, sample, names[i]);
 		causes[i] = ksl_explain(sample, &error);
 		require(causes[i] != NULL);
-		clips[i] = (struct ksl_caught){names[i], metric, sample->row, sample->task, sample->pid, sample->cpu, sample->start, sample->end, i < open, causes[i]->SENTENCE};
+		clips[i] = (struct ksl_caught){
+			names[i],    metric,	    sample->row, sample->task, sample->pid,
+			sample->cpu, sample->start, sample->end, i < open,     causes[i]->sentence};
 	}
 
 	FILE *stream = fopen("summary.json", "w");
 
-	require(stream && ksl_summary_save(analysis, clips, open + ended, stream, &error) && fclose(stream) == 0);
+	require(stream && ksl_summary_save(analysis, clips, open + ended, stream, &error) &&
+		fclose(stream) == 0);
 	for (size_t i = 0; i < open + ended; i++)
 		ksl_explanation_free(causes[i]);
 	ksl_table_free(table);

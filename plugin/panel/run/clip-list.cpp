@@ -21,6 +21,14 @@ QString lengthOf(const Clip &clip, const Units &units)
 	       units.duration(clip.range.to - clip.range.from);
 }
 
+// A sentence begins with the task and the duration, which have their own columns.
+QString causeOf(const Clip &clip)
+{
+	const QString rest = clip.cause.section(QStringLiteral("; "), 1);
+	const QString cause = rest.isEmpty() ? clip.cause : rest;
+	return clip.path.isEmpty() ? QStringLiteral("(%1) %2").arg(clip.problem, cause) : cause;
+}
+
 QString tooltipOf(const Clip &clip, const Units &units)
 {
 	return plainTooltip(
@@ -60,10 +68,7 @@ void ClipList::showClips()
 		const Units units{ksl_analysis_summary(run.summary->analysis.get())->unit};
 		const QString texts[ClipColumns] = {
 			QString::number(rank + 1), lengthOf(clip, units),
-			clip.task.isEmpty() ? clip.row : clip.task,
-			clip.path.isEmpty()
-				? QStringLiteral("(%1) %2").arg(clip.problem, clip.cause)
-				: clip.cause};
+			clip.task.isEmpty() ? clip.row : clip.task, causeOf(clip)};
 		for (int column = 0; column < ClipColumns; column++) {
 			auto *cell = new QTableWidgetItem(texts[column]);
 			cell->setToolTip(tooltipOf(clip, units));

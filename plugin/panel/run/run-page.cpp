@@ -18,7 +18,7 @@ RunPage::RunPage(RunFollower *source, QWidget *parent)
 	: QWidget(parent), follower(source), unreadable(new Banner("run-problem", this)),
 	  clipsTitle(plainLabel(this, "clips-title")), cause(plainLabel(this, "clip-cause")),
 	  title(plainLabel(this, "run-title")), totals(plainLabel(this, "run-totals")),
-	  notes(quietLabel(this, "run-notes")), metrics(new QComboBox(this)),
+	  notes(plainLabel(this, "run-notes")), metrics(new QComboBox(this)),
 	  table(new QTableView(this)), rows(new RowModel(this))
 {
 	auto *clipProblem = new Banner("clip-problem", this);
@@ -91,9 +91,9 @@ void RunPage::showRun()
 	const QString chosen = metrics->count() > 0 || run.clips.empty() ? metrics->currentText()
 									 : run.clips.front().metric;
 	// The list may be open while the watch goes on.
-	if (names != metrics->property("names").toStringList()) {
+	if (names != metricNames) {
 		const QSignalBlocker blocker(metrics);
-		metrics->setProperty("names", names);
+		metricNames = names;
 		metrics->clear();
 		metrics->addItems(names);
 		metrics->setCurrentText(chosen);
@@ -156,6 +156,9 @@ void RunPage::showListing(const ListingPtr &listing)
 	Notes leftOut = listing ? notesOn(*listing, units, {}) : Notes{};
 	if (all.is_approximate)
 		leftOut.headlines.append(tr("percentiles are up to 0.1% too high"));
+	QFont weight = font();
+	weight.setBold(leftOut.serious);
+	notes->setFont(weight);
 	notes->setText(leftOut.headlines.join(QStringLiteral(" · ")));
 	notes->setToolTip(leftOut.lines.isEmpty()
 				  ? QString()

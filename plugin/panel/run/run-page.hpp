@@ -31,6 +31,7 @@ private:
 	Banner *unreadable;
 	QLabel *clipsTitle, *cause, *title, *totals, *notes;
 	QComboBox *metrics;
+	QStringList metricNames;
 	QTableView *table;
 	RowModel *rows;
 	Worker worker;

@@ -33,8 +33,10 @@ QString clipTab()
 void expectSpikeOfClip(int rank)
 {
 	EXPECT_CONTAINS(clipTab(), QString("Clip %1 only").arg(rank + 1));
-	EXPECT(qAbs(static_cast<double>(markerDelta()) / 1e6 - cellOf("clips", rank, 1).section(' ', 0, 0).toDouble()) < 0.006);
-	EXPECT(text("clip-cause") == cellOf("clips", rank, 3));
+	EXPECT(qAbs(static_cast<double>(markerDelta()) / 1e6 -
+		    cellOf("clips", rank, 1).section(' ', 0, 0).toDouble()) < 0.006);
+	EXPECT_CONTAINS(text("clip-cause"), cellOf("clips", rank, 1));
+	EXPECT(cellOf("clips", rank, 3).startsWith("sensor-poll-167"));
 }
 
 void browseFinishedRun()
@@ -42,9 +44,11 @@ void browseFinishedRun()
 	EXPECT_CONTAINS(text("clips-title"), "4 clips");
 	expectSpikeOfClip(0);
 	const QString totals = text("run-totals");
-	EXPECT_CONTAINS(totals, "TOTAL samples");
+	EXPECT_CONTAINS(totals, "6,077 samples");
 	EXPECT(part<QComboBox>("run-metric")->currentText() == "wakeup");
-	EXPECT(cellOf("run-table", 0, 0) == cellOf("clips", 0, 2));
+	EXPECT(cellOf("run-table", 0, 0) == "ksoftirqd/1" &&
+	       cellOf("run-table", 0, 2) == "15.30 ms");
+	EXPECT(cellOf("clips", 0, 1) == "15.30 ms" && cellOf("clips", 0, 2) == "ksoftirqd/1-29");
 	screenshot("whole-run");
 
 	clickClip(2);
@@ -61,7 +65,8 @@ void browseFinishedRun()
 	QFile::link("../two/worst-2.dat", "run/worst-2.dat");
 	clickClip(1);
 	EXPECT_CONTAINS(text("clip-problem"), "worst-2.dat leads out of the folder");
-	writeFile("run/summary.json", readFile("run/summary.json").replace("worst-4.dat", "../two/worst-4.dat"));
+	writeFile("run/summary.json",
+		  readFile("run/summary.json").replace("worst-4.dat", "../two/worst-4.dat"));
 	clickClip(3);
 	EXPECT_CONTAINS(text("clip-problem"), "../two/worst-4.dat leads out of the folder");
 	expectSpikeOfClip(2);
@@ -78,12 +83,14 @@ void publish(const QString &from, const QString &file, const QString &as)
 void followLiveRun()
 {
 	EXPECT_CONTAINS(text("clips-title"), "no clips");
-	EXPECT_CONTAINS(text("run-totals"), "TOTAL samples");
+	EXPECT_CONTAINS(text("run-totals"), "6,077 samples");
 	screenshot("no-clips");
 
 	// At first the second worst is the worst so far.
 	publish("two", "worst-2.dat", "worst-1.dat");
-	writeFile("live/summary.json", readFile("two/summary.json").replace("worst-1.dat", "later.dat").replace("worst-2.dat", "worst-1.dat"));
+	writeFile("live/summary.json", readFile("two/summary.json")
+					       .replace("worst-1.dat", "later.dat")
+					       .replace("worst-2.dat", "worst-1.dat"));
 	expectSpikeOfClip(1);
 
 	for (const char *file : {"worst-1.dat", "worst-2.dat", "summary.json"})
@@ -93,7 +100,7 @@ void followLiveRun()
 
 	QFile::remove("live/summary.json");
 	EXPECT_CONTAINS(text("run-problem"), "summary.json");
-	EXPECT_CONTAINS(text("run-totals"), "TOTAL samples");
+	EXPECT_CONTAINS(text("run-totals"), "6,077 samples");
 }
 
 } // namespace
@@ -106,7 +113,7 @@ SCENARIO()
 		followLiveRun();
 	} else {
 		EXPECT_CONTAINS(cellOf("clips", 0, 1), "≥");
-		EXPECT(markerDelta() > 0);
+		EXPECT(markerDelta() == 3235536432);
 		part<QTabWidget>("run-tabs")->setCurrentIndex(1);
 		EXPECT(part<QComboBox>("metric")->currentText() == "nap");
 		screenshot("hang");
