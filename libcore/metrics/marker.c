@@ -244,9 +244,9 @@ static bool drop_span_if_over(struct ksl_listener *listener, const struct ksl_st
 static void keep_span(struct ksl_listener *listener, struct ksl_sweep *sweep,
 		      const struct ksl_start *span, struct ksl_text key)
 {
+	struct markers *markers = listener->state;
 	const char *text = ksl_key_part(key, 1).string;
-	struct writers *writers =
-		ksl_map_get(&((struct markers *)listener->state)->writers, text, strlen(text));
+	struct writers *writers = text ? ksl_map_get(&markers->writers, text, strlen(text)) : NULL;
 
 	ksl_sweep_keep_task(sweep,
 			    ksl_tasks_find(&listener->system->tasks, span->value, span->mark.time));
