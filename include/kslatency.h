@@ -453,6 +453,9 @@ struct ksl_analysis *ksl_pass_results(const struct ksl_pass *pass, const struct 
  * recorded, comes with the take that `is_last`. After that or a failure, only free the pass.
  * `cursor` may be a new one each time. It must know every gap that began before the latest event
  * and that no take has given; one whose end is not known is given only with the last.
+ *
+ * The takes add up to the analysis of the whole trace, but for what would pile up: of more than
+ * 65,536 starts of one metric, and two for each living task, the older half is dropped.
  */
 struct ksl_analysis *ksl_pass_take_results(struct ksl_pass *pass, const struct ksl_cursor *cursor,
 					   bool is_last, struct ksl_error *error);

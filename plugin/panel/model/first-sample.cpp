@@ -129,8 +129,10 @@ void FirstSample::seek(const WantedSample &wanted, const std::vector<RecordingPt
 	worker.run([wanted, recordings] { return wanted.find(recordings); },
 		   [this, wanted](const WantedSample::Result &result) {
 			   const std::vector<RecordingPtr> &now = controller->recordings();
-			   if (!result.recording ||
-			       std::find(now.begin(), now.end(), result.recording) != now.end())
+			   if (!result.recording && wanted.place())
+				   showPart(*wanted.place());
+			   else if (!result.recording || std::find(now.begin(), now.end(),
+								   result.recording) != now.end())
 				   show(result, wanted.isRealtime());
 		   });
 }
@@ -147,6 +149,21 @@ void FirstSample::show(const WantedSample::Result &result, bool realtime)
 		controller->setRealtime(realtime);
 	controller->showSample(result.recording, result.sample);
 	awaitsGraphs = !host->markedRange(result.recording);
+}
+
+// Without its start, a clip's sample is only a stretch of its task's graph.
+void FirstSample::showPart(Place place)
+{
+	if (!controller->subject().recording)
+		return;
+	const ksl_summary &trace =
+		*ksl_analysis_summary(controller->subject().recording->analysis.get());
+	place.range = {std::clamp(place.range.from, trace.start, trace.end),
+		       std::clamp(place.range.to, trace.start, trace.end)};
+	controller->showPlace(place);
+	emit controller->statusChanged(
+		tr("The clip lacks the start of this interval, so it shows only where it was."),
+		false);
 }
 
 // KernelShark cannot move to a sample before it has drawn its graphs.

@@ -28,6 +28,7 @@ private:
 	void rememberChoice();
 	void seek(const WantedSample &wanted, const std::vector<RecordingPtr> &recordings);
 	void show(const WantedSample::Result &result, bool realtime);
+	void showPart(Place place);
 	void repeatJump();
 	QString markerLine(const RecordingPtr &recording) const;
 

@@ -9,6 +9,13 @@
 
 namespace ksl {
 
+bool isSameStart(TimeRange interval, int64_t start)
+{
+	const auto from = static_cast<double>(interval.from);
+	return std::abs(static_cast<double>(start) - from) <=
+	       (static_cast<double>(interval.to) - from) / 16;
+}
+
 QString WantedSample::textFor(const ksl_sample &sample)
 {
 	QString text = QStringLiteral("from=%1\nto=%1\nmetric=").arg(sample.end) +
@@ -48,38 +55,49 @@ bool WantedSample::fill(ksl_selection *selection) const
 	return filled;
 }
 
-// A timer's deadline depends a little on which events the trace has, so the nearest start counts.
+std::optional<Place> WantedSample::place() const
+{
+	if (values("since").isEmpty())
+		return {};
+	return Place{{values("since").first().toLongLong(), values("from").value(0).toLongLong()},
+		     values("task").isEmpty() ? KSL_NO_PID : values("task").first().toInt(),
+		     KSL_NO_CPU};
+}
+
 std::optional<ksl_sample> WantedSample::findOpen(const Recording &recording) const
 {
-	const QByteArrayList since = values("open-since");
+	const std::optional<Place> wanted = place();
 	const ksl_series *series =
 		findSeries(recording, QString::fromUtf8(values("metric").value(0)));
 	const SelectionPtr selection(ksl_selection_new(), ksl_selection_free);
-	if (since.isEmpty() || !series || !selection || !fill(selection.get()))
+	if (!wanted || !series || !selection || !fill(selection.get()))
 		return {};
 	ksl_selection_set_range(selection.get(), INT64_MIN, INT64_MAX);
 
 	const std::shared_ptr<ksl_table> table = newTable(series, selection, KSL_BY_CPU);
 	const ksl_open_wait *waits = nullptr;
 	const size_t count = table ? ksl_table_open_waits(table.get(), &waits) : 0;
-	const double start = since.first().toDouble();
-	double least = (values("from").value(0).toDouble() - start) / 2;
-	std::optional<ksl_sample> nearest;
-	for (size_t i = 0; i < count; i++) {
-		const double distance = std::abs(static_cast<double>(waits[i].since) - start);
-		if (distance <= least) {
-			least = distance;
-			nearest = waits[i].sample;
-		}
-	}
-	return nearest;
+	std::optional<ksl_sample> found;
+	for (size_t i = 0; i < count; i++)
+		if (waits[i].since == wanted->range.from ||
+		    (!found && isSameStart(wanted->range, waits[i].since)))
+			found = waits[i].sample;
+	return found;
 }
 
 WantedSample::Result WantedSample::findIn(const RecordingPtr &recording) const
 {
-	if (const std::optional<ksl_sample> open = findOpen(*recording))
-		return {recording, *open, {}};
+	Result worst = findWorst(recording);
+	const std::optional<Place> wanted = place();
+	if (!wanted || (worst.recording && (worst.sample.end == wanted->range.to ||
+					    isSameStart(wanted->range, worst.sample.start))))
+		return worst;
+	const std::optional<ksl_sample> open = findOpen(*recording);
+	return open ? Result{recording, *open, {}} : Result{};
+}
 
+WantedSample::Result WantedSample::findWorst(const RecordingPtr &recording) const
+{
 	const SelectionPtr selection(ksl_selection_new(), ksl_selection_free);
 	const std::unique_ptr<ksl_query, void (*)(ksl_query *)> query(
 		selection && fill(selection.get()) ? ksl_query_new(selection.get()) : nullptr,

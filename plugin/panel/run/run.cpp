@@ -43,8 +43,9 @@ Clip clipOf(const ksl_caught &caught, const QDir &folder)
 
 bool Clip::isOfSameSample(const Clip &other) const
 {
-	return metric == other.metric && pid == other.pid && range.from == other.range.from &&
-	       (pid > 0 || row == other.row);
+	return metric == other.metric && pid == other.pid && (pid > 0 || row == other.row) &&
+	       (range.from == other.range.from ||
+		((isOpen || other.isOpen) && isSameStart(range, other.range.from)));
 }
 
 // A task may have another name in its clip, and an open interval another CPU.
@@ -54,8 +55,9 @@ WantedSample Clip::sample() const
 			  pid > 0 ? QStringLiteral("task=%1").arg(pid)
 				  : QStringLiteral("row=") + row,
 			  QStringLiteral("from=%1").arg(range.to),
-			  isOpen ? QStringLiteral("open-since=%1").arg(range.from)
-				 : QStringLiteral("to=%1").arg(range.to)};
+			  QStringLiteral("since=%1").arg(range.from)};
+	if (!isOpen)
+		lines.append(QStringLiteral("to=%1").arg(range.to));
 	return WantedSample(lines.join(QLatin1Char('\n')));
 }
 

@@ -9,8 +9,10 @@
 
 #include <QComboBox>
 #include <QFile>
+#include <QRegularExpression>
 #include <QTabWidget>
 #include <QTableView>
+#include <QTest>
 
 namespace {
 
@@ -43,7 +45,7 @@ void browseFinishedRun()
 {
 	EXPECT_CONTAINS(text("clips-title"), "4 clips");
 	expectSpikeOfClip(0);
-	const QString totals = text("run-totals");
+	QString totals = text("run-totals");
 	EXPECT_CONTAINS(totals, "6,077 samples");
 	EXPECT(part<QComboBox>("run-metric")->currentText() == "wakeup");
 	EXPECT(cellOf("run-table", 0, 0) == "ksoftirqd/1" &&
@@ -103,6 +105,38 @@ void followLiveRun()
 	EXPECT_CONTAINS(text("run-totals"), "6,077 samples");
 }
 
+void changeClip(const QString &key, const QString &value)
+{
+	QString summary = QString::fromUtf8(readFile("hang/summary.json"));
+	const auto clips = summary.lastIndexOf("\"clips\"");
+	const QRegularExpressionMatch old =
+		QRegularExpression('"' + key + "\": *([^,\n]*)").match(summary, clips);
+	writeFile("hang/summary.json",
+		  summary.replace(old.capturedStart(1), old.capturedLength(1), value).toUtf8());
+}
+
+void followHang()
+{
+	EXPECT_CONTAINS(cellOf("clips", 0, 1), "≥ 3.236 s");
+	EXPECT(markerDelta() == 3235536432);
+	EXPECT(part<QComboBox>("metric")->currentText() == "nap");
+
+	// It ends long after its clip does.
+	changeClip("open", "false");
+	changeClip("end", "\"22.953744\"");
+	EXPECT(cellOf("clips", 0, 1) == "10.00 s");
+	clickClip(0);
+	QTest::qWait(500); // it is loaded again, which takes the markers away
+	EXPECT(markerDelta() == 3235536432 && text("status").isEmpty());
+
+	changeClip("start", "\"2.953744\"");
+	EXPECT(cellOf("clips", 0, 1) == "20.00 s");
+	clickClip(0);
+	EXPECT_CONTAINS(text("status"), "lacks the start");
+	EXPECT(isInSight(taskGraph(168)));
+	screenshot("later-part");
+}
+
 } // namespace
 
 SCENARIO()
@@ -112,10 +146,6 @@ SCENARIO()
 	} else if (run == 2) {
 		followLiveRun();
 	} else {
-		EXPECT_CONTAINS(cellOf("clips", 0, 1), "≥");
-		EXPECT(markerDelta() == 3235536432);
-		part<QTabWidget>("run-tabs")->setCurrentIndex(1);
-		EXPECT(part<QComboBox>("metric")->currentText() == "nap");
-		screenshot("hang");
+		followHang();
 	}
 }
