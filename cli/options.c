@@ -274,7 +274,7 @@ const struct option_spec option_specs[] = {
 	 set_allow_gaps},
 
 	{"by", "FIELD", 0, OPTIONS_TABLE | OPTIONS_BLAME,
-	 "one row per task, name, class, cpu or prio, or the\nmetric's own row (default), such as syscall.\nIn explain: function, to blame where tasks blocked",
+	 "one row per task, name, class, cpu, prio or pattern,\nor the metric's own row (default), such as syscall.\nIn explain: function, to blame where tasks blocked",
 	 set_grouping},
 	{"sort", "STAT", 0, OPTIONS_TABLE,
 	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",

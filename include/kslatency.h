@@ -559,7 +559,8 @@ bool ksl_selection_add_cpu(struct ksl_selection *selection, int cpu);
 void ksl_selection_set_realtime(struct ksl_selection *selection, bool only);
 /* Samples that end from `from` to `to`, both included. INT64_MIN and INT64_MAX leave it open. */
 void ksl_selection_set_range(struct ksl_selection *selection, int64_t from, int64_t to);
-/* Narrows to one row of a table. Unless grouped KSL_BY_ROW, it suits every series. NULL undoes it.
+/* Narrows to one row of a table. Unless grouped by row or pattern, it suits every series. NULL
+ * undoes it.
  */
 void ksl_selection_set_row(struct ksl_selection *selection, const struct ksl_row *row);
 
@@ -569,7 +570,8 @@ enum ksl_grouping {
 	KSL_BY_NAME, /* tasks that share a name */
 	KSL_BY_CPU,
 	KSL_BY_PRIO,
-	KSL_BY_CLASS, /* tasks that share a name, their real-time samples apart from the others */
+	KSL_BY_CLASS,	/* tasks that share a name, their real-time samples apart from the others */
+	KSL_BY_PATTERN, /* the metric's own rows whose names differ only in their numbers */
 };
 
 /* Statistics sort largest first, names from A, and priorities strongest first. */

@@ -31,7 +31,7 @@ _kslatency() {
 	elif [[ $option == --by && $command == explain ]]; then
 		words='function'
 	elif [[ $option == --by ]]; then
-		words='row task name class cpu prio'
+		words='row task name class cpu prio pattern'
 	elif [[ $option == --sort ]]; then
 		words='max count min mean total stddev p50 p90 p99 p999 name prio'
 	elif [[ $option == --arch ]]; then

@@ -86,7 +86,7 @@ static bool can_be_measured(const struct ksl_series *series, struct ksl_error *e
 	return false;
 }
 
-static bool name_cpus_and_priorities(struct ksl_analysis *analysis)
+static bool name_groups(struct ksl_analysis *analysis)
 {
 	for (int cpu = 0; cpu < analysis->summary.cpus; cpu++) {
 		struct ksl_label name;
@@ -99,7 +99,14 @@ static bool name_cpus_and_priorities(struct ksl_analysis *analysis)
 		if (!KSL_PUSH(analysis->prio_names, ksl_format_prio(prio)))
 			return false;
 	}
-	return KSL_PUSH(analysis->prio_names, (struct ksl_label){"(unknown)"});
+	for (size_t i = 0; i < analysis->series.count; i++) {
+		struct ksl_series *series = &analysis->series.items[i];
+
+		if (series->asked && !ksl_patterns_find(&series->row_patterns, &series->rows))
+			return false;
+	}
+	return KSL_PUSH(analysis->prio_names, (struct ksl_label){"(unknown)"}) &&
+	       ksl_patterns_find(&analysis->task_patterns, &analysis->system.tasks.names);
 }
 
 static void warn_of_drops(struct ksl_analysis *analysis, const struct ksl_series *series)
@@ -245,8 +252,7 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 					      .analysis = analysis,
 					      .storage = system->storage};
 	return ksl_work_index(&analysis->work, system->storage) &&
-	       ksl_tasks_finish(&system->tasks, system->trace) &&
-	       name_cpus_and_priorities(analysis);
+	       ksl_tasks_finish(&system->tasks, system->trace) && name_groups(analysis);
 }
 
 bool ksl_analysis_finish_summary(struct ksl_analysis *analysis)
@@ -260,7 +266,7 @@ bool ksl_analysis_finish_summary(struct ksl_analysis *analysis)
 		    !KSL_PUSH(analysis->offered, &analysis->series.items[i]))
 			return false;
 	}
-	return analysis->file_name && name_cpus_and_priorities(analysis);
+	return analysis->file_name && name_groups(analysis);
 }
 
 bool ksl_analysis_is_summary(const struct ksl_analysis *analysis)

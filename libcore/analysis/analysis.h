@@ -18,6 +18,7 @@ struct ksl_analysis {
 	struct ksl_gaps gaps;
 	KSL_ARRAY(struct ksl_label) cpu_names;
 	KSL_ARRAY(struct ksl_label) prio_names; /* from the deadline class on */
+	struct ksl_patterns task_patterns;
 	KSL_ARRAY(const struct ksl_series *) offered;
 	/* Only in a summary: */
 	struct ksl_trace *own_trace;	 /* its facts and event types */

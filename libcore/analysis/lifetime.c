@@ -187,6 +187,7 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 	ksl_storage_begin_closing(storage);
 	ksl_devices_release(&analysis->devices);
 	list_unfinished(analysis, &(struct ksl_contents){.storage = storage});
+	ksl_patterns_release(&analysis->task_patterns);
 	free(analysis->offered.items);
 	free(analysis->cpu_names.items);
 	free(analysis->prio_names.items);

@@ -223,5 +223,7 @@ void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series)
 	ksl_own_map(contents, &series->attribute_ids);
 	ksl_own_map(contents, &series->late_armings);
 	ksl_own_names(contents, &series->rows);
+	if (!contents->duplicates)
+		ksl_patterns_release(&series->row_patterns);
 	ksl_own_names(contents, &series->devices);
 }

@@ -4,6 +4,7 @@
 #ifndef KSL_SERIES_H
 #define KSL_SERIES_H
 
+#include "libcore/base/patterns.h"
 #include "libcore/engine/drops.h"
 #include "libcore/engine/gaps.h"
 #include "libcore/engine/intervals.h"
@@ -98,7 +99,8 @@ struct ksl_series {
 	bool out_of_order;
 	const char *lacks; /* the events that would show whether some intervals are open */
 	struct ksl_names rows;
-	struct ksl_names devices; /* of a metric whose rows belong to devices */
+	struct ksl_patterns row_patterns; /* once its analysis is finished */
+	struct ksl_names devices;	  /* of a metric whose rows belong to devices */
 	KSL_ARRAY(uint32_t) device_of_row;
 	struct ksl_map late_armings;	  /* of a metric of timers */
 	KSL_ARRAY(struct ksl_drop) drops; /* how many for each reason, once it is finished */

@@ -39,6 +39,7 @@ struct ksl_metric_kind {
 	enum ksl_actor_kind handler;	   /* if its samples are the runs of such handlers */
 	unsigned int activities; /* a bit for the enum ksl_activity that its samples are */
 	bool names_work; /* its rows say what a task is busy with, so explanations show them */
+	bool numbers_its_rows; /* their names may hold ids, so two runs match them by pattern */
 	bool counts_for_start_cpu;
 	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
 	const char *needs_content; /* what its events must hold, if they also serve other ends */

@@ -218,6 +218,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.records = "ftrace:print " KSL_FUTEX_EVENTS,
 		.names_work = true,
 		.counts_for_start_cpu = true,
+		.numbers_its_rows = true,
 		.needs_content = "markers such as B|pid|name",
 		.view = KSL_VIEW_THREAD,
 		.phrase = "TASK spent TIME in ROW",

@@ -18,6 +18,8 @@ size_t ksl_group_count(const struct ksl_series *series, enum ksl_grouping groupi
 		return analysis->cpu_names.count;
 	case KSL_BY_PRIO:
 		return analysis->prio_names.count;
+	case KSL_BY_PATTERN:
+		return ksl_patterns_of(series)->titles.count;
 	default:
 		return series->rows.texts.count;
 	}
@@ -39,6 +41,8 @@ const char *ksl_group_name(const struct ksl_series *series, enum ksl_grouping gr
 		return analysis->cpu_names.items[key].text;
 	case KSL_BY_PRIO:
 		return analysis->prio_names.items[key].text;
+	case KSL_BY_PATTERN:
+		return ksl_patterns_of(series)->titles.items[key];
 	default:
 		return series->rows.texts.items[key];
 	}

@@ -10,6 +10,8 @@
 static inline enum ksl_grouping ksl_grouping_of(const struct ksl_series *series,
 						enum ksl_grouping grouping)
 {
+	if (grouping == KSL_BY_PATTERN && series->kind->rows == KSL_BY_CPU)
+		return KSL_BY_CPU;
 	return grouping == KSL_BY_ROW ? series->kind->rows : grouping;
 }
 
@@ -17,6 +19,22 @@ static inline enum ksl_grouping ksl_grouping_of(const struct ksl_series *series,
 static inline enum ksl_grouping ksl_pooled_grouping(const struct ksl_series *series)
 {
 	return series->kind->rows == KSL_BY_TASK ? KSL_BY_CLASS : series->kind->rows;
+}
+
+static inline const struct ksl_patterns *ksl_patterns_of(const struct ksl_series *series)
+{
+	return series->kind->rows == KSL_BY_ROW ? &series->row_patterns
+						: &series->analysis->task_patterns;
+}
+
+static inline uint32_t ksl_pattern_of(const struct ksl_series *series,
+				      const struct ksl_subject *subject)
+{
+	uint32_t name = series->kind->rows == KSL_BY_ROW
+				? subject->row
+				: series->analysis->system.tasks.all.items[subject->task].name;
+
+	return name == KSL_UNKNOWN_ROW ? name : ksl_patterns_of(series)->of_name.items[name];
 }
 
 static inline uint32_t ksl_class_of(uint32_t name, int prio)
@@ -42,6 +60,8 @@ static inline uint32_t ksl_group_of(const struct ksl_series *series, enum ksl_gr
 		return (uint32_t)ksl_sample_cpu(series, sample);
 	case KSL_BY_PRIO:
 		return (uint32_t)(subject->prio + 1);
+	case KSL_BY_PATTERN:
+		return ksl_pattern_of(series, subject);
 	default:
 		return subject->row;
 	}

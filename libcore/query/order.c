@@ -13,9 +13,11 @@ struct word {
 
 /* The first word for a value is its name. */
 static const struct word groupings[] = {
-	{"row", KSL_BY_ROW},  {"task", KSL_BY_TASK}, {"name", KSL_BY_NAME},
-	{"cpu", KSL_BY_CPU},  {"prio", KSL_BY_PRIO}, {"class", KSL_BY_CLASS},
-	{"pid", KSL_BY_TASK}, {"comm", KSL_BY_NAME}, {0},
+	{"row", KSL_BY_ROW},	     {"task", KSL_BY_TASK},
+	{"name", KSL_BY_NAME},	     {"cpu", KSL_BY_CPU},
+	{"prio", KSL_BY_PRIO},	     {"class", KSL_BY_CLASS},
+	{"pattern", KSL_BY_PATTERN}, {"pid", KSL_BY_TASK},
+	{"comm", KSL_BY_NAME},	     {0},
 };
 
 static const struct word orders[] = {

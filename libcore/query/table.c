@@ -202,7 +202,8 @@ static bool choose_priorities(struct builder *builder)
 	struct ksl_map counts = KSL_MAP(uint64_t);
 	bool chosen = true;
 
-	if (builder->grouping == KSL_BY_ROW || builder->grouping == KSL_BY_CPU)
+	if (builder->grouping == KSL_BY_ROW || builder->grouping == KSL_BY_PATTERN ||
+	    builder->grouping == KSL_BY_CPU)
 		return true;
 	for (uint32_t attributes_id = 0; chosen && attributes_id < series->attributes.count;
 	     attributes_id++) {

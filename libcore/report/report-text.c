@@ -29,6 +29,7 @@ static const char *row_title(enum ksl_grouping grouping, const struct ksl_metric
 		[KSL_BY_ROW] = metric->row_title, [KSL_BY_TASK] = "task",
 		[KSL_BY_NAME] = "task name",	  [KSL_BY_CPU] = "CPU",
 		[KSL_BY_PRIO] = "priority",	  [KSL_BY_CLASS] = "task name",
+		[KSL_BY_PATTERN] = "pattern",
 	};
 
 	return titles[grouping];

@@ -108,8 +108,8 @@ static bool can_be_written(const struct ksl_analysis *analysis, const struct ksl
 {
 	if ((size_t)report->format >= KSL_LENGTH(writers))
 		return KSL_FAIL(error, "tables alone are text, JSON or CSV");
-	for (size_t i = 0;
-	     report->grouping != KSL_BY_ROW && ksl_analysis_is_summary(analysis) && i < count;
+	for (size_t i = 0; report->grouping != KSL_BY_ROW && report->grouping != KSL_BY_PATTERN &&
+			   ksl_analysis_is_summary(analysis) && i < count;
 	     i++) {
 		const struct ksl_series *series =
 			report->series ? report->series[i] : ksl_analysis_series(analysis, i);

@@ -237,6 +237,28 @@ TEST(many_budgets_get_the_verdicts_that_each_gets_alone)
 		"; do kslatency check $MIX -f csv -b \"wakeup[$row].p99<50us\" 2>/dev/null | tail -n +2; done");
 }
 
+TEST(names_that_differ_in_numbers_are_one_pattern)
+{
+	json_object *report =
+		json_of("kslatency report -m marker --by pattern -f json" CASE("frame-ids"));
+
+	assert_int_equal(length_at(report, "/metrics/marker/rows"), 1);
+	assert_int_equal(number_at(report, "/metrics/marker/rows/0/count"), 4);
+	assert_string_equal(text_at(report, "/metrics/marker/rows/0/name"),
+			    "Choreographer#doFrame *");
+	assert_contains(output_of("kslatency report -m running --by pattern $MIX"), "kworker/*:*H");
+	assert_contains(output_of("kslatency report -m running --by pattern $MIX"),
+			"caf\\xe9\\xff");
+
+	output_of("sed 's/ 200/ 0xbeef/; s/5.056/5.060/'" CASE(
+		"frame-ids") "> later.txt; sed 's/5.002/5.005/'" CASE("frame-ids") "> same.txt");
+	report = json_of("kslatency compare -f json" CASE("frame-ids") "later.txt");
+	assert_int_equal(length_at(report, "/metrics/marker/rows"), 1);
+	assert_verdict(1, "compare -b 'marker[Chor*].max < +10%'" CASE("frame-ids") "later.txt");
+	assert_verdict(0, "compare -b 'marker[Chor*].max < +60%'" CASE("frame-ids") "later.txt");
+	assert_verdict(1, "compare -b 'marker[Chor*].max < +60%'" CASE("frame-ids") "same.txt");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -257,6 +279,7 @@ int main(void)
 		cmocka_unit_test(a_verdict_counts_what_was_not_measured),
 		cmocka_unit_test(compare_shows_what_is_still_open),
 		cmocka_unit_test(many_budgets_get_the_verdicts_that_each_gets_alone),
+		cmocka_unit_test(names_that_differ_in_numbers_are_one_pattern),
 		cmocka_unit_test(a_sound_trace_proves_a_budget_on_each_of_its_metrics),
 	};
 

@@ -89,7 +89,7 @@ bool ksl_shared_rows_take(struct ksl_shared_rows *shared, struct ksl_tested_rows
 {
 	uintptr_t key[] = {(uintptr_t)series, grouping, tested->budget->statistic};
 
-	if (!shared || !tested->budget->row)
+	if (!shared || !tested->budget->row || grouping == KSL_BY_PATTERN)
 		return ksl_tested_rows_take(tested, series, selection, grouping);
 	shared->by_subject.value_size = sizeof(struct subject);
 

@@ -149,7 +149,7 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 		return true;
 
 	bool lacks_row =
-		taking->tested->budget->row && taking->grouping == KSL_BY_ROW &&
+		taking->tested->budget->row && taking->filter.series->kind->rows == KSL_BY_ROW &&
 		ksl_subject_of(taking->filter.series, &dropped.interval)->row == KSL_UNKNOWN_ROW;
 	struct group *group = lacks_row ? NULL : group_of(taking, &dropped.interval);
 	struct ksl_unmeasured *counts =
@@ -245,9 +245,12 @@ bool ksl_tested_rows_keep(struct ksl_tested_rows *tested, const struct ksl_teste
 	size_t earlier = tested->rows.count;
 
 	key->count = 0;
-	ksl_buffer_printf(key, "%d %d %s", row->grouping,
-			  row->pid == KSL_NO_PID ? -ksl_prio_is_realtime(row->prio) : row->pid,
-			  row->name);
+	ksl_buffer_printf(key, "%d %d ", row->grouping,
+			  row->pid == KSL_NO_PID ? -ksl_prio_is_realtime(row->prio) : row->pid);
+	if (row->grouping == KSL_BY_PATTERN)
+		ksl_add_pattern_of(key, row->name);
+	else
+		ksl_buffer_add_string(key, row->name);
 
 	struct ksl_tested_row *kept =
 		key->failed ? NULL : ksl_map_put(&tested->rows, key->items, key->count);
@@ -274,8 +277,9 @@ static bool take(struct taking *taking)
 	const struct ksl_series *series = taking->filter.series;
 
 	if ((taking->tested->budget->row &&
-	     !ksl_filter_narrow(&taking->filter, taking->grouping, ksl_tested_rows_name,
-				taking->tested)) ||
+	     !ksl_filter_narrow(&taking->filter,
+				taking->grouping == KSL_BY_PATTERN ? KSL_BY_ROW : taking->grouping,
+				ksl_tested_rows_name, taking->tested)) ||
 	    !read_samples(taking) || !add_open(taking))
 		return false;
 	for (size_t i = 0; i < series->dropped.count; i++) {

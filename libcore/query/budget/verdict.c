@@ -135,6 +135,30 @@ static bool ends_in_digit(const char *row)
 	return row && *row && isdigit((uint8_t)row[strlen(row) - 1]);
 }
 
+static bool rows_have_counterparts(const struct trial *trial)
+{
+	const struct ksl_tested_rows *before = &trial->tested[KSL_BEFORE],
+				     *after = &trial->tested[KSL_AFTER];
+	bool have = before->rows.count == after->rows.count;
+
+	for (uint32_t i = 0; have && i < after->rows.count; i++)
+		have = ksl_tested_rows_match(before, ksl_map_value(&after->rows, i)) != NULL;
+	return have;
+}
+
+/* Pooling could hide one row's regression behind another row, so it is only for names that differ.
+ */
+static bool match_numbered_rows(struct trial *trial)
+{
+	if (!trial->series[KSL_BEFORE] || rows_have_counterparts(trial))
+		return true;
+	for (size_t run = 0; run < KSL_RUNS; run++) {
+		ksl_tested_rows_release(&trial->tested[run]);
+		trial->tested[run] = (struct ksl_tested_rows){0};
+	}
+	return take_tested_rows(trial, KSL_BY_PATTERN, false);
+}
+
 /* Two runs are read by pooled rows, as is "NAME (RT)". A pid names none, so it is read too, by
  * task. */
 static bool read_runs(struct trial *trial)
@@ -146,6 +170,7 @@ static bool read_runs(struct trial *trial)
 					  : own;
 
 	return take_tested_rows(trial, first, false) &&
+	       (!series->kind->numbers_its_rows || match_numbered_rows(trial)) &&
 	       (first == own || !ends_in_digit(trial->budget->row) ||
 		take_tested_rows(trial, own, true));
 }

@@ -83,8 +83,9 @@ static int order_by_regression(const void *a, const void *b)
 static bool add_rows(struct ksl_comparing *comparing, enum ksl_run run)
 {
 	const struct ksl_series *series = comparing->series[run];
-	struct ksl_table *table =
-		ksl_table_new(series, comparing->selection, ksl_pooled_grouping(series));
+	struct ksl_table *table = ksl_table_new(
+		series, comparing->selection,
+		series->kind->numbers_its_rows ? KSL_BY_PATTERN : ksl_pooled_grouping(series));
 
 	comparing->tables[run] = table;
 	for (size_t i = 0; table && i < table->rows.count; i++) {
@@ -92,11 +93,22 @@ static bool add_rows(struct ksl_comparing *comparing, enum ksl_run run)
 		struct ksl_change change = {.name = row->name,
 					    .realtime = ksl_prio_is_realtime(row->prio)};
 
+		if (row->grouping == KSL_BY_PATTERN)
+			change.name = ksl_patterns_of(series)->globs.texts.items[row->key];
 		*(run == KSL_BEFORE ? &change.before : &change.after) = row;
 		if (!KSL_PUSH(comparing->rows, change))
 			return false;
 	}
 	return table != NULL;
+}
+
+/* A pattern that has one and the same name in each run goes by that. */
+static const char *title_of(const struct ksl_change *change)
+{
+	const struct ksl_row *one = change->before ? change->before : change->after;
+
+	return !one || (change->after && strcmp(one->name, change->after->name) != 0) ? change->name
+										      : one->name;
 }
 
 static void match_rows(struct ksl_comparing *comparing)
@@ -113,8 +125,10 @@ static void match_rows(struct ksl_comparing *comparing)
 		else
 			rows[count - 1].after = rows[i].after;
 	}
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++) {
+		rows[i].name = title_of(&rows[i]);
 		find_differences(&rows[i]);
+	}
 	ksl_sort(rows, count, sizeof(*rows), order_by_regression);
 	comparing->rows.count = count;
 }

@@ -48,7 +48,7 @@ Search narrowInEverySeries(const Subject &subject, const Focus &focus, ksl_selec
 
 bool spansMetrics(const Focus &focus)
 {
-	return focus.pid != KSL_NO_PID || !focus.rowKey || focus.rowKey->grouping != KSL_BY_ROW;
+	return focus.pid != KSL_NO_PID || !focus.rowKey || !isOfOneMetric(focus.rowKey->grouping);
 }
 
 AllMetricsPtr queryAllMetrics(const Subject &subject, const Focus &focus, const Job &job)

@@ -42,7 +42,7 @@ void Controller::replaceRecording(const RecordingPtr &recording)
 	const QString metric = metricName(current.series);
 	mustFindRowAgain = mustFindRowAgain || currentFocus.rowKey;
 	open(recording, metric, {currentFocus.name, currentFocus.pid, {}});
-	if (metricName(current.series) != metric && current.grouping == KSL_BY_ROW)
+	if (metricName(current.series) != metric && isOfOneMetric(current.grouping))
 		forgetRow();
 }
 

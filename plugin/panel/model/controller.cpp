@@ -14,7 +14,7 @@ namespace ksl {
 Controller::Controller(Host *kernelShark, QObject *parent)
 	: QObject(parent), setup(kernelShark, savedState), host(kernelShark)
 {
-	current.grouping = static_cast<ksl_grouping>(savedState.choice("grouping", KSL_BY_PRIO));
+	current.grouping = static_cast<ksl_grouping>(savedState.choice("grouping", KSL_BY_PATTERN));
 	current.realtime = savedState.value("realtime").toBool();
 	connect(&setup, &Setup::thresholdsChanged, this, &Controller::showThreshold);
 	connect(&setup, &Setup::pairRequested, this, &Controller::showMetric);
@@ -56,7 +56,7 @@ void Controller::setSeries(const ksl_series *series)
 	savedState.set("metric", metricName(series));
 	awaitedMetric.clear();
 	automaticThreshold.reset();
-	if (current.grouping == KSL_BY_ROW)
+	if (isOfOneMetric(current.grouping))
 		forgetRow();
 	forgetSample();
 	requestSubject();

@@ -63,10 +63,17 @@ QString rowTitle(const ksl_series *series, ksl_grouping grouping)
 		return QObject::tr("CPU");
 	case KSL_BY_PRIO:
 		return QObject::tr("priority");
+	case KSL_BY_PATTERN:
+		return QObject::tr("pattern");
 	case KSL_BY_ROW:
 		break;
 	}
 	return QString::fromUtf8(ksl_series_metric(series)->row_title);
+}
+
+bool isOfOneMetric(ksl_grouping grouping)
+{
+	return grouping == KSL_BY_ROW || grouping == KSL_BY_PATTERN;
 }
 
 bool rowsAre(const ksl_series *series, ksl_grouping grouping, ksl_grouping kind)

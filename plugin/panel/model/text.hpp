@@ -32,6 +32,8 @@ QString metricName(const ksl_series *series);
 QString rowTitle(const ksl_series *series, ksl_grouping grouping);
 // Whether the two give the same rows, as one may be the metric's own.
 bool rowsAre(const ksl_series *series, ksl_grouping grouping, ksl_grouping kind);
+// Whether such a row means nothing in another metric.
+bool isOfOneMetric(ksl_grouping grouping);
 // "cyclictest-171", or the name alone for KSL_NO_PID.
 QString taskLabel(const char *name, int pid);
 QString sampleLabel(const ksl_sample &sample);

@@ -35,7 +35,8 @@ void offer(QComboBox *chooser, const QStringList &items, int chosen)
 QList<ksl_grouping> groupingsOf(const ksl_series *series)
 {
 	QList<ksl_grouping> groupings{KSL_BY_ROW};
-	for (const ksl_grouping other : {KSL_BY_TASK, KSL_BY_NAME, KSL_BY_CPU, KSL_BY_PRIO})
+	for (const ksl_grouping other :
+	     {KSL_BY_TASK, KSL_BY_NAME, KSL_BY_CPU, KSL_BY_PRIO, KSL_BY_PATTERN})
 		if (!rowsAre(series, KSL_BY_ROW, other))
 			groupings.append(other);
 	return groupings;
