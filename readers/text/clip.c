@@ -98,11 +98,11 @@ static void move_call_chain(struct clip *clip, const struct ksl_event *event, si
 	const struct ksl_field *chain = ksl_type_find_field(event->type, "callchain");
 	const char *lines = ksl_buffer_string(&clip->lines);
 
-	if (!chain || chain->kind != KSL_FIELD_ARRAY || clip->lines.failed)
+	if (!chain || chain->kind == KSL_FIELD_NUMBER || clip->lines.failed)
 		return;
 	for (const char *at = lines + body; (at = strstr(at, label)); at++)
 		clip->lines.count = (size_t)(at - lines) - 1; /* and the blank before it */
-	if (!ksl_event_array_length(event, chain))
+	if (!ksl_event_bytes(event, chain).length)
 		return;
 	ksl_buffer_add_string(&clip->lines, "\n");
 	add_columns(clip, event);

@@ -21,7 +21,9 @@ struct known_name {
 	const struct ksl_form *forms[MAX_FORMS]; /* up to a NULL, the latest to match first */
 	struct shape latest;			 /* of forms[0], once it has matched */
 	uint16_t types[MAX_SHAPES + 1];		 /* their indexes; one more may have no fields */
+	uint32_t supplements;
 	uint8_t type_count;
+	bool latest_has_chain;
 	bool overflowed, looked_ahead, has_form_ahead, has_arguments;
 };
 
@@ -84,6 +86,7 @@ static struct known_name *learn_name(struct ksl_decoder *decoder, struct ksl_tex
 	}
 	snprintf(text, sizeof(text), "%.*s", (int)name.length, name.bytes);
 	known->has_arguments = ksl_starts_with(ksl_text_of(text), "sys_enter_");
+	known->supplements = ksl_find_supplements(&type);
 	for (size_t i = 0; i < MAX_FORMS - 1 && (form = ksl_next_form(&type, form)); i++)
 		known->forms[i] = form;
 	return known;
@@ -103,6 +106,10 @@ static struct ksl_text signature_of(struct ksl_decoder *decoder, struct ksl_text
 	struct ksl_buffer *signature = &decoder->signature;
 
 	signature->count = 0;
+	if (decoder->system.length) {
+		ksl_buffer_add(signature, decoder->system.bytes, decoder->system.length);
+		ksl_buffer_add_string(signature, ":");
+	}
 	ksl_buffer_add(signature, name.bytes, name.length);
 	for (size_t i = 0; i < decoder->values.count; i++) {
 		const struct ksl_value *value = &decoder->values.items[i];
@@ -116,7 +123,7 @@ static struct ksl_text signature_of(struct ksl_decoder *decoder, struct ksl_text
 
 static const struct ksl_event_type *add_type(struct ksl_decoder *decoder, struct ksl_text name)
 {
-	struct ksl_event_type *type = ksl_trace_add_type(decoder->trace, ksl_text_of(""), name);
+	struct ksl_event_type *type = ksl_trace_add_type(decoder->trace, decoder->system, name);
 
 	for (size_t i = 0; type && i < decoder->values.count; i++) {
 		const struct ksl_value *value = &decoder->values.items[i];
@@ -237,6 +244,11 @@ bool ksl_decode_text(struct ksl_decoder *decoder, const char *name, const char *
 	return decode_named_values(decoder, ksl_text_of(name), text);
 }
 
+static struct ksl_value chain_value(const struct ksl_decoder *decoder)
+{
+	return (struct ksl_value){ksl_text_of("callchain"), KSL_AS_TEXT, .text = decoder->chain};
+}
+
 /* Lines are matched even if no one wants their fields, so that every walk finds the same events. */
 static bool decode_by_form(struct ksl_decoder *decoder, struct known_name *known,
 			   struct ksl_text name, struct ksl_text text)
@@ -246,10 +258,18 @@ static bool decode_by_form(struct ksl_decoder *decoder, struct known_name *known
 
 		if (!ksl_form_match(form, text, &decoder->values))
 			continue;
-		if (i || !known->latest.type) {
+
+		bool has_chain = decoder->chain.length > 0;
+		bool is_new = i || !known->latest.type || has_chain != known->latest_has_chain;
+
+		if (is_new)
+			ksl_form_name_values(form, &decoder->values);
+		if (has_chain)
+			decoder->values.items[decoder->values.count++] = chain_value(decoder);
+		if (is_new) {
 			known->forms[i] = known->forms[0];
 			known->forms[0] = form;
-			ksl_form_name_values(form, &decoder->values);
+			known->latest_has_chain = has_chain;
 			known->latest = shape_of(decoder, known, name);
 		}
 		return finish(decoder, known->latest, text);
@@ -257,23 +277,33 @@ static bool decode_by_form(struct ksl_decoder *decoder, struct known_name *known
 	return false;
 }
 
+/* Leaves the event's own text in `line`. */
+static bool take_label(struct ksl_text *line, struct ksl_text *label)
+{
+	struct ksl_script_line found;
+
+	if (ksl_read_script_line(*line, &found) != KSL_SCRIPT_TRACEPOINT) {
+		if (!ksl_read_columns(*line, &found.columns))
+			return false;
+		found.name = ksl_take_until(&found.columns.body, ':');
+	}
+	*label = found.name;
+	*line = ksl_trim(found.columns.body);
+	return true;
+}
+
 static bool has_form(const struct known_name *known, struct ksl_text name, struct ksl_text line)
 {
-	struct ksl_columns columns;
+	struct ksl_text label;
 	struct ksl_values values;
 
 	if (!memmem(line.bytes, line.length, name.bytes, name.length) ||
-	    !ksl_read_columns(line, &columns))
+	    !take_label(&line, &label) || label.length != name.length ||
+	    memcmp(label.bytes, name.bytes, name.length) != 0)
 		return false;
-
-	struct ksl_text label = ksl_take_until(&columns.body, ':');
-
-	if (label.length != name.length || memcmp(label.bytes, name.bytes, name.length) != 0)
-		return false;
-	ksl_skip_blanks(&columns.body);
 	values.modern_states = false;
 	for (size_t i = 0; known->forms[i]; i++) {
-		if (ksl_form_match(known->forms[i], columns.body, &values))
+		if (ksl_form_match(known->forms[i], line, &values))
 			return true;
 	}
 	return false;
@@ -327,7 +357,17 @@ static bool decode_event(struct ksl_decoder *decoder, struct known_name *known,
 	text = put_back_glued_event(decoder->lines, text);
 	if (!known->has_arguments || !ksl_read_arguments(text, &decoder->values))
 		ksl_read_labelled(text, &decoder->values);
+	if (known->supplements)
+		ksl_add_supplements(known->supplements, text, &decoder->values);
+	if (decoder->chain.length)
+		ksl_put_value(&decoder->values, chain_value(decoder));
 	return finish(decoder, shape_of(decoder, known, name), text);
+}
+
+KSL_ONCE_PER_LINE bool ksl_decode_named(struct ksl_decoder *decoder, struct ksl_text name,
+					struct ksl_text text)
+{
+	return decode_event(decoder, find_name(decoder, name), name, text);
 }
 
 /* ---- Lines that do not begin with "event:" ---- */

@@ -17,6 +17,8 @@ struct ksl_decoder {
 	struct ksl_event *event; /* gets the type and the data */
 	const char *problem;	 /* why the walk cannot go on, or NULL */
 
+	struct ksl_text system, chain; /* of the event to be decoded; only perf script tells them */
+
 	struct ksl_map names; /* what this walk has learnt about each event */
 	struct ksl_map kinds; /* a bit for each kind that an event's field has had */
 	int looks_ahead;
@@ -30,6 +32,8 @@ bool ksl_decoder_resume(struct ksl_decoder *decoder, struct ksl_text *place);
 
 /* From all that follows a line's time. False if that is no event, or a broken one. */
 bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_text body);
+/* From the text that follows an event's name. */
+bool ksl_decode_named(struct ksl_decoder *decoder, struct ksl_text name, struct ksl_text text);
 /* From decoder->values, with their names. */
 bool ksl_decode_values(struct ksl_decoder *decoder, const char *name);
 /* An event with one text. */

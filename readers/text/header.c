@@ -17,13 +17,18 @@ bool ksl_text_begins_dump(struct ksl_text line)
 	return ksl_starts_with(line, "Dumping ftrace ") && ksl_take_suffix(&line, " buffer:");
 }
 
+bool ksl_text_begins_script(struct ksl_text line)
+{
+	return ksl_starts_with(ksl_trim(line), "# captured on");
+}
+
 bool ksl_text_begins_header(struct ksl_text line)
 {
 	int64_t cpus;
 
 	line = ksl_trim(line);
 	return ksl_starts_with(line, "# tracer: ") || read_cpu_count(line, &cpus) ||
-	       ksl_text_begins_dump(line);
+	       ksl_text_begins_dump(line) || ksl_text_begins_script(line);
 }
 
 bool ksl_text_names_input(struct ksl_text line)

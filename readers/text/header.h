@@ -22,6 +22,8 @@ struct ksl_entries {
 
 /* The kernel's first line, in a file or in its log, or trace-cmd's. */
 bool ksl_text_begins_header(struct ksl_text line);
+/* The first words of perf script --header. */
+bool ksl_text_begins_script(struct ksl_text line);
 /* "Dumping ftrace buffer:" */
 bool ksl_text_begins_dump(struct ksl_text line);
 /* "host.dat: cpus=4", which trace-cmd prints for each of several inputs. */

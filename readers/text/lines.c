@@ -244,6 +244,8 @@ bool ksl_lines_next(struct ksl_lines *lines, struct ksl_text *line)
 		if (!read_line(lines)) {
 			if (lines->in_trace && !lines->problem)
 				lines->problem = "the page is cut short";
+			if (!lines->problem)
+				lines->problem = lines->input.early_end;
 			return false;
 		}
 		if (lines->input.wrapping != KSL_IN_HTML || unwrap_html(lines))

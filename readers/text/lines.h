@@ -22,6 +22,7 @@ struct ksl_text_input {
 	uint64_t start, end;
 	enum ksl_wrapping wrapping;
 	char line_end;
+	const char *early_end; /* why the trace went on past `end`, or NULL */
 };
 
 struct ksl_lines {

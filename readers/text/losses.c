@@ -26,6 +26,12 @@ static bool read_started(struct ksl_text line, int64_t *cpu)
 	       ksl_starts_with(line, " buffer started");
 }
 
+void ksl_losses_add(struct ksl_losses *losses, int cpu, int64_t count)
+{
+	losses->cpu_count = KSL_MAX(losses->cpu_count, (size_t)cpu + 1);
+	ksl_add_loss(&losses->cpus[cpu].lost, count ? count : KSL_LOST_UNCOUNTED);
+}
+
 bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line)
 {
 	int64_t cpu, count = KSL_LOST_UNCOUNTED;
@@ -35,21 +41,26 @@ bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line)
 		losses->start_trimmed |= !losses->any_event;
 	else if (!read_lost(line, &cpu, &count))
 		return false;
-	losses->cpu_count = KSL_MAX(losses->cpu_count, (size_t)cpu + 1);
-	ksl_add_loss(&losses->cpus[cpu].lost, count ? count : KSL_LOST_UNCOUNTED);
+	ksl_losses_add(losses, (int)cpu, count);
 	return true;
 }
 
 void ksl_losses_skip_line(struct ksl_losses *losses, const struct ksl_lines *lines, bool broken)
 {
+	ksl_losses_skip_text(losses, lines->number, lines->latest, broken);
+}
+
+void ksl_losses_skip_text(struct ksl_losses *losses, uint64_t number, struct ksl_text line,
+			  bool broken)
+{
 	bool among_events = broken && losses->any_event;
 	struct ksl_unread *unread = among_events ? &losses->broken : &losses->stray;
-	struct ksl_text line = ksl_trim(lines->latest);
 
+	line = ksl_trim(line);
 	losses->after_broken_line |= among_events;
 	if (unread->count++)
 		return;
-	unread->first_number = lines->number;
+	unread->first_number = number;
 	unread->first = ksl_printable(ksl_take(&line, SHOWN_BYTES));
 }
 

@@ -35,6 +35,11 @@ struct ksl_losses {
 bool ksl_losses_read_line(struct ksl_losses *losses, struct ksl_text line);
 /* Counts the latest line. If it is `broken`, an event is missing in its place. */
 void ksl_losses_skip_line(struct ksl_losses *losses, const struct ksl_lines *lines, bool broken);
+/* The same for an earlier line. */
+void ksl_losses_skip_text(struct ksl_losses *losses, uint64_t number, struct ksl_text line,
+			  bool broken);
+/* A count of 0 is an unknown one. */
+void ksl_losses_add(struct ksl_losses *losses, int cpu, int64_t count);
 /* Ends the gaps that the event ends, and sets its `lost`. */
 void ksl_losses_note_event(struct ksl_losses *losses, struct ksl_event *event);
 /* Reports the gaps that have no end, and the unread lines. */

@@ -3,6 +3,7 @@
 /* ftrace text: recognises it, and reads what its header tells. */
 #include "readers/facts.h"
 #include "readers/reader.h"
+#include "readers/text/chrome.h"
 #include "readers/text/file.h"
 #include "readers/text/header.h"
 #include "readers/text/prefixes.h"
@@ -33,7 +34,7 @@ static bool recognises(const struct ksl_input *input)
 	struct ksl_text_input text = ksl_text_input_of(&head);
 	struct ksl_columns columns;
 
-	if (text.wrapping != KSL_PLAIN || is_utf16(head))
+	if (text.wrapping != KSL_PLAIN || is_utf16(head) || ksl_is_chrome_json(head))
 		return true;
 
 	size_t lines = 0, logged = 0;
@@ -49,7 +50,7 @@ static bool recognises(const struct ksl_input *input)
 
 		logged += (ksl_take_line_prefixes(&bare) & KSL_LOGGED) != 0;
 		if (ksl_starts_with(bare, "# tracer: ") || ksl_text_begins_dump(bare) ||
-		    ksl_read_columns(bare, &columns))
+		    ksl_read_columns(bare, &columns) || ksl_is_script_line(bare))
 			return true;
 		/* Some binary format, which may well quote a trace. */
 		if (memchr(line.bytes, '\0', line.length))
@@ -83,10 +84,13 @@ static void read_header_line(struct ksl_trace *trace, struct ksl_text line)
 	ksl_text_read_cpus(line, &trace->cpus);
 }
 
-static const char *why_no_event(const struct ksl_lines *lines, bool is_log)
+static const char *why_no_event(const struct ksl_text_file *file, const struct ksl_lines *lines,
+				bool is_log)
 {
 	if (lines->problem)
 		return lines->problem;
+	if (ksl_script_problem(&file->script))
+		return ksl_script_problem(&file->script);
 	return is_log ? "this log holds no ftrace events. The kernel dumps them there with ftrace_dump_on_oops or SysRq-z"
 		      : "this ftrace text has no line with a task, a CPU and a time";
 }
@@ -101,6 +105,13 @@ static void set_clock(struct ksl_trace *trace, enum ksl_text_clock clock)
 			"the lines have no times, so calls are laid end to end: their durations are true, their times are not. Set the option funcgraph-abstime");
 }
 
+/* perf script's ":-1    -1 [000]", for a task that has exited, looks like ftrace's pid 1. */
+static bool read_ftrace_columns(struct ksl_text line, struct ksl_columns *columns)
+{
+	return ksl_read_columns(line, columns) &&
+	       !(ksl_starts_with(columns->task, ":-1 ") && ksl_is_script_line(line));
+}
+
 /* Reads up to the first few events, since a title may look like one, but for its kind of time. */
 static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct ksl_error *error)
 {
@@ -111,8 +122,10 @@ static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct
 	uint64_t header = 0, inputs = 0, logged = 0;
 	struct ksl_columns columns;
 
-	for (struct ksl_text line; votes[clock] < ENOUGH_VOTES && ksl_lines_next(lines, &line);) {
-		if (ksl_read_columns(line, &columns)) {
+	for (struct ksl_text line; votes[clock] < ENOUGH_VOTES &&
+				   file->script.tracepoints < ENOUGH_VOTES &&
+				   ksl_lines_next(lines, &line);) {
+		if (read_ftrace_columns(line, &columns)) {
 			past_header = header != 0;
 			above_header[columns.clock] |= !past_header;
 			votes[columns.clock] += past_header ? 2 : 1;
@@ -125,11 +138,15 @@ static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct
 			if (!header && ksl_text_begins_header(line))
 				header = lines->number;
 			read_header_line(trace, line);
+			ksl_script_note_line(&file->script, trace, line);
 		}
 	}
-	if (!votes[clock])
-		return KSL_FAIL(error, "%s", why_no_event(lines, logged > lines->number / 2));
-	if (header && !above_header[clock])
+	file->is_script = file->script.tracepoints > (uint64_t)votes[clock];
+	if (file->is_script)
+		clock = KSL_TEXT_TIME;
+	else if (!votes[clock])
+		return KSL_FAIL(error, "%s", why_no_event(file, lines, logged > lines->number / 2));
+	if (header && !above_header[clock] && !file->is_script)
 		file->title_lines = header - 1;
 	set_clock(trace, clock);
 	ksl_infer_arch(trace);
@@ -173,6 +190,8 @@ static bool open_text(struct ksl_trace *trace, const struct ksl_input *input,
 			error,
 			"a terminal has changed the line ends in this compressed text. Record it with adb exec-out, not adb shell");
 
+	if (ksl_is_chrome_json(head) && !ksl_unwrap_chrome_json(&file->input, error))
+		return false;
 	ksl_text_drop_padding(&file->input);
 
 	struct ksl_lines *lines = ksl_lines_open(file->input);

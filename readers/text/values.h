@@ -64,6 +64,15 @@ void ksl_form_name_values(const struct ksl_form *form, struct ksl_values *values
 /* From "key=value", "key: value" or "key value". */
 void ksl_read_labelled(struct ksl_text text, struct ksl_values *values);
 
+/* ---- supplements.c ---- */
+
+/* A bit for each supplement that the type's event has. */
+uint32_t ksl_find_supplements(const struct ksl_event_type *type);
+/* To values that have their names. */
+void ksl_add_supplements(uint32_t rows, struct ksl_text text, struct ksl_values *values);
+/* Replaces the value of that name, or adds it if there is room. */
+void ksl_put_value(struct ksl_values *values, struct ksl_value value);
+
 /* ---- arguments.c ---- */
 
 /* A syscall's "fd: 3, count: 0x10". False if the text is not of that shape. */

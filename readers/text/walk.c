@@ -31,8 +31,9 @@ struct state {
 	uint64_t held_before;
 	bool is_dump, dump_open;
 
-	uint32_t input_buffer; /* the one that is named for a file, or 0 */
-	size_t named_cpus;     /* the others have no pid yet */
+	uint32_t input_buffer;		    /* the one that is named for a file, or 0 */
+	bool shows_losses, has_foreign_ids; /* of perf script */
+	size_t named_cpus;		    /* the others have no pid yet */
 };
 
 struct walk {
@@ -41,6 +42,7 @@ struct walk {
 	struct ksl_lines *lines;
 	struct ksl_decoder decoder;
 	struct ksl_graph graph;
+	struct ksl_script script;
 	struct ksl_buffer gathered; /* the text of an event of several lines */
 	struct state state;
 	struct ksl_losses losses;
@@ -374,6 +376,21 @@ static bool is_closing_sync(const struct ksl_columns *columns)
 	return !columns->time && ksl_contains(columns->body, "trace_event_clock_sync:");
 }
 
+static inline bool accept_time(struct walk *walk, const struct ksl_columns *columns)
+{
+	if (!walk->state.events) {
+		walk->state.first_time = columns->time;
+		walk->state.first_cpu = columns->cpu;
+		adopt_header(walk);
+	} else if ((columns->time < walk->state.line_time || walk->state.after_break) &&
+		   !may_follow(walk, columns->time, columns->cpu)) {
+		return false;
+	}
+	walk->state.line_time = columns->time;
+	walk->state.prefixes = walk->lines->prefixes;
+	return true;
+}
+
 static inline bool read_line(struct walk *walk, struct ksl_text line)
 {
 	struct ksl_columns columns;
@@ -387,16 +404,8 @@ static inline bool read_line(struct walk *walk, struct ksl_text line)
 	if (is_closing_sync(&columns))
 		return false;
 	if (columns.clock == walk->file->clock) {
-		if (!walk->state.events) {
-			walk->state.first_time = columns.time;
-			walk->state.first_cpu = columns.cpu;
-			adopt_header(walk);
-		} else if ((columns.time < walk->state.line_time || walk->state.after_break) &&
-			   !may_follow(walk, columns.time, columns.cpu)) {
+		if (!accept_time(walk, &columns))
 			return false;
-		}
-		walk->state.line_time = columns.time;
-		walk->state.prefixes = walk->lines->prefixes;
 		place_event(walk, &columns);
 		outcome = columns.is_graph ? read_graph_body(walk, &columns)
 					   : read_body(walk, &columns);
@@ -405,6 +414,68 @@ static inline bool read_line(struct walk *walk, struct ksl_text line)
 		ksl_losses_skip_line(&walk->losses, walk->lines, true);
 	return outcome == EVENT;
 }
+
+/* ---- perf script ---- */
+
+/*
+ * perf's ids are -1 for a task that has exited, and not the kernel's in a pid namespace. Then the
+ * switches tell who runs.
+ */
+static void place_sample(struct walk *walk, struct ksl_columns *columns)
+{
+	int32_t previous, next;
+	bool is_switch = ksl_script_read_switch(&walk->decoder, &previous, &next);
+
+	if (is_switch)
+		walk->state.has_foreign_ids |=
+			columns->pid != KSL_NO_PID && columns->pid != previous;
+	if (is_switch || walk->state.has_foreign_ids)
+		columns->pid = is_switch ? previous : KSL_NO_PID;
+	/* ":123" stands for a name that perf does not know. */
+	if (walk->state.has_foreign_ids || !columns->task.length || ksl_peek(columns->task) == ':')
+		columns->task = ksl_text_of("<...>");
+	place_event(walk, columns);
+	if (is_switch)
+		walk->pids_plus_one[columns->cpu] = (uint32_t)next + 1;
+	walk->state.named_cpus = KSL_MAX(walk->state.named_cpus, (size_t)columns->cpu + 1);
+}
+
+static void read_script_loss(struct walk *walk, struct ksl_columns *columns)
+{
+	int64_t count = 0;
+
+	ksl_take_count(&columns->body, INT64_MAX, &count);
+	ksl_losses_add(&walk->losses, columns->cpu, count);
+	walk->pids_plus_one[columns->cpu] = 0;
+	walk->state.shows_losses = true;
+}
+
+static __attribute__((noinline)) bool read_script_line(struct walk *walk, struct ksl_text text)
+{
+	struct ksl_script_line line;
+	enum ksl_script_kind kind = ksl_read_script_line(text, &line);
+	uint64_t number = walk->lines->number;
+
+	if (kind == KSL_SCRIPT_OTHER && !walk->lines->unended)
+		return false;
+	if (kind == KSL_SCRIPT_NO_RECORD || kind == KSL_SCRIPT_OTHER ||
+	    line.columns.cpu == KSL_NO_CPU) {
+		if (!ksl_script_read_remark(walk->decoder.cursor, text, walk->state.shows_losses))
+			read_other_line(walk, text);
+	} else if (kind == KSL_SCRIPT_LOSS) {
+		read_script_loss(walk, &line.columns);
+	} else if (accept_time(walk, &line.columns)) {
+		if (ksl_script_decode(&walk->script, &walk->decoder, &text, &line)) {
+			place_sample(walk, &line.columns);
+			return true;
+		}
+		if (!walk->decoder.problem)
+			ksl_losses_skip_text(&walk->losses, number, text, true);
+	}
+	return false;
+}
+
+/* ---- The lane ---- */
 
 static void finish(struct walk *walk)
 {
@@ -441,7 +512,8 @@ KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
 	struct ksl_text line;
 
 	while (!found && !walk->decoder.problem && ksl_lines_next(walk->lines, &line))
-		found = read_line(walk, line);
+		found = walk->file->is_script ? read_script_line(walk, line)
+					      : read_line(walk, line);
 	if (!found || walk->decoder.problem) {
 		finish(walk);
 		return false;
@@ -538,8 +610,10 @@ void *ksl_text_begin(struct ksl_trace *trace, struct ksl_cursor *cursor, struct 
 	walk->file = trace->source_data;
 	walk->decoder.lines = walk->lines = ksl_lines_open(walk->file->input);
 	walk->decoder.trace = trace;
+	walk->decoder.system = ksl_text_of("");
 	walk->decoder.cursor = walk->losses.cursor = cursor;
 	walk->decoder.event = &walk->lane.event;
+	ksl_script_add_gaps(&walk->file->script, trace, cursor);
 	if (walk->lines && !ksl_cursor_resumes(cursor))
 		skip_title(walk->lines, walk->file->title_lines);
 	if (walk->lines &&
@@ -565,6 +639,7 @@ void ksl_text_end(void *state)
 	ksl_lines_close(walk->lines);
 	ksl_decoder_release(&walk->decoder);
 	ksl_graph_release(&walk->graph);
+	ksl_script_release(&walk->script);
 	ksl_buffer_release(&walk->gathered);
 	ksl_losses_release(&walk->losses);
 	free(walk);
