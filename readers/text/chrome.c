@@ -5,6 +5,7 @@
 
 #include "readers/reader.h"
 #include "readers/scan.h"
+#include "readers/text/script.h"
 #include "readers/text/tokens.h"
 
 #include <errno.h>
@@ -22,13 +23,25 @@ struct json {
 	char block[BLOCK_SIZE];
 };
 
+static bool begins_object(struct ksl_text text)
+{
+	return ksl_take_char(&text, '{') && ksl_peek(ksl_trim(text)) == '"';
+}
+
+/* A title may stand above it, but no event, whose text may quote anything. */
 bool ksl_is_chrome_json(struct ksl_text head)
 {
+	struct ksl_columns columns;
+
 	head = ksl_before_nul(head);
 	ksl_take_prefix(&head, "\xef\xbb\xbf");
-	ksl_skip_blanks(&head);
-	return ksl_take_char(&head, '{') && ksl_peek(ksl_trim(head)) == '"' &&
-	       (ksl_contains(head, "\"traceEvents\"") || ksl_contains(head, KEY));
+	for (ksl_skip_blanks(&head); !begins_object(head); ksl_skip_blanks(&head)) {
+		struct ksl_text line = ksl_take_until(&head, '\n');
+
+		if (!head.length || ksl_read_columns(line, &columns) || ksl_is_script_line(line))
+			return false;
+	}
+	return ksl_contains(head, "\"traceEvents\"") || ksl_contains(head, KEY);
 }
 
 static bool is_last_block(const struct json *json)

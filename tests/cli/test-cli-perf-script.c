@@ -34,6 +34,7 @@ TEST(both_wrappings_give_the_wakeup)
 {
 	assert_longest_wakeup("cat" SCRIPT, 3000000);
 	assert_longest_wakeup("cat" CHROME, 3000000);
+	assert_longest_wakeup("(echo '```json'; cat" CHROME ")", 3000000);
 	assert_longest_wakeup("cat" VARIED NO_LOSS, 3000000);
 	assert_longest_wakeup("cat" VARIED NO_LOSS " | expand | sed 's/^/> /'", 3000000);
 }
