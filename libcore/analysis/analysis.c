@@ -66,7 +66,7 @@ static bool has_events_of(const struct ksl_analysis *analysis, const struct ksl_
 	return has_all;
 }
 
-static bool can_be_measured(const struct ksl_series *series, struct ksl_error *error)
+bool ksl_series_can_be_measured(const struct ksl_series *series, struct ksl_error *error)
 {
 	const struct ksl_analysis *analysis = series->analysis;
 	const struct ksl_metric_kind *kind = series->kind;
@@ -160,7 +160,7 @@ static bool finish_series(struct ksl_analysis *analysis, struct ksl_series *seri
 	for (size_t i = 0; i < series->dropped.count; i++)
 		analysis->summary.cpus = KSL_MAX(analysis->summary.cpus,
 						 series->dropped.items[i].interval.end_cpu + 1);
-	if (!series->wanted || !can_be_measured(series, NULL))
+	if (!series->wanted || !ksl_series_can_be_measured(series, NULL))
 		return true;
 	if (analysis->system.history &&
 	    ((series->kind->view == KSL_VIEW_DEVICE &&
@@ -239,6 +239,8 @@ bool ksl_analysis_finish(struct ksl_analysis *analysis)
 		return false;
 	find_unrecorded_cpus(analysis);
 	summarise(analysis);
+	if (!ksl_analysis_note_stop(analysis))
+		return false;
 	for (size_t i = 0; i < analysis->series.count; i++) {
 		if (!finish_series(analysis, &analysis->series.items[i]))
 			return false;
@@ -324,7 +326,7 @@ const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *ana
 		if (!series->asked)
 			ksl_error_set(error, "%s is not among the metrics that were asked for",
 				      metric);
-		else if (analysis->own_trace || can_be_measured(series, error))
+		else if (analysis->own_trace || ksl_series_can_be_measured(series, error))
 			return series;
 		return NULL;
 	}

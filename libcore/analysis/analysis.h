@@ -46,6 +46,11 @@ struct ksl_analysis *ksl_analysis_copy(const struct ksl_analysis *analysis,
 /* The system has its event counts and warnings by now, and `gaps` is filled in. */
 bool ksl_analysis_finish(struct ksl_analysis *analysis);
 
+/* Once the analysis has its summary: whether the trace has what the metric needs. */
+bool ksl_series_can_be_measured(const struct ksl_series *series, struct ksl_error *error);
+/* Adds a warning if a latency test stopped the trace. False when memory runs out. */
+bool ksl_analysis_note_stop(struct ksl_analysis *analysis);
+
 /* As ksl_no_room(), for work on two runs. `other` may be NULL. */
 static inline bool ksl_no_room_for_runs(const struct ksl_analysis *one,
 					const struct ksl_analysis *other, struct ksl_error *error)

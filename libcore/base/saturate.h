@@ -15,4 +15,13 @@ static inline int64_t ksl_add_saturated(int64_t a, int64_t b)
 	return sum;
 }
 
+static inline int64_t ksl_from_microseconds(int64_t count)
+{
+	int64_t nanoseconds;
+
+	if (__builtin_mul_overflow(count, 1000, &nanoseconds))
+		return count < 0 ? INT64_MIN : INT64_MAX;
+	return nanoseconds;
+}
+
 #endif

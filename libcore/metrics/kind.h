@@ -35,15 +35,26 @@ struct ksl_metric_kind {
 	/* How a sentence on a sample begins. TASK, ROW, CPU, TIME and LENGTH are filled in. */
 	const char *phrase;
 	const char *phrase_across_threads; /* NULL where `phrase` fits that too */
-	size_t output;			   /* which of its listener's it is */
-	enum ksl_actor_kind handler;	   /* if its samples are the runs of such handlers */
-	unsigned int activities; /* a bit for the enum ksl_activity that its samples are */
+	const char *own_time_clause;	   /* in place of "TASK ran", if the task only measures */
+	/* This event tells the longest sample of a window, but not when that was. */
+	const char *window_event;
+	const char *window_finding;  /* what an explanation says of it in place of causes */
+	size_t output;		     /* which of its listener's it is */
+	enum ksl_actor_kind handler; /* if its samples are the runs of such handlers */
+	unsigned int activities;     /* a bit for the enum ksl_activity that its samples are */
 	bool names_work; /* its rows say what a task is busy with, so explanations show them */
 	bool numbers_its_rows; /* their names may hold ids, so two runs match them by pattern */
 	bool counts_for_start_cpu;
 	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
 	const char *needs_content; /* what its events must hold, if they also serve other ends */
 };
+
+static inline bool ksl_is_of_window(const struct ksl_metric_kind *kind,
+				    const struct ksl_sample *sample)
+{
+	return kind->window_event && sample->end_event &&
+	       ksl_type_is(sample->end_event, kind->window_event);
+}
 
 extern const struct ksl_metric_kind ksl_metric_kinds[];
 /* A task over a range that the user chose. */

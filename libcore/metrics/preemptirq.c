@@ -4,7 +4,7 @@
  */
 #include "libcore/metrics/keyed.h"
 
-enum { CALLER_OFFSET, CALLER };
+enum { CALLER_OFFSET, CALLER, PRIO, DURATION = 0 };
 
 static void name_caller(const struct ksl_binding *binding, int64_t offset, struct ksl_buffer *name)
 {
@@ -36,6 +36,17 @@ static void on_enable(struct ksl_binding *binding, const struct ksl_event *event
 {
 	ksl_starts_key(ksl_starts_of(binding), event->cpu, 0);
 	ksl_keyed_close(binding, event, KSL_UNKNOWN_ROW);
+}
+
+/* The one section of a latency tracer's report. */
+static void on_section(struct ksl_binding *binding, const struct ksl_event *event)
+{
+	struct ksl_subject subject = ksl_subject_at(binding->listener->system, event,
+						    ksl_row_of_function(binding, event, CALLER));
+
+	subject.prio = ksl_bound_prio(binding, event, PRIO);
+	ksl_add_duration(binding->listener->series, event,
+			 ksl_bound_number(binding, event, DURATION), subject);
 }
 
 static void finish(struct ksl_listener *listener, bool (*is_over)(struct ksl_flags))
@@ -78,12 +89,14 @@ static void finish_preempt_off(struct ksl_listener *listener)
 static const struct ksl_hook irq_hooks[] = {
 	{"irq_disable", on_disable, {"?caller_offs", "?*caller"}},
 	{"irq_enable", on_enable, {0}},
+	{"irqs_off_section", on_section, {"duration", "*caller", "?prio"}},
 	{0},
 };
 
 static const struct ksl_hook preempt_hooks[] = {
 	{"preempt_disable", on_disable, {"?caller_offs", "?*caller"}},
 	{"preempt_enable", on_enable, {0}},
+	{"preempt_off_section", on_section, {"duration", "*caller", "?prio"}},
 	{0},
 };
 

@@ -12,8 +12,8 @@ extern const struct ksl_listener_kind ksl_phase_listener, ksl_cpu_busy_listener,
 	ksl_irq_listener, ksl_softirq_listener, ksl_softirq_delay_listener, ksl_syscall_listener,
 	ksl_block_listener, ksl_workqueue_delay_listener, ksl_workqueue_listener,
 	ksl_irqs_off_listener, ksl_preempt_off_listener, ksl_timerlat_listener,
-	ksl_function_listener, ksl_marker_listener, ksl_etm_exception_listener,
-	ksl_etm_gap_listener;
+	ksl_osnoise_listener, ksl_hwlat_listener, ksl_function_listener, ksl_marker_listener,
+	ksl_etm_exception_listener, ksl_etm_gap_listener;
 
 /* Reports list metrics in this order. */
 const struct ksl_metric_kind ksl_metric_kinds[] = {
@@ -170,7 +170,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 	{
 		{"irqs-off", "with interrupts disabled", "caller", RECORD "-e preemptirq"},
 		&ksl_irqs_off_listener,
-		{"irq_disable", "irq_enable"},
+		{"irq_disable irqs_off_section", "irq_enable irqs_off_section"},
 		.records = "irq_disable irq_enable",
 		.kernel_option = "CONFIG_IRQSOFF_TRACER",
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -180,7 +180,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 	{
 		{"preempt-off", "with preemption disabled", "caller", RECORD "-e preemptirq"},
 		&ksl_preempt_off_listener,
-		{"preempt_disable", "preempt_enable"},
+		{"preempt_disable preempt_off_section", "preempt_enable preempt_off_section"},
 		.records = "preempt_disable preempt_enable",
 		.kernel_option = "CONFIG_PREEMPT_TRACER",
 		.gaps = KSL_GAP_ON_OWN_CPU,
@@ -192,12 +192,45 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		 RECORD "-p timerlat"},
 		&ksl_timerlat_listener,
 		{"timerlat"},
-		.records = "irq_noise softirq_noise nmi_noise thread_noise",
+		.records = KSL_NOISE_EVENTS,
 		.tracer = "timerlat",
 		.gaps = KSL_GAP_NOWHERE,
 		.needs_nanoseconds = true,
 		.view = KSL_VIEW_CPU,
 		.phrase = "timerlat measured TIME for ROW",
+	},
+	{
+		{"osnoise", "a time that the osnoise tracer's thread lost", "CPU",
+		 RECORD "-p osnoise -e osnoise"},
+		&ksl_osnoise_listener,
+		{"sample_threshold osnoise"},
+		.records = "sample_threshold " KSL_NOISE_EVENTS,
+		.tracer = "osnoise",
+		.rows = KSL_BY_CPU,
+		.gaps = KSL_GAP_NOWHERE,
+		.needs_nanoseconds = true,
+		.view = KSL_VIEW_CPU,
+		.phrase = "osnoise lost TIME on CPU",
+		.own_time_clause =
+			"its thread had the CPU, but the hardware or a hypervisor stalled it",
+		.window_event = "osnoise",
+		.window_finding =
+			"This is the longest noise of a period. When it came, and who made it, only the tracer's events tell (-e osnoise).",
+	},
+	{
+		{"hwlat", "the longest stall in a window of the hwlat tracer", "CPU",
+		 RECORD "-p hwlat"},
+		&ksl_hwlat_listener,
+		{"hwlat"},
+		.tracer = "hwlat",
+		.rows = KSL_BY_CPU,
+		.gaps = KSL_GAP_NOWHERE,
+		.needs_nanoseconds = true,
+		.view = KSL_VIEW_CPU,
+		.phrase = "CPU stalled for TIME",
+		.window_event = "hwlat",
+		.window_finding =
+			"Interrupts were off, so the time went to firmware, the hardware, a hypervisor or an NMI, at some moment of the tracer's window.",
 	},
 	{
 		{"function", "in a kernel function, sleep included", "function",

@@ -11,6 +11,8 @@
 	"irq_vectors:*_" edge " local_timer_" edge " reschedule_" edge " call_function_" edge      \
 	" call_function_single_" edge " irq_work_" edge " x86_platform_ipi_" edge " *_apic_" edge
 
+#define KSL_NOISE_EVENTS "irq_noise softirq_noise nmi_noise thread_noise"
+#define KSL_SECTION_EVENTS "irqs_off_section preempt_off_section"
 #define KSL_IRQ_ENTRIES "irq_handler_entry ipi_entry " KSL_VECTOR_EVENTS("entry")
 #define KSL_IRQ_EXITS "irq_handler_exit ipi_exit " KSL_VECTOR_EVENTS("exit")
 

@@ -7,7 +7,7 @@
 #include "libcore/system/system.h"
 
 extern const struct ksl_listener_kind ksl_identity_listener, ksl_scheduler_listener,
-	ksl_interrupt_listener;
+	ksl_interrupt_listener, ksl_stop_listener;
 
 /* ---- phases.c ---- */
 

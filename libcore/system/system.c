@@ -14,7 +14,8 @@ bool ksl_system_init(struct ksl_system *system, struct ksl_trace *trace)
 	return system->cpus && ksl_tasks_init(&system->tasks) &&
 	       ksl_system_add_listener(system, &ksl_identity_listener) &&
 	       ksl_system_add_listener(system, &ksl_scheduler_listener) &&
-	       ksl_system_add_listener(system, &ksl_interrupt_listener);
+	       ksl_system_add_listener(system, &ksl_interrupt_listener) &&
+	       ksl_system_add_listener(system, &ksl_stop_listener);
 }
 
 struct ksl_listener *ksl_system_add_listener(struct ksl_system *system,

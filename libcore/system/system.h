@@ -8,6 +8,7 @@
 #define KSL_SYSTEM_H
 
 #include "libcore/system/listener.h"
+#include "libcore/system/stop.h"
 #include "libcore/system/tasks.h"
 
 #include <stddef.h>
@@ -100,6 +101,7 @@ struct ksl_system {
 	int cpu_count;	      /* that had an event or were named by one */
 	uint32_t gaps;	      /* that have ended */
 	struct ksl_recording recording;
+	struct ksl_stop stop;		    /* the latest */
 	KSL_ARRAY(struct ksl_gap) silences; /* in which tasks ran on a CPU that left no event */
 	struct ksl_names names;		    /* of interrupts, softirqs and timers */
 	struct ksl_buffer name;		    /* while one is written */

@@ -2,6 +2,7 @@
 #include "readers/text/decoder.h"
 
 #include "libcore/event/record.h"
+#include "libcore/system/stop.h"
 #include "readers/text/file.h"
 #include "readers/text/place.h"
 #include "readers/text/tokens.h"
@@ -408,12 +409,16 @@ static bool decode_tracer_line(struct ksl_decoder *decoder, struct ksl_text body
 	const struct ksl_text_file *file = decoder->trace->source_data;
 	struct ksl_text rest = body, word = ksl_take_token(&rest);
 
+	if (ksl_peek(word) == '#' && ksl_contains(rest, " inner/outer"))
+		return decode_unnamed(decoder, "hwlat", body);
 	if (ksl_peek(word) == '#')
 		return decode_unnamed(decoder, word.length > 1 ? "timerlat" : "raw_data", body);
 	if (ksl_is_digit(ksl_peek(word)) && ksl_contains(word, ":"))
 		return decode_unnamed(
 			decoder, ksl_contains(rest, " ==> [") ? "sched_switch" : "sched_wakeup",
 			body);
+	if (ksl_is_digit(ksl_peek(word)) && decode_unnamed(decoder, "osnoise", body))
+		return true;
 	return (rest.length ? ksl_contains(rest, " <-") : word.length && file->has_tracer) &&
 	       decode_unnamed(decoder, "function", body);
 }
@@ -460,7 +465,8 @@ KSL_ONCE_PER_LINE bool ksl_decode_body(struct ksl_decoder *decoder, struct ksl_t
 	if (name.length > MAX_NAME)
 		return false;
 	if (name.length && ksl_take_char(&rest, ':')) {
-		if (is_marker(name) && !is_tracer_task(rest)) {
+		if ((is_marker(name) && !is_tracer_task(rest)) ||
+		    ksl_starts_with(rest, " " KSL_TRACER_STOP)) {
 			ksl_skip_blanks(&rest);
 			return ksl_decode_text(decoder, "print", "buf", rest);
 		}

@@ -16,6 +16,7 @@
 #define SCSI_FIELDS "host_no channel id lun data_sglen prot_sglen "
 #define TIMER_START "hrtimer=%x function=%f expires=%d softexpires=%d"
 #define TIMER_FIELDS "hrtimer function expires softexpires"
+#define NOISE_COUNTS "hw_count nmi_count irq_count softirq_count thread_count"
 #define PRINTS "print bprint bputs"
 
 static const struct ksl_form forms[] = {
@@ -63,6 +64,8 @@ static const struct ksl_form forms[] = {
 	{"ipi_send_cpu", "cpu=%d callsite=%f callback=%f", "cpu callsite callback"},
 	{"irq_disable irq_enable preempt_disable preempt_enable", "caller=%f parent=%f",
 	 "caller parent"},
+	{"irqs_off_section preempt_off_section", "duration=%u prio=%d caller=%f ended_at=%f",
+	 "duration prio caller ended_at"},
 
 	{"block_rq_issue block_rq_insert block_rq_merge block_io_start block_io_done",
 	 "%D %s %u (%s) %u + %u %*[%s]", "dev rwbs bytes cmd sector nr_sector comm"},
@@ -98,6 +101,14 @@ static const struct ksl_form forms[] = {
 
 	{"timerlat", "#%u context %c timer_latency %u ns", "seqnum context timer_latency"},
 	{"timerlat", "seq%*:%u context:%c timer_latency:%u", "seqnum context timer_latency"},
+	{"hwlat", "#%u inner/outer(us): %u/%u%.", "seqnum duration outer_duration"},
+	{"hwlat", "cnt:%u ts:%*inner:%u outer:%u%.", "seqnum duration outer_duration"},
+	{"osnoise", "%u %u %* %u %u %u %u %u %u", "runtime noise max_sample " NOISE_COUNTS},
+	{"osnoise", "noise:%u max_sample:%u hw:%u nmi:%u irq:%u softirq:%u thread:%u",
+	 "noise max_sample " NOISE_COUNTS},
+	{"sample_threshold", "start %t duration %u ns interference %u",
+	 "start duration interference"},
+	{"nmi_noise", "start %t duration %u ns", "start duration"},
 	{"irq_noise", "%s:%d start %t duration %u ns", "desc vector start duration"},
 	{"softirq_noise", "%*:%d start %t duration %u ns", "vector start duration"},
 	{"thread_noise", "%s:%d start %t duration %u ns", "comm pid start duration"},

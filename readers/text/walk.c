@@ -4,6 +4,7 @@
 #include "readers/text/file.h"
 #include "readers/text/graph.h"
 #include "readers/text/header.h"
+#include "readers/text/latency-report.h"
 #include "readers/text/losses.h"
 #include "readers/text/place.h"
 #include "readers/text/prefixes.h"
@@ -30,6 +31,7 @@ struct state {
 	struct ksl_entries entries;
 	uint64_t held_before;
 	bool is_dump, dump_open;
+	struct ksl_latency_report report;
 
 	uint32_t input_buffer;		    /* the one that is named for a file, or 0 */
 	bool shows_losses, has_foreign_ids; /* of perf script */
@@ -254,6 +256,7 @@ static void adopt_header(struct walk *walk)
 
 static bool read_header_line(struct walk *walk, struct ksl_text line)
 {
+	ksl_latency_report_read(&walk->state.report, line);
 	if (ksl_text_begins_header(line)) {
 		/* The parts of a page are one recording. */
 		walk->state.after_header =
@@ -505,15 +508,35 @@ static void finish(struct walk *walk)
 		walk->lane.tell = NULL;
 }
 
+/* Whether a latency report's own event comes next. It is no line, so the header does not count it.
+ */
+static __attribute__((noinline)) bool ends_report(struct walk *walk)
+{
+	struct ksl_text line;
+
+	if (ksl_lines_next(walk->lines, &line)) {
+		ksl_lines_put_back(walk->lines);
+		if (!ksl_latency_report_ends_at(&walk->state.report, line))
+			return false;
+	}
+	return ksl_latency_report_decode(&walk->state.report, &walk->decoder,
+					 walk->state.line_time);
+}
+
 KSL_ONCE_PER_LINE static bool advance(struct ksl_lane *lane)
 {
 	struct walk *walk = (struct walk *)lane;
 	bool found = walk->graph.in_leaf && ksl_graph_end_leaf(&walk->graph, &walk->decoder);
 	struct ksl_text line;
 
-	while (!found && !walk->decoder.problem && ksl_lines_next(walk->lines, &line))
+	while (!found && !walk->decoder.problem) {
+		if (walk->state.report.is_due && walk->state.events && ends_report(walk))
+			return true;
+		if (!ksl_lines_next(walk->lines, &line))
+			break;
 		found = walk->file->is_script ? read_script_line(walk, line)
 					      : read_line(walk, line);
+	}
 	if (!found || walk->decoder.problem) {
 		finish(walk);
 		return false;

@@ -259,11 +259,7 @@ bool ksl_dat_settle_buffers(struct ksl_dat_file *file, struct ksl_error *error)
 		else if (!add_streams(file, buffer, error))
 			return false;
 	}
-	if (file->has_text_buffer && file->readable.count == 0)
-		return KSL_FAIL(
-			error,
-			"this trace.dat holds a latency tracer's text, not events; record events with trace-cmd record -e");
-	if (file->has_text_buffer)
+	if (file->text_offset && !ksl_dat_is_only_text(file))
 		ksl_trace_warn(file->trace, KSL_NOTICE,
 			       "a buffer that holds a latency tracer's text is left out");
 	clip_streams(file);

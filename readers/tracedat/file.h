@@ -82,7 +82,7 @@ struct ksl_dat_file {
 	struct ksl_dat_clock clock;
 	char clock_name[KSL_FACT_SIZE]; /* of buffers that name none */
 	bool options_lost;
-	bool has_text_buffer;
+	uint64_t text_offset; /* of a latency tracer's text, or its section; else 0 */
 	uint64_t parts[KSL_DAT_MODULES + 1]; /* where each part of the header begins, or 0 */
 
 	KSL_ARRAY(struct ksl_dat_buffer) buffers; /* the top one first */
@@ -132,6 +132,16 @@ void ksl_dat_move_to_last_boot(struct ksl_dat_file *file);
 
 /* False for any other format, and for a trace.dat that libtracecmd is known to misread. */
 bool ksl_dat_suits_libtracecmd(const struct ksl_trace *trace);
+
+/* ---- text-buffer.c ---- */
+
+static inline bool ksl_dat_is_only_text(const struct ksl_dat_file *file)
+{
+	return file->text_offset && !file->readable.count;
+}
+
+/* The text, as a trace of its own. */
+struct ksl_trace *ksl_dat_open_text(struct ksl_dat_file *file, struct ksl_error *error);
 
 /* ---- unlisted.c ---- */
 

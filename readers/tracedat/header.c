@@ -40,7 +40,7 @@ static void read_cpu_table(struct ksl_dat_file *file, struct ksl_dat_buffer *buf
 			   struct ksl_text tag, struct ksl_scan *scan)
 {
 	if (ksl_text_equals(tag, "latency")) {
-		file->has_text_buffer = true;
+		file->text_offset = scan->position;
 		return;
 	}
 	if (!ksl_text_equals(tag, "flyrecord"))

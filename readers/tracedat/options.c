@@ -181,7 +181,7 @@ static void read_option(struct ksl_dat_file *file, uint64_t id, struct ksl_scan 
 		read_buffer(file, data);
 		break;
 	case KSL_DAT_TEXT_BUFFER:
-		file->has_text_buffer = true;
+		file->text_offset = ksl_scan_number(data, 8);
 		break;
 	case KSL_DAT_CLOCK:
 		ksl_dat_choose_clock(file->clock_name, rest_as_text(data));

@@ -104,7 +104,8 @@ static void walk_sections(struct ksl_dat_file *file, struct ksl_scan *walk, stru
 			return;
 		if (section.id >= KSL_DAT_PAGE_LAYOUT && section.id <= KSL_DAT_TASK_NAMES)
 			file->parts[section.id] = offset;
-		file->has_text_buffer |= section.id == KSL_DAT_TEXT_BUFFER;
+		if (section.id == KSL_DAT_TEXT_BUFFER)
+			file->text_offset = offset;
 
 		struct ksl_dat_buffer *buffer = section.id == KSL_DAT_BUFFER
 							? buffer_of(file, offset, buffers++, scan)
@@ -129,7 +130,7 @@ void ksl_dat_recover_sections(struct ksl_dat_file *file, struct ksl_scan *scan)
 		ksl_scan_fail(scan, "the page size is impossible");
 	walk_sections(file, &walk, scan);
 	ksl_scan_release(&walk);
-	for (size_t i = 0; i < file->buffers.count && !file->has_text_buffer; i++) {
+	for (size_t i = 0; i < file->buffers.count && !file->text_offset; i++) {
 		struct ksl_dat_buffer *buffer = &file->buffers.items[i];
 
 		if (!buffer->offset) {

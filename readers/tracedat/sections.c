@@ -77,7 +77,7 @@ void ksl_dat_find_sections(struct ksl_dat_file *file, struct ksl_scan *scan)
 {
 	uint64_t first = ksl_scan_number(scan, 8);
 	const char *problem = read_option_chain(file, first);
-	bool has_buffer = file->has_text_buffer;
+	bool has_buffer = file->text_offset != 0;
 
 	for (size_t i = 0; i < file->buffers.count; i++) {
 		if (file->buffers.items[i].offset) {

@@ -16,6 +16,22 @@ static bool recognises(const struct ksl_input *input)
 	return ksl_starts_with(input->head, KSL_TRACING_MAGIC);
 }
 
+/* The types and buffers of the header are not those of the text, so nothing of it is kept. */
+static bool become_text(struct ksl_trace *trace, struct ksl_error *error)
+{
+	struct ksl_trace *other = ksl_dat_open_text(trace->source_data, error);
+
+	if (!other)
+		return false;
+
+	struct ksl_trace text = *other;
+
+	*other = *trace;
+	*trace = text;
+	ksl_trace_close(other);
+	return true;
+}
+
 static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 		      struct ksl_error *error)
 {
@@ -30,7 +46,8 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	file->fd = fcntl(input->fd, F_DUPFD_CLOEXEC, 0);
 	if (file->fd < 0)
 		return KSL_FAIL(error, "%s", strerror(errno));
-	return ksl_dat_read_header(file, error);
+	return ksl_dat_read_header(file, error) &&
+	       (!ksl_dat_is_only_text(file) || become_text(trace, error));
 }
 
 static void close_file(void *source_data)

@@ -77,7 +77,7 @@ void ksl_dat_find_unlisted(struct ksl_dat_file *file)
 {
 	bool has_room = false;
 
-	if (file->options_lost || file->has_text_buffer)
+	if (file->options_lost || file->text_offset)
 		return;
 	for (size_t i = 0; i < file->buffers.count; i++)
 		has_room |= check_cpus(file, &file->buffers.items[i]);

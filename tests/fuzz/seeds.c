@@ -40,6 +40,18 @@ static void save_dat_seeds(void)
 	}
 }
 
+static void save_report_seeds(void)
+{
+	for (size_t i = 0; i < KSL_LENGTH(containers); i++) {
+		struct dat_machine machine = containers[i];
+
+		machine.report = "# irqsoff latency trace v1.1.5 on 6.1.0\n"
+				 "# latency: 9 us, #1/1, CPU#0 |\n"
+				 "     app-7       0d..1.    9us : unlock <-work\n";
+		save("dat", 2 * KSL_LENGTH(containers) + i, dat_finish_bytes(dat_new(machine)));
+	}
+}
+
 static void save_perf_seeds(void)
 {
 	static const struct perf_style styles[] = {
@@ -110,6 +122,7 @@ static void save_compressed_text(void)
 int main(void)
 {
 	save_dat_seeds();
+	save_report_seeds();
 	save_perf_seeds();
 	save_coresight_seeds();
 	save_compressed_text();

@@ -48,7 +48,7 @@ TEST(what_cannot_be_read_of_trace_dat_is_named)
 	assert_bytes_refused(packed, sizeof(packed), "compressed with 'lz4'");
 	assert_bytes_refused(bytes.items, 100, "cut short or damaged: cannot read its page layout");
 	memcpy(memmem(bytes.items, bytes.count, "flyrecord", 10), "latency  ", 10);
-	assert_bytes_refused(bytes.items, bytes.count, "latency tracer's text");
+	assert_bytes_refused(bytes.items, bytes.count, "holds only a latency tracer's text: ");
 	ksl_buffer_release(&bytes);
 }
 

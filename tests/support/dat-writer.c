@@ -191,6 +191,11 @@ static void put_version_6_buffer(const struct dat_writer *writer, struct ksl_buf
 {
 	struct ksl_buffer table = {0};
 
+	if (writer->machine.report) {
+		put_string(out, "latency  ");
+		ksl_buffer_add_string(out, writer->machine.report);
+		return;
+	}
 	put_string(out, "flyrecord");
 
 	size_t table_at = out->count;
@@ -284,6 +289,28 @@ static void put_version_7_buffer(struct dat_writer *writer, struct ksl_buffer *o
 	ksl_buffer_release(&option);
 }
 
+static void put_version_7_report(struct dat_writer *writer, struct ksl_buffer *out)
+{
+	size_t start = begin_section(writer, out, KSL_DAT_TEXT_BUFFER);
+	const char *report = writer->machine.report;
+	size_t half = strlen(report) / 2;
+	struct ksl_buffer option = {0};
+
+	if (is_compressed(writer)) {
+		dat_put(writer, out, 2, 4);
+		put_block(writer, out, report, half);
+		put_block(writer, out, report + half, strlen(report) - half);
+	} else {
+		ksl_buffer_add_string(out, report);
+	}
+	end_section(writer, out, start);
+	dat_put(writer, &option, start, 8);
+	put_string(&option, "");
+	put_string(&option, "local");
+	dat_add_option(writer, KSL_DAT_TEXT_BUFFER, option.items, option.count);
+	ksl_buffer_release(&option);
+}
+
 static void put_version_7(struct dat_writer *writer, struct ksl_buffer *out)
 {
 	struct ksl_buffer part = {0};
@@ -307,7 +334,10 @@ static void put_version_7(struct dat_writer *writer, struct ksl_buffer *out)
 			  (uint64_t)writer->machine.cpus, 4);
 	put_options(writer, out, &writer->options, &link);
 	for (size_t i = 0; i < writer->buffers.count; i++) {
-		put_version_7_buffer(writer, out, &writer->buffers.items[i]);
+		if (writer->machine.report)
+			put_version_7_report(writer, out);
+		else
+			put_version_7_buffer(writer, out, &writer->buffers.items[i]);
 		put_options(writer, out, &writer->options, &link);
 	}
 	ksl_buffer_release(&part);

@@ -26,6 +26,7 @@ struct dat_machine {
 	const char *uname;  /* "Linux test 6.1.0 x86_64" */
 	/* The texts of /proc/kallsyms, and of tracefs's printk_formats and saved_cmdlines. */
 	const char *symbols, *strings, *task_names;
+	const char *report; /* a latency tracer's text, which takes the place of all events */
 };
 
 struct dat_event {

@@ -243,6 +243,16 @@ static void find_start_of_run(struct ksl_builder *builder)
 	ksl_builder_keep_finding(builder);
 }
 
+static void find_window(struct ksl_builder *builder)
+{
+	const struct ksl_sample *sample = &builder->result.sample;
+
+	if (!ksl_is_of_window(sample->series->kind, sample))
+		return;
+	ksl_buffer_add_string(&builder->texts.next, sample->series->kind->window_finding);
+	ksl_builder_keep_finding(builder);
+}
+
 /* Whoever ran during a throttling or a suspend did nothing wrong. */
 void ksl_builder_add_findings(struct ksl_builder *builder)
 {
@@ -259,5 +269,6 @@ void ksl_builder_add_findings(struct ksl_builder *builder)
 	find_interrupted(builder);
 	find_other_requests(builder);
 	find_start_of_run(builder);
+	find_window(builder);
 	ksl_walk_release(&walk);
 }

@@ -35,7 +35,10 @@ static bool may_lie_in_a_gap(const struct ksl_builder *builder)
 void ksl_builder_add_missing(struct ksl_builder *builder)
 {
 	const struct ksl_analysis *analysis = builder->analysis;
-	bool about_cpus = builder->from.view != KSL_VIEW_DEVICE;
+	const struct ksl_sample *sample = &builder->result.sample;
+	bool about_cpus = builder->from.view != KSL_VIEW_DEVICE &&
+			  !ksl_is_of_window(sample->series->kind, sample);
+	bool lacks_holder = has_part(builder, KSL_ACTOR_UNKNOWN, 0);
 	const struct ksl_recorded *has = &analysis->system.history->recorded;
 	bool is_x86 = strstr(analysis->summary.arch, "86") != NULL;
 	const struct {
@@ -44,9 +47,9 @@ void ksl_builder_add_missing(struct ksl_builder *builder)
 	} wishes[] = {
 		{may_lie_in_a_gap(builder), false,
 		 "Events were lost meanwhile, which leaves some of the time unknown (record with a larger -b)."},
-		{about_cpus, has->switches,
+		{about_cpus && (lacks_holder || !has->sections), has->switches || has->noise,
 		 "No sched_switch events were recorded, so it is not known which task ran (-e sched)."},
-		{about_cpus, has->interrupts,
+		{about_cpus, has->interrupts || has->noise,
 		 "No interrupts were recorded, so their time counts for what they interrupted (-e irq -e irq_vectors)."},
 		{about_cpus && has->handlers && is_x86, has->vectors,
 		 "Timer interrupts and IPIs were not recorded, so their time counts for what they interrupted (-e irq_vectors)."},
@@ -54,8 +57,7 @@ void ksl_builder_add_missing(struct ksl_builder *builder)
 		 "No softirqs were recorded, so their time counts for what they interrupted (-e irq)."},
 		{builder->has_wake && !builder->wakers.count, has->wakers,
 		 "Only sched_waking would name the waker (-e sched:sched_waking)."},
-		{builder->from.view == KSL_VIEW_TASK && has_part(builder, KSL_ACTOR_UNKNOWN, 0),
-		 has->wakes,
+		{builder->from.view == KSL_VIEW_TASK && lacks_holder, has->wakes,
 		 "No wakes were recorded, so sleep cannot be told from waiting for a CPU (-e sched)."},
 		{builder->moved_unseen, has->migrations,
 		 "The task changed CPUs at a time that was not recorded, so the parts are those of the CPU that it got (-e sched:sched_migrate_task)."},

@@ -109,6 +109,9 @@ static const char *clause_of(const struct ksl_builder *builder, const struct ksl
 	if (builder->from.view == KSL_VIEW_TASK)
 		return was_waiting(builder, longest) ? "% kept it off the CPU"
 						     : "it lost the CPU to %";
+	if (sample->series->kind->own_time_clause && cause->actor.kind == KSL_ACTOR_TASK &&
+	    cause->actor.pid == sample->pid)
+		return sample->series->kind->own_time_clause;
 	if (cause->actor.kind == KSL_ACTOR_REQUEST)
 		return "the device was busy with %";
 	return cause->actor.kind == sample->series->kind->handler &&
@@ -237,7 +240,7 @@ void ksl_builder_word_sentence(struct ksl_builder *builder)
 	if (result->part_count &&
 	    ksl_is_before_arming(result->parts->kind, result->parts->actor.kind))
 		word_share(text, ", which is", result->parts->share);
-	if (result->cause_count) {
+	if (result->cause_count && !ksl_is_of_window(sample->series->kind, sample)) {
 		word_cause(builder, result->causes, longest);
 		word_next_causes(text, result);
 	}

@@ -248,7 +248,9 @@ void ksl_walk_sample(struct ksl_walk *walk, const struct ksl_sample *sample)
 		.start = sample->start, .end = sample->end, .cpu = sample->end_cpu};
 	enum ksl_part_kind own = walk->cut == KSL_CUT_PATH ? KSL_PART_HELD : KSL_PART_RUNNING;
 
-	if (from.view == KSL_VIEW_TASK && walk->put_off) {
+	if (ksl_is_of_window(sample->series->kind, sample)) {
+		visit(walk, &whole);
+	} else if (from.view == KSL_VIEW_TASK && walk->put_off) {
 		walk->put_off(span, walk->context);
 	} else if (from.view == KSL_VIEW_TASK) {
 		ksl_walk_span(walk, span);

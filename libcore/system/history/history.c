@@ -19,6 +19,8 @@ static void note_recorded(struct ksl_listener *listener)
 		.handlers = ksl_system_saw(system, "irq_handler_entry"),
 		.vectors = ksl_system_saw(system, KSL_VECTOR_EVENTS("entry")),
 		.softirqs = ksl_system_saw(system, "softirq_entry"),
+		.noise = ksl_system_saw(system, KSL_NOISE_EVENTS),
+		.sections = ksl_system_saw(system, KSL_SECTION_EVENTS),
 	};
 }
 

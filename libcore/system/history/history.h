@@ -109,6 +109,7 @@ struct ksl_refill {
 struct ksl_recorded {
 	bool switches, wakes, wakers, migrations, idle_states;
 	bool interrupts, handlers, vectors, softirqs;
+	bool noise, sections; /* see noise.c */
 };
 
 struct ksl_history {

@@ -10,7 +10,7 @@
 /* More than can come during one noise. */
 #define MOST_MOMENTS 1024
 
-enum { DURATION, NAME, PID };
+enum { DURATION, NAME, PID, PRIO = 1 };
 
 static bool insert_moment(struct ksl_system *system, ksl_moment_list *moments, size_t at,
 			  struct ksl_moment moment)
@@ -106,9 +106,26 @@ static void on_thread_noise(struct ksl_binding *binding, const struct ksl_event 
 		(struct ksl_who){task, KSL_NO_PRIO, task ? KSL_ACTOR_TASK : KSL_ACTOR_IDLE, false});
 }
 
+/* A latency report's section was all its task's if no line names another. */
+static void on_section(struct ksl_binding *binding, const struct ksl_event *event)
+{
+	struct ksl_system *system = binding->listener->system;
+
+	if (system->recording.switches || event->pid == KSL_NO_PID ||
+	    ksl_sole_pid(system, event->cpu) != event->pid)
+		return;
+
+	uint32_t task = ksl_tasks_get(&system->tasks, event->pid, event->time);
+
+	add_noise(binding, event,
+		  (struct ksl_who){task, ksl_bound_prio(binding, event, PRIO),
+				   task ? KSL_ACTOR_TASK : KSL_ACTOR_IDLE, false});
+}
+
 static const struct ksl_hook hooks[] = {
 	{"irq_noise softirq_noise nmi_noise", on_handler_noise, {"duration", "?$desc", "?vector"}},
 	{"thread_noise", on_thread_noise, {"duration", "?$comm", "pid"}},
+	{KSL_SECTION_EVENTS, on_section, {"duration", "?prio"}},
 	{0},
 };
 
