@@ -2,6 +2,8 @@
 
 #include "all-metrics.hpp"
 
+#include "text.hpp"
+
 namespace ksl {
 
 namespace {
