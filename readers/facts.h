@@ -14,4 +14,8 @@ bool ksl_is_out_of_line(uint64_t before, uint64_t time, uint64_t after);
 /* If the trace names no architecture, takes it from the kernel's release, where many do. */
 void ksl_infer_arch(struct ksl_trace *trace);
 
+/* Whether a system's events concern only the running task, so that recording that task gives all.
+ */
+bool ksl_is_within_task(struct ksl_text system);
+
 #endif

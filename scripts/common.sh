@@ -20,7 +20,6 @@ test_packages=(
 	xvfb xauth bsdutils locales
 )
 lint_packages=(clang-format clang-tidy shellcheck git)
-vm_packages=(qemu-system-x86 busybox-static kmod xz-utils rt-tests trace-cmd mawk python3)
 
 step() {
 	printf '\n== %s\n' "$*" >&2

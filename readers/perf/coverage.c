@@ -1,24 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* A recording may leave out events by its settings: for other tasks, other CPUs, or by sampling. */
+#include "readers/facts.h"
 #include "readers/perf/file.h"
 
-#include <fnmatch.h>
-
-/* Whether its events concern only the running task, so that recording that task gives them all. */
 static bool is_within_task(const struct ksl_perf_file *file, const struct ksl_perf_attr *attr)
 {
-	static const char *const systems[] = {"syscalls",    "raw_syscalls", "exceptions",
-					      "user_events", "probe_*",	     "sdt_*"};
 	const struct ksl_event_type *type = attr->config < file->points.by_id.count
 						    ? file->points.by_id.items[attr->config]
 						    : NULL;
 
-	for (size_t i = 0; type && i < KSL_LENGTH(systems); i++) {
-		if (fnmatch(systems[i], type->system, 0) == 0)
-			return true;
-	}
-	return false;
+	return type && ksl_is_within_task(ksl_text_of(type->system));
 }
 
 static void check_reach(struct ksl_perf_file *file, const struct ksl_perf_attr *attr)

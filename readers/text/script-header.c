@@ -2,6 +2,8 @@
 
 /* The start of perf script's text: whether it is that, and what --header tells. */
 #include "readers/text/header.h"
+
+#include "readers/facts.h"
 #include "readers/text/script.h"
 #include "readers/text/tokens.h"
 
@@ -37,14 +39,6 @@ static size_t count_ids(struct ksl_text line)
 	return count;
 }
 
-/* Whether the system's events concern only the running task. */
-static bool is_within_task(struct ksl_text system)
-{
-	return ksl_take_suffix(&system, "syscalls") || ksl_text_equals(system, "exceptions") ||
-	       ksl_text_equals(system, "user_events") || ksl_starts_with(system, "probe_") ||
-	       ksl_starts_with(system, "sdt_");
-}
-
 /* "sched:sched_switch, , id = { 11, 12 }, type = 2, size = 128, ..." */
 static void read_event(struct ksl_script_facts *facts, struct ksl_trace *trace,
 		       struct ksl_text line)
@@ -55,7 +49,7 @@ static void read_event(struct ksl_script_facts *facts, struct ksl_trace *trace,
 	if (attribute(line, " type = ") != PERF_TYPE_TRACEPOINT)
 		return;
 	if (attribute(line, " enable_on_exec = ")) {
-		if (!is_within_task(system))
+		if (!ksl_is_within_task(system))
 			ksl_trace_warn(trace, KSL_MISSING,
 				       "perf followed only its command; record with -a");
 	} else if (ids && ids < (size_t)trace->cpus) {
