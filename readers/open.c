@@ -14,8 +14,8 @@
 #define HEAD_SIZE (64 * 1024)
 
 static const struct ksl_reader *const readers[] = {
-	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_ctf_reader,
-	&ksl_summary_reader,  &ksl_text_reader, /* last, since it has no magic number */
+	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_ctf_reader, &ksl_summary_reader,
+	&ksl_perfetto_reader, &ksl_text_reader, /* last, since it has no magic number */
 };
 
 /* What people bring in place of a trace that we read. */
@@ -33,9 +33,6 @@ static const char *advice_for(struct ksl_text head)
 		if (ksl_starts_with(head, advice[i][0]))
 			return advice[i][1];
 	}
-	/* It has no magic number. Its first packet, tagged with a line feed, names its sources. */
-	if (ksl_starts_with(head, "\n") && ksl_contains(head, "\x0clinux.ftrace"))
-		return "this is a Perfetto trace; convert it first, with: traceconv systrace TRACE trace.txt";
 	return NULL;
 }
 

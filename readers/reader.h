@@ -37,6 +37,7 @@ extern const struct ksl_reader ksl_tracedat_reader;
 extern const struct ksl_reader ksl_text_reader;
 extern const struct ksl_reader ksl_perf_reader;
 extern const struct ksl_reader ksl_ctf_reader;
+extern const struct ksl_reader ksl_perfetto_reader;
 extern const struct ksl_reader ksl_summary_reader;
 
 #endif
