@@ -2,7 +2,8 @@
 
 /*
  * Android's markers. "B|tgid|name" and "E" nest within the thread that writes them.
- * "S|tgid|name|cookie" and "F|tgid|name|cookie" match across threads.
+ * "S|tgid|name|cookie" and "F|tgid|name|cookie" match across threads, and so do
+ * "G|tgid|track|name|cookie" and "H|tgid|track|cookie". Android 13 has the name in "H" too.
  */
 #include "libcore/event/describe.h"
 #include "libcore/metrics/keyed.h"
@@ -10,10 +11,11 @@
 #include <stdlib.h>
 
 struct markers {
-	struct ksl_keyed slices;   /* by thread */
-	struct ksl_map open_names; /* how many slices each thread has open under each name */
-	struct ksl_starts spans;   /* from "S", by text and thread */
-	struct ksl_map writers;	   /* by text: of those spans */
+	struct ksl_keyed slices;      /* by thread */
+	struct ksl_map open_names;    /* how many slices each thread has open under each name */
+	struct ksl_starts spans;      /* from "S", by text and thread */
+	struct ksl_map writers;	      /* by text: of those spans */
+	struct ksl_buffer track_text; /* stands for the text of a "G" or an "H" */
 };
 
 struct writers {
@@ -184,6 +186,37 @@ static void end_span(struct ksl_binding *binding, const struct ksl_event *event,
 		ksl_map_remove(&markers->writers, entry);
 }
 
+/* ---- G and H ---- */
+
+/* Both become "tgid/track|cookie", which no "S" can have. `name` is what follows the tgid. */
+static void take_track_marker(struct ksl_binding *binding, const struct ksl_event *event,
+			      struct ksl_text text, struct ksl_text name)
+{
+	struct ksl_buffer *key = &((struct markers *)binding->listener->state)->track_text;
+	const char *track_end = memchr(name.bytes, '|', name.length);
+	const char *cookie = memrchr(name.bytes, '|', name.length);
+	bool begins = text.bytes[0] == 'G';
+
+	if (!track_end || !cookie || (begins && cookie == track_end))
+		return;
+
+	size_t track_length = (size_t)(track_end - name.bytes);
+
+	key->count = 0;
+	ksl_buffer_add(key, text.bytes + 2, text.length - name.length - 3);
+	ksl_buffer_add_string(key, "/");
+	ksl_buffer_add(key, name.bytes, track_length);
+	ksl_buffer_add(key, cookie, name.length - (size_t)(cookie - name.bytes));
+	if (!ksl_have_memory(binding->listener->system, !key->failed))
+		return;
+	text = (struct ksl_text){key->items, key->count};
+	if (begins)
+		begin_span(binding, event, text,
+			   row_of_span(binding, after(name, track_length + 1)));
+	else
+		end_span(binding, event, text, KSL_UNKNOWN_ROW);
+}
+
 static void on_marker(struct ksl_binding *binding, const struct ksl_event *event)
 {
 	struct ksl_text text = ksl_event_line(event, &binding->fields[0]), name = {"", 0};
@@ -201,6 +234,8 @@ static void on_marker(struct ksl_binding *binding, const struct ksl_event *event
 		begin_span(binding, event, after(text, 2), row_of_span(binding, name));
 	else if (text.bytes[0] == 'F' && has_name)
 		end_span(binding, event, after(text, 2), row_of_span(binding, name));
+	else if ((text.bytes[0] == 'G' || text.bytes[0] == 'H') && has_name)
+		take_track_marker(binding, event, text, name);
 }
 
 /* Another thread may end a span, so only the death of its process rules that out. */
@@ -298,6 +333,7 @@ static void list_state(void *state, struct ksl_contents *contents)
 	ksl_own_map(contents, &markers->open_names);
 	ksl_own_starts(contents, &markers->spans);
 	ksl_own_map(contents, &markers->writers);
+	KSL_OWN_ARRAY(contents, markers->track_text);
 }
 
 static const struct ksl_hook hooks[] = {

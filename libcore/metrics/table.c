@@ -13,7 +13,7 @@ extern const struct ksl_listener_kind ksl_phase_listener, ksl_cpu_busy_listener,
 	ksl_block_listener, ksl_workqueue_delay_listener, ksl_workqueue_listener,
 	ksl_irqs_off_listener, ksl_preempt_off_listener, ksl_timerlat_listener,
 	ksl_osnoise_listener, ksl_hwlat_listener, ksl_function_listener, ksl_marker_listener,
-	ksl_etm_exception_listener, ksl_etm_gap_listener;
+	ksl_binder_listener, ksl_etm_exception_listener, ksl_etm_gap_listener;
 
 /* Reports list metrics in this order. */
 const struct ksl_metric_kind ksl_metric_kinds[] = {
@@ -256,6 +256,16 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.view = KSL_VIEW_THREAD,
 		.phrase = "TASK spent TIME in ROW",
 		.phrase_across_threads = "ROW, begun by TASK, took TIME",
+	},
+	{
+		{"binder", "from an Android binder call until its reply", "server and code",
+		 RECORD "-e binder"},
+		&ksl_binder_listener,
+		{"binder_transaction", "binder_transaction_received"},
+		.records = "binder_transaction binder_transaction_received binder_return",
+		.counts_for_start_cpu = true,
+		.view = KSL_VIEW_TASK,
+		.phrase = "TASK spent TIME in a binder call to ROW",
 	},
 	{
 		{"etm-exception", "from an exception until CoreSight sees its context resume",

@@ -224,6 +224,20 @@ TEST(a_pid_that_comes_back_is_a_new_task)
 		60);
 }
 
+TEST(binder_servers_do_not_pile_up)
+{
+	struct sum sizes = assert_takes_add_up(
+		repeated(
+			3000, 3000,
+			"@ c1 in #; @ (1) binder_transaction debug_id=1 to_proc=# to_thread=0 reply=0 flags=0 code=#;"
+			"@ c1 binder_transaction debug_id=2 to_proc=1 to_thread=1 reply=1 flags=0 code=0;"
+			"@ (1) binder_transaction_received debug_id=2; @ c1 out # X;"),
+		400);
+
+	assert_in_range(sizes.most_tasks, 2, KSL_FEW_LEFT_OVER + 200);
+	assert_in_range(sizes.most_rows, 2, 200);
+}
+
 TEST(each_of_many_gaps_is_given_once)
 {
 	assert_takes_add_up(
@@ -309,6 +323,7 @@ int main(void)
 		cmocka_unit_test(a_sample_may_overlap_the_gap_of_an_earlier_take),
 		cmocka_unit_test(dead_tasks_and_their_names_do_not_pile_up),
 		cmocka_unit_test(a_pid_that_comes_back_is_a_new_task),
+		cmocka_unit_test(binder_servers_do_not_pile_up),
 		cmocka_unit_test(each_of_many_gaps_is_given_once),
 		cmocka_unit_test(starts_that_never_end_are_given_up_but_counted),
 		cmocka_unit_test(a_take_lists_what_is_open_though_it_has_no_events_of_its_own),
