@@ -361,6 +361,18 @@ bool ksl_pair_check(const struct ksl_pair *pair, const struct ksl_trace *trace,
 /* The fields that a pair may use on any event: "common_pid", ... NULL past the last. */
 const char *ksl_pair_common_field(size_t index);
 
+/* The likely rest of a pair that starts with some event. It lasts as long as the trace. */
+struct ksl_pair_guess {
+	char name[65];
+	const struct ksl_event_type *end; /* NULL if none is likely */
+	const char *keys;		  /* of both events; "" without an end */
+};
+
+/* Given an `end`, which may be NULL, it guesses only the name and the keys. */
+struct ksl_pair_guess ksl_guess_pair(const struct ksl_trace *trace,
+				     const struct ksl_event_type *start,
+				     const struct ksl_event_type *end);
+
 /* ---- The config file ---- */
 
 struct ksl_config;
@@ -493,6 +505,20 @@ uint64_t ksl_analysis_event_count(const struct ksl_analysis *analysis,
 				  const struct ksl_event_type *type);
 /* The task that had this pid at this time, under its last name. NULL if none is known. */
 const char *ksl_analysis_task_name(const struct ksl_analysis *analysis, int pid, int64_t time);
+
+/* A pair whose events occur in the trace, and whose name no metric of the analysis has. */
+struct ksl_offer {
+	const char *name, *summary;
+	const char *pair; /* for ksl_pair_parse() */
+};
+
+struct ksl_offers;
+
+/* Recipes first, then events that enter and leave something. NULL when memory runs out. */
+struct ksl_offers *ksl_offer_pairs(const struct ksl_analysis *analysis);
+/* NULL past the last. It lasts until the offers are freed. */
+const struct ksl_offer *ksl_offers_get(const struct ksl_offers *offers, size_t index);
+void ksl_offers_free(struct ksl_offers *offers);
 
 /* The metrics that were asked for and whose events the trace has. */
 size_t ksl_analysis_series_count(const struct ksl_analysis *analysis);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* What `info` writes: what a trace holds, and which metrics it supports. */
+/* What `info` writes: what a trace holds, and which metrics and pairs it supports. */
 #include "libcore/report/columns.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/json.h"
@@ -23,6 +23,7 @@ struct info {
 	const struct ksl_trace *trace;
 	KSL_ARRAY(struct event_count) events; /* the most frequent first */
 	uint64_t *samples;		      /* selected, for each of the job's series */
+	struct ksl_offers *offers;
 };
 
 static int compare_events(const void *left, const void *right)
@@ -180,6 +181,29 @@ static bool print_metrics(const struct info *info)
 	return ksl_columns_write(&columns, job->stream);
 }
 
+/* An offer has only its recipe's words or the names of events, so no single quote. */
+static bool print_offers(const struct info *info)
+{
+	struct ksl_columns columns = {0};
+	struct ksl_buffer option = {0};
+	const struct ksl_offer *offer;
+
+	ksl_columns_add(&columns, "pair on offer", KSL_ALIGN_LEFT);
+	ksl_columns_add(&columns, "measure it with", KSL_ALIGN_LEFT);
+	for (size_t i = 0; (offer = ksl_offers_get(info->offers, i)); i++) {
+		option.count = 0;
+		ksl_buffer_printf(&option, "--pair '%s'", offer->pair);
+		ksl_columns_cell(&columns, offer->summary);
+		ksl_columns_cell(&columns, ksl_buffer_string(&option));
+	}
+	putc('\n', info->job->stream);
+
+	bool written = ksl_columns_write(&columns, info->job->stream) && !option.failed;
+
+	ksl_buffer_release(&option);
+	return written;
+}
+
 static bool print_events(const struct info *info)
 {
 	struct ksl_columns columns = {0};
@@ -237,7 +261,8 @@ static bool write_text(const struct info *info)
 
 	return ksl_summary_write(job->analysis, job->selection, job->stream) && print_facts(info) &&
 	       (!coresight || print_coresight(coresight, job->stream)) && print_metrics(info) &&
-	       print_events(info) && (!job->summary->gap_count || print_gaps(job));
+	       (!ksl_offers_get(info->offers, 0) || print_offers(info)) && print_events(info) &&
+	       (!job->summary->gap_count || print_gaps(job));
 }
 
 /* ---- JSON and CSV ---- */
@@ -269,6 +294,22 @@ static void write_json_metrics(const struct info *info, struct ksl_json *json)
 			ksl_json_write(json, metric->name, json_object_new_string(metric->record));
 	}
 	ksl_json_close_object(json);
+}
+
+static void write_json_offers(const struct ksl_offers *offers, struct ksl_json *json)
+{
+	const struct ksl_offer *offer;
+
+	ksl_json_open_array(json, "offered_pairs");
+	for (size_t i = 0; (offer = ksl_offers_get(offers, i)); i++) {
+		struct ksl_values values = {0};
+
+		ksl_values_text(&values, "name", offer->name);
+		ksl_values_text(&values, "summary", offer->summary);
+		ksl_values_text(&values, "pair", offer->pair);
+		ksl_json_write_object(json, NULL, &values);
+	}
+	ksl_json_close_array(json);
 }
 
 static void write_json_gaps(const struct ksl_summary *summary, struct ksl_json *json)
@@ -332,6 +373,7 @@ static bool write_json(const struct info *info)
 	if (ksl_trace_coresight(info->trace))
 		write_json_coresight(ksl_trace_coresight(info->trace), &json);
 	write_json_metrics(info, &json);
+	write_json_offers(info->offers, &json);
 	ksl_json_open_array(&json, "event_counts");
 	for (size_t i = 0; i < info->events.count; i++) {
 		struct ksl_values values = event_values(&info->events.items[i]);
@@ -362,15 +404,19 @@ static bool write_info(const struct ksl_write_job *job, struct ksl_error *error)
 		[KSL_FORMAT_JSON] = write_json,
 		[KSL_FORMAT_CSV] = write_csv,
 	};
-	struct info info = {.job = job, .trace = ksl_analysis_trace(job->analysis)};
+	struct info info = {.job = job,
+			    .trace = ksl_analysis_trace(job->analysis),
+			    .offers = ksl_offer_pairs(job->analysis)};
 
 	ksl_warn_of_empty_pairs(job);
 	if (ksl_selection_narrows(job->selection))
 		ksl_warn_of_missing_samples(job);
-	bool written = count_events(&info) && count_samples(&info) && writers[job->format](&info);
+	bool written = info.offers && count_events(&info) && count_samples(&info) &&
+		       writers[job->format](&info);
 
 	free(info.events.items);
 	free(info.samples);
+	ksl_offers_free(info.offers);
 	return written || ksl_no_memory(error);
 }
 

@@ -4,5 +4,7 @@ target_compile_definitions(ksl-test-shell PRIVATE PROGRAMS="${CMAKE_RUNTIME_OUTP
 add_dependencies(ksl-test-shell kslatency on-cpu)
 
 ksl_add_c_tests(ksl-test-shell)
-target_compile_definitions(test-cli-pairs PRIVATE PAIRS_DOC="${PROJECT_SOURCE_DIR}/docs/pairs.md")
+foreach(test test-cli-pairs test-cli-offers)
+	target_compile_definitions(${test} PRIVATE PAIRS_DOC="${PROJECT_SOURCE_DIR}/docs/pairs.md")
+endforeach()
 target_compile_definitions(test-cli-view PRIVATE STAND_IN="${CMAKE_CURRENT_SOURCE_DIR}/stand-in")

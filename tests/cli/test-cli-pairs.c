@@ -44,7 +44,7 @@ TEST(the_recipes_find_their_samples)
 TEST(the_gpu_recipe_tells_a_finished_fence_from_a_scheduled_one)
 {
 	struct ksl_pair *pair =
-		ksl_pair_parse(output_of("grep -o \"gpu: [^']*\" " PAIRS_DOC), NULL);
+		ksl_pair_parse(output_of("grep -m1 -o \"gpu: [^']*\" " PAIRS_DOC), NULL);
 	struct ksl_options *options = ksl_options_new();
 	struct ksl_trace *trace =
 		script_trace("10 amdgpu_sched_run_job timeline=gfx context=5 seqno=1;"

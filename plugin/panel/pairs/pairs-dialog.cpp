@@ -10,11 +10,13 @@
 #include <QLabel>
 #include <QListWidget>
 #include <QPushButton>
+#include <QVBoxLayout>
 
 namespace ksl {
 
 PairsDialog::PairsDialog(Host *host, RecordingPtr recording, QWidget *parent)
 	: QDialog(parent), host_(host), recording_(std::move(recording)),
+	  offersTitle_(plainLabel(this, "pair-offers-title")), offers_(new QListWidget(this)),
 	  list_(new QListWidget(this)), new_(addButton("pair-new", tr("&New"))),
 	  remove_(addButton("pair-remove", tr("&Remove"))), form_(new PairForm(this)),
 	  note_(plainLabel(this, "pair-note")), apply_(addButton("pair-apply", {})),
@@ -23,8 +25,14 @@ PairsDialog::PairsDialog(Host *host, RecordingPtr recording, QWidget *parent)
 	setObjectName(QStringLiteral("pairs-dialog"));
 	setWindowTitle(tr("Pairs of Events"));
 	list_->setObjectName(QStringLiteral("pair-list"));
+	offers_->setObjectName(QStringLiteral("pair-offers"));
+	offersTitle_->setText(tr("This trace offers:"));
 	arrange();
 
+	connect(offers_, &QListWidget::itemSelectionChanged, this, [this] {
+		if (const QListWidgetItem *item = offers_->selectedItems().value(0))
+			editOffer(item->data(Qt::UserRole).toString());
+	});
 	connect(list_, &QListWidget::itemSelectionChanged, this, [this] {
 		if (const QListWidgetItem *item = list_->selectedItems().value(0))
 			edit(host_->pairs().value(list_->row(item)));
@@ -61,17 +69,25 @@ void PairsDialog::arrange()
 {
 	const int line = fontMetrics().height();
 	auto *grid = new QGridLayout(this);
+	auto *lists = new QVBoxLayout;
 	auto *buttons = new QDialogButtonBox(this);
 
 	buttons->addButton(apply_, QDialogButtonBox::AcceptRole);
 	buttons->addButton(close_, QDialogButtonBox::RejectRole);
 	apply_->setDefault(true);
 	note_->setWordWrap(true);
-	list_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
-	list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-	list_->setSpacing(2);
+	for (QListWidget *list : {offers_, list_}) {
+		list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+		list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+		list->setSpacing(2);
+	}
+	lists->addWidget(offersTitle_);
+	lists->addWidget(offers_, 3);
+	lists->addWidget(new QLabel(tr("Your pairs:"), this));
+	lists->addWidget(list_, 2);
 
-	grid->addWidget(list_, 0, 0, 1, 2);
+	grid->addLayout(lists, 0, 0, 1, 2);
+	grid->setRowStretch(0, 1);
 	grid->addWidget(new_, 1, 0, Qt::AlignBottom);
 	grid->addWidget(remove_, 1, 1, Qt::AlignBottom);
 	grid->setColumnMinimumWidth(2, line / 2);
@@ -95,6 +111,27 @@ void PairsDialog::followRecordings()
 	else
 		recording_ = all.empty() ? nullptr : all.front();
 	form_->setRecording(recording_);
+	listOffers();
+}
+
+void PairsDialog::listOffers()
+{
+	const QSignalBlocker quiet(offers_);
+	QStringList taken;
+
+	for (const QString &pair : host_->pairs())
+		taken << pairKey(pair);
+	offers_->clear();
+	for (const PairOffer &offer : PairSuggestions(recording_).offers()) {
+		if (taken.contains(pairKey(offer.pair)))
+			continue;
+		offers_->addItem(pairName(offer.pair) + QLatin1Char('\n') + offer.summary);
+		QListWidgetItem *item = offers_->item(offers_->count() - 1);
+		item->setData(Qt::UserRole, offer.pair);
+		item->setToolTip(plainTooltip(offer.pair));
+	}
+	offersTitle_->setVisible(offers_->count() > 0);
+	offers_->setVisible(offers_->count() > 0);
 }
 
 void PairsDialog::listPairs()
@@ -105,6 +142,7 @@ void PairsDialog::listPairs()
 		list_->clear();
 		list_->addItems(pairs);
 	}
+	listOffers();
 	edit(pairs.contains(edited_) ? edited_ : QString());
 }
 
@@ -143,10 +181,18 @@ void PairsDialog::edit(const QString &pair)
 	QStringList others = host_->pairs();
 
 	edited_ = pair;
+	offers_->clearSelection();
 	list_->clearSelection();
 	list_->setCurrentRow(static_cast<int>(others.indexOf(pair)), QItemSelectionModel::Select);
 	others.removeOne(pair);
 	form_->edit(pair, others);
+}
+
+void PairsDialog::editOffer(const QString &pair)
+{
+	edited_.clear();
+	list_->clearSelection();
+	form_->edit(pair, host_->pairs());
 }
 
 void PairsDialog::apply()

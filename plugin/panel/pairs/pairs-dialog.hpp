@@ -29,9 +29,11 @@ private:
 	void arrange();
 	void followRecordings();
 	void listPairs();
+	void listOffers();
 	const ksl_series *seriesOf(const QString &pair) const;
 	void showResults();
 	void edit(const QString &pair);
+	void editOffer(const QString &pair);
 	void apply();
 	void remove();
 
@@ -40,7 +42,8 @@ private:
 	QString edited_; // as the host has it; empty for a new pair
 	bool measuring_ = false;
 
-	QListWidget *list_;
+	QLabel *offersTitle_;
+	QListWidget *offers_, *list_;
 	QPushButton *new_, *remove_;
 	PairForm *form_;
 	QLabel *note_;

@@ -13,38 +13,15 @@ namespace {
 
 constexpr QLatin1Char underscore('_');
 
-// Words in the names of events that start something, and of those that end it, likeliest first.
-constexpr const char *startWords[] = {"enter", "entry", "start", "begin", "issue", "submit"};
-constexpr const char *endWords[] = {"exit", "end", "done", "complete", "finish", "stop"};
-
-// Fields that tell one object from another, wherever its two events happen.
-constexpr const char *identities[] = {
-	"dev, sector",
-	"dev, transaction",
-	"host_no, channel, id, lun, driver_tag",
-	"context, seqno",
-	"work",
-	"hrtimer",
-	"timer",
-};
-
-bool isStartWord(const QString &word)
-{
-	return std::any_of(std::begin(startWords), std::end(startWords),
-			   [&](const char *known) { return word == QLatin1String(known); });
-}
-
 QString nameOf(const ksl_event_type *type)
 {
 	return QString::fromUtf8(ksl_type_name(type));
 }
 
-bool hasFields(const ksl_event_type *type, const QByteArray &list)
+QString fullNameOf(const ksl_event_type *type)
 {
-	const QList<QByteArray> names = list.split(',');
-	return std::all_of(names.begin(), names.end(), [type](const QByteArray &name) {
-		return ksl_type_find_field(type, name.trimmed().constData()) != nullptr;
-	});
+	const QString system = QString::fromUtf8(ksl_type_system(type));
+	return system.isEmpty() ? nameOf(type) : system + QLatin1Char(':') + nameOf(type);
 }
 
 } // namespace
@@ -74,9 +51,7 @@ std::vector<Completion> PairSuggestions::events() const
 	std::vector<Completion> offers;
 	for (size_t i = 0; i < ksl_trace_type_count(trace); i++) {
 		const ksl_event_type *type = ksl_trace_type(trace, i);
-		QString name = nameOf(type);
-		if (uses[name] > 1)
-			name.prepend(QString::fromUtf8(ksl_type_system(type)) + QLatin1Char(':'));
+		const QString name = uses[nameOf(type)] > 1 ? fullNameOf(type) : nameOf(type);
 		offers.push_back({name, countText(count(type)), count(type) == 0});
 	}
 	std::sort(offers.begin(), offers.end(), [](const Completion &a, const Completion &b) {
@@ -112,57 +87,52 @@ QString PairSuggestions::countLabel(const QString &event) const
 	return type ? countText(count(type), "event") : QString();
 }
 
+ksl_pair_guess PairSuggestions::guess(const QString &start, const ksl_event_type *end) const
+{
+	const ksl_event_type *type = find(start);
+	return type ? ksl_guess_pair(ksl_analysis_trace(recording_->analysis.get()), type, end)
+		    : ksl_pair_guess{};
+}
+
 QString PairSuggestions::likelyEnd(const QString &start) const
 {
-	if (!find(start))
+	const ksl_event_type *end = guess(start).end;
+	if (!end)
 		return {};
-
-	const QStringList words = start.split(underscore);
-	for (int i = 0; i < words.size(); i++) {
-		if (!isStartWord(words[i]))
-			continue;
-		for (const char *ending : endWords) {
-			QStringList changed = words;
-			changed[i] = QLatin1String(ending);
-			if (find(changed.join(underscore)))
-				return changed.join(underscore);
-		}
-	}
-	return {};
+	return start.contains(QLatin1Char(':')) ? fullNameOf(end) : nameOf(end);
 }
 
 QString PairSuggestions::likelyName(const QString &start, const QStringList &otherPairs) const
 {
-	const ksl_event_type *type = find(start);
-	if (!type)
-		return {};
-
-	QStringList words = nameOf(type).split(underscore), taken;
-	if (words.size() > 1)
-		words.erase(std::remove_if(words.begin(), words.end(), isStartWord), words.end());
+	const QString stem = QString::fromUtf8(guess(start).name);
+	QStringList taken;
 	for (const QString &other : otherPairs)
 		taken << pairName(other);
 	for (size_t i = 0; i < ksl_builtin_metric_count(); i++)
 		taken << QString::fromUtf8(ksl_builtin_metric(i)->name);
 
-	QString name = words.join(underscore);
+	QString name = stem;
 	for (int number = 2; taken.contains(name); number++)
-		name = words.join(underscore) + underscore + QString::number(number);
+		name = stem + underscore + QString::number(number);
 	return name;
 }
 
 QString PairSuggestions::likelyKeys(const QString &start, const QString &end) const
 {
-	const ksl_event_type *first = find(start), *last = find(end);
-	if (!first || !last)
-		return {};
+	return find(end) ? QString::fromUtf8(guess(start, find(end)).keys) : QString();
+}
 
-	for (const char *keys : identities)
-		if (hasFields(first, keys) && hasFields(last, keys))
-			return QLatin1String(keys);
-	// An interrupt belongs to its CPU: the idle tasks of all CPUs share one pid.
-	const bool isInterrupt = QByteArray(ksl_type_system(first)).contains("irq");
-	return isInterrupt ? QStringLiteral("common_cpu") : QStringLiteral("common_pid");
+std::vector<PairOffer> PairSuggestions::offers() const
+{
+	const std::unique_ptr<ksl_offers, decltype(&ksl_offers_free)> found(
+		recording_ ? ksl_offer_pairs(recording_->analysis.get()) : nullptr,
+		ksl_offers_free);
+	std::vector<PairOffer> all;
+
+	for (size_t i = 0;
+	     const ksl_offer *offer = found ? ksl_offers_get(found.get(), i) : nullptr; i++)
+		all.push_back({QString::fromUtf8(offer->pair), QString::fromUtf8(offer->summary)});
+	return all;
 }
 
 } // namespace ksl

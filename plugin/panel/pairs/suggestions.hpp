@@ -13,6 +13,11 @@ struct Completion {
 	bool faded = false;
 };
 
+struct PairOffer {
+	QString pair;
+	QString summary;
+};
+
 class PairSuggestions {
 public:
 	explicit PairSuggestions(RecordingPtr recording = nullptr)
@@ -27,6 +32,8 @@ public:
 	std::vector<Completion> fields(const QStringList &events) const;
 	// "120 events"; empty if the trace has no such event.
 	QString countLabel(const QString &event) const;
+	// Whole pairs, ready to be added.
+	std::vector<PairOffer> offers() const;
 
 	// Each returns an empty string if it has no suggestion.
 	QString likelyEnd(const QString &start) const;
@@ -35,6 +42,7 @@ public:
 
 private:
 	const ksl_event_type *find(const QString &event) const;
+	ksl_pair_guess guess(const QString &start, const ksl_event_type *end = nullptr) const;
 	uint64_t count(const ksl_event_type *type) const;
 
 	RecordingPtr recording_;

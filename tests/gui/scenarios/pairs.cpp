@@ -65,6 +65,22 @@ static void editAndRemove()
 	waitForTable();
 }
 
+static void addAnOffer()
+{
+	trigger("edit-pairs");
+	EXPECT(part("pair-offers")->isVisible());
+	auto *offers = part<QListWidget>("pair-offers");
+	EXPECT(offers->count() == 4 && offers->item(3)->text() == "scsi\na SCSI command");
+	offers->setCurrentRow(3);
+	EXPECT(field("pair-end") == "scsi_dispatch_cmd_done");
+	screenshot("pairs-offer");
+	press("pair-apply");
+	EXPECT(listed() == "scsi\n400 samples");
+	EXPECT(offers->count() == 3);
+	press("pair-close");
+	EXPECT(part<QComboBox>("metric")->currentText() == "scsi");
+}
+
 SCENARIO()
 {
 	waitForTable();
@@ -84,5 +100,6 @@ SCENARIO()
 	EXPECT(list->columnWidth(0) >= eventList()->sizeHintForColumn(0));
 
 	editAndRemove();
+	addAnOffer();
 	EXPECT(reloads.isEmpty());
 }
