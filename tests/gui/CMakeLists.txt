@@ -59,5 +59,6 @@ foreach(scenario ${scenarios})
 	add_test(NAME gui-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-scenario
 		${PROJECT_BINARY_DIR} ${scenario})
 	set_tests_properties(gui-${name} PROPERTIES
-		LABELS gui TIMEOUT 120 ENVIRONMENT "KSL_PRELOAD=${preload}")
+		LABELS gui TIMEOUT 120 SKIP_RETURN_CODE 77
+		ENVIRONMENT "KSL_PRELOAD=${preload};KSL_MORE_TRACES=${KSL_MORE_TRACES}")
 endforeach()
