@@ -8,6 +8,7 @@
 #include "libcore/metrics/keyed.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 
 /* From linux/android/binder.h. */
@@ -15,8 +16,6 @@
 #define BR_DEAD_REPLY 0x7205
 #define BR_FAILED_REPLY 0x7211
 #define BR_FROZEN_REPLY 0x7212
-/* Higher codes are four letters, such as _PNG. */
-#define LAST_CALL_TRANSACTION 0xffffff
 
 #define RECORD_FAILURES "trace-cmd record -e binder"
 
@@ -204,6 +203,19 @@ static void on_wake(struct ksl_listener *listener, uint32_t task, const struct k
 	}
 }
 
+/* The codes that every binder object answers are four characters, such as _PNG and _CMD. */
+static void add_code(struct ksl_buffer *name, uint32_t code)
+{
+	char letters[sizeof(code) + 1] = "";
+
+	for (size_t i = 0; i < sizeof(code); i++)
+		letters[i] = (char)(code >> CHAR_BIT * (sizeof(code) - 1 - i));
+	if (strspn(letters, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") == sizeof(code))
+		ksl_buffer_printf(name, " code %s", letters);
+	else
+		ksl_buffer_printf(name, " code %" PRIu32, code);
+}
+
 static uint32_t name_row(struct ksl_listener *listener, const struct target *target)
 {
 	const struct ksl_system *system = listener->system;
@@ -216,10 +228,9 @@ static uint32_t name_row(struct ksl_listener *listener, const struct target *tar
 		ksl_buffer_add_string(&name, known);
 	else
 		ksl_buffer_printf(&name, "pid %" PRId32, server->pid);
-	ksl_buffer_printf(&name,
-			  target->code > LAST_CALL_TRANSACTION ? " code %#" PRIx32 "%s"
-							       : " code %" PRIu32 "%s",
-			  target->code, target->failed ? " (failed)" : "");
+	add_code(&name, target->code);
+	if (target->failed)
+		ksl_buffer_add_string(&name, " (failed)");
 
 	uint32_t row = ksl_series_row(listener->series, ksl_text_of(ksl_buffer_string(&name)));
 

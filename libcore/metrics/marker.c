@@ -197,7 +197,7 @@ static void take_track_marker(struct ksl_binding *binding, const struct ksl_even
 	const char *cookie = memrchr(name.bytes, '|', name.length);
 	bool begins = text.bytes[0] == 'G';
 
-	if (!track_end || !cookie || (begins && cookie == track_end))
+	if (!track_end || (begins && cookie == track_end))
 		return;
 
 	size_t track_length = (size_t)(track_end - name.bytes);
@@ -207,9 +207,9 @@ static void take_track_marker(struct ksl_binding *binding, const struct ksl_even
 	ksl_buffer_add_string(key, "/");
 	ksl_buffer_add(key, name.bytes, track_length);
 	ksl_buffer_add(key, cookie, name.length - (size_t)(cookie - name.bytes));
+	text = ksl_text_of(ksl_buffer_string(key));
 	if (!ksl_have_memory(binding->listener->system, !key->failed))
 		return;
-	text = (struct ksl_text){key->items, key->count};
 	if (begins)
 		begin_span(binding, event, text,
 			   row_of_span(binding, after(name, track_length + 1)));

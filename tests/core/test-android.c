@@ -21,7 +21,7 @@ TEST(a_call_lasts_until_its_reply_is_received)
 		"30 (1)" CALL(3, 8, 1599098439) "32 (9)" GETS(3) "33 (9)" REPLY(4, 1)
 		"34 (1)" GETS(4) "40 c1 in 5");
 
-	assert_samples(analysis, "binder", "t5 code 31=15 pid 8 code 0x5f504e47=4");
+	assert_samples(analysis, "binder", "t5 code 31=15 pid 8 code _PNG=4");
 }
 
 TEST(a_callback_nests_within_its_call)

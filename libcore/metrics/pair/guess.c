@@ -22,6 +22,7 @@ static const char *const identities[] = {
 	"dev, transaction",
 	"host_no, channel, id, lun, driver_tag",
 	"context, seqno",
+	"ino, offset",
 	"work",
 	"hrtimer",
 	"timer",

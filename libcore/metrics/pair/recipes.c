@@ -22,6 +22,8 @@ const struct ksl_recipe ksl_recipes[] = {
 	{GPU, "amdgpu_sched_run_job", "dma_fence_signaled", "context, seqno", "by timeline"},
 	{GPU, "drm_sched_job_run", "drm_sched_job_done", "fence_context, fence_seqno", "by name"},
 	{GPU, "drm_run_job", "drm_sched_process_job", "fence", ""},
+	{"fence-wait", "a wait for a DMA fence", "dma_fence_wait_start", "dma_fence_wait_end",
+	 "common_pid", "by timeline"},
 	{KVM, "common_pid", "by reason"},
 	{KVM, "common_pid", ""},
 	{ROS, "vtid, callback", "by callback"},
