@@ -258,8 +258,7 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.phrase_across_threads = "ROW, begun by TASK, took TIME",
 	},
 	{
-		{"binder", "from an Android binder call until its reply", "server and code",
-		 RECORD "-e binder"},
+		{"binder", "from a binder call until its reply", "method", RECORD "-e binder"},
 		&ksl_binder_listener,
 		{"binder_transaction", "binder_transaction_received"},
 		.records = "binder_transaction binder_transaction_received binder_return",

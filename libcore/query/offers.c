@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* Looking for an event's end passes over all types, and a text trace may name thousands. */
+/* A text trace may name thousands of events. */
 #define MOST_OFFERS 100
 
 struct ksl_offers {
