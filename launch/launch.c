@@ -8,6 +8,7 @@
 #include "libcore/base/text.h"
 #include "libcore/metrics/pair/measure.h"
 #include "libcore/query/selection.h"
+#include "readers/archive/unpacked.h"
 #include "readers/program.h"
 
 #include <errno.h>
@@ -98,7 +99,7 @@ struct ksl_trace *ksl_launch_add_trace(struct ksl_launch *launch, const char *pa
 	struct ksl_trace *trace =
 		ksl_copy_if_pipe(path, &file, error) ? open_trace_or_run(file.text, error) : NULL;
 
-	if (trace &&
+	if (trace && ksl_unpacked_pass_on(trace, error) &&
 	    (trace->source->analyse ? add_run(launch, trace, error)
 				    : ksl_name_for_kernelshark(trace, separators, &name, error) &&
 					      add_copy(&launch->traces, name.text, error)))

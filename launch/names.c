@@ -3,6 +3,7 @@
 /* The links and bookmarks that stand for a file, and how to find the file from them. */
 #include "launch/names.h"
 #include "libcore/base/text.h"
+#include "readers/archive/members.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #define OUR_SUFFIX ".trace"
 #define BOOKMARK_SUFFIX ".kslatency-bookmark"
@@ -63,8 +65,14 @@ static bool make_link(const char *target, const char *suffix, struct ksl_path *l
 bool ksl_suitable_name(const char *path, const char *separators, const char *suffix,
 		       struct ksl_path *name, struct ksl_error *error)
 {
-	struct ksl_path absolute;
+	struct ksl_path absolute, bookmark;
 
+	if (*ksl_split_member(path, &absolute)) {
+		if (!ksl_bookmark(path, &bookmark))
+			return KSL_FAIL(
+				error, "cannot write a bookmark for %s (see XDG_CACHE_HOME)", path);
+		path = bookmark.text;
+	}
 	if (!realpath(path, absolute.text))
 		return KSL_FAIL(error, "%s: %s", path, strerror(errno));
 	if (!is_clean(absolute.text, separators) || !has_suffix(absolute.text, suffix))
@@ -86,7 +94,7 @@ void ksl_make_folders(const char *path)
 }
 
 /* It is named after the inode, so a file has one bookmark however often it is opened. */
-static bool place_bookmark(const struct stat *file, struct ksl_path *bookmark)
+static bool place_bookmark(const struct stat *file, const char *member, struct ksl_path *bookmark)
 {
 	const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
 	bool has_cache = cache && *cache == '/';
@@ -98,25 +106,34 @@ static bool place_bookmark(const struct stat *file, struct ksl_path *bookmark)
 	ksl_make_folders(bookmark->text);
 
 	size_t length = strlen(bookmark->text);
+	char of_member[NAME_MAX] = "";
 
+	if (*member)
+		snprintf(of_member, sizeof(of_member), "-%lx-%.100s",
+			 crc32(0, (const Bytef *)member, (uInt)strlen(member)),
+			 strrchr(member, '/') + 1);
 	snprintf(bookmark->text + length, sizeof(bookmark->text) - length,
-		 "/%jx-%jx" BOOKMARK_SUFFIX, (uintmax_t)file->st_dev, (uintmax_t)file->st_ino);
+		 "/%jx-%jx%s" BOOKMARK_SUFFIX, (uintmax_t)file->st_dev, (uintmax_t)file->st_ino,
+		 of_member);
 	return true;
 }
 
 bool ksl_bookmark(const char *path, struct ksl_path *bookmark)
 {
-	struct ksl_path absolute;
+	struct ksl_path outer, absolute;
+	const char *member = ksl_split_member(path, &outer);
 	struct stat file;
 
-	if (!realpath(path, absolute.text) || !ends_with(absolute.text, KSL_DAT_SUFFIX) ||
-	    stat(path, &file) != 0 || !place_bookmark(&file, bookmark))
+	if (!realpath(outer.text, absolute.text) ||
+	    !(*member || ends_with(absolute.text, KSL_DAT_SUFFIX)) ||
+	    stat(outer.text, &file) != 0 || !place_bookmark(&file, member, bookmark))
 		return false;
 
 	int fd = open(bookmark->text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
 	/* A session compares the bookmark's time to see whether the trace has changed. */
 	const struct timespec times[] = {file.st_atim, file.st_mtim};
-	bool written = fd >= 0 && dprintf(fd, "%s", absolute.text) > 0 && futimens(fd, times) == 0;
+	bool written = fd >= 0 && dprintf(fd, "%s%s", absolute.text, member) > 0 &&
+		       futimens(fd, times) == 0;
 
 	if (fd >= 0)
 		close(fd);

@@ -9,6 +9,7 @@
  * KernelShark ends. A session cannot use that link: KernelShark saves the path that it leads to.
  * Nor will a hard link do, which cannot cross file systems and would keep a deleted trace's space.
  * So a *.dat that needs our reader is saved as a bookmark: a small file that holds the path.
+ * So is a member of an archive, since KernelShark takes only a file that exists.
  */
 #ifndef KSL_LAUNCH_NAMES_H
 #define KSL_LAUNCH_NAMES_H
@@ -38,7 +39,7 @@ bool ksl_name_for_kernelshark(struct ksl_trace *trace, const char *separators,
  */
 bool ksl_suitable_name(const char *path, const char *separators, const char *suffix,
 		       struct ksl_path *name, struct ksl_error *error);
-/* Writes a bookmark if the file is a *.dat. False if it wrote none. */
+/* Writes a bookmark if the file is a *.dat or a member. False if it wrote none. */
 bool ksl_bookmark(const char *path, struct ksl_path *bookmark);
 /* The file that one of our links or bookmarks stands for. Any other path stands for itself. */
 struct ksl_path ksl_original_name(const char *path);

@@ -2,6 +2,7 @@
 #include "launch/pipe-copy.h"
 
 #include "libcore/base/array-file.h"
+#include "readers/archive/packing.h"
 #include "readers/reader.h"
 
 #include <errno.h>
@@ -17,7 +18,7 @@ static bool copy_trace(FILE *from, FILE *to, struct ksl_error *error)
 	size_t length = fread(block, 1, sizeof(block), from);
 	const struct ksl_input input = {.fd = -1, .head = {block, length}};
 
-	if (!ferror(from) && !ksl_find_reader(&input, error))
+	if (!ferror(from) && !ksl_packing_of(input.head) && !ksl_find_reader(&input, error))
 		return false;
 	while (length && fwrite(block, 1, length, to) == length)
 		length = fread(block, 1, sizeof(block), from);

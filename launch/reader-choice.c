@@ -48,8 +48,8 @@ static bool begins_sound(struct ksl_trace *trace)
 bool ksl_name_for_kernelshark(struct ksl_trace *trace, const char *separators,
 			      struct ksl_path *name, struct ksl_error *error)
 {
-	bool for_its_reader = ksl_dat_suits_libtracecmd(trace) && begins_sound(trace) &&
-			      kernelshark_opens(trace->path);
+	bool for_its_reader = !trace->unpacked && ksl_dat_suits_libtracecmd(trace) &&
+			      begins_sound(trace) && kernelshark_opens(trace->path);
 
 	return ksl_trace_has_events(trace, false, NULL, error) &&
 	       ksl_suitable_name(trace->path, separators, for_its_reader ? KSL_DAT_SUFFIX : NULL,

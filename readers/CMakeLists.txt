@@ -1,7 +1,7 @@
 pkg_check_modules(COMPRESSION REQUIRED IMPORTED_TARGET libzstd zlib)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(ctf/decoder|print/parser)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(archive/unpacker|ctf/decoder|print/parser)/[^/]*$")
 add_library(ksl-readers OBJECT ${sources})
 target_link_libraries(ksl-readers PUBLIC ksl-core PkgConfig::COMPRESSION)
 
@@ -15,6 +15,7 @@ list(TRANSFORM places REPLACE ".+" "\"\\0\"")
 list(JOIN places "," places)
 set_source_files_properties(program.c PROPERTIES COMPILE_DEFINITIONS "KSL_PROGRAM_PLACES=${places}")
 
+add_subdirectory(archive)
 add_subdirectory(ctf)
 add_subdirectory(tracepoint/print)
 

@@ -2,6 +2,10 @@
 
 /* Opens a file and hands it to the reader that knows its content. */
 #include "libcore/base/array-file.h"
+#include "readers/archive/members.h"
+#include "readers/archive/packing.h"
+#include "readers/archive/unpacked.h"
+#include "readers/near-misses.h"
 #include "readers/reader.h"
 #include "readers/words.h"
 
@@ -11,30 +15,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define HEAD_SIZE (64 * 1024)
-
 static const struct ksl_reader *const readers[] = {
 	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_ctf_reader, &ksl_summary_reader,
 	&ksl_perfetto_reader, &ksl_text_reader, /* last, since it has no magic number */
 };
-
-/* What people bring in place of a trace that we read. */
-static const char *advice_for(struct ksl_text head)
-{
-	static const char *const advice[][2] = {
-		{"\x1f\x8b\x08", "this is a gzip file; unpack it first, with gunzip"},
-		{"\x28\xb5\x2f\xfd", "this is a zstd file; unpack it first, with unzstd"},
-		{"\xfd\x37zXZ", "this is an xz file; unpack it first, with unxz"},
-		{"BZh9", "this is a bzip2 file; unpack it first, with bunzip2"},
-		{"PK\x03\x04", "this is a zip archive; unpack it first, with unzip"},
-	};
-
-	for (size_t i = 0; i < KSL_LENGTH(advice); i++) {
-		if (ksl_starts_with(head, advice[i][0]))
-			return advice[i][1];
-	}
-	return NULL;
-}
 
 const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct ksl_error *error)
 {
@@ -47,7 +31,7 @@ const struct ksl_reader *ksl_find_reader(const struct ksl_input *input, struct k
 			return readers[i];
 	}
 
-	const char *advice = advice_for(input->head);
+	const char *advice = ksl_advice_for(input->head);
 
 	if (advice) {
 		ksl_error_set(error, "%s", advice);
@@ -68,7 +52,7 @@ bool ksl_has_magic_number(struct ksl_text head)
 		if (readers[i]->has_magic_number && readers[i]->has_magic_number(&input))
 			return true;
 	}
-	return false;
+	return ksl_packing_of(head) != KSL_NOT_PACKED;
 }
 
 FILE *ksl_open_temporary(void)
@@ -92,8 +76,8 @@ FILE *ksl_open_temporary(void)
 /* Reads until the block is full or the input ends. */
 static bool read_block(int fd, char *block, size_t *length, struct ksl_error *error)
 {
-	for (*length = 0; *length < HEAD_SIZE;) {
-		ssize_t got = read(fd, block + *length, HEAD_SIZE - *length);
+	for (*length = 0; *length < KSL_HEAD_SIZE;) {
+		ssize_t got = read(fd, block + *length, KSL_HEAD_SIZE - *length);
 
 		if (got == 0)
 			break;
@@ -125,19 +109,93 @@ static bool spool(struct ksl_input *input, FILE *copy, char *block, struct ksl_e
 	return fflush(copy) == 0 || cannot_spool(error);
 }
 
-static struct ksl_trace *read_trace(const struct ksl_reader *reader, const char *path,
-				    const struct ksl_input *input, struct ksl_error *error)
+static struct ksl_trace *open_path(const char *path, struct ksl_error *error);
+
+static struct ksl_trace *open_member(const struct ksl_unpacked *unpacked, const char *path,
+				     const char *member, struct ksl_error *error)
 {
+	struct ksl_path file;
+	struct ksl_error cause;
+
+	snprintf(file.text, sizeof(file.text), "%.2000s%.2090s", unpacked->content.text, member);
+	if (access(file.text, F_OK) != 0 || strstr(member, "/..")) {
+		ksl_error_set(error, *member ? "the packed file has no such member"
+					     : "nothing can be unpacked");
+		return NULL;
+	}
+
+	size_t length = strlen(file.text);
+
+	while (file.text[length - 1] == '/')
+		file.text[--length] = '\0';
+	if (!ksl_choose_member(&file, *member, strcmp(path, "-") == 0 ? "/dev/stdin" : path, error))
+		return NULL;
+
+	struct ksl_trace *trace = open_path(file.text, &cause);
+	const char *chosen = file.text + length;
+
+	if (!trace)
+		ksl_error_set(error, "%s%s%s", chosen + (*chosen == '/'), *chosen ? ": " : "",
+			      cause.message);
+	return trace;
+}
+
+static struct ksl_trace *open_packed(const char *path, const char *member,
+				     const struct ksl_input *input, struct ksl_error *error)
+{
+	struct ksl_unpacked unpacked;
+
+	if (!ksl_unpacked_get(input, &unpacked, error))
+		return NULL;
+
+	const char *damage = unpacked.damage.message;
+	char *name = strdup(path);
+	struct ksl_trace *trace = name ? open_member(&unpacked, path, member, error) : NULL;
+
+	if (!trace) {
+		if (!name)
+			ksl_no_memory(error);
+		else if (*damage)
+			ksl_error_append(error, "; %s", damage);
+		closedir(unpacked.hold);
+		free(name);
+		return NULL;
+	}
+	free(trace->path);
+	trace->path = name;
+	trace->unpacked = unpacked.hold;
+	if (*damage)
+		ksl_trace_warn(trace, KSL_DAMAGE, "%s", damage);
+	return trace;
+}
+
+/* Without a reader, the file is packed. */
+static struct ksl_trace *read_trace(const struct ksl_reader *reader, const char *path,
+				    const char *member, const struct ksl_input *input,
+				    struct ksl_error *error)
+{
+	if (!reader)
+		return open_packed(path, member, input, error);
+
 	struct ksl_trace *trace = ksl_trace_new(&reader->source, path);
 
 	if (trace ? reader->open(trace, input, error) : ksl_no_memory(error))
 		return trace;
 	ksl_trace_close(trace);
+
+	/* The text reader tries any lines that begin with times, as other tools' do too. */
+	const char *advice = reader == &ksl_text_reader && !ksl_contains(input->head, "# tracer:")
+				     ? ksl_advice_for(input->head)
+				     : NULL;
+
+	if (advice)
+		ksl_error_set(error, "%s", advice);
 	return NULL;
 }
 
 /* `blocks` has room for two heads. The format is found first, so endless junk is never copied. */
-static struct ksl_trace *open_input(int fd, const char *path, char *blocks, struct ksl_error *error)
+static struct ksl_trace *open_input(int fd, const char *path, const char *member, char *blocks,
+				    struct ksl_error *error)
 {
 	struct ksl_input input = {.fd = fd, .head.bytes = blocks};
 	struct stat status;
@@ -154,16 +212,22 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 	if (!input.is_folder && !read_block(fd, blocks, &input.head.length, error))
 		return NULL;
 
-	const struct ksl_reader *reader = ksl_find_reader(&input, error);
+	const struct ksl_reader *reader = NULL;
 
-	if (!reader)
-		return NULL;
+	if (!ksl_packing_of(input.head)) {
+		if (*member)
+			ksl_error_set(error, "%s", strerror(ENOTDIR));
+		else
+			reader = ksl_find_reader(&input, error);
+		if (!reader)
+			return NULL;
+	}
 	if (in_place || input.is_folder) {
 		input.size = (uint64_t)status.st_size;
 
-		struct ksl_trace *trace = read_trace(reader, path, &input, error);
+		struct ksl_trace *trace = read_trace(reader, path, member, &input, error);
 
-		if (trace)
+		if (trace && reader)
 			trace->version = (struct ksl_file_version){
 				status.st_dev, status.st_ino, status.st_size, status.st_mtim.tv_sec,
 				status.st_mtim.tv_nsec};
@@ -173,32 +237,42 @@ static struct ksl_trace *open_input(int fd, const char *path, char *blocks, stru
 	FILE *copy = ksl_open_temporary();
 	struct ksl_trace *trace = NULL;
 
-	if (copy ? spool(&input, copy, blocks + HEAD_SIZE, error) : cannot_spool(error))
-		trace = read_trace(reader, path, &input, error);
+	if (copy ? spool(&input, copy, blocks + KSL_HEAD_SIZE, error) : cannot_spool(error))
+		trace = read_trace(reader, path, member, &input, error);
 	if (copy)
 		fclose(copy);
 	return trace;
 }
 
-struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error)
+static struct ksl_trace *open_path(const char *path, struct ksl_error *error)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
-	char *blocks = malloc(2 * HEAD_SIZE);
+	char *blocks = malloc(2 * KSL_HEAD_SIZE);
+	struct ksl_path file;
+	const char *member = is_stdin ? "" : ksl_split_member(path, &file);
 	int fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-			  : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+			  : open(file.text, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	struct ksl_trace *trace = NULL;
-	struct ksl_error cause;
 
 	if (fd < 0)
-		ksl_error_set(&cause, "%s", strerror(errno));
+		ksl_error_set(error, "%s", strerror(errno));
 	else if (!blocks)
-		ksl_no_memory(&cause);
+		ksl_no_memory(error);
 	else
-		trace = open_input(fd, path, blocks, &cause);
+		trace = open_input(fd, path, member, blocks, error);
 	if (fd >= 0)
 		close(fd);
 	free(blocks);
+	return trace;
+}
+
+struct ksl_trace *ksl_trace_open(const char *path, struct ksl_error *error)
+{
+	struct ksl_error cause;
+	struct ksl_trace *trace = open_path(path, &cause);
+
 	if (!trace) {
+		bool is_stdin = strcmp(path, "-") == 0;
 		char *name = ksl_printable(ksl_text_of(is_stdin ? "standard input" : path));
 
 		ksl_error_set(error, "%s: %s", name ? name : "trace", cause.message);

@@ -3,17 +3,16 @@
 /* The public calls that write a file. They are here since they must not overwrite a trace. */
 #include "libcore/report/output.h"
 #include "libcore/config/config.h"
+#include "readers/archive/packing.h"
 #include "readers/reader.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#define LONGEST_MAGIC 16
-
 /* For trace-cmd and perf, -o names the trace, so users do give one by mistake. */
 static bool is_trace(const char *path)
 {
-	char head[LONGEST_MAGIC];
+	char head[KSL_PACKING_HEAD];
 	int file = open(path, O_RDONLY | O_CLOEXEC);
 
 	if (file < 0)

@@ -9,10 +9,12 @@
 
 #include <stdio.h>
 
+#define KSL_HEAD_SIZE (64 * 1024)
+
 struct ksl_input {
 	int fd; /* seekable. It is closed after open(), so a reader that needs it keeps a dup() */
 	uint64_t size;
-	struct ksl_text head; /* the first bytes, up to 64 KiB */
+	struct ksl_text head; /* the first bytes, up to KSL_HEAD_SIZE */
 	bool is_folder;	      /* then `fd` is the folder's, and `head` is empty */
 };
 

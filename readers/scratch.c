@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +16,10 @@
 static int remove_at_end(char *folder)
 {
 	char shell[] = "/bin/sh", option[] = "-c";
-	char script[] = "exec >/dev/null 2>&1; read -r _; command -p rm -rf -- \"$0\"";
+	/* A program of ours may write a last file as it dies with us, so a failure is tried again.
+	 */
+	char script[] = "exec >/dev/null 2>&1; read -r _; for _ in 1 2; do "
+			"command -p rm -rf -- \"$0\" && exit; command -p sleep 1; done";
 	char *arguments[] = {shell, option, script, folder, NULL}, *environment[] = {NULL};
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -51,4 +55,20 @@ bool ksl_scratch_folder(const char *parent, struct ksl_path *folder, struct ksl_
 	if (failure)
 		rmdir(folder->text);
 	return !failure || KSL_FAIL(error, "cannot start /bin/sh: %s", strerror(failure));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+	(void)status;
+	(void)kind;
+	(void)place;
+	remove(path);
+	return 0;
+}
+
+void ksl_remove_tree(const char *path)
+{
+	const int open_folders = 16;
+
+	nftw(path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
 }

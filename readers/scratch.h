@@ -20,6 +20,8 @@ struct ksl_path {
 
 /* A private folder that is removed once this process, or the program that replaces it, ends. */
 bool ksl_scratch_folder(const char *parent, struct ksl_path *folder, struct ksl_error *error);
+/* As rm -rf. */
+void ksl_remove_tree(const char *path);
 
 #ifdef __cplusplus
 }

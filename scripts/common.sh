@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
 	gcc g++ libc6-dev cmake ninja-build pkgconf
 	libjson-c-dev libseccomp-dev libzstd-dev zlib1g-dev libopencsd-dev
-	libbabeltrace2-dev
+	libarchive-dev libbabeltrace2-dev
 	kernelshark libkshark-dev libtracecmd-dev libtracefs-dev libtraceevent-dev
 	libgl-dev libglu1-mesa-dev libglut-dev
 	libgl1-mesa-dri fonts-freefont-ttf
@@ -16,7 +16,7 @@ build_packages=(
 qt5_packages=(qtbase5-dev libqt5svg5)
 qt6_packages=(qt6-base-dev qt6-qpa-plugins qt6-svg-plugins)
 test_packages=(
-	ccache python3-jsonschema mawk libcmocka-dev trace-cmd linux-perf babeltrace2
+	ccache python3-jsonschema mawk libcmocka-dev trace-cmd linux-perf babeltrace2 libarchive-tools
 	xvfb xauth bsdutils locales
 )
 lint_packages=(clang-format clang-tidy shellcheck git)

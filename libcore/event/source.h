@@ -13,6 +13,8 @@
 #include "libcore/event/task-state.h"
 #include "libcore/event/type.h"
 
+#include <dirent.h>
+
 #define KSL_MAX_TYPES 65535
 #define KSL_MAX_BUFFERS 4096
 #define KSL_MAX_TICK_RATE UINT64_C(10000000000)
@@ -90,6 +92,7 @@ struct ksl_trace {
 	const struct ksl_source *source;
 	void *source_data;
 	char *path;
+	DIR *unpacked; /* keeps the copy of a packed file in place; or NULL */
 
 	/* The source fills these in, texts through ksl_trace_set_fact(). */
 	char clock[KSL_FACT_SIZE];

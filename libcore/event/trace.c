@@ -62,6 +62,8 @@ void ksl_trace_close(struct ksl_trace *trace)
 	forget_checkpoints(trace);
 	free(trace->types.items);
 	free(trace->coresight);
+	if (trace->unpacked)
+		closedir(trace->unpacked);
 	free(trace->path);
 	free(trace);
 }

@@ -166,8 +166,10 @@ struct ksl_output *ksl_output_open_unless(const char *path, const char *const *i
 	else if (output->replaces && is_input(&output->old, inputs))
 		ksl_error_set(error, "will not overwrite %s: it is being read as input", path);
 	else if (output->replaces && S_ISREG(output->old.st_mode) && is_trace(path))
-		ksl_error_set(error, "will not overwrite %s: it is a trace, or a part of one",
-			      path);
+		ksl_error_set(
+			error,
+			"will not overwrite %s: it is a trace, or a part of one, or a packed file",
+			path);
 	else if (!open_stream(output))
 		ksl_cannot_write(path, error);
 	else

@@ -4,10 +4,12 @@
 #include "launch/names.h"
 #include "plugin/analysis/analysis-job.hpp"
 #include "plugin/window/window.hpp"
+#include "readers/archive/members.h"
 
 #include <QAction>
 #include <QFileDialog>
 #include <QGuiApplication>
+#include <QInputDialog>
 #include <QMessageBox>
 
 namespace ksl {
@@ -16,8 +18,14 @@ namespace {
 
 struct Checked {
 	bool opens;
-	QString text; // the name for KernelShark, or else why it does not open
+	QString text;	     // the name for KernelShark, or else why it does not open
+	QStringList members; // of an archive that does not open
 };
+
+void addMember(const char *member, void *members)
+{
+	static_cast<QStringList *>(members)->append(QFile::decodeName(member));
+}
 
 Checked checkTrace(const QString &path)
 {
@@ -25,7 +33,10 @@ Checked checkTrace(const QString &path)
 	ksl_path name{};
 	const TracePtr trace = own(ksl_trace_open(QFile::encodeName(path).constData(), &error));
 	const bool opens = trace && ksl_name_for_kernelshark(trace.get(), "", &name, &error);
-	return {opens, QString::fromUtf8(opens ? name.text : error.message)};
+	QStringList members;
+	if (!trace)
+		ksl_list_members(QFile::encodeName(path).constData(), addMember, &members);
+	return {opens, QString::fromUtf8(opens ? name.text : error.message), members};
 }
 
 } // namespace
@@ -58,7 +69,7 @@ void OpenMenu::add(const QString &text, bool append, bool folder)
 				   text, parent_);
 	action->setStatusTip(
 		folder ? tr("An LTTng or other CTF trace")
-		       : tr("A trace.dat, ftrace text, perf.data or CTF metadata file"));
+		       : tr("A trace.dat, ftrace text, perf.data or CTF metadata file, packed or not"));
 	connect(action, &QAction::triggered, this,
 		[this, text, append, folder] { ask(text.chopped(1), append, folder); });
 	window_.addToFileMenu(action);
@@ -77,18 +88,37 @@ void OpenMenu::ask(const QString &title, bool append, bool folder)
 	dialog->open();
 }
 
+void OpenMenu::askForMember(const QString &archive, const QStringList &members, bool append)
+{
+	auto *dialog = new QInputDialog(parent_->window());
+	dialog->setObjectName(QStringLiteral("members"));
+	dialog->setAttribute(Qt::WA_DeleteOnClose);
+	dialog->setWindowTitle(QFileInfo(archive).fileName());
+	dialog->setLabelText(tr("The archive holds several traces. Choose one:"));
+	dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+	dialog->setComboBoxItems(members);
+	connect(dialog, &QInputDialog::textValueSelected, this,
+		[this, archive, append](const QString &member) {
+			check(archive + QLatin1Char('/') + member, append);
+		});
+	dialog->open();
+}
+
 // What is loaded stays until the new file is known to open.
 void OpenMenu::check(const QString &path, bool append)
 {
 	if (checker_.isBusy())
 		return;
-	folder_ = QFileInfo(path).absolutePath();
+	if (QFileInfo::exists(path))
+		folder_ = QFileInfo(path).absolutePath();
 	QGuiApplication::setOverrideCursor(Qt::BusyCursor);
 	checker_.run(
 		[path] { return checkTrace(path); },
-		[this, append](const Checked &checked) {
+		[this, path, append](const Checked &checked) {
 			QGuiApplication::restoreOverrideCursor();
-			if (!checked.opens)
+			if (checked.members.size() > 1)
+				askForMember(path, checked.members, append);
+			else if (!checked.opens)
 				refuse(checked.text);
 			else if (!window_.load(checked.text, append))
 				refuse(tr(

@@ -20,6 +20,7 @@ public:
 private:
 	void add(const QString &text, bool append, bool folder);
 	void ask(const QString &title, bool append, bool folder);
+	void askForMember(const QString &archive, const QStringList &members, bool append);
 	void check(const QString &path, bool append);
 	void refuse(const QString &why);
 

@@ -15,6 +15,7 @@ add_executable(kslatency-ctf ${sources} ../scratch.c ../words.c)
 target_link_libraries(kslatency-ctf PRIVATE ksl-core PkgConfig::BABELTRACE)
 string(LENGTH "${KSL_SANITIZE}" sanitized)
 target_compile_definitions(kslatency-ctf PRIVATE
+	READS_CTF2=$<VERSION_GREATER_EQUAL:${BABELTRACE_VERSION},2.1>
 	CTF_PLUGIN="${KSL_CTF_PLUGIN}" SANITIZED=$<BOOL:${sanitized}>)
 set_target_properties(kslatency-ctf PROPERTIES
 	RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/kslatency)

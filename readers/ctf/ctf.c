@@ -20,7 +20,9 @@ static bool recognises(const struct ksl_input *input)
 		if (ksl_starts_with(input->head, beginnings[i]))
 			return true;
 	}
-	return input->is_folder;
+	/* CTF 2's metadata is JSON texts, each after a record separator. */
+	return input->is_folder ||
+	       (ksl_starts_with(input->head, "\x1e") && ksl_contains(input->head, "\"preamble\""));
 }
 
 /* An index file is a part of a trace too, but no way to open one. */

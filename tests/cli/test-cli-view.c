@@ -20,6 +20,15 @@ TEST(the_plugin_comes_first_and_every_path_suits_the_host)
 			    "-a trace.bin.dat trace.bin\n");
 }
 
+TEST(a_packed_file_keeps_its_name_and_a_member_gets_a_bookmark)
+{
+	output_of("gzip -1 <$BEFORE >t.dat.gz; tar cf t.tar t.dat.gz");
+	assert_contains(output_of(VIEW "t.dat.gz"), "-i t.dat.gz t.dat.gz\n");
+	assert_contains(output_of("export XDG_CACHE_HOME=$PWD/cache; " VIEW "t.tar/t.dat.gz"),
+			"-t.dat.gz.kslatency-bookmark");
+	assert_contains(output_of("cat cache/kslatency/*"), "/t.tar/t.dat.gz");
+}
+
 TEST(without_a_trace_the_host_gets_the_plugin_alone)
 {
 	assert_string_equal(output_of(VIEW),
@@ -219,6 +228,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_plugin_comes_first_and_every_path_suits_the_host),
+		cmocka_unit_test(a_packed_file_keeps_its_name_and_a_member_gets_a_bookmark),
 		cmocka_unit_test(without_a_trace_the_host_gets_the_plugin_alone),
 		cmocka_unit_test(kernel_symbols_are_checked_and_handed_over),
 		cmocka_unit_test(pairs_and_a_config_are_checked_and_handed_over),

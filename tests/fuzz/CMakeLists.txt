@@ -1,7 +1,7 @@
 option(KSL_FUZZ "Link the fuzzer with libFuzzer, which needs clang; see scripts/fuzz" OFF)
 
 add_library(ksl-fuzz-targets STATIC scene.c targets.c)
-target_link_libraries(ksl-fuzz-targets PUBLIC ksl-reader-checks)
+target_link_libraries(ksl-fuzz-targets PUBLIC ksl-reader-checks ksl-unpacker)
 target_compile_definitions(ksl-fuzz-targets PUBLIC FINDINGS="${CMAKE_CURRENT_SOURCE_DIR}/findings")
 
 ksl_add_c_tests(ksl-fuzz-targets)

@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "tests/fuzz/targets.h"
 
+#include "launch/names.h"
 #include "libcore/event/value-names.h"
 #include "libcore/query/budget/verdict.h"
+#include "readers/archive/members.h"
+#include "readers/archive/packing.h"
+#include "readers/archive/unpacker/unpack.h"
 #include "tests/fuzz/scene.h"
 
+#include <fcntl.h>
+#include <ftw.h>
 #include <json.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define REQUIRE(condition) ((condition) ? (void)0 : give_up(#condition, __LINE__))
 #define EXPLAINED_SAMPLES 2
@@ -188,6 +195,42 @@ static bool fuzz_trace(struct ksl_text input)
 	return accepted;
 }
 
+static int require_plain_content(const char *path, const struct stat *file, int kind,
+				 struct FTW *place)
+{
+	REQUIRE(kind == FTW_D || (kind == FTW_F && S_ISREG(file->st_mode)));
+	REQUIRE(place->level == 0 || strstr(path, "/a/b/" KSL_UNPACKED_CONTENT) ||
+		(kind == FTW_D && place->level <= 2));
+	return 0;
+}
+
+/* In this process, not in kslatency-unpack, where the fuzzer would see nothing. */
+static bool fuzz_archive(struct ksl_text input)
+{
+	char root[] = P_tmpdir KSL_SCRATCH_PREFIX "fuzz-XXXXXX";
+	struct ksl_error error;
+	struct ksl_path path;
+
+	if (!ksl_packing_of(input))
+		return false;
+	REQUIRE(mkdtemp(root));
+	/* Deep enough that a member which got out would be seen. */
+	snprintf(path.text, sizeof(path.text), "%s/a/b", root);
+	ksl_make_folders(path.text);
+	snprintf(path.text, sizeof(path.text), "%s/a/b/" KSL_UNPACKED_CONTENT, root);
+
+	struct dat_file file = dat_file_of(input.bytes, input.length);
+	int fd = open(file.path, O_RDONLY | O_CLOEXEC);
+	bool accepted = ksl_unpack_all(fd, path.text, &error) &&
+			ksl_choose_member(&path, false, "archive", &error);
+
+	REQUIRE(nftw(root, require_plain_content, 1, FTW_PHYS) == 0);
+	ksl_remove_tree(root);
+	close(fd);
+	dat_file_close(file);
+	return accepted || refused(&error);
+}
+
 static char *string_of(struct ksl_text input)
 {
 	char *string = strndup(input.bytes, input.length);
@@ -331,9 +374,10 @@ fuzz_target *find_fuzz_target(const char *name)
 		const char *name;
 		fuzz_target *run;
 	} targets[] = {
-		{"dat", fuzz_trace},	 {"perf", fuzz_trace},	{"coresight", fuzz_trace},
-		{"text", fuzz_trace},	 {"pair", fuzz_pair},	{"budget", fuzz_budget},
-		{"config", fuzz_config}, {"print", fuzz_print}, {"summary", fuzz_summary},
+		{"dat", fuzz_trace},	   {"perf", fuzz_trace},  {"coresight", fuzz_trace},
+		{"text", fuzz_trace},	   {"pair", fuzz_pair},	  {"budget", fuzz_budget},
+		{"config", fuzz_config},   {"print", fuzz_print}, {"summary", fuzz_summary},
+		{"archive", fuzz_archive},
 	};
 
 	for (size_t i = 0; i < KSL_LENGTH(targets); i++) {

@@ -288,15 +288,6 @@ TEST(compressed_text_unpacks_only_so_far)
 	ksl_buffer_release(&text);
 }
 
-TEST(packed_files_are_named)
-{
-	assert_refused("\x1f\x8b\x08\x08", "gunzip");
-	assert_refused("\x28\xb5\x2f\xfd\x24", "unzstd");
-	assert_refused("\xfd\x37zXZ", "unxz");
-	assert_refused("BZh91AY", "bunzip2");
-	assert_refused("PK\x03\x04\x14", "unzip");
-}
-
 TEST(other_text_is_refused)
 {
 	assert_refused("Shopping\n1) milk\n2) eggs | 12\n2024-01-02 [100] error: none\n",
@@ -463,7 +454,6 @@ int main(void)
 		cmocka_unit_test(wrappers_change_nothing),
 		cmocka_unit_test(compressed_text_that_passed_a_terminal_is_refused),
 		cmocka_unit_test(compressed_text_unpacks_only_so_far),
-		cmocka_unit_test(packed_files_are_named),
 		cmocka_unit_test(other_text_is_refused),
 		cmocka_unit_test(mutations_never_crash),
 		cmocka_unit_test(a_cut_is_told),

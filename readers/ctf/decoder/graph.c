@@ -191,7 +191,9 @@ static void add_source(bt_graph *pipeline, const bt_component_class_source *clas
 
 static void open_recording(const bt_component_class_source *class, struct recording *recording)
 {
-	bt_graph *pipeline = bt_graph_create(0);
+	/* CTF 2 needs version 1 of the library's messages, and only libraries that read it have
+	 * that. */
+	bt_graph *pipeline = bt_graph_create(recording->is_ctf2 ? 1 : 0);
 
 	need_memory(pipeline);
 	add_source(pipeline, class, recording);
@@ -218,8 +220,11 @@ void open_graph(struct graph *graph, char *const *folders, size_t count)
 		const char *group = count > 1 ? group_of(class, folders[i]) : folders[i];
 
 		need_memory(KSL_PUSH(graph->folders, folder));
-		check(bt_value_array_append_string_element(
-			recording_of(graph, folder.name, group)->folders, folder.readable));
+
+		struct recording *recording = recording_of(graph, folder.name, group);
+
+		recording->is_ctf2 |= folder.is_ctf2;
+		check(bt_value_array_append_string_element(recording->folders, folder.readable));
 	}
 	for (size_t i = 0; i < graph->recordings.count; i++)
 		open_recording(class, &graph->recordings.items[i]);

@@ -18,6 +18,7 @@ struct port {
 struct recording {
 	const char *name; /* its first folder, below the root */
 	const char *group;
+	bool is_ctf2;
 	bt_value *folders;
 	KSL_ARRAY(struct port) ports;
 };

@@ -127,7 +127,7 @@ static bool enter_struct(struct ksl_text metadata, struct ksl_text *text)
 	return false;
 }
 
-static uint64_t round_up(uint64_t offset, uint64_t alignment)
+uint64_t round_up(uint64_t offset, uint64_t alignment)
 {
 	return (offset + alignment - 1) / alignment * alignment;
 }
@@ -178,6 +178,16 @@ static bool find_byte_order(struct ksl_text metadata, bool *big_endian)
 	return false;
 }
 
+bool adopt_layout(struct layout *layout, const struct layout *next)
+{
+	bool agrees =
+		!layout->size || (layout->size == next->size &&
+				  memcmp(layout->fields, next->fields, sizeof(next->fields)) == 0);
+
+	*layout = *next;
+	return agrees;
+}
+
 bool find_layout(struct ksl_text metadata, struct layout *layout)
 {
 	struct ksl_text rest = metadata;
@@ -190,12 +200,8 @@ bool find_layout(struct ksl_text metadata, struct layout *layout)
 	for (rest = metadata; ksl_take_through(&rest, "packet.context");) {
 		struct layout whole = header;
 
-		if (!add_struct(metadata, rest, &whole) ||
-		    (layout->size &&
-		     (layout->size != whole.size ||
-		      memcmp(layout->fields, whole.fields, sizeof(whole.fields)) != 0)))
+		if (!add_struct(metadata, rest, &whole) || !adopt_layout(layout, &whole))
 			return false;
-		*layout = whole;
 	}
 	return layout->fields[PACKET_BITS].size > 0;
 }

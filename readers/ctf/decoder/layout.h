@@ -7,6 +7,7 @@
 #include "libcore/base/text.h"
 
 #define MAX_PACKET_HEAD 1024
+#define RECORD_SEPARATOR 0x1e /* begins each part of CTF 2 metadata */
 
 enum head_field { MAGIC, CONTENT_BITS, PACKET_BITS, CPU_ID, HEAD_FIELDS };
 
@@ -21,5 +22,10 @@ struct layout {
 
 /* False unless all packets have one layout, of whole bytes and with a size. */
 bool find_layout(struct ksl_text metadata, struct layout *layout);
+bool find_ctf2_layout(struct ksl_text metadata, struct layout *layout);
+
+/* For those two. False if an earlier stream class had another layout than `next`. */
+bool adopt_layout(struct layout *layout, const struct layout *next);
+uint64_t round_up(uint64_t offset, uint64_t alignment);
 
 #endif

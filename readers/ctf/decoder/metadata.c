@@ -8,7 +8,8 @@
 
 #define METADATA_MAGIC 0x75d11d57
 
-enum { CONTENT_BITS_AT = 24, PACKET_BITS_AT = 28, HEADER_SIZE = 37 };
+enum { CONTENT_BITS_AT = 24, PACKET_BITS_AT = 28, MAJOR_VERSION_AT = 35 };
+enum { HEADER_SIZE = 37, CTF2_HEADER_SIZE = 44 };
 
 static bool begins_with_packet(struct ksl_text bytes)
 {
@@ -21,12 +22,13 @@ static bool join_packets(struct ksl_text bytes, struct ksl_buffer *text)
 	while (begins_with_packet(bytes)) {
 		bool swap = ksl_load32(bytes.bytes, true) == METADATA_MAGIC;
 		uint32_t content = ksl_load32(bytes.bytes + CONTENT_BITS_AT, swap) / 8;
+		size_t header = bytes.bytes[MAJOR_VERSION_AT] == 2 ? CTF2_HEADER_SIZE : HEADER_SIZE;
 		struct ksl_text packet =
 			ksl_take(&bytes, ksl_load32(bytes.bytes + PACKET_BITS_AT, swap) / 8);
 
-		if (content < HEADER_SIZE || content > packet.length)
+		if (content < header || content > packet.length)
 			return false;
-		ksl_buffer_add(text, packet.bytes + HEADER_SIZE, content - HEADER_SIZE);
+		ksl_buffer_add(text, packet.bytes + header, content - header);
 	}
 	return bytes.length == 0;
 }

@@ -145,7 +145,7 @@ static struct step plan_variant(struct planner *planner, const bt_field_class *c
 
 		plan_part(planner, &step,
 			  bt_field_class_variant_option_borrow_field_class_const(option), name,
-			  bt_field_class_variant_option_get_name(option), depth);
+			  option_name(option), depth);
 	}
 	return step;
 }

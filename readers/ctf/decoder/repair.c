@@ -153,7 +153,7 @@ static void link_to(const struct contents *contents, const char *name, int targe
 	need_space(symlinkat(original.text, target, name) == 0);
 }
 
-static void copy_without_version(struct ksl_buffer *metadata, int target)
+static void copy_without_version(struct ksl_buffer *metadata, bool is_ctf2, int target)
 {
 	static const char key[] = "tracer_major";
 	char *version = memmem(metadata->items, metadata->count, key, sizeof(key) - 1);
@@ -162,7 +162,8 @@ static void copy_without_version(struct ksl_buffer *metadata, int target)
 	if (version)
 		memcpy(version, HIDDEN_MAJOR_VERSION, sizeof(key) - 1);
 	/* Text that was in packets need not say what it is. */
-	need_space(dprintf(file, "/* CTF 1.8 */\n%s", ksl_buffer_string(metadata)) > 0);
+	need_space(dprintf(file, "%s%s", is_ctf2 ? "" : "/* CTF 1.8 */\n",
+			   ksl_buffer_string(metadata)) > 0);
 	close(file);
 }
 
@@ -204,7 +205,7 @@ static void fill_folder(struct contents *contents, struct folder *folder)
 		has_cut_packet |= extent->size > extent->whole_size;
 	}
 	if (has_cut_packet)
-		copy_without_version(&contents->metadata, target);
+		copy_without_version(&contents->metadata, folder->is_ctf2, target);
 	else
 		link_to(contents, "metadata", target);
 	close(target);
@@ -219,9 +220,14 @@ struct folder repair_folder(const char *path, const char *name)
 	if (contents.directory < 0)
 		fail_in(name, "%s", strerror(errno));
 	contents.metadata = read_metadata(contents.directory, name);
-	contents.has_layout =
-		find_layout((struct ksl_text){contents.metadata.items, contents.metadata.count},
-			    &contents.layout);
+	folder.is_ctf2 = contents.metadata.items[0] == RECORD_SEPARATOR;
+	if (folder.is_ctf2 && !READS_CTF2)
+		fail_in(name,
+			"this is CTF 2, the default from LTTng 2.15 on, and kslatency was built with a libbabeltrace2 before 2.1, which cannot read it; "
+			"build with a later one, or record with 'lttng create --trace-format=ctf-1.8'");
+	contents.has_layout = (folder.is_ctf2 ? find_ctf2_layout : find_layout)(
+		(struct ksl_text){contents.metadata.items, contents.metadata.count},
+		&contents.layout);
 	list_files(&contents);
 	list_missing_files(&contents);
 	if (contents.needs_repair) {

@@ -25,6 +25,7 @@ struct damaged_file {
 struct folder {
 	const char *name;     /* below the root, or "" */
 	const char *readable; /* the path for libbabeltrace2 */
+	bool is_ctf2;
 	KSL_ARRAY(struct damaged_file) damaged;
 };
 

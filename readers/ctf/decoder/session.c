@@ -54,15 +54,31 @@ static const bt_clock_class *clock_of(const struct stream *stream)
 	return bt_stream_class_borrow_default_clock_class_const(class_of(stream));
 }
 
+/* Empty if it has none. */
+static struct ksl_text id_of(const bt_clock_class *clock)
+{
+#if READS_CTF2
+	if (bt_clock_class_get_graph_mip_version(clock) > 0) {
+		const char *id = bt_clock_class_get_uid(clock);
+
+		return ksl_text_of(id ? id : "");
+	}
+#endif
+	bt_uuid id = bt_clock_class_get_uuid(clock);
+
+	return (struct ksl_text){(const char *)id, id ? UUID_SIZE : 0};
+}
+
 /* LTTng's clocks have the id of the boot, so other machines' pids and CPUs never mix with these. */
 static bool clocks_agree(const bt_clock_class *a, const bt_clock_class *b)
 {
-	bt_uuid a_id = bt_clock_class_get_uuid(a), b_id = bt_clock_class_get_uuid(b);
+	struct ksl_text a_id = id_of(a), b_id = id_of(b);
 	bool a_is_dated = bt_clock_class_origin_is_unix_epoch(a),
 	     b_is_dated = bt_clock_class_origin_is_unix_epoch(b);
 
-	if (a_id && b_id)
-		return memcmp(a_id, b_id, UUID_SIZE) == 0 && a_is_dated == b_is_dated;
+	if (a_id.length && b_id.length)
+		return a_id.length == b_id.length &&
+		       memcmp(a_id.bytes, b_id.bytes, a_id.length) == 0 && a_is_dated == b_is_dated;
 	return a == b || (a_is_dated && b_is_dated);
 }
 

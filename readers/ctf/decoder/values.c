@@ -15,10 +15,16 @@ bool is_hex_class(const bt_field_class *integer)
 	       BT_FIELD_CLASS_INTEGER_PREFERRED_DISPLAY_BASE_HEXADECIMAL;
 }
 
+const char *option_name(const bt_field_class_variant_option *option)
+{
+	const char *name = bt_field_class_variant_option_get_name(option);
+
+	return name ? name : "unnamed";
+}
+
 const char *selected_name(const bt_field *variant)
 {
-	return bt_field_class_variant_option_get_name(
-		bt_field_variant_borrow_selected_option_class_const(variant));
+	return option_name(bt_field_variant_borrow_selected_option_class_const(variant));
 }
 
 void print_labels(const bt_field *field, struct ksl_buffer *text)
@@ -87,7 +93,24 @@ static void print_array(const bt_field *field, struct ksl_buffer *text)
 	ksl_buffer_add_string(text, "]");
 }
 
-/* CTF 1.8 has no other kinds of field. */
+static void print_kind_of_ctf2(const bt_field *field, const bt_field_class *class,
+			       struct ksl_buffer *text)
+{
+	if (class_is(class, BT_FIELD_CLASS_TYPE_BOOL))
+		ksl_buffer_add_string(text, bt_field_bool_get_value(field) ? "true" : "false");
+	else if (class_is(class, BT_FIELD_CLASS_TYPE_BIT_ARRAY))
+		ksl_buffer_add_hex(text, bt_field_bit_array_get_value_as_integer(field));
+	else if (class_is(class, BT_FIELD_CLASS_TYPE_OPTION) &&
+		 bt_field_option_borrow_field_const(field))
+		print_value(bt_field_option_borrow_field_const(field), text);
+#if READS_CTF2
+	else if (class_is(class, BT_FIELD_CLASS_TYPE_BLOB)) {
+		for (uint64_t i = 0; i < bt_field_blob_get_length(field); i++)
+			ksl_buffer_printf(text, "%02x", bt_field_blob_get_data_const(field)[i]);
+	}
+#endif
+}
+
 void print_value(const bt_field *field, struct ksl_buffer *text)
 {
 	const bt_field_class *class = bt_field_borrow_class_const(field);
@@ -106,5 +129,7 @@ void print_value(const bt_field *field, struct ksl_buffer *text)
 		ksl_buffer_printf(text, "{%s=", selected_name(field));
 		print_value(bt_field_variant_borrow_selected_option_field_const(field), text);
 		ksl_buffer_add_string(text, "}");
+	} else {
+		print_kind_of_ctf2(field, class, text);
 	}
 }

@@ -31,6 +31,7 @@ bool is_signed_class(const bt_field_class *class);
 bool is_hex_class(const bt_field_class *integer);
 
 /* The name of a variant's selected option. */
+const char *option_name(const bt_field_class_variant_option *option);
 const char *selected_name(const bt_field *variant);
 /* An enumeration's labels, joined by "|". */
 void print_labels(const bt_field *field, struct ksl_buffer *text);

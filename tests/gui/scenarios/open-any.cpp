@@ -3,7 +3,9 @@
 // kernelshark -p ./plugin-kslatency.so
 #include "tests/gui/driver/scenario.hpp"
 
+#include <QInputDialog>
 #include <QMessageBox>
+#include <QProcess>
 
 SCENARIO()
 {
@@ -35,5 +37,17 @@ SCENARIO()
 	chooseFile("Append Any Trace…", "perf.dat");
 	EXPECT(itemCount("recording") == 2);
 	choose("recording", 1);
+	expectAsReported("perf.dat");
+
+	EXPECT(QProcess::execute("tar", {"czhf", "one.tgz", "trace.bin"}) == 0);
+	chooseFile("Open Any Trace…", "one.tgz");
+	expectAsReported("one.tgz");
+
+	EXPECT(QProcess::execute("tar", {"czhf", "two.tgz", "trace.bin", "perf.dat"}) == 0);
+	chooseFile("Open Any Trace…", "two.tgz");
+	auto *members = part<QInputDialog>("members");
+	EXPECT(members->comboBoxItems() == QStringList({"perf.dat", "trace.bin"}));
+	members->setTextValue("perf.dat");
+	members->accept();
 	expectAsReported("perf.dat");
 }
