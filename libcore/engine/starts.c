@@ -64,6 +64,8 @@ void ksl_starts_drop_end(struct ksl_starts *starts, struct ksl_series *series,
 	const struct ksl_buffer *key = &starts->key.bytes;
 	size_t known = starts->lone_ends.count;
 
+	if (starts->keys_expire)
+		return;
 	series->out_of_memory |=
 		!ksl_key_finish(&starts->key) ||
 		ksl_map_add(&starts->lone_ends, key->items, key->count) == KSL_MAP_NONE;

@@ -9,9 +9,10 @@
 struct ksl_start {
 	struct ksl_mark mark;
 	struct ksl_subject subject;
-	int64_t value;	 /* the listener's own */
-	bool called_off; /* an event has shown that it may never end */
-	int64_t called_off_at;
+	int64_t value;	  /* the listener's own */
+	bool called_off;  /* an event has shown that it may never end */
+	bool key_expires; /* see expiring-keys.h */
+	int64_t called_off_at, key_expiry;
 };
 
 /* A zeroed set is empty. */
@@ -19,6 +20,8 @@ struct ksl_starts {
 	struct ksl_packed_key key; /* build it before each start or end */
 	struct ksl_intervals open;
 	struct ksl_map lone_ends; /* the keys that have had an end without a start */
+	bool keys_expire;	  /* then a lone end is not dropped, since its start is */
+	size_t keys_before_removal;
 };
 
 /* The usual keys. For others, use ksl_key_begin() and its kin on `key`. */

@@ -51,6 +51,8 @@ struct ksl_source {
 	/* Optional. The function that holds a kernel address, and how far into it that is. */
 	bool (*symbol)(struct ksl_trace *trace, uint64_t address, struct ksl_text *name,
 		       uint64_t *offset);
+	/* For fields that expire: the last time at which this value means one address, if any. */
+	bool (*address_expiry)(struct ksl_trace *trace, uint64_t value, int64_t *time);
 	/* Optional. The address of _stext, or 0. */
 	uint64_t (*text_start)(struct ksl_trace *trace);
 	/* Optional. Takes the symbols from a copy of /proc/kallsyms. */

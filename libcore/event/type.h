@@ -41,6 +41,7 @@ struct ksl_field {
 	uint8_t display;      /* enum ksl_display */
 	bool is_signed;
 	bool swap;
+	bool expires; /* its values stand for addresses; see address_expiry in source.h */
 };
 
 struct ksl_event_type {

@@ -2,6 +2,7 @@
 
 /* `timer`, and `timer-wakeup`, which follows a sleeper's timer on to the sleeper's switch-in. */
 #include "libcore/metrics/timer.h"
+#include "libcore/metrics/expiring-keys.h"
 #include "libcore/metrics/keyed.h"
 #include "libcore/metrics/timer-clocks.h"
 
@@ -112,6 +113,20 @@ static void drop_if_cancelled_late(struct ksl_listener *listener, const struct k
 			     KSL_DROP_CANCELLED_LATE);
 }
 
+static void drop_expired(struct ksl_listener *listener, const struct ksl_start *timer)
+{
+	struct ksl_start sleeper = *timer;
+
+	drop_if_cancelled_late(listener, timer);
+	if (timer->called_off)
+		return;
+	ksl_drop_expired_start(listener, timer);
+	sleeper.subject.row = 0;
+	if (timer->subject.task && may_be_a_sleepers(listener, timer->subject.row))
+		ksl_drop_start(listener->outputs[KSL_TIMER_WAKEUP_OUTPUT], &sleeper,
+			       timer->key_expiry, KSL_DROP_KEY_EXPIRED);
+}
+
 static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 {
 	struct ksl_system *system = binding->listener->system;
@@ -134,6 +149,8 @@ static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 		start.subject = ksl_subject_at(system, event, row);
 		ksl_have_memory(system, KSL_COVER(timers->activities, start.subject.task));
 	}
+	ksl_note_key_field(binding->listener, ksl_starts_of(binding), &start, event,
+			   &binding->fields[HRTIMER], drop_expired);
 	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[HRTIMER]);
 
 	const struct ksl_start *earlier = ksl_starts_find(ksl_starts_of(binding));
@@ -580,6 +597,7 @@ static void finish(struct ksl_listener *listener)
 	}
 	for (size_t i = 0; !listener->system->goes_on && i < timers->early_expiries.count; i++)
 		finish_early_expiry(listener, &timers->early_expiries.items[i]);
+	ksl_remove_expired_starts(listener, &timers->keyed.starts, drop_expired, true);
 	for (struct ksl_start timer; ksl_keyed_take_any(listener, &timer);)
 		finish_timer(listener, &timer);
 	if (listener->system->recording.is_filtered)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
+#include "libcore/metrics/expiring-keys.h"
 #include "libcore/metrics/keyed.h"
 
 enum { WORK, FUNCTION, POOL_CPU };
@@ -20,6 +21,8 @@ static void on_queue(struct ksl_binding *binding, const struct ksl_event *event)
 		.called_off_at = event->time,
 	};
 
+	ksl_note_key_field(binding->listener, ksl_starts_of(binding), &start, event,
+			   &binding->fields[WORK], ksl_drop_expired_start);
 	ksl_starts_key_field(ksl_starts_of(binding), event, &binding->fields[WORK]);
 	ksl_starts_open(ksl_starts_of(binding), binding->listener->series, KSL_REPLACE, start);
 }
@@ -40,6 +43,8 @@ static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 /* Work that waits beside an idle CPU was more likely cancelled. */
 static void finish(struct ksl_listener *listener)
 {
+	ksl_remove_expired_starts(listener, &((struct ksl_keyed *)listener->state)->starts,
+				  ksl_drop_expired_start, true);
 	for (struct ksl_start work; ksl_keyed_take_any(listener, &work);) {
 		if (listener->system->cpus[work.mark.cpu].runner.kind == KSL_ACTOR_IDLE &&
 		    listener->system->cpus[work.mark.cpu].switched_at > work.mark.time)

@@ -69,6 +69,17 @@ static bool find_symbol(struct ksl_trace *trace, uint64_t address, struct ksl_te
 	return ksl_pf_symbols_name(&file->symbols, address, name);
 }
 
+static bool address_expiry(struct ksl_trace *trace, uint64_t value, int64_t *time)
+{
+	const struct ksl_pf_file *file = trace->source_data;
+	uint32_t pass;
+
+	if (!ksl_pf_pass_of(value, &pass) || pass >= file->pass_ends.count)
+		return false;
+	*time = file->pass_ends.items[pass];
+	return true;
+}
+
 const struct ksl_reader ksl_perfetto_reader = {
 	.source = {.format = "Perfetto",
 		   .begin = ksl_pf_begin,
@@ -76,6 +87,7 @@ const struct ksl_reader ksl_perfetto_reader = {
 		   .end = ksl_pf_end,
 		   .close = close_file,
 		   .symbol = find_symbol,
+		   .address_expiry = address_expiry,
 		   .shares_places = true},
 	.recognises = recognises,
 	.open = open_file,

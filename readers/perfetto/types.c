@@ -24,8 +24,9 @@ static struct ksl_field field_of(enum ksl_pf_form form)
 	case KSL_PF_SIGNED:
 		return (struct ksl_field){.is_signed = true};
 	case KSL_PF_HEX:
-	case KSL_PF_POINTER:
 		return (struct ksl_field){.display = KSL_SHOW_HEX};
+	case KSL_PF_POINTER:
+		return (struct ksl_field){.display = KSL_SHOW_HEX, .expires = true};
 	case KSL_PF_TEXT:
 		return (struct ksl_field){.kind = KSL_FIELD_TEXT, .place = KSL_PLACE_WIDE_LOC};
 	case KSL_PF_COMM:

@@ -4,6 +4,7 @@
 #include "libcore/metrics/pair/measure.h"
 
 #include "libcore/engine/starts.h"
+#include "libcore/metrics/expiring-keys.h"
 #include "libcore/metrics/pair/bind.h"
 #include "libcore/metrics/sweep-starts.h"
 
@@ -261,6 +262,9 @@ static void on_start(struct ksl_listener *listener, const struct ksl_bound_side 
 
 	if (pair->by.word.text)
 		start.subject.row = row_of(listener->series, side, input);
+	for (size_t i = 0; i < side->key_count; i++)
+		ksl_note_key_field(listener, &state->starts, &start, input->event,
+				   &side->keys[i].field, ksl_drop_expired_start);
 	ksl_starts_open(&state->starts, listener->series, repeats[pair->parts.mode], start);
 }
 
@@ -344,6 +348,7 @@ static void finish(struct ksl_listener *listener)
 			!state->scratch.failed && !state->starts.key.bytes.failed);
 	if (state->of_cpus)
 		metric->kind.gaps = KSL_GAP_ON_OWN_CPU;
+	ksl_remove_expired_starts(listener, &state->starts, ksl_drop_expired_start, true);
 	for (struct ksl_start start; ksl_starts_take_any(&state->starts, &start);) {
 		if (start.called_off)
 			ksl_drop_start(series, &start, start.called_off_at, KSL_DROP_NEVER_ENDS);

@@ -72,6 +72,11 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 		DOUBT(trial, "%zu of the %zu runs cannot measure %s",
 		      trial->series[run]->runs_without_it, analysis_of(trial, run)->runs,
 		      trial->budget->metric);
+	if (trial->series[run] && !trial->evidence->allow_gaps && !trial->verdict->broken &&
+	    ksl_series_count_drops(trial->series[run], KSL_DROP_KEY_EXPIRED))
+		DOUBT(trial,
+		      "%s dropped the intervals of %s that outlasted the recorder's numbers for addresses, and those are the long ones; record with trace-cmd, or pass --allow-gaps",
+		      title_of(trial, run), trial->budget->metric);
 	if (summary->missing && !trial->evidence->allow_gaps && !trial->verdict->broken)
 		DOUBT(trial, "%s lacks events, which --allow-gaps would waive: %s",
 		      title_of(trial, run), summary->missing);

@@ -141,7 +141,10 @@ static void on_blocked_reason(struct ksl_binding *binding, const struct ksl_even
 		return;
 	note->iowait = ksl_bound_number(binding, event, IOWAIT) ||
 		       ksl_bound_number(binding, event, CALLER + 1);
-	note->function_plus_one = ksl_system_function(binding, event, CALLER) + 1;
+	/* A caller that the recorder could not name is 0. */
+	if (binding->fields[CALLER].kind == KSL_FIELD_TEXT ||
+	    ksl_bound_number(binding, event, CALLER))
+		note->function_plus_one = ksl_system_function(binding, event, CALLER) + 1;
 }
 
 static bool takes_type(struct ksl_binding *binding, const struct ksl_event_type *type)
