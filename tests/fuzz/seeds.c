@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* Writes the binary seeds into the folders dat, perf, coresight and text of the current one. */
+/* Writes the binary seeds into the current folder's folders for their targets. */
 #include "readers/perf/record.h"
 #include "tests/fuzz/scene.h"
 #include "tests/readers/samples.h"
 #include "tests/support/etm-writer.h"
+#include "tests/support/perfetto-writer.h"
 #include "tests/support/testing.h"
 
 #include <linux/perf_event.h>
@@ -119,11 +120,26 @@ static void save_compressed_text(void)
 	save("text", 0, file);
 }
 
+static void save_perfetto_seeds(void)
+{
+	static const char *const wrappers[][2] = {{"", ""}, {"1{50{", "}}"}, {"1{133{", "}}"}};
+
+	for (size_t i = 0; i < KSL_LENGTH(wrappers); i++) {
+		struct ksl_buffer text = {0};
+
+		ksl_buffer_printf(&text, "%s%s%s", wrappers[i][0], perfetto_of_all_forms,
+				  wrappers[i][1]);
+		save("perfetto", i, protobuf_of(ksl_buffer_string(&text)));
+		ksl_buffer_release(&text);
+	}
+}
+
 int main(void)
 {
 	save_dat_seeds();
 	save_report_seeds();
 	save_perf_seeds();
+	save_perfetto_seeds();
 	save_coresight_seeds();
 	save_compressed_text();
 	return 0;

@@ -374,10 +374,10 @@ fuzz_target *find_fuzz_target(const char *name)
 		const char *name;
 		fuzz_target *run;
 	} targets[] = {
-		{"dat", fuzz_trace},	   {"perf", fuzz_trace},  {"coresight", fuzz_trace},
-		{"text", fuzz_trace},	   {"pair", fuzz_pair},	  {"budget", fuzz_budget},
-		{"config", fuzz_config},   {"print", fuzz_print}, {"summary", fuzz_summary},
-		{"archive", fuzz_archive},
+		{"dat", fuzz_trace},	   {"perf", fuzz_trace},      {"perfetto", fuzz_trace},
+		{"coresight", fuzz_trace}, {"text", fuzz_trace},      {"pair", fuzz_pair},
+		{"budget", fuzz_budget},   {"config", fuzz_config},   {"print", fuzz_print},
+		{"summary", fuzz_summary}, {"archive", fuzz_archive},
 	};
 
 	for (size_t i = 0; i < KSL_LENGTH(targets); i++) {

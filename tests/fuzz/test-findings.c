@@ -27,6 +27,7 @@ TEST(the_seeds_get_past_the_parsers)
 {
 	assert_true(run("dat", scene_as_dat((struct dat_machine){0})));
 	assert_true(run("perf", scene_as_perf((struct dat_machine){0}, (struct perf_style){0})));
+	assert_true(run("perfetto", load_file(TEST_TRACES "/monoraw.pftrace")));
 	assert_true(run("text", load_file(TEST_TRACES "/wakeup-rt-tracer.txt")));
 	assert_true(find_fuzz_target("print")(ksl_text_of("\"%d %s\", REC->n, __get_str(name)")));
 }
