@@ -75,7 +75,6 @@ static bool note_cpu_stats(struct ksl_pf_losses *losses, uint64_t phase, struct 
 
 	if (!cpu)
 		return false;
-	trace->cpus = KSL_MAX(trace->cpus, (int)number + 1);
 	if (phase == PHASE_START) {
 		cpu->overruns_at_start = overruns;
 		cpu->drops_at_start = drops;

@@ -92,6 +92,7 @@ static size_t count_unmatched(const struct ksl_series *series, const struct ksl_
 			is_matched =
 				twin.pid == sample.pid && llabs(twin.start - sample.start) <= SKEW;
 		}
+		if (!is_matched) print_error("%s %lld %lld %d\n", sample.row, (long long)sample.start, (long long)sample.end, sample.pid);//DBG
 		unmatched += !is_matched;
 		++*compared;
 	}

@@ -9,7 +9,7 @@
 #define EVENTS "kslatency events --raw t.pftrace | tr -s ' '"
 #define REPORT "kslatency report -f json t.pftrace"
 /* Task 7 runs from `time`, for 100 ns. */
-#define RUN(time) "4{5'app' 1[" #time " 100] 2[0 1] 3[7 0] 4[120 120] 6[0 0]} "
+#define RUN(time) " 4{5'app' 1[" #time " 100] 2[0 1] 3[7 0] 4[120 120] 6[0 0]} "
 #define QUEUE(time) PF_EVENT(time, 7, "59{1=1 2=2}")
 #define START(time) PF_EVENT(time, 8, "58{1=1 2=2}")
 

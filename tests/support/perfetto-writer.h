@@ -14,7 +14,7 @@ struct ksl_buffer protobuf_of(const char *text);
 
 /* The packet of a bundle, as the recorder's sequence 2 gives it. */
 #define PF_BUNDLE(cpu, fields) "1{1{1=" #cpu " " fields "} 3=9 10=2} "
-#define PF_EVENT(time, pid, message) "2{1=" #time " 2=" #pid " " message "} "
+#define PF_EVENT(time, pid, message) " 2{1=" #time " 2=" #pid " " message "} "
 #define PF_KERNEL(release) "1{45{1{3'" release "' 4'x86_64'}}} "
 
 /* Packets with every form of event, and symbols and names. */
