@@ -21,5 +21,6 @@ const struct ksl_drop_kind ksl_drop_kinds[] = {
 	[KSL_DROP_WAKER_UNKNOWN] = {"the waker is not known", KSL_DROP_SUSPECT, false},
 	[KSL_DROP_CLOCK_UNKNOWN] = {"the timer's clock is not known", KSL_DROP_SUSPECT, false},
 	[KSL_DROP_NO_FIELD] = {"the event lacks a field", KSL_DROP_SUSPECT, false},
+	[KSL_DROP_CPU_ENDED] = {"its CPU's events end before it", KSL_DROP_MAY_BREAK, false},
 	[KSL_DROP_KEY_EXPIRED] = {"the recorder renumbered its address", KSL_DROP_HARMLESS, false},
 };

@@ -27,6 +27,7 @@ enum ksl_drop_reason {
 	KSL_DROP_WAKER_UNKNOWN,
 	KSL_DROP_CLOCK_UNKNOWN,
 	KSL_DROP_NO_FIELD,
+	KSL_DROP_CPU_ENDED,
 	KSL_DROP_KEY_EXPIRED, /* one is enough to leave a budget unproven */
 	KSL_DROP_REASONS
 };

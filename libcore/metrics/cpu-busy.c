@@ -17,7 +17,7 @@ static void cpu_switched(struct ksl_listener *listener, const struct ksl_switch 
 	const struct ksl_event *event = change->event;
 	struct ksl_mark *since = busy_since(listener, event->cpu);
 
-	if (!change->prev.id && change->next.id) {
+	if (change->prev.kind == KSL_ACTOR_IDLE && change->next.id) {
 		*since = ksl_mark_at(event);
 	} else if (change->prev.id && !change->next.id) {
 		if (since->set)

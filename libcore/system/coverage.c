@@ -10,6 +10,9 @@
 /* One may be a wake that met the task running. */
 #define UNSEEN_RUNS_OF_A_SILENCE 3
 
+/* No recorder takes longer to read all CPUs for the last time. */
+#define LONGEST_LAST_READ_NS 1000000000
+
 void ksl_note_unseen_run(struct ksl_system *system, const struct ksl_task_phase *wait)
 {
 	struct ksl_cpu *cpu = &system->cpus[wait->queue];
@@ -69,12 +72,20 @@ static bool was_left_behind(const struct ksl_system *system, const struct ksl_ta
 						     : system->cpus[wait->queue].switched_at);
 }
 
+static bool may_follow_last_read(const struct ksl_system *system, const struct ksl_task_phase *wait)
+{
+	return system->trace->cpus_end_apart && system->cpus[wait->queue].time < wait->since.time &&
+	       system->now - wait->since.time < LONGEST_LAST_READ_NS;
+}
+
 static void check_open_phase(struct ksl_system *system, uint32_t task)
 {
 	struct ksl_task_phase *phase = ksl_phase_of(system, task);
 
 	if (phase->kind == KSL_PHASE_WOKEN && holds_its_cpu(system, task))
 		ksl_abandon_wait(system, task, false);
+	if (ksl_waits(phase) && may_follow_last_read(system, phase))
+		ksl_abandon_phase(system, task, KSL_DROP_CPU_ENDED);
 	if (system->tasks.all.items[task].ended)
 		return;
 	/* A sched_wakeup runs on the task's new CPU, so often only an unended wait shows that. */

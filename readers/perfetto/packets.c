@@ -89,8 +89,11 @@ bool ksl_pf_has_packets(struct ksl_text head)
 		return false;
 	if (length > rest.length)
 		return length <= KSL_MAX_BLOCK && begins_soundly(rest, length);
-	return outline_of(ksl_take(&rest, (size_t)length), SIZE_MAX).is_sound &&
-	       (!rest.length || ksl_peek(rest) == PACKET_TAG);
+
+	struct outline first = outline_of(ksl_take(&rest, (size_t)length), SIZE_MAX);
+
+	return first.is_sound &&
+	       (first.has_sequence || !rest.length || ksl_peek(rest) == PACKET_TAG);
 }
 
 /* At least `wanted` bytes from `offset`, unless the file ends or cannot be read. */

@@ -35,6 +35,7 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	if (!ksl_pf_read_index(file, input, error))
 		return false;
 	ksl_infer_arch(trace);
+	trace->cpus_end_apart = true;
 	return true;
 }
 

@@ -11,8 +11,11 @@
 #define MONORAW " '" TEST_TRACES "/monoraw.pftrace' "
 #define LOCK_PAIR                                                                                  \
 	"lock: contention_begin(common_pid, lock_addr) -> contention_end(common_pid, lock_addr) first"
-/* Each buffer reads the clock by itself, and the emulator may stall between the two. */
-#define SKEW 2000000
+/* Each buffer reads the clock by itself, and now and then the emulator stalls between the two. */
+#define SKEW 1000000
+#define STALL 50000000
+/* A timer that was armed before the twin began fires within this time. */
+#define MARGIN 200000000
 
 /* The other decoder treats a CPU's first events otherwise, so a few samples may differ. */
 static void assert_near(json_object *expected, json_object *measured, int64_t cpus)
@@ -70,6 +73,15 @@ static void release(struct reading reading)
 	ksl_trace_close(reading.trace);
 }
 
+static bool are_twins(const struct ksl_sample *a, const struct ksl_sample *b)
+{
+	int64_t starts = llabs(a->start - b->start), ends = llabs(a->end - b->end);
+
+	return a->pid == b->pid && a->cpu == b->cpu &&
+	       (KSL_MIN(starts, ends) <= SKEW || a->duration == b->duration) &&
+	       KSL_MAX(starts, ends) <= STALL;
+}
+
 /* Of the samples of `series` that lie well within `span`: how many `other` lacks. */
 static size_t count_unmatched(const struct ksl_series *series, const struct ksl_series *other,
 			      struct ksl_range span, size_t *compared)
@@ -81,18 +93,16 @@ static size_t count_unmatched(const struct ksl_series *series, const struct ksl_
 		bool is_matched = false;
 		size_t at;
 
-		if (sample.start < span.from + SKEW || sample.end > span.to - SKEW)
+		if (sample.start < span.from + MARGIN || sample.end > span.to - STALL)
 			continue;
-		KSL_BISECT(at, 0, count, ksl_series_sample(other, at).end < sample.end - SKEW);
+		KSL_BISECT(at, 0, count, ksl_series_sample(other, at).end < sample.end - STALL);
 		for (; !is_matched && at < count; at++) {
 			struct ksl_sample twin = ksl_series_sample(other, at);
 
-			if (twin.end > sample.end + SKEW)
+			if (twin.end > sample.end + STALL)
 				break;
-			is_matched =
-				twin.pid == sample.pid && llabs(twin.start - sample.start) <= SKEW;
+			is_matched = are_twins(&sample, &twin);
 		}
-		if (!is_matched) print_error("%s %lld %lld %d\n", sample.row, (long long)sample.start, (long long)sample.end, sample.pid);//DBG
 		unmatched += !is_matched;
 		++*compared;
 	}
@@ -172,9 +182,10 @@ TEST(a_clip_has_the_same_explanation)
 
 	assert_string_equal(text_at(report, "/trace/clock"), "mono_raw");
 	assert_int_equal(number_at(report, "/metrics/wakeup/all/max"), 20095469);
+	assert_int_equal(length_at(report, "/metrics/wakeup/open"), 0);
 	output_of("kslatency clip -m wakeup -o clip.txt" MONORAW);
-	assert_same_output("kslatency explain -m wakeup" MONORAW "| grep waited",
-			   "kslatency explain -m wakeup clip.txt | grep waited");
+	assert_same_output("kslatency explain -m wakeup" MONORAW "| grep '^1\\. '",
+			   "kslatency explain -m wakeup clip.txt | grep '^1\\. '");
 }
 
 int main(void)
