@@ -265,7 +265,7 @@ const struct option_spec option_specs[] = {
 	 set_kallsyms},
 
 	{"budget", "RULE", 'b', OPTIONS_BUDGETS,
-	 "METRIC[ROW].STAT < LIMIT, or <=; repeatable.\n"
+	 "METRIC[ROW].STAT < LIMIT, or <=, >, >=; repeatable.\n"
 	 "ROW: a name, glob or pid; without it, all samples.\n"
 	 "STAT: max, count, min, mean, total, stddev, p50, p90,\n"
 	 "p99 or p999. LIMIT: 200us; in compare also +10%, +50us",

@@ -949,11 +949,12 @@ const char *ksl_budget_metric(const struct ksl_budget *budget);
 size_t ksl_budget_line(const struct ksl_budget *budget);
 /* Whether its limit is relative, and so needs a baseline. */
 bool ksl_budget_is_relative(const struct ksl_budget *budget);
-/* Whether both limit the same statistic of the same rows, and both or neither are relative. */
+/* Whether both limit one statistic of the same rows from one side, and both or neither relatively.
+ */
 bool ksl_budget_same_subject(const struct ksl_budget *a, const struct ksl_budget *b);
 /*
- * Whether the budget names this row of `series`, and the row is over its absolute limit. A budget
- * without a row names ksl_table_all() and, if it limits the maximum, every row.
+ * Whether the budget names this row of `series`, and the row breaks its absolute limit. A budget
+ * without a row names ksl_table_all() and, if it is "max <" or "min >", every row.
  */
 bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,
 			  const struct ksl_row *row);

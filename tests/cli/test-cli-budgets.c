@@ -71,6 +71,17 @@ TEST(a_row_can_be_named_as_compare_shows_it)
 	expect(2, "kslatency check $BEFORE -b 'wakeup[bash (RT)].max < 1s'");
 }
 
+TEST(a_lower_bound_shows_the_row_that_is_furthest_under_it)
+{
+	assert_contains(
+		expect(1, "kslatency check $BEFORE -b 'wakeup[cyclictest].count > 1446'").out,
+		"> 1446\n          cyclictest-166 (nice 0): count 309\n");
+	expect(0, "kslatency check $BEFORE -b 'wakeup[cyclictest (RT)].count >= 2945'");
+	expect(1, "kslatency check $BEFORE -b 'wakeup[cyclictest (RT)].count > 2945'");
+	assert_contains(expect(2, "kslatency check $LOST -b 'wakeup.count > 9999999'").out,
+			"BROKEN");
+}
+
 TEST(verdicts_are_in_json_and_csv_and_in_the_log)
 {
 	assert_contains(
@@ -138,7 +149,7 @@ TEST(a_mistake_in_a_rule_is_shown_in_its_place)
 		{"wakeup[].max < 1s", "without the brackets"},
 		{"wakeup < 1s", "such as .max"},
 		{"wakeup.max", "quote the rule"},
-		{"wakeup.max > 1s", "what must hold"},
+		{"wakeup.max = 1s", "what must hold"},
 		{"wakeup.max <", "expected a limit"},
 		{"wakeup.max < 5", "not a duration"},
 		{"wakeup.max < 5%", "needs its sign"},
@@ -279,6 +290,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_gate_fails_before_the_fix_and_passes_after_it),
 		cmocka_unit_test(a_row_can_be_named_as_compare_shows_it),
+		cmocka_unit_test(a_lower_bound_shows_the_row_that_is_furthest_under_it),
 		cmocka_unit_test(verdicts_are_in_json_and_csv_and_in_the_log),
 		cmocka_unit_test(missing_evidence_never_passes),
 		cmocka_unit_test(only_gaps_in_mid_trace_need_allowing),

@@ -2,7 +2,7 @@
 
 /* Comparisons and budgets, on scripted runs. */
 #include "libcore/base/text.h"
-#include "libcore/query/budget/verdict.h"
+#include "libcore/query/budget/shared-rows.h"
 #include "tests/support/script.h"
 
 #include <inttypes.h>
@@ -212,7 +212,9 @@ struct rule {
 /* It releases the runs. */
 static void assert_verdicts(struct run before, struct run after, const struct rule *rules)
 {
-	struct ksl_evidence evidence = {.before = before.analysis, .after = after.analysis};
+	struct ksl_shared_rows shared_rows = {0};
+	struct ksl_evidence evidence = {
+		.before = before.analysis, .after = after.analysis, .shared_rows = &shared_rows};
 
 	for (const struct rule *rule = rules; rule->text; rule++) {
 		struct ksl_budget *budget = ksl_budget_parse(rule->text, NULL);
@@ -226,6 +228,7 @@ static void assert_verdicts(struct run before, struct run after, const struct ru
 		ksl_verdict_release(&verdict);
 		ksl_budget_free(budget);
 	}
+	ksl_shared_rows_release(&shared_rows);
 	release(before, after);
 }
 
@@ -277,15 +280,66 @@ TEST(relative_limits_are_exact_and_need_a_baseline)
 		      {"wakeup[z].max < +10%", "unproven"}, {"wakeup[z].max < +2ns", "holds"}));
 }
 
+TEST(every_matching_row_must_reach_a_lower_bound)
+{
+	assert_verdicts(
+		(struct run){0},
+		run_of(WAITS({"a", 1, RT, 10}, {"a", 1, RT, 30}, {"a", 2, RT, 20})),
+		RULES({"wakeup.count > 3", "broken"}, {"wakeup.count >= 3", "holds"},
+		      {"wakeup[a].count > 1", "broken"}, {"wakeup[1].count>1", "holds"},
+		      {"wakeup[a (RT)].count > 2", "holds"}, {"wakeup.min > 10ns", "broken"},
+		      {"wakeup[a].mean >= 20ns", "holds"}, {"wakeup[a].max > 20ns", "broken"},
+		      {"wakeup.p50 > 19ns", "holds"}, {"wakeup.total > 60ns", "broken"},
+		      {"wakeup[b].count > 0", "unproven"}, {"wakeup.count > -1%", "unproven"}));
+}
+
+TEST(an_open_wait_never_helps_a_lower_bound)
+{
+	const struct wait *waits = WAITS({"a", 1, RT, 10}, {"b", 2, RT, -500});
+
+	assert_verdicts((struct run){0}, run_of(waits),
+			RULES({"wakeup.count > 1", "broken"}, {"wakeup.max > 10ns", "broken"},
+			      {"wakeup.total > 10ns", "broken"}, {"wakeup.p99 > 10ns", "broken"},
+			      {"wakeup.mean >= 10ns", "holds"}, {"wakeup[*].count > 0", "broken"},
+			      {"wakeup[b].total > 0ns", "broken"},
+			      {"wakeup[b].max > 1ns", "unproven"},
+			      {"wakeup[*].min > 1ns", "unproven"}));
+	/* So many upper bounds share their rows, which count the open wait. */
+	assert_verdicts((struct run){0}, run_of(waits),
+			RULES({"wakeup[b].count < 1", "broken"}, {"wakeup[*].count < 1", "broken"},
+			      {"wakeup[a].count < 2", "holds"}, {"wakeup[*].count < 2", "holds"},
+			      {"wakeup[b].count > 0", "broken"}));
+	assert_verdicts(run_of(waits), run_of(waits), RULES({"wakeup.count >= +0%", "holds"}));
+	assert_verdicts(run_of(WAITS({"a", 1, RT, 10}, {"b", 2, RT, 10})), run_of(waits),
+			RULES({"wakeup.count > -50%", "broken"}, {"wakeup.count >= -50%", "holds"},
+			      {"wakeup[b].count > -1", "broken"}, {"wakeup[a].max > -1ns", "holds"},
+			      {"wakeup[a].max > +1%", "broken"},
+			      {"wakeup[b].max > -10%", "unproven"}));
+}
+
+TEST(an_upper_and_a_lower_bound_do_not_replace_each_other)
+{
+	struct ksl_budget *upper = ksl_budget_parse("wakeup.count < 9", NULL),
+			  *lower = ksl_budget_parse("wakeup.count > 1", NULL),
+			  *other = ksl_budget_parse("wakeup.count >= 5", NULL);
+
+	assert_false(ksl_budget_same_subject(upper, lower));
+	assert_true(ksl_budget_same_subject(other, lower));
+	ksl_budget_free(upper);
+	ksl_budget_free(lower);
+	ksl_budget_free(other);
+}
+
 TEST(a_row_is_marked_only_by_a_budget_that_names_it)
 {
 	struct run run = run_of(WAITS({"a", 1, RT, 10}, {"b", 2, RT, 50}));
 	struct ksl_table *table = ksl_table_new(run.wakeups, NULL, KSL_BY_ROW);
 
-	for (const struct rule *rule =
-		     RULES({"wakeup[*].p50 < 20ns", "b"}, {"wakeup[a].max < 5ns", "a"},
-			   {"wakeup.max < 5ns", "ba"}, {"wakeup.p50 < 5ns", ""},
-			   {"sleep.max < 5ns", ""}, {"wakeup.max < +1ns", ""});
+	for (const struct rule *rule = RULES(
+		     {"wakeup[*].p50 < 20ns", "b"}, {"wakeup[a].max < 5ns", "a"},
+		     {"wakeup.max < 5ns", "ba"}, {"wakeup.p50 < 5ns", ""}, {"sleep.max < 5ns", ""},
+		     {"wakeup.max < +1ns", ""}, {"wakeup[*].p50 > 20ns", "a"},
+		     {"wakeup.min > 20ns", "a"}, {"wakeup.max > 20ns", ""});
 	     rule->text; rule++) {
 		struct ksl_budget *budget = ksl_budget_parse(rule->text, NULL);
 
@@ -310,6 +364,9 @@ int main(void)
 		cmocka_unit_test(every_matching_row_must_hold),
 		cmocka_unit_test(an_open_wait_can_break_any_statistic_but_not_prove_it),
 		cmocka_unit_test(relative_limits_are_exact_and_need_a_baseline),
+		cmocka_unit_test(every_matching_row_must_reach_a_lower_bound),
+		cmocka_unit_test(an_open_wait_never_helps_a_lower_bound),
+		cmocka_unit_test(an_upper_and_a_lower_bound_do_not_replace_each_other),
 		cmocka_unit_test(a_row_is_marked_only_by_a_budget_that_names_it),
 	};
 

@@ -39,7 +39,7 @@ bool ksl_budget_same_subject(const struct ksl_budget *a, const struct ksl_budget
 	bool same_rows = a->row && b->row ? strcmp(a->row, b->row) == 0 : a->row == b->row;
 
 	return same_rows && strcmp(a->metric, b->metric) == 0 && a->statistic == b->statistic &&
-	       a->relative == b->relative;
+	       a->relative == b->relative && a->lower == b->lower;
 }
 
 double ksl_budget_limit(const struct ksl_budget *budget, double baseline)
@@ -52,9 +52,22 @@ double ksl_budget_limit(const struct ksl_budget *budget, double baseline)
 	return (double)budget->amount + (budget->relative ? baseline : 0);
 }
 
+double ksl_budget_excess(const struct ksl_budget *budget, double value, double limit)
+{
+	return budget->lower ? limit - value : value - limit;
+}
+
 bool ksl_budget_allows(const struct ksl_budget *budget, double value, double limit)
 {
-	return budget->inclusive ? value <= limit : value < limit;
+	double excess = ksl_budget_excess(budget, value, limit);
+
+	return budget->inclusive ? excess <= 0 : excess < 0;
+}
+
+bool ksl_budget_judges_empty_rows(const struct ksl_budget *budget)
+{
+	return budget->lower &&
+	       (budget->statistic == KSL_SORT_COUNT || budget->statistic == KSL_SORT_TOTAL);
 }
 
 bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit)
@@ -75,13 +88,15 @@ bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_seri
 			  const struct ksl_row *row)
 {
 	bool is_all = row->key == KSL_ALL_ROWS;
+	bool binds_each_sample = budget->statistic == (budget->lower ? KSL_SORT_MIN : KSL_SORT_MAX);
 	bool named = budget->row ? !is_all && ksl_budget_names(budget, row)
-				 : is_all || budget->statistic == KSL_SORT_MAX;
+				 : is_all || binds_each_sample;
 	double value = ksl_row_statistic(row, budget->statistic);
 
-	if (budget->statistic == KSL_SORT_MAX)
+	if (budget->statistic == KSL_SORT_MAX && !budget->lower)
 		value = KSL_MAX(value, (double)row->longest_open);
-	return named && !budget->relative && row->stats.count &&
+	return named && !budget->relative &&
+	       (row->stats.count || ksl_budget_judges_empty_rows(budget)) &&
 	       strcasecmp(budget->metric, ksl_series_metric(series)->name) == 0 &&
 	       ksl_budget_suits_unit(budget, series->analysis->summary.unit) &&
 	       !ksl_budget_allows(budget, value, ksl_budget_limit(budget, 0));

@@ -14,7 +14,8 @@ struct ksl_budget {
 	char *row;	     /* NULL for all samples together */
 	char *realtime_name; /* NAME, where the row is "NAME (RT)" as compare shows it; or NULL */
 	enum ksl_order statistic;
-	bool inclusive; /* <= */
+	bool lower;	/* > or >= */
+	bool inclusive; /* <= or >= */
 	bool relative;	/* the amount is added to a baseline */
 	enum ksl_limit_kind kind;
 	int64_t amount;
@@ -25,6 +26,10 @@ struct ksl_budget {
 /* `baseline` counts only for a relative limit. */
 double ksl_budget_limit(const struct ksl_budget *budget, double baseline);
 bool ksl_budget_allows(const struct ksl_budget *budget, double value, double limit);
+/* How far the value is on the wrong side of the limit. */
+double ksl_budget_excess(const struct ksl_budget *budget, double value, double limit);
+/* Whether a row without samples is judged, as 0. */
+bool ksl_budget_judges_empty_rows(const struct ksl_budget *budget);
 bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit);
 /* For a budget that has a row. */
 bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
-/* METRIC[ROW].STAT < LIMIT */
+/* METRIC[ROW].STAT < LIMIT, or <=, > or >= */
 #include "libcore/base/decimal.h"
 #include "libcore/metrics/pair/pair.h"
 #include "libcore/query/budget/budget.h"
@@ -123,11 +123,13 @@ static bool read_statistic(struct parser *parser)
 
 static bool read_operator(struct parser *parser)
 {
-	if (!take(parser, '<'))
-		return refuse(parser,
-			      *rest(parser)
-				      ? "expected '<' or '<=': a budget says what must hold"
-				      : "expected '<' and a limit; in a shell, quote the rule");
+	parser->budget->lower = take(parser, '>');
+	if (!parser->budget->lower && !take(parser, '<'))
+		return refuse(
+			parser,
+			*rest(parser)
+				? "expected '<', '<=', '>' or '>=': a budget says what must hold"
+				: "expected '<' or '>' and a limit; in a shell, quote the rule");
 	parser->budget->inclusive = take(parser, '=');
 	return true;
 }

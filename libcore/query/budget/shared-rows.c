@@ -87,7 +87,8 @@ bool ksl_shared_rows_take(struct ksl_shared_rows *shared, struct ksl_tested_rows
 			  const struct ksl_series *series, const struct ksl_selection *selection,
 			  enum ksl_grouping grouping)
 {
-	uintptr_t key[] = {(uintptr_t)series, grouping, tested->budget->statistic};
+	uintptr_t key[] = {(uintptr_t)series, grouping, tested->budget->statistic,
+			   tested->budget->lower};
 
 	if (!shared || !tested->budget->row || grouping == KSL_BY_PATTERN)
 		return ksl_tested_rows_take(tested, series, selection, grouping);

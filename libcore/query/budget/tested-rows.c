@@ -97,9 +97,14 @@ static bool read_samples(struct taking *taking)
 	return table != NULL;
 }
 
-static bool makes_worse(const struct ksl_tested_row *result, enum ksl_order statistic,
+static bool makes_worse(const struct taking *taking, const struct ksl_tested_row *result,
 			int64_t duration)
 {
+	enum ksl_order statistic = taking->statistic;
+
+	/* Its true length has no upper end, so it cannot show that anything is too small. */
+	if (taking->tested->budget->lower)
+		return false;
 	if (!result->row.stats.count || statistic == KSL_SORT_COUNT || statistic == KSL_SORT_TOTAL)
 		return true;
 	if (statistic == KSL_SORT_MIN)
@@ -125,7 +130,7 @@ static bool count_open(struct taking *taking, const struct ksl_stored_sample *wh
 			taking->filter.series, index == KSL_NO_SAMPLE ? &interval : whole);
 		result->longest_open.index = index;
 	}
-	return !makes_worse(result, taking->statistic, interval.duration) ||
+	return !makes_worse(taking, result, interval.duration) ||
 	       KSL_PUSH(group->open, interval.duration);
 }
 
@@ -160,7 +165,7 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 	counts->dropped += count;
 	counts->suspect += count * (dropped.weight & KSL_DROP_SUSPECT);
 	if (!group || !(dropped.weight & KSL_DROP_MAY_BREAK) ||
-	    !makes_worse(&group->result, taking->statistic, dropped.interval.duration))
+	    !makes_worse(taking, &group->result, dropped.interval.duration))
 		return true;
 	for (uint64_t i = 0; i < KSL_MIN(count, MOST_REPEATS); i++) {
 		if (!KSL_PUSH(group->maybe_open, dropped.interval.duration))
@@ -237,7 +242,7 @@ static bool count_as_samples(const struct taking *taking, struct group *group,
 	return true;
 }
 
-/* Of two rows with one key, such as those of a reused pid, the larger counts. */
+/* Of two rows with one key, such as those of a reused pid, the worse counts. */
 bool ksl_tested_rows_keep(struct ksl_tested_rows *tested, const struct ksl_tested_row *result)
 {
 	const struct ksl_row *row = &result->row;
@@ -255,7 +260,8 @@ bool ksl_tested_rows_keep(struct ksl_tested_rows *tested, const struct ksl_teste
 	struct ksl_tested_row *kept =
 		key->failed ? NULL : ksl_map_put(&tested->rows, key->items, key->count);
 
-	if (kept && (tested->rows.count > earlier || result->with_open > kept->with_open))
+	if (kept && (tested->rows.count > earlier ||
+		     ksl_budget_excess(tested->budget, result->with_open, kept->with_open) > 0))
 		*kept = *result;
 	return kept != NULL;
 }

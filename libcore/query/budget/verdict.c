@@ -39,6 +39,12 @@ static const char *title_of(const struct trial *trial, enum ksl_run run)
 	return trial->evidence->before ? "the run after" : "the trace";
 }
 
+/* What is missing cannot save a broken upper bound, but it may be what a lower bound lacks. */
+static bool is_surely_broken(const struct trial *trial)
+{
+	return trial->verdict->broken && !trial->budget->lower;
+}
+
 static void check_damage(struct trial *trial, enum ksl_run run)
 {
 	if (analysis_of(trial, run)->summary.damaged)
@@ -68,16 +74,16 @@ static void check_gaps(struct trial *trial, enum ksl_run run)
 		      "-b, watch --buffer-size), or pass --allow-gaps",
 		      title_of(trial, run), ksl_format_count(gaps).text, ksl_plural(gaps),
 		      others.text);
-	if (trial->series[run] && trial->series[run]->runs_without_it && !trial->verdict->broken)
+	if (trial->series[run] && trial->series[run]->runs_without_it && !is_surely_broken(trial))
 		DOUBT(trial, "%zu of the %zu runs cannot measure %s",
 		      trial->series[run]->runs_without_it, analysis_of(trial, run)->runs,
 		      trial->budget->metric);
-	if (trial->series[run] && !trial->evidence->allow_gaps && !trial->verdict->broken &&
+	if (trial->series[run] && !trial->evidence->allow_gaps && !is_surely_broken(trial) &&
 	    ksl_series_count_drops(trial->series[run], KSL_DROP_KEY_EXPIRED))
 		DOUBT(trial,
 		      "%s dropped the intervals of %s that outlasted the recorder's numbers for addresses, and those are the long ones; record with trace-cmd, or pass --allow-gaps",
 		      title_of(trial, run), trial->budget->metric);
-	if (summary->missing && !trial->evidence->allow_gaps && !trial->verdict->broken)
+	if (summary->missing && !trial->evidence->allow_gaps && !is_surely_broken(trial))
 		DOUBT(trial, "%s lacks events, which --allow-gaps would waive: %s",
 		      title_of(trial, run), summary->missing);
 }
@@ -190,6 +196,13 @@ static bool exists(const struct ksl_tested_row *result)
 	return result && (result->row.stats.count || result->unmeasured.open);
 }
 
+static bool has_value(const struct ksl_budget *budget, const struct ksl_tested_row *result)
+{
+	if (!budget->lower)
+		return exists(result);
+	return has_samples(result) || (result && ksl_budget_judges_empty_rows(budget));
+}
+
 /* False if a percentage meets a baseline of 0. */
 static bool test(const struct ksl_budget *budget, struct ksl_tested_row *result, double value,
 		 double baseline)
@@ -218,6 +231,8 @@ static bool test_both_ways(const struct ksl_budget *budget, struct ksl_tested_ro
 		return false;
 	if (!test(budget, result, result->with_open, before ? before->with_open : 0))
 		return false;
+	if (budget->lower)
+		return true;
 	result->open = result->with_open > result->of_samples || !has_samples(result);
 	result->baseline_open =
 		before && (before->with_open > before->of_samples || !has_samples(before));
@@ -236,9 +251,14 @@ static bool weigh(struct trial *trial, const struct ksl_tested_row *found)
 		ksl_tested_rows_match(&trial->tested[KSL_BEFORE], found);
 	struct ksl_tested_row result = *found;
 
-	if (!exists(found))
+	if (!has_value(budget, found)) {
+		if (budget->lower)
+			DOUBT(trial, "%s has no finished interval of %s",
+			      title_of(trial, KSL_AFTER),
+			      budget->row ? ksl_describe_row(&found->row).text : budget->metric);
 		return true;
-	if (budget->relative && !exists(before)) {
+	}
+	if (budget->relative && !has_value(budget, before)) {
 		DOUBT(trial, "the run before has no baseline for %s",
 		      ksl_describe_row(&found->row).text);
 		return true;
@@ -286,12 +306,12 @@ static void check_maybe_open(struct trial *trial, const struct ksl_tested_row *r
 		      title_of(trial, KSL_AFTER), ksl_describe_row(&result->row).text);
 }
 
-/* What was dropped may have been the worst. That cannot save a budget that is broken. */
+/* What was dropped may have been the worst. */
 static void check_unmeasured(struct trial *trial, enum ksl_run run)
 {
 	const struct ksl_tested_rows *tested = &trial->tested[run];
 	bool matters =
-		!trial->verdict->broken && !trial->evidence->allow_gaps && trial->series[run];
+		!is_surely_broken(trial) && !trial->evidence->allow_gaps && trial->series[run];
 	struct ksl_unmeasured sum = {0};
 	uint64_t samples = 0;
 
@@ -338,7 +358,7 @@ static int order_by_excess(const void *a, const void *b)
 	int result = KSL_COMPARE(right->broken, left->broken);
 
 	if (!result)
-		result = KSL_COMPARE(right->value - right->limit, left->value - left->limit);
+		result = KSL_COMPARE(right->excess, left->excess);
 	return result ? result : KSL_COMPARE(left->worst.end, right->worst.end);
 }
 
@@ -363,6 +383,11 @@ static bool weigh_all(struct trial *trial)
 			DOUBT(trial, "%s has samples only in the run before",
 			      ksl_describe_row(&before->row).text);
 	}
+	for (size_t i = 0; i < verdict->tested.count; i++) {
+		struct ksl_tested_row *result = &verdict->tested.items[i];
+
+		result->excess = ksl_budget_excess(trial->budget, result->value, result->limit);
+	}
 	ksl_sort(verdict->tested.items, verdict->tested.count, sizeof(struct ksl_tested_row),
 		 order_by_excess);
 	return true;
@@ -373,7 +398,7 @@ static bool find_cause(struct trial *trial)
 	struct ksl_verdict *verdict = trial->verdict;
 	enum ksl_order statistic = trial->budget->statistic;
 
-	if (!verdict->broken || statistic == KSL_SORT_COUNT ||
+	if (!verdict->broken || trial->budget->lower || statistic == KSL_SORT_COUNT ||
 	    !trial->evidence->after->system.history)
 		return true;
 

@@ -36,7 +36,7 @@ struct ksl_tested_row {
 	/* Once it is weighed: */
 	double value;
 	double baseline; /* for a relative limit */
-	double limit;
+	double limit, excess;
 	bool open, baseline_open; /* open intervals made that value larger */
 	bool broken;
 	struct ksl_sample worst;
@@ -45,11 +45,12 @@ struct ksl_tested_row {
 struct ksl_verdict {
 	const struct ksl_budget *budget;
 	enum ksl_unit unit;
-	KSL_ARRAY(struct ksl_tested_row) tested; /* the furthest over its limit first */
+	KSL_ARRAY(struct ksl_tested_row) tested; /* the furthest beyond its limit first */
 	size_t broken;				 /* how many of them */
 	struct ksl_unmeasured unmeasured;	 /* in the rows that it names */
 	struct ksl_error doubt;			 /* what evidence is missing, or "" */
-	/* For the first broken result. A maximum needs no blame, and a count has neither. */
+	/* For the first broken result. A maximum needs no blame, and a count or a lower bound has
+	 * neither. */
 	struct ksl_explanation *explanation;
 	struct ksl_blame *blame;
 };
