@@ -16,9 +16,9 @@ static enum status run(const struct request *request, struct ksl_error *error)
 
 const struct command check_command = {
 	.name = "check",
-	.operands = "TRACE",
+	.operands = "RUN...",
 	.min_traces = 1,
-	.max_traces = 1,
+	.max_traces = SIZE_MAX,
 	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_BUDGETS | OPTIONS_OUTPUT,
 	.summary = "whether a trace keeps to its budgets",
 	.details =

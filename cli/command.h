@@ -28,12 +28,16 @@ enum option_group {
 	OPTIONS_WATCH = 1 << 11,
 	OPTIONS_KEEP = 1 << 12,
 	OPTIONS_FOLDER = 1 << 13,
+	OPTIONS_SIDES = 1 << 14,
 	OPTIONS_SELECTION = OPTIONS_SAMPLES | OPTIONS_MACHINE,
 };
 
 struct request {
 	const char *const *traces; /* ends in NULL */
 	size_t trace_count;
+	size_t baseline_count; /* how many of the traces, from the first, are before */
+	KSL_ARRAY(const char *) operands; /* which `traces` points into */
+	enum { NO_SIDE, BEFORE, AFTER } side; /* of the operands that follow */
 	bool help, version;
 
 	struct ksl_strings metrics;

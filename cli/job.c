@@ -6,6 +6,8 @@
 #include "cli/terminal.h"
 #include "libcore/base/parallel.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* If there are two traces, the error says which. Always false. */
@@ -13,9 +15,14 @@ static bool name_trace(const struct job *job, const struct run *run, struct ksl_
 {
 	struct ksl_error cause = *error;
 
-	if (job->baseline.path)
+	if (job->request->trace_count > 1 && run->path)
 		ksl_error_set(error, "%s: %s", run->path, cause.message);
 	return false;
+}
+
+static const char *name_of(const struct run *run)
+{
+	return run->path_count > 1 ? ksl_analysis_summary(run->analysis)->file : run->path;
 }
 
 /* A ksl_warning, whose context is the job. */
@@ -24,8 +31,7 @@ static void warn(const char *text, const struct ksl_analysis *about, void *conte
 	const struct job *job = context;
 
 	if (about && job->baseline.path)
-		warning("%s: %s", about == job->run.analysis ? job->run.path : job->baseline.path,
-			text);
+		warning("%s: %s", name_of(about == job->run.analysis ? &job->run : &job->baseline), text);
 	else
 		warning("%s", text);
 }
@@ -66,13 +72,13 @@ static bool add_budget_metrics(struct ksl_options *options, const struct job *jo
 	return added;
 }
 
-/* A broken budget names its cause in any format, if only in the log. */
+/* A broken budget names its cause in any format, if only in the log. Merged runs have no causes. */
 static bool needs_history(const struct job *job, const struct run *run)
 {
 	bool is_judged = run == &job->run && job->request->budget_use != BUDGETS_IGNORED &&
 			 ksl_config_budget(job->pairs.config, 0);
 
-	return job->request->keep_history || is_judged;
+	return (job->request->keep_history || is_judged) && job->request->trace_count <= 1 + job->request->baseline_count && job->request->baseline_count <= 1;
 }
 
 static bool make_options(const struct job *job, struct run *run, struct ksl_error *error)
@@ -105,6 +111,8 @@ static bool load_kallsyms(const struct job *job, const struct run *run, struct k
 
 static bool open_trace(const struct job *job, struct run *run, struct ksl_error *error)
 {
+	if (run->path_count > 1)
+		return true;
 	if (make_options(job, run, error))
 		run->trace = ksl_trace_open(run->path, error);
 	if (run->trace && job->request->tick_rate &&
@@ -112,6 +120,68 @@ static bool open_trace(const struct job *job, struct run *run, struct ksl_error 
 		return false;
 	return run->trace && load_kallsyms(job, run, error) &&
 	       make_selection(run, job->request, error);
+}
+
+static void release(struct run *run)
+{
+	ksl_selection_free(run->selection);
+	ksl_analysis_free(run->analysis);
+	ksl_trace_close(run->trace);
+	ksl_options_free(run->options);
+}
+
+/* Only its summary is kept, so memory does not grow with the traces' lengths. */
+static struct ksl_analysis *summarise(const struct job *job, struct run *side, const char *path, struct ksl_error *error)
+{
+	struct run run = {.path = path, .path_count = 1};
+	struct ksl_analysis *summary = NULL;
+
+	if (open_trace(job, &run, error)) {
+		run.analysis = ksl_analyse(run.trace, run.options, error);
+		if (run.analysis && pairs_check(&job->pairs, job->request, run.trace, error))
+			summary = ksl_summarise(run.analysis, run.selection, error);
+		if (!summary)
+			name_trace(job, &run, error);
+	}
+	if (path == side->path) {
+		side->selection = run.selection;
+		run.selection = NULL;
+	}
+	release(&run);
+	return summary;
+}
+
+struct merging {
+	const struct job *job;
+	struct run *side;
+	struct ksl_analysis **summaries;
+	atomic_flag has_failed;
+	struct ksl_error *error;
+};
+
+static void summarise_one(size_t index, void *context)
+{
+	struct merging *merging = context;
+	struct ksl_error error;
+
+	merging->summaries[index] = summarise(merging->job, merging->side, merging->side->paths[index], &error);
+	if (!merging->summaries[index] && !atomic_flag_test_and_set(&merging->has_failed))
+		*merging->error = error;
+}
+
+static bool merge_runs(const struct job *job, struct run *side, struct ksl_error *error)
+{
+	struct merging merging = {job, side, ksl_array_new(side->path_count, sizeof(struct ksl_analysis *)), ATOMIC_FLAG_INIT, error};
+
+	if (!merging.summaries)
+		return ksl_no_memory(error);
+	ksl_in_parallel(side->path_count, summarise_one, &merging);
+	if (!atomic_flag_test_and_set(&merging.has_failed))
+		side->analysis = ksl_merge(merging.summaries, side->path_count, error);
+	for (size_t i = 0; !side->analysis && i < side->path_count; i++)
+		ksl_analysis_free(merging.summaries[i]);
+	free(merging.summaries);
+	return side->analysis != NULL;
 }
 
 struct work {
@@ -123,17 +193,23 @@ static void analyse_one(size_t index, void *context)
 {
 	struct work *work = (struct work *)context + index;
 
-	work->run->analysis = ksl_analyse(work->run->trace, work->run->options, &work->error);
+	if (work->run->trace)
+		work->run->analysis = ksl_analyse(work->run->trace, work->run->options, &work->error);
 }
 
 static bool analyse(struct job *job, struct ksl_error *error)
 {
+	if ((job->baseline.path_count > 1 && !merge_runs(job, &job->baseline, error)) || (job->run.path_count > 1 && !merge_runs(job, &job->run, error)))
+		return false;
+
 	struct progress_bar bar = progress_bar_start("Analysing");
 	struct work works[] = {{.run = &job->run}, {.run = &job->baseline}};
 	size_t count = job->baseline.path ? 2 : 1;
 
+	if (job->run.options)
 	ksl_options_set_progress(job->run.options, progress_bar_update, &bar);
 	ksl_in_parallel(count, analyse_one, works);
+	if (job->run.options)
 	ksl_options_set_progress(job->run.options, NULL, NULL);
 	progress_bar_clear(&bar);
 	while (count--) {
@@ -223,11 +299,15 @@ static bool analyse_and_write(struct job *job, job_writer *write, struct ksl_err
 static bool write_file(struct job *job, job_writer *write, struct ksl_error *error)
 {
 	const struct request *request = job->request;
-	const char *const inputs[] = {request->traces[0], job->run.path,
-				      request->kallsyms ? request->kallsyms : job->run.path,
-				      request->config, NULL};
-	struct ksl_output *output = ksl_output_open(request->output, inputs, error);
+	KSL_ARRAY(const char *) inputs = {0};
+	bool listed = (!request->kallsyms || KSL_PUSH(inputs, request->kallsyms)) && (!request->config || KSL_PUSH(inputs, request->config));
 
+	for (size_t i = 0; listed && i <= request->trace_count; i++)
+		listed = KSL_PUSH(inputs, request->traces[i]);
+
+	struct ksl_output *output = listed || ksl_no_memory(error) ? ksl_output_open(request->output, inputs.items, error) : NULL;
+
+	free(inputs.items);
 	if (!output)
 		return false;
 	job->stream = ksl_output_stream(output);
@@ -235,14 +315,6 @@ static bool write_file(struct job *job, job_writer *write, struct ksl_error *err
 		return ksl_output_commit(output, error);
 	ksl_output_discard(output);
 	return false;
-}
-
-static void release(struct run *run)
-{
-	ksl_selection_free(run->selection);
-	ksl_analysis_free(run->analysis);
-	ksl_trace_close(run->trace);
-	ksl_options_free(run->options);
 }
 
 static bool load_config(struct job *job, struct ksl_error *error)
@@ -279,8 +351,8 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 	struct outcome outcome = {.status = STATUS_DONE};
 	struct job job = {
 		.request = request,
-		.baseline.path = request->trace_count > 1 ? request->traces[0] : NULL,
-		.run.path = request->traces[request->trace_count - 1],
+		.baseline = {.path = request->baseline_count ? request->traces[0] : NULL, .paths = request->traces, .path_count = request->baseline_count},
+		.run = {.path = request->traces[request->baseline_count], .paths = request->traces + request->baseline_count, .path_count = request->trace_count - request->baseline_count},
 		.stream = stdout,
 		.outcome = &outcome,
 	};

@@ -12,9 +12,11 @@ struct outcome {
 	struct ksl_error reason; /* for STATUS_BAD_INPUT */
 };
 
-/* One trace of the command line. */
+/* One side of the command line: a trace, or several that are merged. */
 struct run {
 	const char *path; /* NULL for a baseline that was not given */
+	const char *const *paths; /* of which that is the first */
+	size_t path_count;
 	struct ksl_options *options;
 	struct ksl_trace *trace;
 	struct ksl_range range;		 /* of --from and --to */

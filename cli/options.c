@@ -209,6 +209,26 @@ static bool set_order(struct request *request, const char *value, struct ksl_err
 	return ksl_parse_order(value, &request->order, error);
 }
 
+static bool set_side(struct request *request, bool is_before, struct ksl_error *error)
+{
+	if (request->side == NO_SIDE && request->operands.count)
+		return KSL_FAIL(error, "it must come before the runs, and '%s' is on neither side", request->operands.items[0]);
+	request->side = is_before ? BEFORE : AFTER;
+	return true;
+}
+
+static bool set_before(struct request *request, const char *value, struct ksl_error *error)
+{
+	(void)value;
+	return set_side(request, true, error);
+}
+
+static bool set_after(struct request *request, const char *value, struct ksl_error *error)
+{
+	(void)value;
+	return set_side(request, false, error);
+}
+
 /* Defines the handler of an option that cannot be wrong. */
 #define SETTER(name, ...)                                                                          \
 	static bool name(struct request *request, const char *value __attribute__((unused)),       \
@@ -272,6 +292,9 @@ const struct option_spec option_specs[] = {
 	 add_budget},
 	{"allow-gaps", NULL, 0, OPTIONS_BUDGETS, "judge budgets although events were lost",
 	 set_allow_gaps},
+
+	{"before", NULL, 0, OPTIONS_SIDES, "the runs that follow are the baseline", set_before},
+	{"after", NULL, 0, OPTIONS_SIDES, "the runs that follow are compared with it", set_after},
 
 	{"by", "FIELD", 0, OPTIONS_TABLE | OPTIONS_BLAME,
 	 "one row per task, name, class, cpu, prio or pattern,\nor the metric's own row (default), such as syscall.\nIn explain: function, to blame where tasks blocked",

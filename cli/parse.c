@@ -7,6 +7,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#define OPERAND_CODE 1
 #define FIRST_LONG_CODE 256
 
 /* What getopt_long() returns for an option. */
@@ -122,6 +123,19 @@ static bool apply(struct request *request, const struct command *command,
 	       KSL_FAIL(error, "--%s: %s", spec->name, cause.message);
 }
 
+static bool add_operand(struct request *request, const char *word, struct ksl_error *error)
+{
+	if (!KSL_PUSH(request->operands, word))
+		return ksl_no_memory(error);
+	if (request->side == BEFORE) {
+		const char **place = &request->operands.items[request->baseline_count++];
+
+		memmove(place + 1, place, (request->operands.count - request->baseline_count) * sizeof(*place));
+		*place = word;
+	}
+	return true;
+}
+
 bool request_parse(struct request *request, const struct command *command, int argc, char **argv,
 		   struct ksl_error *error)
 {
@@ -131,8 +145,7 @@ bool request_parse(struct request *request, const struct command *command, int a
 	int code;
 
 	request->selection = ksl_selection_new();
-	if (stops_at_operand)
-		ksl_buffer_add_string(&letters, "+");
+	ksl_buffer_add_string(&letters, stops_at_operand ? "+" : "-");
 	if (names)
 		describe_options(names, &letters);
 	const char *short_options = ksl_buffer_string(&letters);
@@ -142,11 +155,16 @@ bool request_parse(struct request *request, const struct command *command, int a
 	       (code = getopt_long(argc, argv, short_options, names, NULL)) != -1) {
 		const struct option_spec *spec = spec_of(code);
 
-		good = spec ? apply(request, command, spec, error)
-			    : refuse(argv[optind - 1], error);
+		if (code == OPERAND_CODE)
+			good = add_operand(request, optarg, error);
+		else
+			good = spec ? apply(request, command, spec, error) : refuse(argv[optind - 1], error);
 	}
-	request->traces = (const char *const *)argv + optind;
-	request->trace_count = (size_t)(argc - optind);
+	for (; good && optind < argc; optind++)
+		good = add_operand(request, argv[optind], error);
+	request->trace_count = request->operands.count;
+	good = good && (KSL_PUSH(request->operands, NULL) || ksl_no_memory(error));
+	request->traces = request->operands.items;
 
 	const char *suffix = request->output ? strrchr(request->output, '.') : NULL;
 
@@ -160,6 +178,7 @@ bool request_parse(struct request *request, const struct command *command, int a
 void request_release(struct request *request)
 {
 	ksl_strings_release(&request->metrics);
+	free(request->operands.items);
 	free(request->pairs.items);
 	free(request->budgets.items);
 	free(request->events.items);

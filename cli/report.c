@@ -64,14 +64,15 @@ static enum status run(const struct request *request, struct ksl_error *error)
 
 const struct command report_command = {
 	.name = "report",
-	.operands = "TRACE",
+	.operands = "RUN...",
 	.min_traces = 1,
-	.max_traces = 1,
+	.max_traces = SIZE_MAX,
 	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_TABLE | OPTIONS_TOP | OPTIONS_OUTPUT,
 	.summary = "statistics of each metric, worst first",
 	.details =
 		"Prints exact statistics for each metric whose events the trace has, worst first.\n"
-		"A terminal gets a screenful; a pipe, a file, JSON and CSV get every row.",
+		"A terminal gets a screenful; a pipe, a file, JSON and CSV get every row.\n"
+		"A RUN is a trace or a summary. Several are merged, and their spread is shown.",
 	.examples =
 		(const char *const[]){
 			"trace.dat --metric wakeup --rt",

@@ -1044,6 +1044,10 @@ bool ksl_digest_add_part(struct ksl_digest *digest, const struct ksl_analysis *a
 /* A new summary, which needs neither the digest nor a trace. Reports call it `name`. */
 struct ksl_analysis *ksl_digest_results(const struct ksl_digest *digest, const char *name,
 					struct ksl_error *error);
+/* The same for one run. */
+struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run, const struct ksl_selection *selection, struct ksl_error *error);
+/* One summary of one or more, which it takes over unless it fails. Reports and budgets tell their spread. */
+struct ksl_analysis *ksl_merge(struct ksl_analysis *const *summaries, size_t count, struct ksl_error *error);
 /* Tables, histograms, comparisons and budgets take a summary. Its samples are only each pool's
  * worst. */
 bool ksl_analysis_is_summary(const struct ksl_analysis *analysis);

@@ -27,7 +27,7 @@ _kslatency() {
 		before=${word%"${word##*,}"}
 		words=$(_kslatency_names "$program" Metrics)
 	elif [[ $option == -f || $option == --format ]]; then
-		words='text json csv'
+		words='text json csv summary'
 	elif [[ $option == --by && $command == explain ]]; then
 		words='function'
 	elif [[ $option == --by ]]; then

@@ -197,6 +197,9 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 	ksl_storage_free(storage);
 	if (analysis->selection)
 		analysis->free_selection(analysis->selection);
+	for (size_t i = 0; i < analysis->members.count; i++)
+		ksl_analysis_free(analysis->members.items[i]);
+	free(analysis->members.items);
 	ksl_trace_close(analysis->own_trace);
 	free(analysis);
 }

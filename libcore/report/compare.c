@@ -6,6 +6,7 @@
 #include "libcore/report/comparisons.h"
 #include "libcore/report/screen.h"
 #include "libcore/report/selection-warnings.h"
+#include "libcore/report/spreads.h"
 #include "libcore/report/summary.h"
 #include "libcore/report/verdicts.h"
 
@@ -93,7 +94,8 @@ static bool write_metric(struct writing *writing, const struct ksl_series *serie
 			ksl_warn_of_results(job, "%s: %s", compared.metric->name,
 					    comparison->notes[i]);
 	} else {
-		written = ksl_comparison_write_text(&compared, &writing->marked, job->stream);
+		written = ksl_comparison_write_text(&compared, &writing->marked, job->stream) &&
+ ksl_spreads_write_text(counterpart(series, &writing->baseline), job->selection, " before", job->stream) && ksl_spreads_write_text(series, job->selection, " after", job->stream);
 	}
 	return written;
 }
@@ -171,6 +173,24 @@ static bool write_text(struct writing *writing, const struct ksl_verdicts *verdi
 	return written;
 }
 
+static void write_json_spreads(struct writing *writing)
+{
+	const struct ksl_write_job *job = &writing->job;
+
+	if (!job->analysis->members.count && !writing->baseline.analysis->members.count)
+		return;
+	ksl_json_open_object(&writing->json, "spread");
+	for (size_t i = 0; i < job->series.count; i++) {
+		const struct ksl_series *series = job->series.items[i];
+
+		ksl_json_open_object(&writing->json, ksl_series_metric(series)->name);
+		ksl_spreads_write_json(counterpart(series, &writing->baseline), job->selection, "before", &writing->json);
+		ksl_spreads_write_json(series, job->selection, "after", &writing->json);
+		ksl_json_close_object(&writing->json);
+	}
+	ksl_json_close_object(&writing->json);
+}
+
 static bool write_json(struct writing *writing, const struct ksl_verdicts *verdicts)
 {
 	const struct ksl_write_job *job = &writing->job;
@@ -186,6 +206,7 @@ static bool write_json(struct writing *writing, const struct ksl_verdicts *verdi
 	if (!write_metrics(writing))
 		return false;
 	ksl_json_close_object(json);
+	write_json_spreads(writing);
 	ksl_verdicts_write_json(verdicts, json);
 	return ksl_json_end(json);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/pair/measure.h"
+#include "libcore/report/spreads.h"
 #include "libcore/report/table-writer.h"
 
 static bool begin(struct ksl_writing *writing)
@@ -118,6 +119,7 @@ void ksl_json_open_section(struct ksl_writing *writing, const struct ksl_section
 	write_rows(json, section, writing->unit);
 	write_drops(json, section->series);
 	write_open_waits(json, section->table, writing->unit);
+	ksl_spreads_write_json(section->series, writing->report->selection, "spread", json);
 	if (section->histogram)
 		write_histogram(json, section->histogram);
 }

@@ -43,9 +43,11 @@ static void add_selection(struct ksl_buffer *text, const char *title,
 	ksl_buffer_add_string(text, "\n");
 }
 
-static void add_trace(struct ksl_buffer *text, const struct ksl_analysis *analysis)
+static void add_trace(struct ksl_buffer *text, const struct ksl_analysis *analysis,
+		      const struct ksl_selection *selection)
 {
 	const struct ksl_summary *summary = &analysis->summary;
+	struct ksl_selection narrower = ksl_selection_beyond(analysis->selection, selection);
 
 	ksl_buffer_printf(text, "%s: %s event%s on %d CPU%s", summary->file,
 			  ksl_format_count(summary->events).text, ksl_plural(summary->events),
@@ -64,7 +66,7 @@ static void add_trace(struct ksl_buffer *text, const struct ksl_analysis *analys
 	if (ksl_analysis_is_summary(analysis))
 		ksl_buffer_add_string(text,
 				      "A summary: its percentiles may be up to 0.1% too high.\n");
-	if (ksl_selection_narrows(analysis->selection))
+	if (ksl_selection_narrows(&narrower))
 		add_selection(text, "It holds only: ", analysis->selection, summary->unit);
 	if (summary->gap_count)
 		ksl_buffer_printf(text, "Events are missing in %s gap%s.\n",
@@ -101,7 +103,7 @@ bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_sel
 	const struct ksl_summary *summary = ksl_analysis_summary(analysis);
 	struct ksl_buffer text = {0};
 
-	add_trace(&text, analysis);
+	add_trace(&text, analysis, selection);
 	add_wake_events(&text, ksl_wake_events_of(analysis));
 	return finish(&text, selection, summary->unit, stream);
 }
@@ -112,8 +114,8 @@ bool ksl_summary_write_two(const struct ksl_analysis *before, const struct ksl_a
 	struct ksl_buffer text = {0};
 
 	ksl_buffer_add_string(&text, "Before  ");
-	add_trace(&text, before);
+	add_trace(&text, before, selection);
 	ksl_buffer_add_string(&text, "After   ");
-	add_trace(&text, after);
+	add_trace(&text, after, selection);
 	return finish(&text, selection, ksl_analysis_summary(after)->unit, stream);
 }

@@ -5,6 +5,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 static struct ksl_value *add(struct ksl_values *values, const char *key, enum ksl_value_kind kind)
 {
@@ -51,6 +52,16 @@ void ksl_values_decimal(struct ksl_values *values, const char *key, double numbe
 	snprintf(digits.text, sizeof(digits.text), "%.0f.%03ld", copysign(whole, number),
 		 thousandths);
 	ksl_values_digits(values, key, digits);
+}
+
+void ksl_values_amount(struct ksl_values *values, const char *key, double amount)
+{
+	ksl_values_decimal(values, key, amount);
+
+	char *decimals = strstr(values->items[values->count - 1].digits.text, ".000");
+
+	if (decimals)
+		*decimals = '\0';
 }
 
 void ksl_values_share(struct ksl_values *values, const char *key, double share)

@@ -36,6 +36,8 @@ void ksl_values_number(struct ksl_values *values, const char *key, int64_t numbe
 void ksl_values_optional(struct ksl_values *values, const char *key, int64_t number, int64_t none);
 /* With three decimals and a point, in any locale. */
 void ksl_values_decimal(struct ksl_values *values, const char *key, double number);
+/* The same, without them if it is whole. */
+void ksl_values_amount(struct ksl_values *values, const char *key, double amount);
 /* With nine decimals, so that even the smallest share is not 0. */
 void ksl_values_share(struct ksl_values *values, const char *key, double share);
 void ksl_values_boolean(struct ksl_values *values, const char *key, bool truth);

@@ -5,6 +5,7 @@
 #include "libcore/query/table.h"
 #include "libcore/report/csv.h"
 #include "libcore/report/explanation-json.h"
+#include "libcore/report/spreads.h"
 #include "libcore/report/verdicts.h"
 
 static void add_verdict(struct ksl_values *values, const struct ksl_verdict *verdict)
@@ -19,16 +20,6 @@ static void add_verdict(struct ksl_values *values, const struct ksl_verdict *ver
 			ksl_verdict_has_doubt(verdict) ? verdict->doubt.message : NULL);
 }
 
-static void add_amount(struct ksl_values *values, const char *key, double amount)
-{
-	ksl_values_decimal(values, key, amount);
-
-	char *decimals = strstr(values->items[values->count - 1].digits.text, ".000");
-
-	if (decimals)
-		*decimals = '\0';
-}
-
 static void add_tested_row(struct ksl_values *values, const struct ksl_budget *budget,
 			   const struct ksl_tested_row *result)
 {
@@ -36,10 +27,10 @@ static void add_tested_row(struct ksl_values *values, const struct ksl_budget *b
 
 	ksl_values_identity(values, &result->row);
 	ksl_values_number(values, "count", (int64_t)count);
-	add_amount(values, "value", result->value);
-	add_amount(values, "limit", result->limit);
+	ksl_values_amount(values, "value", result->value);
+	ksl_values_amount(values, "limit", result->limit);
 	if (budget->relative)
-		add_amount(values, "baseline", result->baseline);
+		ksl_values_amount(values, "baseline", result->baseline);
 	else
 		ksl_values_text(values, "baseline", NULL);
 	ksl_values_boolean(values, "broken", result->broken);
@@ -54,6 +45,24 @@ static void add_unmeasured(struct ksl_values *values, struct ksl_unmeasured coun
 	ksl_values_number(values, open_key, (int64_t)counts.open);
 }
 
+static void write_json_row(const struct ksl_verdict *verdict, const struct ksl_tested_row *result,
+			   struct ksl_json *json)
+{
+	struct ksl_values values = {0};
+
+	add_tested_row(&values, verdict->budget, result);
+	add_unmeasured(&values, result->unmeasured, "open_count");
+	if (result->runs_after.runs)
+		ksl_values_share(&values, "p", result->chance);
+	ksl_json_open_line(json, NULL);
+	ksl_json_write_members(json, &values);
+	if (result->runs_after.runs) {
+		ksl_spread_write_json(&result->runs_before, "runs_before", json);
+		ksl_spread_write_json(&result->runs_after, "runs_after", json);
+	}
+	ksl_json_close_object(json);
+}
+
 static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 {
 	struct ksl_values values = {0};
@@ -61,14 +70,14 @@ static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 	ksl_json_open_object(json, NULL);
 	add_verdict(&values, verdict);
 	add_unmeasured(&values, verdict->unmeasured, "open");
+	if (verdict->run)
+		ksl_values_text(&values, "run", verdict->run);
+	if (ksl_verdict_note(verdict))
+		ksl_values_text(&values, "note", ksl_verdict_note(verdict));
 	ksl_json_write_members(json, &values);
 	ksl_json_open_array(json, "rows");
-	for (size_t i = 0; i < verdict->tested.count; i++) {
-		values.count = 0;
-		add_tested_row(&values, verdict->budget, &verdict->tested.items[i]);
-		add_unmeasured(&values, verdict->tested.items[i].unmeasured, "open_count");
-		ksl_json_write_object(json, NULL, &values);
-	}
+	for (size_t i = 0; i < verdict->tested.count; i++)
+		write_json_row(verdict, &verdict->tested.items[i], json);
 	ksl_json_close_array(json);
 	if (verdict->explanation)
 		ksl_json_write_explanation(json, "sample", verdict->explanation);

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/base/decimal.h"
 #include "libcore/query/budget/tested-rows.h"
 #include "libcore/query/explain/wording.h"
 #include "libcore/query/table.h"
 #include "libcore/report/columns.h"
 #include "libcore/report/comparisons.h"
 #include "libcore/report/verdicts.h"
+
+#include <math.h>
 
 #define MOST_BROKEN_ROWS 5
 #define INDENT "          "
@@ -14,6 +17,13 @@ static struct ksl_label format_value(const struct ksl_verdict *verdict, double v
 	return verdict->budget->statistic == KSL_SORT_COUNT
 		       ? ksl_format_count((uint64_t)value)
 		       : ksl_format_duration(value, verdict->unit);
+}
+
+static void write_runs(const struct ksl_verdict *verdict, const char *title, const struct ksl_spread *spread, FILE *stream)
+{
+	fprintf(stream, "%s %zu run%s of %s", title, spread->runs, ksl_plural(spread->runs), format_value(verdict, spread->least).text);
+	if (spread->runs > 1)
+		fprintf(stream, " to %s", format_value(verdict, spread->most).text);
 }
 
 static void write_tested_row(const struct ksl_verdict *verdict, const struct ksl_tested_row *result,
@@ -27,7 +37,9 @@ static void write_tested_row(const struct ksl_verdict *verdict, const struct ksl
 	fprintf(stream, INDENT "%s: %s%s%s", ksl_describe_row(&result->row).text,
 		is_one_interval ? if_open : ksl_order_name(statistic), is_one_interval ? "" : " ",
 		format_value(verdict, result->value).text);
-	if (!is_one_interval && statistic != KSL_SORT_COUNT)
+	if (result->runs_after.runs)
+		fputs(" in the median run", stream);
+	else if (!is_one_interval && statistic != KSL_SORT_COUNT)
 		fprintf(stream, " of %s sample%s%s%s", ksl_format_count(count).text,
 			ksl_plural(count), result->open ? " and what is still open" : "",
 			count < ksl_samples_needed(statistic) ? " (too few to rely on)" : "");
@@ -41,6 +53,11 @@ static void write_tested_row(const struct ksl_verdict *verdict, const struct ksl
 		fprintf(stream, "; the closest of %s rows",
 			ksl_format_count(verdict->tested.count).text);
 	putc('\n', stream);
+	if (!result->runs_after.runs)
+		return;
+	write_runs(verdict, INDENT "  before:", &result->runs_before, stream);
+	write_runs(verdict, "; after:", &result->runs_after, stream);
+	fprintf(stream, "; p = %s\n", ksl_format_fixed(llround(result->chance * 1000), 3).text);
 }
 
 static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
@@ -74,6 +91,8 @@ static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 		shown = KSL_MIN(verdict->broken, MOST_BROKEN_ROWS);
 	fprintf(stream, "%-*s%s\n", (int)strlen(INDENT), verdict->broken ? "BROKEN" : word,
 		verdict->budget->text);
+	if (verdict->run && shown)
+		fprintf(stream, INDENT "The worst run is %s.\n", verdict->run);
 	for (size_t i = 0; i < shown; i++) {
 		write_tested_row(verdict, &verdict->tested.items[i], stream);
 		if (!i && verdict->explanation)
@@ -83,6 +102,8 @@ static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 		fprintf(stream, INDENT "... and %s more row%s\n",
 			ksl_format_count(verdict->broken - shown).text,
 			ksl_plural(verdict->broken - shown));
+	if (ksl_verdict_note(verdict))
+		fprintf(stream, INDENT "%s\n", ksl_verdict_note(verdict));
 	fprintf(stream, INDENT "Not measured: %s dropped, %s open\n",
 		ksl_format_count(verdict->unmeasured.dropped).text,
 		ksl_format_count(verdict->unmeasured.open).text);

@@ -60,7 +60,7 @@ TEST(a_summary_has_the_statistics_of_its_trace)
 	assert_same_report("$BEFORE", "--rt --cpu 1 --from 13.5 --to 14.5");
 	assert_same_output("kslatency report s.json -f summary | kslatency report - -f csv",
 			   "kslatency report s.json -f csv");
-	assert_contains(output_of("kslatency report s.json --rt --cpu 1"),
+	assert_contains(output_of("kslatency report s.json --cpu 1"),
 			"It holds only: real-time samples on CPU 1 from 13.5");
 }
 

@@ -52,7 +52,7 @@ TEST(bad_usage_names_its_cause)
 {
 	assert_refused("kslatency", "Usage:");
 	assert_refused("kslatency report", "a trace is missing");
-	assert_refused("kslatency report $BEFORE extra", "'extra' is one argument too many");
+	assert_refused("kslatency info $BEFORE extra", "'extra' is one argument too many");
 	assert_refused("kslatency report $BEFORE --task", "--task needs a value");
 	assert_refused("kslatency report $BEFORE --rt=1", "--rt takes no value");
 	assert_refused("kslatency report $BEFORE -x", "no option -x");

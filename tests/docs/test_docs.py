@@ -68,6 +68,8 @@ class Manual(unittest.TestCase):
             f"explain {MIX} --metric syscall,block,marker --top 30",
             f"compare {BEFORE} {AFTER} --metric wakeup,irq --budget 'irq.p99 < +1%'",
             f"check {BEFORE} --budget 'wakeup.p99 < 1us' --budget 'wakeup[nobody].max < 1s'",
+            f"report {BEFORE} {AFTER} --metric wakeup",
+            f"compare --before {BEFORE} {AFTER} --after {AFTER} -m irq -b 'irq.p99 < +1%'",
             f"events {LOST} --to 7.83",
             "events tests/traces/etm.data",
             f"info {LOST}",

@@ -12,6 +12,8 @@ target_compile_definitions(test-input PRIVATE
 	OUR_PLUGIN="$<TARGET_FILE:plugin-kslatency>" BUILD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 set_tests_properties(test-clips test-dat-loader test-entries test-input PROPERTIES
 	ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp)
+# libtracecmd asks for more memory than there is on one public trace, and goes on without it.
+set_property(TEST test-dat-loader APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
 
 # Where a path lies on the graphs is worked out without KernelShark.
 add_executable(test-route test-route.cpp

@@ -5,7 +5,52 @@
 
 #include "libcore/query/query.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+static double excess_of(const struct ksl_verdict *verdict)
+{
+	return verdict->tested.count ? verdict->tested.items->excess : -INFINITY;
+}
+
+static bool is_worse(const struct ksl_verdict *a, const struct ksl_verdict *b)
+{
+	return !a->broken != !b->broken ? a->broken > 0 : excess_of(a) > excess_of(b);
+}
+
+/* Good runs must not make up for a bad one, so an absolute limit must hold in each. */
+static bool judge_each_run(struct ksl_verdict *verdict, const struct ksl_budget *budget,
+			   const struct ksl_evidence *evidence)
+{
+	struct ksl_evidence one = *evidence;
+	struct ksl_error doubt = {0};
+	bool judged = true;
+
+	for (size_t i = 0; judged && i < evidence->after->members.count; i++) {
+		struct ksl_verdict next;
+
+		one.after = evidence->after->members.items[i];
+		judged = ksl_judge(&next, budget, &one);
+		next.run = one.after->summary.file;
+		if (ksl_verdict_has_doubt(&next) && !*doubt.message)
+			ksl_error_set(&doubt, "%s: %s", next.run, next.doubt.message);
+		if (!i || is_worse(&next, verdict)) {
+			ksl_verdict_release(verdict);
+			*verdict = next;
+		} else {
+			ksl_verdict_release(&next);
+		}
+	}
+	verdict->doubt = doubt;
+	return judged;
+}
+
+static bool judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
+		  const struct ksl_evidence *evidence)
+{
+	return (budget->relative || !evidence->after->members.count ? ksl_judge : judge_each_run)(
+		verdict, budget, evidence);
+}
 
 struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_error *error)
 {
@@ -27,7 +72,7 @@ struct ksl_verdicts *ksl_verdicts_new(const struct ksl_query *query, struct ksl_
 
 	for (size_t i = 0; judged && i < query->budgets.count; i++)
 		judged = KSL_COVER(*verdicts, i) &&
-			 ksl_judge(&verdicts->items[i], query->budgets.items[i], &evidence);
+			 judge(&verdicts->items[i], query->budgets.items[i], &evidence);
 	ksl_shared_rows_release(&shared_rows);
 	if (judged)
 		return verdicts;

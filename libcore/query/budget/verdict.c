@@ -7,6 +7,7 @@
 #include "libcore/query/table.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define STRAY_DROPS 2
@@ -17,6 +18,8 @@ struct trial {
 	const struct ksl_evidence *evidence;
 	const struct ksl_series *series[KSL_RUNS]; /* the first only for a relative limit */
 	struct ksl_tested_rows tested[KSL_RUNS];
+	/* Of each run by itself, for a relative limit with several runs on a side. */
+	KSL_ARRAY(struct ksl_tested_rows) each[KSL_RUNS];
 };
 
 /* The first doubt is the one that is told. */
@@ -128,11 +131,39 @@ static bool can_be_judged(struct trial *trial)
 					   room_for_doubt(trial))));
 }
 
+static bool has_several_runs(const struct trial *trial)
+{
+	return trial->budget->relative && (trial->evidence->before->members.count > 1 ||
+					   trial->evidence->after->members.count > 1);
+}
+
+static bool take_each_run(struct trial *trial, enum ksl_run run, enum ksl_grouping grouping)
+{
+	const struct ksl_analysis *whole = analysis_of(trial, run);
+
+	for (size_t i = 0; i < KSL_MAX(whole->members.count, 1); i++) {
+		const struct ksl_series *series = ksl_analysis_find_series(
+			whole->members.count ? whole->members.items[i] : whole,
+			trial->budget->metric, NULL);
+
+		if (!KSL_COVER(trial->each[run], i))
+			return false;
+		ksl_tested_rows_release(&trial->each[run].items[i]);
+		trial->each[run].items[i] = (struct ksl_tested_rows){.budget = trial->budget};
+		if (series && !ksl_tested_rows_take(&trial->each[run].items[i], series,
+						    trial->evidence->selection, grouping))
+			return false;
+	}
+	return true;
+}
+
 static bool take_tested_rows(struct trial *trial, enum ksl_grouping grouping, bool only_pids)
 {
 	for (size_t run = 0; run < KSL_RUNS; run++) {
 		trial->tested[run].budget = trial->budget;
 		trial->tested[run].only_pids = only_pids;
+		if (!only_pids && has_several_runs(trial) && !take_each_run(trial, run, grouping))
+			return false;
 		if (trial->series[run] &&
 		    !ksl_shared_rows_take(trial->evidence->shared_rows, &trial->tested[run],
 					  trial->series[run], trial->evidence->selection, grouping))
@@ -244,6 +275,67 @@ static bool test_both_ways(const struct ksl_budget *budget, struct ksl_tested_ro
 	return true;
 }
 
+/* Those of the runs that have the row. */
+static bool gather_values(struct trial *trial, enum ksl_run run, const struct ksl_tested_row *found,
+			  ksl_value_list *values)
+{
+	for (size_t i = 0; i < trial->each[run].count; i++) {
+		const struct ksl_tested_row *own =
+			ksl_tested_rows_match(&trial->each[run].items[i], found);
+
+		if (has_value(trial->budget, own) &&
+		    !KSL_PUSH(*values, trial->budget->lower ? own->of_samples : own->with_open))
+			return false;
+	}
+	return true;
+}
+
+static void test_medians(struct trial *trial, struct ksl_tested_row *result)
+{
+	const char *doubt = NULL;
+
+	result->open = result->baseline_open = false;
+	if (!test(trial->budget, result, result->runs_after.median, result->runs_before.median))
+		doubt = "its baseline is 0, so no percentage applies";
+	else if (result->broken && result->chance > KSL_SIGNIFICANT)
+		doubt = "it is past the limit, but within the noise between runs; record more runs, at least three on each side";
+	else if (!result->broken && (result->runs_before.runs < trial->each[KSL_BEFORE].count ||
+				     result->runs_after.runs < trial->each[KSL_AFTER].count))
+		doubt = "some runs have no sample of it";
+	if (doubt) {
+		DOUBT(trial, "%s: %s", ksl_describe_row(&result->row).text, doubt);
+		result->broken = false;
+	}
+}
+
+static bool weigh_several_runs(struct trial *trial, const struct ksl_tested_row *found)
+{
+	struct ksl_tested_row result = *found;
+	ksl_value_list before = {0}, after = {0};
+	bool weighed = gather_values(trial, KSL_BEFORE, found, &before) &&
+		       gather_values(trial, KSL_AFTER, found, &after);
+
+	if (weighed && before.count && after.count) {
+		result.runs_before = ksl_spread_of(&before);
+		result.runs_after = ksl_spread_of(&after);
+
+		/* Against the limit, not the baseline: a limit may ask for an improvement. */
+		bool asks_for_less = trial->budget->lower ? trial->budget->amount > 0
+							  : trial->budget->amount < 0;
+
+		for (size_t i = 0; asks_for_less && i < before.count; i++)
+			before.items[i] = ksl_budget_limit(trial->budget, before.items[i]);
+		result.chance = trial->budget->lower ? ksl_chance_of_ranks(&after, &before)
+						     : ksl_chance_of_ranks(&before, &after);
+		test_medians(trial, &result);
+		trial->verdict->broken += result.broken;
+		weighed = !isnan(result.chance) && KSL_PUSH(trial->verdict->tested, result);
+	}
+	free(before.items);
+	free(after.items);
+	return weighed;
+}
+
 static bool weigh(struct trial *trial, const struct ksl_tested_row *found)
 {
 	const struct ksl_budget *budget = trial->budget;
@@ -263,6 +355,8 @@ static bool weigh(struct trial *trial, const struct ksl_tested_row *found)
 		      ksl_describe_row(&found->row).text);
 		return true;
 	}
+	if (has_several_runs(trial))
+		return weigh_several_runs(trial, found);
 	if (!test_both_ways(budget, &result, before)) {
 		DOUBT(trial, "the baseline for %s is 0, so no percentage applies",
 		      ksl_describe_row(&found->row).text);
@@ -443,8 +537,12 @@ bool ksl_judge(struct ksl_verdict *verdict, const struct ksl_budget *budget,
 		check_gaps(&trial, run);
 		check_unmeasured(&trial, run);
 	}
-	for (enum ksl_run run = first; run < KSL_RUNS; run++)
+	for (enum ksl_run run = first; run < KSL_RUNS; run++) {
 		ksl_tested_rows_release(&trial.tested[run]);
+		for (size_t i = 0; i < trial.each[run].count; i++)
+			ksl_tested_rows_release(&trial.each[run].items[i]);
+		free(trial.each[run].items);
+	}
 	return judged;
 }
 
@@ -453,6 +551,16 @@ void ksl_verdict_release(struct ksl_verdict *verdict)
 	free(verdict->tested.items);
 	ksl_explanation_free(verdict->explanation);
 	ksl_blame_free(verdict->blame);
+}
+
+const char *ksl_verdict_note(const struct ksl_verdict *verdict)
+{
+	const struct ksl_tested_row *first = verdict->tested.items;
+
+	return verdict->budget->relative && verdict->tested.count &&
+			       KSL_MIN(first->runs_before.runs, first->runs_after.runs) <= 1
+		       ? "With one run on a side, noise cannot be told from change; give three each to --before and --after."
+		       : NULL;
 }
 
 const char *ksl_verdict_name(const struct ksl_verdict *verdict)

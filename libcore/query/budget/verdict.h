@@ -6,6 +6,7 @@
 
 #include "libcore/base/array.h"
 #include "libcore/query/budget/budget.h"
+#include "libcore/query/spread.h"
 
 struct ksl_evidence {
 	const struct ksl_analysis *before; /* NULL without a baseline */
@@ -40,6 +41,9 @@ struct ksl_tested_row {
 	bool open, baseline_open; /* open intervals made that value larger */
 	bool broken;
 	struct ksl_sample worst;
+	/* Only for a relative limit with several runs on a side. `value` and `baseline` are then medians. */
+	struct ksl_spread runs_before, runs_after;
+	double chance;
 };
 
 struct ksl_verdict {
@@ -48,6 +52,7 @@ struct ksl_verdict {
 	KSL_ARRAY(struct ksl_tested_row) tested; /* the furthest beyond its limit first */
 	size_t broken;				 /* how many of them */
 	struct ksl_unmeasured unmeasured;	 /* in the rows that it names */
+	const char *run; /* of several, the one that these are about; or NULL */
 	struct ksl_error doubt;			 /* what evidence is missing, or "" */
 	/* For the first broken result. A maximum needs no blame, and a count or a lower bound has
 	 * neither. */
@@ -65,6 +70,8 @@ static inline bool ksl_verdict_has_doubt(const struct ksl_verdict *verdict)
 	return verdict->doubt.message[0] != '\0';
 }
 
+/* What limits its worth without changing it, or NULL. */
+const char *ksl_verdict_note(const struct ksl_verdict *verdict);
 /* "broken", else "unproven" if evidence is missing, else "holds". */
 const char *ksl_verdict_name(const struct ksl_verdict *verdict);
 

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Several runs as one, which still knows each. */
+#include "libcore/query/digest/digest.h"
+
+struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run, const struct ksl_selection *selection, struct ksl_error *error)
+{
+	struct ksl_digest *digest = ksl_digest_new(selection);
+	struct ksl_analysis *summary = NULL;
+
+	if (digest ? ksl_digest_add_run(digest, run, error) : ksl_no_memory(error))
+		summary = ksl_digest_results(digest, run->summary.file, error);
+	ksl_digest_free(digest);
+	return summary;
+}
+
+static bool add_all(struct ksl_digest *digest, struct ksl_analysis *const *summaries, size_t count, struct ksl_error *error)
+{
+	struct ksl_error cause;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!ksl_analysis_is_summary(summaries[i]))
+			return KSL_FAIL(error, "only summaries can be merged");
+		if (!ksl_digest_add_run(digest, summaries[i], &cause))
+			return KSL_FAIL(error, "%s: %s", summaries[i]->summary.file, cause.message);
+	}
+	return true;
+}
+
+struct ksl_analysis *ksl_merge(struct ksl_analysis *const *summaries, size_t count, struct ksl_error *error)
+{
+	struct ksl_digest *digest = ksl_digest_new(NULL);
+	struct ksl_analysis *merged = NULL;
+	struct ksl_error name;
+
+	ksl_error_set(&name, "%s and %zu more", summaries[0]->summary.file, count - 1);
+	if (digest ? add_all(digest, summaries, count, error) : ksl_no_memory(error))
+		merged = ksl_digest_results(digest, name.message, error);
+	ksl_digest_free(digest);
+	if (!merged)
+		return NULL;
+	if (!KSL_RESERVE(merged->members, count)) {
+		ksl_analysis_free(merged);
+		ksl_no_memory(error);
+		return NULL;
+	}
+	while (merged->members.count < count)
+		merged->members.items[merged->members.count++] = *summaries++;
+	return merged;
+}
