@@ -3,22 +3,12 @@
 
 #include "cli/budgets.h"
 #include "cli/options.h"
+#include "cli/run.h"
 #include "cli/terminal.h"
 #include "libcore/base/parallel.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* If there are two traces, the error says which. Always false. */
-static bool name_trace(const struct job *job, const struct run *run, struct ksl_error *error)
-{
-	struct ksl_error cause = *error;
-
-	if (job->request->trace_count > 1 && run->path)
-		ksl_error_set(error, "%s: %s", run->path, cause.message);
-	return false;
-}
 
 static const char *name_of(const struct run *run)
 {
@@ -31,157 +21,10 @@ static void warn(const char *text, const struct ksl_analysis *about, void *conte
 	const struct job *job = context;
 
 	if (about && job->baseline.path)
-		warning("%s: %s", name_of(about == job->run.analysis ? &job->run : &job->baseline), text);
+		warning("%s: %s", name_of(about == job->run.analysis ? &job->run : &job->baseline),
+			text);
 	else
 		warning("%s", text);
-}
-
-static bool make_selection(struct run *run, const struct request *request, struct ksl_error *error)
-{
-	if (!request_range(request, ksl_trace_unit(run->trace), &run->range, error))
-		return false;
-	run->selection = ksl_selection_copy(request->selection);
-	if (!run->selection)
-		return ksl_no_memory(error);
-	ksl_selection_set_range(run->selection, run->range.from, run->range.to);
-	return true;
-}
-
-static bool add_metrics(struct ksl_options *options, const struct request *request)
-{
-	for (size_t i = 0; i < request->metrics.count; i++) {
-		if (!ksl_options_add_metric(options, request->metrics.items[i]))
-			return false;
-	}
-	return !request->metrics.count || !request->splits_time ||
-	       ksl_options_add_activities(options);
-}
-
-/* A budget's metric is measured even if --metric leaves it out. */
-static bool add_budget_metrics(struct ksl_options *options, const struct job *job)
-{
-	const struct request *request = job->request;
-	const struct ksl_budget *budget;
-	bool added = true;
-
-	if (request->budget_use == BUDGETS_IGNORED ||
-	    (request->budget_use == BUDGETS_TOO && !request->metrics.count))
-		return true;
-	for (size_t i = 0; added && (budget = ksl_config_budget(job->pairs.config, i)); i++)
-		added = ksl_options_add_metric(options, ksl_budget_metric(budget));
-	return added;
-}
-
-/* A broken budget names its cause in any format, if only in the log. Merged runs have no causes. */
-static bool needs_history(const struct job *job, const struct run *run)
-{
-	bool is_judged = run == &job->run && job->request->budget_use != BUDGETS_IGNORED &&
-			 ksl_config_budget(job->pairs.config, 0);
-
-	return (job->request->keep_history || is_judged) && job->request->trace_count <= 1 + job->request->baseline_count && job->request->baseline_count <= 1;
-}
-
-static bool make_options(const struct job *job, struct run *run, struct ksl_error *error)
-{
-	const struct request *request = job->request;
-	const struct ksl_pair *pair;
-	struct ksl_error cause;
-
-	run->options = ksl_options_new();
-	if (!run->options || !add_metrics(run->options, request) ||
-	    !add_budget_metrics(run->options, job))
-		return ksl_no_memory(error);
-	ksl_options_keep_history(run->options, needs_history(job, run));
-	if (request->arch && !ksl_options_set_arch(run->options, request->arch, &cause))
-		return KSL_FAIL(error, "--arch: %s", cause.message);
-	for (size_t i = 0; (pair = ksl_config_pair(job->pairs.config, i)); i++) {
-		if (!ksl_options_add_pair(run->options, pair, error))
-			return false;
-	}
-	return true;
-}
-
-static bool load_kallsyms(const struct job *job, const struct run *run, struct ksl_error *error)
-{
-	const char *path = job->request->kallsyms;
-
-	return !path || ksl_trace_load_kallsyms(run->trace, path, error) ||
-	       name_trace(job, run, error);
-}
-
-static bool open_trace(const struct job *job, struct run *run, struct ksl_error *error)
-{
-	if (run->path_count > 1)
-		return true;
-	if (make_options(job, run, error))
-		run->trace = ksl_trace_open(run->path, error);
-	if (run->trace && job->request->tick_rate &&
-	    !ksl_trace_set_tick_rate(run->trace, job->request->tick_rate, error))
-		return false;
-	return run->trace && load_kallsyms(job, run, error) &&
-	       make_selection(run, job->request, error);
-}
-
-static void release(struct run *run)
-{
-	ksl_selection_free(run->selection);
-	ksl_analysis_free(run->analysis);
-	ksl_trace_close(run->trace);
-	ksl_options_free(run->options);
-}
-
-/* Only its summary is kept, so memory does not grow with the traces' lengths. */
-static struct ksl_analysis *summarise(const struct job *job, struct run *side, const char *path, struct ksl_error *error)
-{
-	struct run run = {.path = path, .path_count = 1};
-	struct ksl_analysis *summary = NULL;
-
-	if (open_trace(job, &run, error)) {
-		run.analysis = ksl_analyse(run.trace, run.options, error);
-		if (run.analysis && pairs_check(&job->pairs, job->request, run.trace, error))
-			summary = ksl_summarise(run.analysis, run.selection, error);
-		if (!summary)
-			name_trace(job, &run, error);
-	}
-	if (path == side->path) {
-		side->selection = run.selection;
-		run.selection = NULL;
-	}
-	release(&run);
-	return summary;
-}
-
-struct merging {
-	const struct job *job;
-	struct run *side;
-	struct ksl_analysis **summaries;
-	atomic_flag has_failed;
-	struct ksl_error *error;
-};
-
-static void summarise_one(size_t index, void *context)
-{
-	struct merging *merging = context;
-	struct ksl_error error;
-
-	merging->summaries[index] = summarise(merging->job, merging->side, merging->side->paths[index], &error);
-	if (!merging->summaries[index] && !atomic_flag_test_and_set(&merging->has_failed))
-		*merging->error = error;
-}
-
-static bool merge_runs(const struct job *job, struct run *side, struct ksl_error *error)
-{
-	struct merging merging = {job, side, ksl_array_new(side->path_count, sizeof(struct ksl_analysis *)), ATOMIC_FLAG_INIT, error};
-
-	if (!merging.summaries)
-		return ksl_no_memory(error);
-	ksl_in_parallel(side->path_count, summarise_one, &merging);
-	if (!atomic_flag_test_and_set(&merging.has_failed))
-		side->analysis = ksl_merge(merging.summaries, side->path_count, error);
-	for (size_t i = 0; !side->analysis && i < side->path_count; i++)
-		ksl_analysis_free(merging.summaries[i]);
-	free(merging.summaries);
-	return side->analysis != NULL;
 }
 
 struct work {
@@ -194,12 +37,14 @@ static void analyse_one(size_t index, void *context)
 	struct work *work = (struct work *)context + index;
 
 	if (work->run->trace)
-		work->run->analysis = ksl_analyse(work->run->trace, work->run->options, &work->error);
+		work->run->analysis =
+			ksl_analyse(work->run->trace, work->run->options, &work->error);
 }
 
 static bool analyse(struct job *job, struct ksl_error *error)
 {
-	if ((job->baseline.path_count > 1 && !merge_runs(job, &job->baseline, error)) || (job->run.path_count > 1 && !merge_runs(job, &job->run, error)))
+	if ((job->baseline.path_count > 1 && !run_merge(job, &job->baseline, error)) ||
+	    (job->run.path_count > 1 && !run_merge(job, &job->run, error)))
 		return false;
 
 	struct progress_bar bar = progress_bar_start("Analysing");
@@ -207,15 +52,15 @@ static bool analyse(struct job *job, struct ksl_error *error)
 	size_t count = job->baseline.path ? 2 : 1;
 
 	if (job->run.options)
-	ksl_options_set_progress(job->run.options, progress_bar_update, &bar);
+		ksl_options_set_progress(job->run.options, progress_bar_update, &bar);
 	ksl_in_parallel(count, analyse_one, works);
 	if (job->run.options)
-	ksl_options_set_progress(job->run.options, NULL, NULL);
+		ksl_options_set_progress(job->run.options, NULL, NULL);
 	progress_bar_clear(&bar);
 	while (count--) {
 		if (!works[count].run->analysis) {
 			*error = works[count].error;
-			return name_trace(job, works[count].run, error);
+			return run_name_in_error(job, works[count].run, error);
 		}
 	}
 	return true;
@@ -256,7 +101,7 @@ static bool add_to_query(struct job *job, const struct run *run, struct ksl_erro
 	/* Pairs are checked only now, since some formats reveal their events as they are read. */
 	if ((run->trace && !pairs_check(&job->pairs, job->request, run->trace, error)) ||
 	    !check_metrics(run, job->request, error))
-		return name_trace(job, run, error);
+		return run_name_in_error(job, run, error);
 	return run == &job->run ? ksl_query_add_run(job->query, run->analysis, error)
 				: ksl_query_add_baseline(job->query, run->analysis, error);
 }
@@ -300,12 +145,15 @@ static bool write_file(struct job *job, job_writer *write, struct ksl_error *err
 {
 	const struct request *request = job->request;
 	KSL_ARRAY(const char *) inputs = {0};
-	bool listed = (!request->kallsyms || KSL_PUSH(inputs, request->kallsyms)) && (!request->config || KSL_PUSH(inputs, request->config));
+	bool listed = (!request->kallsyms || KSL_PUSH(inputs, request->kallsyms)) &&
+		      (!request->config || KSL_PUSH(inputs, request->config));
 
 	for (size_t i = 0; listed && i <= request->trace_count; i++)
 		listed = KSL_PUSH(inputs, request->traces[i]);
 
-	struct ksl_output *output = listed || ksl_no_memory(error) ? ksl_output_open(request->output, inputs.items, error) : NULL;
+	struct ksl_output *output = listed || ksl_no_memory(error)
+					    ? ksl_output_open(request->output, inputs.items, error)
+					    : NULL;
 
 	free(inputs.items);
 	if (!output)
@@ -326,7 +174,7 @@ static bool load_config(struct job *job, struct ksl_error *error)
 
 bool job_prepare(struct job *job, struct ksl_error *error)
 {
-	return load_config(job, error) && make_options(job, &job->run, error) &&
+	return load_config(job, error) && run_make_options(job, &job->run, error) &&
 	       ((job->run.selection = ksl_selection_copy(job->request->selection)) ||
 		ksl_no_memory(error));
 }
@@ -341,8 +189,8 @@ void job_release(struct job *job)
 {
 	ksl_writer_free(job->writer);
 	ksl_query_free(job->query);
-	release(&job->baseline);
-	release(&job->run);
+	run_release(&job->baseline);
+	run_release(&job->run);
 	ksl_config_free(job->pairs.config);
 }
 
@@ -351,14 +199,18 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 	struct outcome outcome = {.status = STATUS_DONE};
 	struct job job = {
 		.request = request,
-		.baseline = {.path = request->baseline_count ? request->traces[0] : NULL, .paths = request->traces, .path_count = request->baseline_count},
-		.run = {.path = request->traces[request->baseline_count], .paths = request->traces + request->baseline_count, .path_count = request->trace_count - request->baseline_count},
+		.baseline = {.path = request->baseline_count ? request->traces[0] : NULL,
+			     .paths = request->traces,
+			     .path_count = request->baseline_count},
+		.run = {.path = request->traces[request->baseline_count],
+			.paths = request->traces + request->baseline_count,
+			.path_count = request->trace_count - request->baseline_count},
 		.stream = stdout,
 		.outcome = &outcome,
 	};
 	bool done = load_config(&job, error) &&
-		    (!job.baseline.path || open_trace(&job, &job.baseline, error)) &&
-		    open_trace(&job, &job.run, error) &&
+		    (!job.baseline.path || run_open(&job, &job.baseline, error)) &&
+		    run_open(&job, &job.run, error) &&
 		    (request->output ? write_file : analyse_and_write)(&job, write, error);
 
 	job_release(&job);

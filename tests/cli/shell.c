@@ -144,3 +144,12 @@ size_t length_at(json_object *root, const char *pointer)
 	assert_int_equal(json_object_get_type(at(root, pointer)), json_type_array);
 	return json_object_array_length(at(root, pointer));
 }
+
+const char *assert_verdict(int status, const char *arguments)
+{
+	struct outcome outcome = shell("kslatency %s", arguments);
+
+	if (outcome.status != status)
+		fail_msg("%s gave %d: %s%s", arguments, outcome.status, outcome.out, outcome.err);
+	return outcome.out;
+}

@@ -31,6 +31,8 @@ json_object *parse_json(const char *text);
 
 /* The command must exit with 2, print no result, and have `message` in its error. */
 void assert_refused(const char *command, const char *message);
+/* Runs kslatency, which must exit with `status`. Returns its output. */
+const char *assert_verdict(int status, const char *arguments);
 void assert_same_output(const char *command, const char *other);
 
 /* By JSON Pointer: "/metrics/wakeup/rows/0". The member must exist. */

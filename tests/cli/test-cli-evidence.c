@@ -23,15 +23,6 @@ static void assert_metric(const char *arguments, const char *metric, int64_t cou
 	assert_int_equal(length_at(measured, "/open"), open);
 }
 
-static const char *assert_verdict(int status, const char *arguments)
-{
-	struct outcome outcome = shell("kslatency %s", arguments);
-
-	if (outcome.status != status)
-		fail_msg("%s gave %d: %s%s", arguments, outcome.status, outcome.out, outcome.err);
-	return outcome.out;
-}
-
 TEST(a_timer_is_late_only_from_when_it_could_have_fired)
 {
 	assert_metric(CASE("timer-set-for-now"), "timer", 1, 12000, 0);

@@ -33,15 +33,6 @@ static int write_runs(void **state)
 	return status;
 }
 
-static const char *assert_status(int status, const char *arguments)
-{
-	struct outcome outcome = shell("kslatency %s", arguments);
-
-	if (outcome.status != status)
-		fail_msg("%s gave %d: %s%s", arguments, outcome.status, outcome.out, outcome.err);
-	return outcome.out;
-}
-
 TEST(a_report_merges_runs_and_shows_their_spread)
 {
 	json_object *wakeup = at(json_of("kslatency report a b f -f json"), "/metrics/wakeup");
@@ -68,26 +59,26 @@ TEST(merged_summaries_equal_the_merged_traces)
 
 TEST(an_absolute_limit_holds_in_each_run)
 {
-	assert_contains(assert_status(1, "check a f b -b 'wakeup.p50 < 150us'"),
+	assert_contains(assert_verdict(1, "check a f b -b 'wakeup.p50 < 150us'"),
 			"The worst run is f.");
-	assert_status(0, "check a b c -b 'wakeup.p50 < 150us' -b 'wakeup.count <= 10'");
-	assert_status(1, "check a b c -b 'wakeup.count > 10'");
-	assert_contains(assert_status(2, "check a $MIX -b 'block.max < 1s'"), "a: ");
+	assert_verdict(0, "check a b c -b 'wakeup.p50 < 150us' -b 'wakeup.count <= 10'");
+	assert_verdict(1, "check a b c -b 'wakeup.count > 10'");
+	assert_contains(assert_verdict(2, "check a $MIX -b 'block.max < 1s'"), "a: ");
 }
 
 TEST(a_relative_limit_breaks_only_beyond_the_noise)
 {
 	assert_contains(
-		assert_status(1, "compare --before a b c --after d e f -b 'wakeup.max < +10%'"),
+		assert_verdict(1, "compare --before a b c --after d e f -b 'wakeup.max < +10%'"),
 		"p = 0.050");
 	assert_contains(
-		assert_status(2, "compare --before a b d --after c e f -b 'wakeup.max < +10%'"),
+		assert_verdict(2, "compare --before a b d --after c e f -b 'wakeup.max < +10%'"),
 		"record more runs");
-	assert_status(0, "compare --after a b c -m wakeup --before d e f -b 'wakeup.max < +10%'");
-	assert_status(1, "compare --after a b c --before d e f -b 'wakeup.max > -10%'");
-	assert_status(1, "compare --before d e f --after a b c -b 'wakeup.max < -60%'");
-	assert_status(2, "compare --before a --after d e f -b 'wakeup.max < +10%'");
-	assert_contains(assert_status(1, "compare a f -b 'wakeup.max < +10%'"),
+	assert_verdict(0, "compare --after a b c -m wakeup --before d e f -b 'wakeup.max < +10%'");
+	assert_verdict(1, "compare --after a b c --before d e f -b 'wakeup.max > -10%'");
+	assert_verdict(1, "compare --before d e f --after a b c -b 'wakeup.max < -60%'");
+	assert_verdict(2, "compare --before a --after d e f -b 'wakeup.max < +10%'");
+	assert_contains(assert_verdict(1, "compare a f -b 'wakeup.max < +10%'"),
 			"noise cannot be told from change");
 	assert_refused("kslatency compare --before a b", "each need a run");
 	assert_refused("kslatency compare a --after b", "neither side");

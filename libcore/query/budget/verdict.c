@@ -159,7 +159,7 @@ static bool take_each_run(struct trial *trial, enum ksl_run run, enum ksl_groupi
 
 static bool take_tested_rows(struct trial *trial, enum ksl_grouping grouping, bool only_pids)
 {
-	for (size_t run = 0; run < KSL_RUNS; run++) {
+	for (enum ksl_run run = 0; run < KSL_RUNS; run++) {
 		trial->tested[run].budget = trial->budget;
 		trial->tested[run].only_pids = only_pids;
 		if (!only_pids && has_several_runs(trial) && !take_each_run(trial, run, grouping))
