@@ -161,7 +161,7 @@ static bool add_event(struct request *request, const char *value, struct ksl_err
 	return KSL_PUSH(request->events, value) || ksl_no_memory(error);
 }
 
-bool format_from_word(const char *word, enum ksl_format *format)
+static bool format_from_word(const char *word, enum ksl_format *format)
 {
 	for (enum ksl_format i = 0; ksl_format_name(i); i++) {
 		if (strcasecmp(word, ksl_format_name(i)) == 0) {
@@ -170,6 +170,11 @@ bool format_from_word(const char *word, enum ksl_format *format)
 		}
 	}
 	return false;
+}
+
+bool format_from_suffix(const char *suffix, enum ksl_format *format)
+{
+	return format_from_word(strcasecmp(suffix, "xml") == 0 ? "junit" : suffix, format);
 }
 
 static bool set_format(struct request *request, const char *value, struct ksl_error *error)
@@ -181,7 +186,7 @@ static bool set_format(struct request *request, const char *value, struct ksl_er
 		return true;
 	for (enum ksl_format i = 0; ksl_format_name(i); i++)
 		ksl_suggestion_consider(&suggestion, ksl_format_name(i));
-	ksl_error_set(error, "'%s' is not text, json, csv or summary", value);
+	ksl_error_set(error, "'%s' is not text, json, csv, summary, junit or html", value);
 	ksl_suggestion_append(&suggestion, error);
 	return false;
 }
@@ -212,7 +217,8 @@ static bool set_order(struct request *request, const char *value, struct ksl_err
 static bool set_side(struct request *request, bool is_before, struct ksl_error *error)
 {
 	if (request->side == NO_SIDE && request->operands.count)
-		return KSL_FAIL(error, "it must come before the runs, and '%s' is on neither side", request->operands.items[0]);
+		return KSL_FAIL(error, "it must come before the runs, and '%s' is on neither side",
+				request->operands.items[0]);
 	request->side = is_before ? BEFORE : AFTER;
 	return true;
 }
@@ -316,7 +322,7 @@ const struct option_spec option_specs[] = {
 	 set_span},
 
 	{"format", "FORMAT", 'f', OPTIONS_OUTPUT,
-	 "text, json or csv; by default text, or what the\nname after -o ends in. report also has summary",
+	 "text, json or csv; by default text, or what the\nname after -o ends in. report also has html and\nsummary; check and compare, html and junit (.xml)",
 	 set_format},
 	{"margin", "TIME", 0, OPTIONS_CLIP,
 	 "keep at least this much around the sample; 10ms by default", set_margin},

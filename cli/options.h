@@ -31,6 +31,6 @@ bool request_range(const struct request *request, enum ksl_unit unit, struct ksl
 void request_default_metric(const struct request *request, char *name, size_t size);
 
 /* Whether `word` names a format, in either case. */
-bool format_from_word(const char *word, enum ksl_format *format);
+bool format_from_suffix(const char *suffix, enum ksl_format *format);
 
 #endif

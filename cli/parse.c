@@ -130,7 +130,8 @@ static bool add_operand(struct request *request, const char *word, struct ksl_er
 	if (request->side == BEFORE) {
 		const char **place = &request->operands.items[request->baseline_count++];
 
-		memmove(place + 1, place, (request->operands.count - request->baseline_count) * sizeof(*place));
+		memmove(place + 1, place,
+			(request->operands.count - request->baseline_count) * sizeof(*place));
 		*place = word;
 	}
 	return true;
@@ -158,7 +159,8 @@ bool request_parse(struct request *request, const struct command *command, int a
 		if (code == OPERAND_CODE)
 			good = add_operand(request, optarg, error);
 		else
-			good = spec ? apply(request, command, spec, error) : refuse(argv[optind - 1], error);
+			good = spec ? apply(request, command, spec, error)
+				    : refuse(argv[optind - 1], error);
 	}
 	for (; good && optind < argc; optind++)
 		good = add_operand(request, argv[optind], error);
@@ -169,7 +171,7 @@ bool request_parse(struct request *request, const struct command *command, int a
 	const char *suffix = request->output ? strrchr(request->output, '.') : NULL;
 
 	if (suffix && !request->format_given)
-		format_from_word(suffix + 1, &request->format);
+		format_from_suffix(suffix + 1, &request->format);
 	ksl_buffer_release(&letters);
 	free(names);
 	return good;

@@ -58,6 +58,7 @@ static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct request completed = *request;
 
+	completed.keep_history = request->format == KSL_FORMAT_HTML; /* which draws paths */
 	completed.splits_time = request->format == KSL_FORMAT_TEXT && request->selects_tasks;
 	return job_run(&completed, write_report, error);
 }

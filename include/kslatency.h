@@ -1045,9 +1045,12 @@ bool ksl_digest_add_part(struct ksl_digest *digest, const struct ksl_analysis *a
 struct ksl_analysis *ksl_digest_results(const struct ksl_digest *digest, const char *name,
 					struct ksl_error *error);
 /* The same for one run. */
-struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run, const struct ksl_selection *selection, struct ksl_error *error);
-/* One summary of one or more, which it takes over unless it fails. Reports and budgets tell their spread. */
-struct ksl_analysis *ksl_merge(struct ksl_analysis *const *summaries, size_t count, struct ksl_error *error);
+struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run,
+				   const struct ksl_selection *selection, struct ksl_error *error);
+/* One summary of one or more, which it takes over unless it fails. Reports and budgets tell their
+ * spread. */
+struct ksl_analysis *ksl_merge(struct ksl_analysis *const *summaries, size_t count,
+			       struct ksl_error *error);
 /* Tables, histograms, comparisons and budgets take a summary. Its samples are only each pool's
  * worst. */
 bool ksl_analysis_is_summary(const struct ksl_analysis *analysis);
@@ -1076,7 +1079,12 @@ enum ksl_format {
 	KSL_FORMAT_JSON,
 	KSL_FORMAT_CSV,
 	KSL_FORMAT_SUMMARY, /* only for ksl_write_report() */
+	KSL_FORMAT_JUNIT,   /* only for ksl_write_check() and ksl_write_compare() */
+	KSL_FORMAT_HTML,    /* for those three, and ksl_report_write(). Paths need a history */
 };
+
+/* The rows of each metric that a writer puts on a page, unless its top is set. */
+#define KSL_HTML_ROWS 15
 
 /* Its word on the command line, or NULL past the last. */
 const char *ksl_format_name(enum ksl_format format);

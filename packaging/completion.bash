@@ -27,7 +27,9 @@ _kslatency() {
 		before=${word%"${word##*,}"}
 		words=$(_kslatency_names "$program" Metrics)
 	elif [[ $option == -f || $option == --format ]]; then
-		words='text json csv summary'
+		words='text json csv'
+		[[ $command == report ]] && words+=' html summary'
+		[[ $command == check || $command == compare ]] && words+=' html junit'
 	elif [[ $option == --by && $command == explain ]]; then
 		words='function'
 	elif [[ $option == --by ]]; then

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 
 /* What `check` writes. */
+#include "libcore/report/html-pages.h"
 #include "libcore/report/selection-warnings.h"
 #include "libcore/report/summary.h"
 #include "libcore/report/verdicts.h"
@@ -8,6 +9,10 @@
 static bool write_verdicts(const struct ksl_write_job *job, const struct ksl_verdicts *verdicts,
 			   struct ksl_error *error)
 {
+	if (job->format == KSL_FORMAT_JUNIT)
+		return ksl_verdicts_write_junit(verdicts, job, error);
+	if (job->format == KSL_FORMAT_HTML)
+		return ksl_check_write_html(job, verdicts) || ksl_no_memory(error);
 	if (job->format == KSL_FORMAT_CSV) {
 		ksl_verdicts_write_csv(verdicts, job->stream);
 		return true;
@@ -31,7 +36,8 @@ bool ksl_write_check(const struct ksl_writer *writer, const struct ksl_query *qu
 {
 	struct ksl_write_job job;
 
-	if (!ksl_write_job_begin(&job, writer, query, error))
+	if (!ksl_write_job_begin_for(&job, writer, query,
+				     1U << KSL_FORMAT_JUNIT | 1U << KSL_FORMAT_HTML, error))
 		return false;
 	/* Without any metric, each verdict says what to record. */
 	if (job.series.count)

@@ -9,6 +9,19 @@
 
 #define GUTTER 2
 
+static _Thread_local struct {
+	const FILE *stream;
+	ksl_columns_writer *write;
+	void *context;
+} diverted;
+
+void ksl_columns_divert(const FILE *stream, ksl_columns_writer *write, void *context)
+{
+	diverted.stream = stream;
+	diverted.write = write;
+	diverted.context = context;
+}
+
 static size_t unicode_width(const char *text)
 {
 	locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -51,8 +64,7 @@ void ksl_columns_cell(struct ksl_columns *columns, const char *text)
 	ksl_buffer_add(&columns->cells, text, strlen(text) + 1);
 }
 
-/* Reads the row that starts at `*offset`, and moves that on. False after the last. */
-static bool next_row(const struct ksl_columns *columns, size_t *offset, const char **row)
+bool ksl_columns_next_row(const struct ksl_columns *columns, size_t *offset, const char **row)
 {
 	for (size_t i = 0; i < columns->count; i++) {
 		if (*offset >= columns->cells.count)
@@ -93,7 +105,7 @@ static void write_rows(const struct ksl_columns *columns, FILE *stream)
 	size_t widths[KSL_MAX_COLUMNS] = {0};
 	const char *row[KSL_MAX_COLUMNS];
 
-	for (size_t offset = 0; next_row(columns, &offset, row);) {
+	for (size_t offset = 0; ksl_columns_next_row(columns, &offset, row);) {
 		for (size_t i = 0; i < columns->count; i++) {
 			size_t width = ksl_display_width(row[i]);
 
@@ -105,8 +117,12 @@ static void write_rows(const struct ksl_columns *columns, FILE *stream)
 		if (widths[i])
 			widths[i] = KSL_MAX(widths[i], ksl_display_width(row[i]));
 	}
+	if (diverted.write && stream == diverted.stream) {
+		diverted.write(columns, widths, diverted.context);
+		return;
+	}
 	write_row(columns, widths, row, stream);
-	for (size_t offset = 0; next_row(columns, &offset, row);)
+	for (size_t offset = 0; ksl_columns_next_row(columns, &offset, row);)
 		write_row(columns, widths, row, stream);
 }
 

@@ -4,6 +4,7 @@
 #include "libcore/base/parallel.h"
 #include "libcore/query/compare/comparison.h"
 #include "libcore/report/comparisons.h"
+#include "libcore/report/html-pages.h"
 #include "libcore/report/screen.h"
 #include "libcore/report/selection-warnings.h"
 #include "libcore/report/spreads.h"
@@ -26,7 +27,7 @@ struct writing {
 	struct ksl_texts notes;
 	struct ksl_json json;
 	bool marked;
-	struct ksl_comparison **comparisons; /* of the layout's series, while they are written */
+	struct ksl_comparison **comparisons; /* of the layout's series, once compared */
 };
 
 static const struct ksl_series *counterpart(const struct ksl_series *series,
@@ -78,10 +79,6 @@ static bool write_metric(struct writing *writing, const struct ksl_series *serie
 	const struct ksl_write_job *job = &writing->job;
 	size_t top = writing->layout.top ? writing->layout.top : SIZE_MAX;
 	bool written = true;
-
-	if (!comparison)
-		return false;
-
 	struct ksl_compared_metric compared = {
 		ksl_series_metric(series), comparison, job->summary->unit,
 		KSL_MIN(top, comparison->row_count), writing->most_causes};
@@ -95,7 +92,9 @@ static bool write_metric(struct writing *writing, const struct ksl_series *serie
 					    comparison->notes[i]);
 	} else {
 		written = ksl_comparison_write_text(&compared, &writing->marked, job->stream) &&
- ksl_spreads_write_text(counterpart(series, &writing->baseline), job->selection, " before", job->stream) && ksl_spreads_write_text(series, job->selection, " after", job->stream);
+			  ksl_spreads_write_text(counterpart(series, &writing->baseline),
+						 job->selection, " before", job->stream) &&
+			  ksl_spreads_write_text(series, job->selection, " after", job->stream);
 	}
 	return written;
 }
@@ -109,21 +108,27 @@ static void compare_one(size_t index, void *context)
 						  writing->job.selection, NULL);
 }
 
-static bool write_metrics(struct writing *writing)
+static bool compare_all(struct writing *writing)
 {
 	size_t count = writing->layout.series_count;
-	bool written = true;
 
 	writing->comparisons = ksl_array_new(count, sizeof(struct ksl_comparison *));
 	if (!writing->comparisons)
 		return false;
 	ksl_in_parallel(count, compare_one, writing);
 	for (size_t i = 0; i < count; i++) {
-		written = written &&
-			  write_metric(writing, writing->layout.series[i], writing->comparisons[i]);
-		ksl_comparison_free(writing->comparisons[i]);
+		if (!writing->comparisons[i])
+			return false;
 	}
-	free(writing->comparisons);
+	return true;
+}
+
+static bool write_metrics(struct writing *writing)
+{
+	bool written = compare_all(writing);
+
+	for (size_t i = 0; written && i < writing->layout.series_count; i++)
+		written = write_metric(writing, writing->layout.series[i], writing->comparisons[i]);
 	return written;
 }
 
@@ -184,7 +189,8 @@ static void write_json_spreads(struct writing *writing)
 		const struct ksl_series *series = job->series.items[i];
 
 		ksl_json_open_object(&writing->json, ksl_series_metric(series)->name);
-		ksl_spreads_write_json(counterpart(series, &writing->baseline), job->selection, "before", &writing->json);
+		ksl_spreads_write_json(counterpart(series, &writing->baseline), job->selection,
+				       "before", &writing->json);
 		ksl_spreads_write_json(series, job->selection, "after", &writing->json);
 		ksl_json_close_object(&writing->json);
 	}
@@ -219,13 +225,77 @@ static bool write_csv(struct writing *writing)
 	return write_metrics(writing);
 }
 
+static bool write_html_section(struct writing *writing, struct ksl_html *html, size_t index)
+{
+	const struct ksl_series *after = writing->layout.series[index];
+	const struct ksl_series *runs[KSL_RUNS] = {counterpart(after, &writing->baseline), after};
+	const struct ksl_comparison *comparison = writing->comparisons[index];
+
+	writing->marked = false;
+	ksl_html_begin_section(html, after);
+
+	bool written =
+		ksl_write_job_progress(&writing->job, KSL_STAGE_EXPLAIN,
+				       (double)index / (double)writing->layout.series_count) &&
+		write_metric(writing, after, comparison);
+
+	if (writing->marked)
+		ksl_comparison_write_legend(html->text);
+	for (enum ksl_run run = 0; run < KSL_RUNS; run++) {
+		if (ksl_series_note(runs[run]))
+			fprintf(html->text, "It is missing in the run %s: %s\n", ksl_run_names[run],
+				ksl_series_note(runs[run]));
+	}
+	written = written && ksl_comparison_write_figures(html, comparison, runs[KSL_BEFORE], after,
+							  writing->job.selection);
+	ksl_html_markup(html, "</section>\n");
+	return written;
+}
+
+static bool write_html(struct writing *writing, const struct ksl_verdicts *verdicts)
+{
+	const struct ksl_series *const *series = writing->layout.series;
+	size_t count = writing->layout.series_count;
+	bool has_headline = verdicts->count > 0;
+	struct ksl_html html;
+
+	if (!compare_all(writing) || !ksl_html_open(&html, writing->job.stream))
+		return false;
+	writing->job.stream = html.text;
+	writing->most_causes = MOST_CAUSES;
+	ksl_html_begin_page(&html, "Changes in", writing->job.analysis);
+	if (verdicts->count)
+		ksl_verdicts_write_html(verdicts, &html);
+	for (size_t i = 0; !has_headline && i < count; i++)
+		has_headline =
+			ksl_comparison_write_headline(&html, writing->comparisons[i], series[i]);
+	ksl_html_markup(&html, "<div class=\"runs\">");
+
+	bool written = write_heading(writing);
+
+	ksl_html_write_warnings(&html, writing->baseline.analysis);
+	ksl_html_write_warnings(&html, writing->job.analysis);
+	ksl_html_markup(&html, "</div>\n<nav>");
+	for (size_t i = 0; i < count; i++)
+		ksl_html_write_link(&html, series[i]);
+	ksl_html_markup(&html, "</nav>\n");
+	for (size_t i = 0; written && i < count; i++)
+		written = write_html_section(writing, &html, i);
+	ksl_write_job_progress(&writing->job, KSL_STAGE_NONE, 1);
+	ksl_html_end_page(&html);
+	writing->job.stream = html.stream;
+	return ksl_html_close(&html) && written;
+}
+
 static bool write_in_format(struct writing *writing, const struct ksl_verdicts *verdicts)
 {
 	const struct ksl_write_job *job = &writing->job;
 
 	writing->layout = (struct ksl_report){.series = job->series.items,
 					      .series_count = job->series.count,
-					      .top = job->writer->top};
+					      .top = ksl_writer_rows(job->writer)};
+	if (job->format == KSL_FORMAT_HTML)
+		return write_html(writing, verdicts);
 	if (job->format == KSL_FORMAT_CSV)
 		return write_csv(writing);
 	return (job->format == KSL_FORMAT_JSON ? write_json : write_text)(writing, verdicts);
@@ -240,13 +310,21 @@ static bool write_comparison(const struct ksl_write_job *job, const struct ksl_v
 
 	bool written = ksl_clocks_are_comparable(writing.baseline.summary, job->summary, error) &&
 		       find_shared_metrics(&writing, job, error) &&
-		       (write_in_format(&writing, verdicts) ||
-			ksl_no_room_for_runs(job->analysis, writing.baseline.analysis, error));
+		       (job->format == KSL_FORMAT_JUNIT
+				? ksl_verdicts_write_junit(verdicts, job, error)
+				: write_in_format(&writing, verdicts) ||
+					  ksl_no_room_for_runs(job->analysis,
+							       writing.baseline.analysis, error));
 
+	if (writing.job.cancelled)
+		written = KSL_FAIL(error, "cancelled");
 	if (written) {
 		ksl_warn_of_missing_samples(&writing.baseline);
 		ksl_warn_of_missing_samples(job);
 	}
+	for (size_t i = 0; writing.comparisons && i < writing.layout.series_count; i++)
+		ksl_comparison_free(writing.comparisons[i]);
+	free(writing.comparisons);
 	free(writing.job.series.items);
 	ksl_texts_release(&writing.notes);
 	return written;
@@ -258,7 +336,8 @@ bool ksl_write_compare(const struct ksl_writer *writer, const struct ksl_query *
 	static const struct ksl_verdicts none;
 	struct ksl_write_job job;
 
-	if (!ksl_write_job_begin(&job, writer, query, error))
+	if (!ksl_write_job_begin_for(&job, writer, query,
+				     1U << KSL_FORMAT_JUNIT | 1U << KSL_FORMAT_HTML, error))
 		return false;
 	if (!query->baseline.analysis)
 		return KSL_FAIL(error, "the query has no baseline to compare with");

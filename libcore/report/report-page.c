@@ -61,7 +61,7 @@ static bool write_tables(const struct ksl_write_job *job, struct ksl_error *erro
 		.selection = job->selection,
 		.grouping = writer->grouping,
 		.order = writer->order,
-		.top = writer->top,
+		.top = ksl_writer_rows(writer),
 		.histogram = writer->histogram,
 		.format = writer->format,
 	};
@@ -70,7 +70,7 @@ static bool write_tables(const struct ksl_write_job *job, struct ksl_error *erro
 		return ksl_no_memory(error);
 	if (screen_lines)
 		ksl_screen_fit(&report, shown, job, screen_lines);
-	if (report.format == KSL_FORMAT_TEXT)
+	if (report.format == KSL_FORMAT_TEXT || report.format == KSL_FORMAT_HTML)
 		move_first_metrics_up(&report, shown, job);
 
 	bool written = ksl_report_write(job->analysis, &report, job->stream, error);
@@ -101,6 +101,7 @@ bool ksl_write_report(const struct ksl_writer *writer, const struct ksl_query *q
 {
 	struct ksl_write_job job;
 
-	return ksl_write_job_begin_for(&job, writer, query, 1U << KSL_FORMAT_SUMMARY, error) &&
+	return ksl_write_job_begin_for(&job, writer, query,
+				       1U << KSL_FORMAT_SUMMARY | 1U << KSL_FORMAT_HTML, error) &&
 	       write_report(&job, error) && ksl_write_job_end(&job, error);
 }

@@ -11,6 +11,7 @@ static const struct ksl_table_writer *const writers[] = {
 	[KSL_FORMAT_TEXT] = &ksl_text_writer,
 	[KSL_FORMAT_JSON] = &ksl_json_writer,
 	[KSL_FORMAT_CSV] = &ksl_csv_writer,
+	[KSL_FORMAT_HTML] = &ksl_html_writer,
 };
 
 /* Each metric takes two steps: it is worked out, and written. */
@@ -106,8 +107,8 @@ static bool write_results(struct ksl_writing *writing, const struct result *resu
 static bool can_be_written(const struct ksl_analysis *analysis, const struct ksl_report *report,
 			   size_t count, struct ksl_error *error)
 {
-	if ((size_t)report->format >= KSL_LENGTH(writers))
-		return KSL_FAIL(error, "tables alone are text, JSON or CSV");
+	if ((size_t)report->format >= KSL_LENGTH(writers) || !writers[report->format])
+		return KSL_FAIL(error, "tables alone are text, JSON, CSV or HTML");
 	for (size_t i = 0; report->grouping != KSL_BY_ROW && report->grouping != KSL_BY_PATTERN &&
 			   ksl_analysis_is_summary(analysis) && i < count;
 	     i++) {

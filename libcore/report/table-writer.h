@@ -29,7 +29,8 @@ struct ksl_table_writer {
 	bool (*end)(struct ksl_writing *writing); /* optional */
 };
 
-extern const struct ksl_table_writer ksl_text_writer, ksl_json_writer, ksl_csv_writer;
+extern const struct ksl_table_writer ksl_text_writer, ksl_json_writer, ksl_csv_writer,
+	ksl_html_writer;
 
 /* Writes a metric in JSON, and leaves its object open. */
 void ksl_json_open_section(struct ksl_writing *writing, const struct ksl_section *section);

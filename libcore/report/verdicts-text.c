@@ -19,9 +19,11 @@ static struct ksl_label format_value(const struct ksl_verdict *verdict, double v
 		       : ksl_format_duration(value, verdict->unit);
 }
 
-static void write_runs(const struct ksl_verdict *verdict, const char *title, const struct ksl_spread *spread, FILE *stream)
+static void write_runs(const struct ksl_verdict *verdict, const char *title,
+		       const struct ksl_spread *spread, FILE *stream)
 {
-	fprintf(stream, "%s %zu run%s of %s", title, spread->runs, ksl_plural(spread->runs), format_value(verdict, spread->least).text);
+	fprintf(stream, "%s %zu run%s of %s", title, spread->runs, ksl_plural(spread->runs),
+		format_value(verdict, spread->least).text);
 	if (spread->runs > 1)
 		fprintf(stream, " to %s", format_value(verdict, spread->most).text);
 }
@@ -82,7 +84,7 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 		ksl_format_share(blame->root_causes->share).text);
 }
 
-static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
+void ksl_verdict_write_text(const struct ksl_verdict *verdict, FILE *stream)
 {
 	const char *word = ksl_verdict_has_doubt(verdict) ? "UNPROVEN" : "holds";
 	size_t shown = KSL_MIN(verdict->tested.count, 1);
@@ -111,12 +113,17 @@ static void write_verdict(const struct ksl_verdict *verdict, FILE *stream)
 		fprintf(stream, INDENT "Missing evidence: %s\n", verdict->doubt.message);
 }
 
-void ksl_verdicts_write_text(const struct ksl_verdicts *verdicts, FILE *stream)
+void ksl_verdicts_write_counts(const struct ksl_verdicts *verdicts, FILE *stream)
 {
 	struct ksl_budget_counts counts = ksl_verdicts_count(verdicts);
 
-	for (size_t i = 0; i < verdicts->count; i++)
-		write_verdict(&verdicts->items[i], stream);
 	fprintf(stream, "\n%zu budget%s: %zu broken, %zu unproven, %zu held.\n", verdicts->count,
 		ksl_plural(verdicts->count), counts.broken, counts.unproven, counts.held);
+}
+
+void ksl_verdicts_write_text(const struct ksl_verdicts *verdicts, FILE *stream)
+{
+	for (size_t i = 0; i < verdicts->count; i++)
+		ksl_verdict_write_text(&verdicts->items[i], stream);
+	ksl_verdicts_write_counts(verdicts, stream);
 }

@@ -37,6 +37,12 @@ void ksl_writer_set_top(struct ksl_writer *writer, size_t top)
 	writer->top_given = true;
 }
 
+size_t ksl_writer_rows(const struct ksl_writer *writer)
+{
+	return writer->format == KSL_FORMAT_HTML && !writer->top_given ? KSL_HTML_ROWS
+								       : writer->top;
+}
+
 void ksl_writer_fit_screen(struct ksl_writer *writer, int lines)
 {
 	writer->screen_lines = lines;
@@ -141,10 +147,10 @@ bool ksl_write_job_begin(struct ksl_write_job *job, const struct ksl_writer *wri
 
 const char *ksl_format_name(enum ksl_format format)
 {
-	static const char *const names[] = {[KSL_FORMAT_TEXT] = "text",
-					    [KSL_FORMAT_JSON] = "json",
-					    [KSL_FORMAT_CSV] = "csv",
-					    [KSL_FORMAT_SUMMARY] = "summary"};
+	static const char *const names[] = {
+		[KSL_FORMAT_TEXT] = "text",   [KSL_FORMAT_JSON] = "json",
+		[KSL_FORMAT_CSV] = "csv",     [KSL_FORMAT_SUMMARY] = "summary",
+		[KSL_FORMAT_JUNIT] = "junit", [KSL_FORMAT_HTML] = "html"};
 
 	return (size_t)format < KSL_LENGTH(names) ? names[format] : NULL;
 }

@@ -61,6 +61,8 @@ bool ksl_write_job_end(const struct ksl_write_job *job, struct ksl_error *error)
 KSL_PRINTF(2) void ksl_warn_of_results(const struct ksl_write_job *job, const char *format, ...);
 KSL_PRINTF(2) void ksl_warn_of_run(const struct ksl_write_job *job, const char *format, ...);
 
+/* How many rows of each metric to write; 0 for all. */
+size_t ksl_writer_rows(const struct ksl_writer *writer);
 bool ksl_writer_puts_first(const struct ksl_writer *writer, const struct ksl_series *series);
 
 #endif
