@@ -35,7 +35,7 @@ enum option_group {
 struct request {
 	const char *const *traces; /* ends in NULL */
 	size_t trace_count;
-	size_t baseline_count; /* how many of the traces, from the first, are before */
+	size_t baseline_count;		  /* how many of the traces, from the first, are before */
 	KSL_ARRAY(const char *) operands; /* which `traces` points into */
 	enum { NO_SIDE, BEFORE, AFTER } side; /* of the operands that follow */
 	bool help, version;

@@ -21,8 +21,8 @@ const struct command compare_command = {
 	.operands = "BEFORE AFTER",
 	.min_traces = 2,
 	.max_traces = 2,
-	.options =
-		OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_BUDGETS | OPTIONS_SIDES | OPTIONS_TOP | OPTIONS_OUTPUT,
+	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_BUDGETS | OPTIONS_SIDES |
+		   OPTIONS_TOP | OPTIONS_OUTPUT,
 	.summary = "what changed between two runs",
 	.details =
 		"Shows count, p50, p99 and max in two runs, the largest growth of max first, and how\n"

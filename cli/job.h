@@ -14,7 +14,7 @@ struct outcome {
 
 /* One side of the command line: a trace, or several that are merged. */
 struct run {
-	const char *path; /* NULL for a baseline that was not given */
+	const char *path;	  /* NULL for a baseline that was not given */
 	const char *const *paths; /* of which that is the first */
 	size_t path_count;
 	struct ksl_options *options;

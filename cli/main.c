@@ -55,7 +55,9 @@ static bool check_operands(const struct command *command, const struct request *
 		return KSL_FAIL(error, "a trace is missing: kslatency %s %s", command->name,
 				command->operands);
 	if (request->side != NO_SIDE)
-		return (request->baseline_count && request->baseline_count < request->trace_count) ? reads_input_once(request, error) : KSL_FAIL(error, "--before and --after each need a run");
+		return (request->baseline_count && request->baseline_count < request->trace_count)
+			       ? reads_input_once(request, error)
+			       : KSL_FAIL(error, "--before and --after each need a run");
 	if (request->trace_count > command->max_traces)
 		return KSL_FAIL(error, "'%s' is one argument too many: kslatency %s %s",
 				request->traces[command->max_traces], command->name,

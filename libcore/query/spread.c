@@ -24,21 +24,28 @@ struct ksl_spread ksl_spread_of(ksl_value_list *values)
 	if (!count)
 		return (struct ksl_spread){0};
 	ksl_sort(values->items, count, sizeof(*sorted), order_ascending);
-	return (struct ksl_spread){count, sorted[0], (sorted[(count - 1) / 2] + sorted[count / 2]) / 2, sorted[count - 1]};
+	return (struct ksl_spread){count, sorted[0],
+				   (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+				   sorted[count - 1]};
 }
 
-bool ksl_spreads_of_series(const struct ksl_series *series, const struct ksl_selection *selection, struct ksl_spread spreads[KSL_COMPARED_STATISTICS])
+bool ksl_spreads_of_series(const struct ksl_series *series, const struct ksl_selection *selection,
+			   struct ksl_spread spreads[KSL_COMPARED_STATISTICS])
 {
 	ksl_value_list values[KSL_COMPARED_STATISTICS] = {0};
 	bool found = true;
 
 	for (size_t run = 0; found && run < series->analysis->members.count; run++) {
-		const struct ksl_series *own = ksl_analysis_find_series(series->analysis->members.items[run], series->kind->metric.name, NULL);
+		const struct ksl_series *own = ksl_analysis_find_series(
+			series->analysis->members.items[run], series->kind->metric.name, NULL);
 		struct ksl_table *table = own ? ksl_table_new(own, selection, KSL_BY_CPU) : NULL;
 
 		found = !own || table;
-		for (size_t i = 0; table && table->all.stats.count && i < KSL_COMPARED_STATISTICS; i++)
-			found = found && KSL_PUSH(values[i], ksl_row_statistic(&table->all, ksl_compared_statistics[i]));
+		for (size_t i = 0; table && table->all.stats.count && i < KSL_COMPARED_STATISTICS;
+		     i++)
+			found = found &&
+				KSL_PUSH(values[i], ksl_row_statistic(&table->all,
+								      ksl_compared_statistics[i]));
 		ksl_table_free(table);
 	}
 	for (size_t i = 0; i < KSL_COMPARED_STATISTICS; i++) {
@@ -55,7 +62,8 @@ static size_t doubled_rank(const ksl_value_list *const sides[2], double value, d
 
 	for (size_t side = 0; side < 2; side++) {
 		for (size_t i = 0; i < sides[side]->count; i++)
-			rank += (size_t)(1 + KSL_COMPARE(sign * value, sign * sides[side]->items[i]));
+			rank += (size_t)(1 +
+					 KSL_COMPARE(sign * value, sign * sides[side]->items[i]));
 	}
 	return rank;
 }
@@ -71,7 +79,8 @@ static double exact_chance(const size_t *ranks, size_t count, size_t chosen, siz
 	for (size_t i = 0; i < count; i++) {
 		for (size_t taken = chosen; taken; taken--) {
 			for (size_t total = ranks[i]; total <= sum; total++)
-				ways[taken * (sum + 1) + total] += ways[(taken - 1) * (sum + 1) + total - ranks[i]];
+				ways[taken * (sum + 1) + total] +=
+					ways[(taken - 1) * (sum + 1) + total - ranks[i]];
 		}
 	}
 	for (size_t total = 0; total <= sum; total++)
@@ -94,20 +103,24 @@ static double normal_chance(const size_t *ranks, size_t count, size_t chosen, si
 
 	double variance = squares * some * (all - some) / (all * (all - 1));
 
-	return variance > 0 ? erfc((some * (all + 1) - (double)sum - 1) / sqrt(2 * variance)) / 2 : 1;
+	return variance > 0 ? erfc((some * (all + 1) - (double)sum - 1) / sqrt(2 * variance)) / 2
+			    : 1;
 }
 
 double ksl_chance_of_ranks(const ksl_value_list *lower, const ksl_value_list *higher)
 {
 	bool fewer_are_lower = lower->count <= higher->count;
-	const ksl_value_list *const sides[] = {fewer_are_lower ? lower : higher, fewer_are_lower ? higher : lower};
+	const ksl_value_list *const sides[] = {fewer_are_lower ? lower : higher,
+					       fewer_are_lower ? higher : lower};
 	size_t count = lower->count + higher->count, chosen = sides[0]->count, sum = 0;
 	size_t *ranks = ksl_array_new(count, sizeof(*ranks));
 
 	if (!ranks)
 		return NAN;
 	for (size_t i = 0; i < count; i++) {
-		ranks[i] = doubled_rank(sides, i < chosen ? sides[0]->items[i] : sides[1]->items[i - chosen], fewer_are_lower ? 1 : -1);
+		ranks[i] = doubled_rank(
+			sides, i < chosen ? sides[0]->items[i] : sides[1]->items[i - chosen],
+			fewer_are_lower ? 1 : -1);
 		sum += i < chosen ? ranks[i] : 0;
 	}
 

@@ -203,7 +203,8 @@ static bool write_section(struct ksl_writing *writing, const struct ksl_section 
 	if (!write_open_waits(writing, section->table))
 		return false;
 	write_drops(writing, section->series);
-	if (!ksl_spreads_write_text(section->series, writing->report->selection, "", writing->stream))
+	if (!ksl_spreads_write_text(section->series, writing->report->selection, "",
+				    writing->stream))
 		return false;
 	return !has_samples || !section->histogram || write_histogram(writing, section);
 }

@@ -8,8 +8,10 @@
 #include "libcore/report/json.h"
 
 void ksl_spread_write_json(const struct ksl_spread *spread, const char *key, struct ksl_json *json);
-void ksl_spreads_write_json(const struct ksl_series *series, const struct ksl_selection *selection, const char *key, struct ksl_json *json);
+void ksl_spreads_write_json(const struct ksl_series *series, const struct ksl_selection *selection,
+			    const char *key, struct ksl_json *json);
 /* `side` is "", " before" or " after". False when memory runs out. */
-bool ksl_spreads_write_text(const struct ksl_series *series, const struct ksl_selection *selection, const char *side, FILE *stream);
+bool ksl_spreads_write_text(const struct ksl_series *series, const struct ksl_selection *selection,
+			    const char *side, FILE *stream);
 
 #endif

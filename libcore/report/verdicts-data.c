@@ -70,8 +70,10 @@ static void write_json(const struct ksl_verdict *verdict, struct ksl_json *json)
 	ksl_json_open_object(json, NULL);
 	add_verdict(&values, verdict);
 	add_unmeasured(&values, verdict->unmeasured, "open");
-	if (verdict->run)
+	if (verdict->run) {
 		ksl_values_text(&values, "run", verdict->run);
+		ksl_values_number(&values, "run_number", (int64_t)verdict->run_number);
+	}
 	if (ksl_verdict_note(verdict))
 		ksl_values_text(&values, "note", ksl_verdict_note(verdict));
 	ksl_json_write_members(json, &values);

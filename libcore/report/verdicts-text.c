@@ -93,8 +93,6 @@ void ksl_verdict_write_text(const struct ksl_verdict *verdict, FILE *stream)
 		shown = KSL_MIN(verdict->broken, MOST_BROKEN_ROWS);
 	fprintf(stream, "%-*s%s\n", (int)strlen(INDENT), verdict->broken ? "BROKEN" : word,
 		verdict->budget->text);
-	if (verdict->run && shown)
-		fprintf(stream, INDENT "The worst run is %s.\n", verdict->run);
 	for (size_t i = 0; i < shown; i++) {
 		write_tested_row(verdict, &verdict->tested.items[i], stream);
 		if (!i && verdict->explanation)
@@ -104,6 +102,9 @@ void ksl_verdict_write_text(const struct ksl_verdict *verdict, FILE *stream)
 		fprintf(stream, INDENT "... and %s more row%s\n",
 			ksl_format_count(verdict->broken - shown).text,
 			ksl_plural(verdict->broken - shown));
+	if (verdict->run && shown)
+		fprintf(stream, INDENT "That is run %zu (%s), the worst.\n", verdict->run_number,
+			verdict->run);
 	if (ksl_verdict_note(verdict))
 		fprintf(stream, INDENT "%s\n", ksl_verdict_note(verdict));
 	fprintf(stream, INDENT "Not measured: %s dropped, %s open\n",

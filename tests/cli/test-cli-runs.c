@@ -60,10 +60,10 @@ TEST(merged_summaries_equal_the_merged_traces)
 TEST(an_absolute_limit_holds_in_each_run)
 {
 	assert_contains(assert_verdict(1, "check a f b -b 'wakeup.p50 < 150us'"),
-			"The worst run is f.");
+			"That is run 2 (f), the worst.");
 	assert_verdict(0, "check a b c -b 'wakeup.p50 < 150us' -b 'wakeup.count <= 10'");
 	assert_verdict(1, "check a b c -b 'wakeup.count > 10'");
-	assert_contains(assert_verdict(2, "check a $MIX -b 'block.max < 1s'"), "a: ");
+	assert_contains(assert_verdict(2, "check a $MIX -b 'block.max < 1s'"), "run 1 (a): ");
 }
 
 TEST(a_relative_limit_breaks_only_beyond_the_noise)

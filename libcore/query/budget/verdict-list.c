@@ -31,9 +31,11 @@ static bool judge_each_run(struct ksl_verdict *verdict, const struct ksl_budget 
 
 		one.after = evidence->after->members.items[i];
 		judged = ksl_judge(&next, budget, &one);
+		next.run_number = i + 1;
 		next.run = one.after->summary.file;
 		if (ksl_verdict_has_doubt(&next) && !*doubt.message)
-			ksl_error_set(&doubt, "%s: %s", next.run, next.doubt.message);
+			ksl_error_set(&doubt, "run %zu (%s): %s", next.run_number, next.run,
+				      next.doubt.message);
 		if (!i || is_worse(&next, verdict)) {
 			ksl_verdict_release(verdict);
 			*verdict = next;

@@ -41,7 +41,8 @@ struct ksl_tested_row {
 	bool open, baseline_open; /* open intervals made that value larger */
 	bool broken;
 	struct ksl_sample worst;
-	/* Only for a relative limit with several runs on a side. `value` and `baseline` are then medians. */
+	/* Only for a relative limit with several runs on a side. `value` and `baseline` are then
+	 * medians. */
 	struct ksl_spread runs_before, runs_after;
 	double chance;
 };
@@ -52,8 +53,9 @@ struct ksl_verdict {
 	KSL_ARRAY(struct ksl_tested_row) tested; /* the furthest beyond its limit first */
 	size_t broken;				 /* how many of them */
 	struct ksl_unmeasured unmeasured;	 /* in the rows that it names */
-	const char *run; /* of several, the one that these are about; or NULL */
-	struct ksl_error doubt;			 /* what evidence is missing, or "" */
+	const char *run;	/* of several, the one that these are about; or NULL */
+	size_t run_number;	/* from 1, since the runs of a watch all have one name */
+	struct ksl_error doubt; /* what evidence is missing, or "" */
 	/* For the first broken result. A maximum needs no blame, and a count or a lower bound has
 	 * neither. */
 	struct ksl_explanation *explanation;

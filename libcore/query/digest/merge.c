@@ -3,7 +3,8 @@
 /* Several runs as one, which still knows each. */
 #include "libcore/query/digest/digest.h"
 
-struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run, const struct ksl_selection *selection, struct ksl_error *error)
+struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run,
+				   const struct ksl_selection *selection, struct ksl_error *error)
 {
 	struct ksl_digest *digest = ksl_digest_new(selection);
 	struct ksl_analysis *summary = NULL;
@@ -14,7 +15,8 @@ struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run, const struct 
 	return summary;
 }
 
-static bool add_all(struct ksl_digest *digest, struct ksl_analysis *const *summaries, size_t count, struct ksl_error *error)
+static bool add_all(struct ksl_digest *digest, struct ksl_analysis *const *summaries, size_t count,
+		    struct ksl_error *error)
 {
 	struct ksl_error cause;
 
@@ -27,7 +29,8 @@ static bool add_all(struct ksl_digest *digest, struct ksl_analysis *const *summa
 	return true;
 }
 
-struct ksl_analysis *ksl_merge(struct ksl_analysis *const *summaries, size_t count, struct ksl_error *error)
+struct ksl_analysis *ksl_merge(struct ksl_analysis *const *summaries, size_t count,
+			       struct ksl_error *error)
 {
 	struct ksl_digest *digest = ksl_digest_new(NULL);
 	struct ksl_analysis *merged = NULL;
