@@ -108,7 +108,20 @@ private slots:
 		Workbench bench;
 		bench.host.appendScript("10 job_begin id=1");
 		bench.trigger("compare");
-		QTRY_VERIFY(bench.text("compare-notes").contains("cannot be compared: script: "));
+		QTRY_VERIFY(bench.text("compare-notes").contains("wakeup is missing in script: "));
+	}
+
+	void aPairWithoutItsEventsIsMissing()
+	{
+		FakeHost host;
+		host.setPairs({"job: job_begin(id) -> job_end(id)"});
+		host.appendScript("10 job_begin id=1\n20 job_end id=1");
+		host.append(rtBefore);
+		ksl::Job job;
+		const auto comparison =
+			ksl::queryComparison({host.loaded[0], host.loaded[1]}, "job", false, job);
+		QCOMPARE(comparison->lineCount(), 0);
+		QVERIFY(comparison->refusal.startsWith("job is missing in rt-before.dat: "));
 	}
 
 	void histogramsHoldTheSamplesOfTheirLine()

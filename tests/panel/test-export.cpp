@@ -6,6 +6,7 @@
 #include "plugin/panel/model/files.hpp"
 
 #include <QDir>
+#include <QPlainTextEdit>
 #include <QProcess>
 #include <QProgressBar>
 #include <QPushButton>
@@ -14,13 +15,18 @@
 
 namespace {
 
-QByteArray report(const QStringList &options)
+QByteArray outputOf(const QStringList &arguments, int status)
 {
 	QProcess command;
-	command.start(KSLATENCY, QStringList{"report", rtBefore} + options);
-	if (!command.waitForFinished() || command.exitCode() != 0)
+	command.start(KSLATENCY, arguments);
+	if (!command.waitForFinished() || command.exitCode() != status)
 		qFatal("%s", command.readAllStandardError().constData());
 	return command.readAllStandardOutput();
+}
+
+QByteArray report(const QStringList &options)
+{
+	return outputOf(QStringList{"report", rtBefore} + options, 0);
 }
 
 void exportTo(const Workbench &bench, const QString &format, const QString &path)
@@ -40,6 +46,7 @@ private slots:
 		QTest::addColumn<QString>("format");
 		QTest::newRow("json") << "json";
 		QTest::newRow("csv") << "csv";
+		QTest::newRow("html") << "html";
 	}
 
 	void equalsTheCommandLine()
@@ -60,6 +67,32 @@ private slots:
 		QCOMPARE(contents(folder.filePath("part." + format)),
 			 report({"--format", format, "--from", "14", "--to", "15", "--rt", "--by",
 				 "name"}));
+	}
+
+	void judgesAndComparesAsTheCommandLine()
+	{
+		const QString rtAfter = EXAMPLE_TRACES "/rt-after.dat";
+		const QString rule = "wakeup[cyclictest].max < 1ms";
+		const QTemporaryDir folder;
+		Workbench bench;
+		QVERIFY(!bench.find<QAction>("export-xml")->isEnabled());
+		bench.trigger("edit-budgets");
+		bench.find<QPlainTextEdit>("budget-rules")->setPlainText(rule);
+		bench.find<QPushButton>("budget-apply")->click();
+		exportTo(bench, "xml", folder.filePath("check.xml"));
+		QCOMPARE(contents(folder.filePath("check.xml")),
+			 outputOf({"check", rtBefore, "-b", rule, "-f", "junit"}, 1));
+
+		bench.host.append(rtAfter);
+		bench.trigger("compare");
+		for (const QString suffix : {"html", "xml"}) {
+			const QString path = folder.filePath("panel." + suffix);
+			const QString expected = folder.filePath("command." + suffix);
+			bench.chooseFile(qPrintable("compare-export-" + suffix), path);
+			QTRY_VERIFY(QFile::exists(path));
+			outputOf({"compare", rtBefore, rtAfter, "-b", rule, "-o", expected}, 1);
+			QCOMPARE(contents(path), contents(expected));
+		}
 	}
 
 	void followsTheGroupingThatIsShown()

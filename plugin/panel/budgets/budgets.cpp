@@ -100,6 +100,15 @@ Verdicts Budgets::check(const Subject &subject, Job &job) const
 	return {counts, text->trimmed().replace(indent, QStringLiteral("  "))};
 }
 
+bool Budgets::addTo(ksl_query *query) const
+{
+	for (size_t i = 0;
+	     const ksl_budget *budget = held ? ksl_config_budget(held.get(), i) : nullptr; i++)
+		if (!ksl_query_add_budget(query, budget))
+			return false;
+	return true;
+}
+
 std::shared_ptr<ksl_config> Budgets::newConfig() const
 {
 	return {held ? ksl_config_copy_budgets(held.get()) : ksl_config_new(), ksl_config_free};

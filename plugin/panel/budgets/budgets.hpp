@@ -32,6 +32,8 @@ public:
 	QStringList brokenBy(const ksl_series *series, const ksl_row &row) const;
 	// Checks the absolute limits. It may take long.
 	Verdicts check(const Subject &subject, Job &job) const;
+	// This list must outlive the query. False if memory ran out.
+	bool addTo(ksl_query *query) const;
 	// A config that holds only these budgets. Empty if memory ran out.
 	std::shared_ptr<ksl_config> newConfig() const;
 

@@ -5,6 +5,7 @@
 #include "overlay-plot.hpp"
 #include "plugin/panel/icon.hpp"
 #include "plugin/panel/widgets/banner.hpp"
+#include "plugin/panel/widgets/export-button.hpp"
 #include "plugin/panel/widgets/metric-chooser.hpp"
 #include "plugin/panel/widgets/realtime-switch.hpp"
 #include "plugin/panel/widgets/recording-chooser.hpp"
@@ -107,6 +108,8 @@ QLayout *ComparePage::makeRunChoosers()
 		choosers[After]->setCurrentIndex(earlier);
 	});
 	grid->addWidget(swap, 0, 2, 2, 1);
+	grid->addWidget(new ExportButton(controller, this, [this] { return asked.recordings; }), 0,
+			3, 2, 1);
 	grid->setColumnStretch(1, 1);
 	return grid;
 }

@@ -471,7 +471,19 @@ void Controller::exportReport(ksl_format format, const QString &path)
 		emit statusChanged(tr("Nothing was exported: no trace is open."), true);
 		return;
 	}
-	exports.start(path, host->files(), reportContent(current, format));
+	exports.start(path, host->files(),
+		      format == KSL_FORMAT_JUNIT
+			      ? judgedContent(current, {}, setup.budgets(), format)
+			      : reportContent(current, format));
+}
+
+void Controller::exportComparison(const RecordingPtr &before, const RecordingPtr &after,
+				  ksl_format format, const QString &path)
+{
+	Subject subject;
+	subject.recording = after;
+	subject.realtime = current.realtime;
+	exports.start(path, host->files(), judgedContent(subject, before, setup.budgets(), format));
 }
 
 void Controller::exportClip(const QString &path)

@@ -87,6 +87,8 @@ public:
 	void moveLoadedRange(int64_t time);
 
 	void exportReport(ksl_format format, const QString &path);
+	void exportComparison(const RecordingPtr &before, const RecordingPtr &after,
+			      ksl_format format, const QString &path);
 	void exportClip(const QString &path); // of the chosen sample
 
 signals:

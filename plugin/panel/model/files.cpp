@@ -15,6 +15,12 @@ bool failForMemory(ksl_error *error)
 	return false;
 }
 
+bool passOnProgress(ksl_stage, double done, void *context)
+{
+	const auto *progress = static_cast<const Exports::Progress *>(context);
+	return progress->callback(done, progress->context);
+}
+
 } // namespace
 
 Exports::Content reportContent(const Subject &subject, ksl_format format)
@@ -30,9 +36,34 @@ Exports::Content reportContent(const Subject &subject, ksl_format format)
 		if (subject.series && !rowsAre(subject.series, KSL_BY_ROW, subject.grouping))
 			report.grouping = subject.grouping;
 		report.format = format;
+		report.top = format == KSL_FORMAT_HTML ? KSL_HTML_ROWS : 0;
 		return ksl_report_write_with_progress(subject.recording->analysis.get(), &report,
 						      progress.callback, progress.context, stream,
 						      error);
+	};
+}
+
+Exports::Content judgedContent(const Subject &subject, const RecordingPtr &baseline,
+			       const Budgets &budgets, ksl_format format)
+{
+	return [=](FILE *stream, Exports::Progress progress, ksl_error *error) {
+		const SelectionPtr selection = subject.selection();
+		const std::unique_ptr<ksl_query, void (*)(ksl_query *)> query(
+			ksl_query_new(selection.get()), ksl_query_free);
+		const std::unique_ptr<ksl_writer, void (*)(ksl_writer *)> writer(
+			ksl_writer_new(stream, "the export", format), ksl_writer_free);
+		if (!selection || !query || !writer || !budgets.addTo(query.get()))
+			return failForMemory(error);
+		if (!ksl_query_add_run(query.get(), subject.recording->analysis.get(), error) ||
+		    (baseline &&
+		     !ksl_query_add_baseline(query.get(), baseline->analysis.get(), error)))
+			return false;
+		ksl_writer_set_progress(writer.get(), passOnProgress, &progress);
+
+		const std::unique_ptr<ksl_verdicts, void (*)(ksl_verdicts *)> verdicts(
+			ksl_verdicts_new(query.get(), error), ksl_verdicts_free);
+		const auto write = baseline ? ksl_write_compare : ksl_write_check;
+		return verdicts && write(writer.get(), query.get(), verdicts.get(), error);
 	};
 }
 

@@ -13,17 +13,22 @@
 
 namespace ksl {
 
-ExportButton::ExportButton(Controller *source, QWidget *parent)
-	: QToolButton(parent), controller(source)
+ExportButton::ExportButton(Controller *source, QWidget *parent, ComparedRuns runs)
+	: QToolButton(parent), controller(source), comparedRuns(std::move(runs))
 {
 	setText(tr("Export"));
 	setIcon(ksl::icon(QStringLiteral("export")));
-	setToolTip(tr("Save the statistics of every metric, for the current scope"));
-	setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+	setToolTip(comparedRuns ? tr("Save the comparison of every metric")
+				: tr("Save the statistics of every metric, for the current scope"));
+	setToolButtonStyle(comparedRuns ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
 	setPopupMode(InstantPopup);
 	setMenu(new QMenu(this));
-	addFormat(KSL_FORMAT_JSON, QStringLiteral("json"));
-	addFormat(KSL_FORMAT_CSV, QStringLiteral("csv"));
+	addFormat(KSL_FORMAT_HTML, tr("HTML"), QStringLiteral("html"));
+	addFormat(KSL_FORMAT_JSON, tr("JSON"), QStringLiteral("json"));
+	addFormat(KSL_FORMAT_CSV, tr("CSV"), QStringLiteral("csv"));
+	addFormat(KSL_FORMAT_JUNIT, tr("JUnit"), QStringLiteral("xml"));
+	if (comparedRuns)
+		return;
 	addClip();
 	addCommand();
 }
@@ -78,23 +83,41 @@ void ExportButton::copyCommand()
 	emit controller->statusChanged(tr("Copied: %1").arg(text), false);
 }
 
-void ExportButton::addFormat(ksl_format format, const QString &suffix)
+void ExportButton::addFormat(ksl_format format, const QString &title, const QString &suffix)
 {
-	QAction *action = menu()->addAction(tr("As %1…").arg(suffix.toUpper()));
-	action->setObjectName(QStringLiteral("export-") + suffix);
+	QAction *action = menu()->addAction(tr("As %1…").arg(title));
+	action->setObjectName(
+		(comparedRuns ? QStringLiteral("compare-export-") : QStringLiteral("export-")) +
+		suffix);
 	connect(action, &QAction::triggered, this,
-		[this, format, suffix] { exportAs(format, suffix); });
+		[this, format, title, suffix] { exportAs(format, title, suffix); });
+	if (format != KSL_FORMAT_JUNIT)
+		return;
+	const auto followBudgets = [this, action, title] {
+		action->setEnabled(!controller->setup.budgets().rules().isEmpty());
+		action->setText((action->isEnabled() ? tr("As %1…") : tr("As %1 (needs a budget)"))
+					.arg(title));
+	};
+	connect(&controller->setup, &Setup::budgetsChanged, action, followBudgets);
+	followBudgets();
 }
 
-void ExportButton::exportAs(ksl_format format, const QString &suffix)
+void ExportButton::exportAs(ksl_format format, const QString &title, const QString &suffix)
 {
-	const RecordingPtr &recording = controller->subject().recording;
+	const RecordingPtr recording =
+		comparedRuns ? comparedRuns()[1] : controller->subject().recording;
 	if (!recording)
 		return;
-	const QString name = QFileInfo(recording->path).completeBaseName() +
-			     QStringLiteral("-latency.") + suffix;
-	askForFile(this, controller, {tr("Export as %1").arg(suffix.toUpper()), suffix, name},
-		   [this, format](const QString &path) { controller->exportReport(format, path); });
+	const QString name =
+		QFileInfo(recording->path).completeBaseName() +
+		(comparedRuns ? QStringLiteral("-changes.") : QStringLiteral("-latency.")) + suffix;
+	askForFile(this, controller, {tr("Export as %1").arg(title), suffix, name},
+		   [this, format](const QString &path) {
+			   if (!comparedRuns)
+				   controller->exportReport(format, path);
+			   else if (const auto [before, after] = comparedRuns(); before && after)
+				   controller->exportComparison(before, after, format, path);
+		   });
 }
 
 } // namespace ksl
