@@ -37,7 +37,7 @@ static const char head[] =
 	"@media print{body{font-size:10pt;max-width:none;padding:0}nav{display:none}"
 	"table{font-size:7.5pt}th,td{padding:.1rem .25rem}.long{min-width:6em}"
 	".table{overflow:visible}.charts{grid-template-columns:1fr 1fr}"
-	"figure,tr{break-inside:avoid}h2,h3{break-after:avoid}}\n"
+	"article,figure,tr{break-inside:avoid}h2,h3{break-after:avoid}}\n"
 	"</style>\n";
 
 static void write_text_so_far(struct ksl_html *html)
