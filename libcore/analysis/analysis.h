@@ -25,8 +25,8 @@ struct ksl_analysis {
 	struct ksl_selection *selection; /* of the samples that it holds */
 	void (*free_selection)(struct ksl_selection *selection);
 	size_t runs;
-	KSL_ARRAY(struct ksl_analysis *)
-		members; /* that it merges and owns; none if it was loaded */
+	/* Those that it merges and owns; none if it was loaded. */
+	KSL_ARRAY(struct ksl_analysis *) members;
 	/* Only with a history: */
 	struct ksl_devices devices;
 	ksl_work_list work;
