@@ -294,7 +294,7 @@ const struct option_spec option_specs[] = {
 	 "METRIC[ROW].STAT < LIMIT, or <=, >, >=; repeatable.\n"
 	 "ROW: a name, glob or pid; without it, all samples.\n"
 	 "STAT: max, count, min, mean, total, stddev, p50, p90,\n"
-	 "p99 or p999. LIMIT: 200us; in compare also +10%, +50us",
+	 "p99, p999, missed. LIMIT: 200us; in compare +10%, +50us",
 	 add_budget},
 	{"allow-gaps", NULL, 0, OPTIONS_BUDGETS, "judge budgets although events were lost",
 	 set_allow_gaps},
@@ -306,7 +306,7 @@ const struct option_spec option_specs[] = {
 	 "one row per task, name, class, cpu, prio or pattern,\nor the metric's own row (default), such as syscall.\nIn explain: function, to blame where tasks blocked",
 	 set_grouping},
 	{"sort", "STAT", 0, OPTIONS_TABLE,
-	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, name or prio",
+	 "max (default), count, min, mean, total, stddev,\np50, p90, p99, p999, missed, period, jitter, name\nor prio",
 	 set_order},
 
 	{"histogram", NULL, 0, OPTIONS_TABLE, "add a histogram of each metric's selected samples",

@@ -543,6 +543,7 @@ struct ksl_sample {
 	const struct ksl_event_type *end_event;
 	uint32_t task_key;	       /* of its task's row, with KSL_BY_TASK */
 	uint16_t start_rank, end_rank; /* with time, CPU and type, these identify its events */
+	int64_t deadline; /* it missed that if its duration is longer; 0 if it has none */
 };
 
 /* Starts or ends that made no sample, over the whole trace. */
@@ -552,6 +553,8 @@ struct ksl_drop {
 };
 
 const struct ksl_metric *ksl_series_metric(const struct ksl_series *series);
+/* Whether its samples can miss a deadline: it is `response`, or a pair that was given one. */
+bool ksl_series_has_deadlines(const struct ksl_series *series);
 /* Samples are ordered by their ends. */
 size_t ksl_series_count(const struct ksl_series *series);
 struct ksl_sample ksl_series_sample(const struct ksl_series *series, size_t index);
@@ -614,6 +617,9 @@ enum ksl_order {
 	KSL_SORT_P999,
 	KSL_SORT_NAME,
 	KSL_SORT_PRIO,
+	KSL_SORT_MISSED,
+	KSL_SORT_PERIOD,
+	KSL_SORT_JITTER,
 };
 
 /* From the words of the command line. The error lists those that exist. */
@@ -637,6 +643,12 @@ struct ksl_row {
 	uint64_t open_count;
 	int64_t longest_open;
 	bool is_approximate; /* it is from a summary: percentiles may be up to 0.1% too high */
+	/* Of `response`, and of a pair with a deadline: */
+	bool has_deadline, has_jitter;
+	int64_t deadline; /* for `response` the period; 0 unless all its samples have the same */
+	uint64_t missed;  /* samples that are longer than their deadline */
+	uint64_t open_missed; /* open intervals that already are */
+	int64_t jitter; /* the longest less the shortest delay from a release until the task ran */
 };
 
 /* An interval that had not ended when the trace did. */

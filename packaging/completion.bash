@@ -35,7 +35,7 @@ _kslatency() {
 	elif [[ $option == --by ]]; then
 		words='row task name class cpu prio pattern'
 	elif [[ $option == --sort ]]; then
-		words='max count min mean total stddev p50 p90 p99 p999 name prio'
+		words='max count min mean total stddev p50 p90 p99 p999 missed period jitter name prio'
 	elif [[ $option == --arch ]]; then
 		words='x86_64 i686 aarch64 arm riscv64 ppc64le s390x'
 	elif [[ $option == --user ]]; then

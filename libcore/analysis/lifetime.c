@@ -17,6 +17,8 @@ static bool add_series(struct ksl_analysis *analysis, const struct ksl_options *
 				    .storage = analysis->system.storage,
 				    .asked = ksl_options_want(options, kind->metric.name)};
 
+	if (pair && pair->pair->deadline_unit == analysis->system.trace->unit)
+		series.deadline = pair->pair->deadline;
 	series.wanted = series.asked || (options->keep_history &&
 					 (kind->names_work || kind->view == KSL_VIEW_DEVICE));
 	return KSL_PUSH(analysis->series, series);

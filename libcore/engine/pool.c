@@ -74,6 +74,7 @@ bool ksl_pool_merge(struct ksl_pool *pool, const struct ksl_pool *other)
 		merged = !other->slots[i] ||
 			 add_count(pool, (uint16_t)other->slots[i], other->slots[i] >> BUCKET_BITS);
 	ksl_tally_merge(&pool->tally, &other->tally);
+	ksl_deadlines_merge(&pool->deadlines, other->deadlines);
 	return merged;
 }
 

@@ -7,6 +7,7 @@
 #ifndef KSL_POOL_H
 #define KSL_POOL_H
 
+#include "libcore/engine/deadlines.h"
 #include "libcore/engine/log-bucket.h"
 #include "libcore/engine/tally.h"
 
@@ -15,6 +16,7 @@
 
 struct ksl_pool {
 	struct ksl_tally tally;
+	struct ksl_deadlines deadlines;
 	uint64_t
 		*slots; /* a hash table: a count in the upper 48 bits, and its bucket below; or 0 */
 	uint32_t slot_count, used;

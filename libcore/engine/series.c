@@ -13,6 +13,31 @@ uint32_t ksl_series_add_attributes(struct ksl_series *series,
 	return number;
 }
 
+bool ksl_series_set_period(struct ksl_series *series, struct ksl_stored_sample *interval,
+			   int64_t period)
+{
+	if (interval->attributes_id == KSL_MAP_NONE)
+		return false;
+
+	struct ksl_attributes attributes = series->attributes.items[interval->attributes_id];
+
+	attributes.period = period;
+	interval->attributes_id = ksl_series_add_attributes(series, &attributes);
+	return interval->attributes_id != KSL_MAP_NONE;
+}
+
+void ksl_series_add_job(struct ksl_series *series, ksl_sample_list *list, struct ksl_mark release,
+			struct ksl_mark end, struct ksl_subject subject, int64_t period)
+{
+	size_t index = list->count;
+
+	ksl_series_add_to(series, list, release, end, subject);
+	if (list->count > index && !ksl_series_set_period(series, &list->items[index], period)) {
+		list->count = index;
+		series->out_of_memory = true;
+	}
+}
+
 static void add_dropped(struct ksl_series *series, struct ksl_stored_sample interval,
 			enum ksl_drop_reason reason)
 {
@@ -54,7 +79,8 @@ static void drop_from(struct ksl_series *series, ksl_sample_list *list,
 		if (!is_in_doubt(series, &list->items[i], context)) {
 			if (kept++ < i) /* what is not written need not go to the disk again */
 				list->items[kept - 1] = list->items[i];
-		} else if (list == &series->samples || !series->goes_on) {
+		} else if (list == &series->samples ||
+			   (list == &series->open_waits && !series->goes_on)) {
 			add_dropped(series, list->items[i], reason);
 		}
 	}
@@ -66,6 +92,7 @@ void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
 {
 	drop_from(series, &series->samples, is_in_doubt, context, reason);
 	drop_from(series, &series->open_waits, is_in_doubt, context, reason);
+	drop_from(series, &series->start_delays, is_in_doubt, context, reason);
 }
 
 uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason)
@@ -187,6 +214,7 @@ bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 	if (lacks->gaps->reach.count && lacks->gap_reach != KSL_GAP_NOWHERE)
 		drop_from(series, &series->samples, overlaps_gap, lacks, KSL_DROP_GAP);
 	drop_from(series, &series->open_waits, overlaps_gap, lacks, KSL_DROP_GAP);
+	drop_from(series, &series->start_delays, overlaps_gap, lacks, KSL_DROP_GAP);
 	if (lacks->cpus)
 		ksl_series_drop_if(series, needs_all_cpus, NULL, KSL_DROP_CPU_MISSING);
 	ksl_map_release(&series->attribute_ids);
@@ -205,7 +233,7 @@ static void free_pool(void *pool, struct ksl_contents *contents)
 void ksl_series_empty(struct ksl_series *series)
 {
 	series->samples.count = series->open_waits.count = series->dropped.count = 0;
-	series->attributes.count = 0;
+	series->start_delays.count = series->attributes.count = 0;
 	series->out_of_order = false;
 	ksl_map_release(&series->attribute_ids);
 	ksl_map_release(&series->late_armings);
@@ -215,6 +243,7 @@ void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series)
 {
 	KSL_OWN_STORED(contents, series->samples);
 	KSL_OWN_STORED(contents, series->open_waits);
+	KSL_OWN_STORED(contents, series->start_delays);
 	KSL_OWN_STORED(contents, series->dropped);
 	KSL_OWN_NESTED(contents, series->pools, free_pool);
 	KSL_OWN_ARRAY(contents, series->attributes);

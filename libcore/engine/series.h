@@ -54,6 +54,7 @@ struct ksl_attributes {
 	struct ksl_subject subject;
 	uint16_t start_type, end_type;
 	uint16_t start_rank, end_rank;
+	int64_t period; /* of a job; else 0 */
 };
 
 struct ksl_stored_sample {
@@ -89,8 +90,10 @@ struct ksl_series {
 	ksl_sample_list samples;
 	/* Only in a summary, where each sample is the worst of the pool that has its index. */
 	KSL_ARRAY(struct ksl_pool) pools;
-	size_t runs_without_it;	    /* of those that a summary merges */
-	ksl_sample_list open_waits; /* as if they ended with the trace */
+	size_t runs_without_it;	      /* of those that a summary merges */
+	ksl_sample_list open_waits;   /* as if they ended with the trace */
+	ksl_sample_list start_delays; /* of jobs, from the release until the task ran */
+	int64_t deadline;	      /* of all its samples, or 0 */
 	KSL_ARRAY(struct ksl_dropped) dropped;
 	KSL_ARRAY(struct ksl_attributes) attributes;
 	struct ksl_map attribute_ids;
@@ -162,7 +165,21 @@ static inline const struct ksl_subject *ksl_subject_of(const struct ksl_series *
 	return &series->attributes.items[sample->attributes_id].subject;
 }
 
+/* 0 if it has none. */
+static inline int64_t ksl_deadline_of(const struct ksl_series *series,
+				      const struct ksl_stored_sample *sample)
+{
+	return series->deadline ? series->deadline
+				: series->attributes.items[sample->attributes_id].period;
+}
+
 /* ---- Adding a sample ---- */
+
+/* Gives an interval of this series its period. False when memory runs out. */
+bool ksl_series_set_period(struct ksl_series *series, struct ksl_stored_sample *interval,
+			   int64_t period);
+void ksl_series_add_job(struct ksl_series *series, ksl_sample_list *list, struct ksl_mark release,
+			struct ksl_mark end, struct ksl_subject subject, int64_t period);
 
 /* KSL_MAP_NONE when memory runs out. */
 uint32_t ksl_series_add_attributes(struct ksl_series *series,
@@ -186,7 +203,7 @@ KSL_PER_EVENT uint32_t ksl_series_attributes(struct ksl_series *series, struct k
 	}
 	return *guess = ksl_series_add_attributes(
 		       series, &(struct ksl_attributes){subject, start.type, end.type, start.rank,
-							end.rank});
+							end.rank, 0});
 }
 
 KSL_PER_EVENT void ksl_series_add_to(struct ksl_series *series, ksl_sample_list *list,

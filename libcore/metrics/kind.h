@@ -45,6 +45,7 @@ struct ksl_metric_kind {
 	bool names_work; /* its rows say what a task is busy with, so explanations show them */
 	bool numbers_its_rows; /* their names may hold ids, so two runs match them by pattern */
 	bool counts_for_start_cpu;
+	bool has_periods;	   /* its samples are jobs, each with its period as the deadline */
 	bool needs_nanoseconds;	   /* its durations come from fields, not from the trace's clock */
 	const char *needs_content; /* what its events must hold, if they also serve other ends */
 };

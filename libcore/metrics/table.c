@@ -13,7 +13,8 @@ extern const struct ksl_listener_kind ksl_phase_listener, ksl_cpu_busy_listener,
 	ksl_block_listener, ksl_workqueue_delay_listener, ksl_workqueue_listener,
 	ksl_irqs_off_listener, ksl_preempt_off_listener, ksl_timerlat_listener,
 	ksl_osnoise_listener, ksl_hwlat_listener, ksl_function_listener, ksl_marker_listener,
-	ksl_binder_listener, ksl_etm_exception_listener, ksl_etm_gap_listener;
+	ksl_response_listener, ksl_binder_listener, ksl_etm_exception_listener,
+	ksl_etm_gap_listener;
 
 /* Reports list metrics in this order. */
 const struct ksl_metric_kind ksl_metric_kinds[] = {
@@ -166,6 +167,18 @@ const struct ksl_metric_kind ksl_metric_kinds[] = {
 		.output = KSL_TIMER_WAKEUP_OUTPUT,
 		.view = KSL_VIEW_TIMER_AND_QUEUE,
 		.phrase = "TASK ran TIME after its timer was due",
+	},
+	{
+		{"response", "from a periodic job's release until it is done", "task",
+		 RECORD_SCHED " -e timer"},
+		&ksl_response_listener,
+		{"hrtimer_start", "hrtimer_expire_entry", "sched_switch", WAKES},
+		.rows = KSL_BY_TASK,
+		.needs_nanoseconds = true,
+		.needs_content = "periodic task",
+		.has_periods = true,
+		.view = KSL_VIEW_TASK,
+		.phrase = "TASK finished its job TIME after the release",
 	},
 	{
 		{"irqs-off", "with interrupts disabled", "caller", RECORD "-e preemptirq"},

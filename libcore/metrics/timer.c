@@ -6,7 +6,6 @@
 #include "libcore/metrics/keyed.h"
 #include "libcore/metrics/timer-clocks.h"
 
-#define IN_INTERRUPT (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_NMI)
 #define LEAST_UPTIME_NS 1e8
 /* No expiry follows its cancel so late. */
 #define LONGEST_CANCEL_NS 1000000000
@@ -141,7 +140,7 @@ static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 	/* Without flags, a timer that restarts itself is known by following its own callback. */
 	bool in_interrupt =
 		event->flags.bits & KSL_FLAGS_KNOWN
-			? event->flags.bits & IN_INTERRUPT
+			? event->flags.bits & KSL_IN_INTERRUPT
 			: last->row == row && !is_named_sleepers(binding->listener, row) &&
 				  last->end.set && last->end.time == system->cpus[event->cpu].time;
 

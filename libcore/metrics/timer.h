@@ -4,6 +4,8 @@
 
 #include "libcore/system/history/history.h"
 
+#define KSL_IN_INTERRUPT (KSL_FLAG_HARDIRQ | KSL_FLAG_SOFTIRQ | KSL_FLAG_NMI)
+
 enum { KSL_TIMER_OUTPUT, KSL_TIMER_WAKEUP_OUTPUT };
 
 /* The key of a series' `late_armings`. Its value is the struct ksl_moment of the arming. */

@@ -33,6 +33,14 @@ static inline bool ksl_filter_passes(const struct ksl_filter *filter,
 	       filter->cpus[ksl_sample_cpu(filter->series, sample)];
 }
 
+/* For an interval that is not among the series' samples. */
+static inline bool ksl_filter_takes(const struct ksl_filter *filter,
+				    const struct ksl_stored_sample *interval)
+{
+	return interval->end >= filter->from && interval->end <= filter->to &&
+	       ksl_filter_passes(filter, interval);
+}
+
 /* Cuts an interval at the end of the range. False if it had not begun by then, or is not selected.
  */
 bool ksl_filter_cut(const struct ksl_filter *filter, struct ksl_stored_sample *interval);

@@ -21,13 +21,23 @@ static const struct word groupings[] = {
 };
 
 static const struct word orders[] = {
-	{"max", KSL_SORT_MAX},	     {"count", KSL_SORT_COUNT},
-	{"min", KSL_SORT_MIN},	     {"mean", KSL_SORT_MEAN},
-	{"avg", KSL_SORT_MEAN},	     {"total", KSL_SORT_TOTAL},
-	{"stddev", KSL_SORT_STDDEV}, {"p50", KSL_SORT_P50},
-	{"p90", KSL_SORT_P90},	     {"p99", KSL_SORT_P99},
-	{"p999", KSL_SORT_P999},     {"name", KSL_SORT_NAME},
-	{"prio", KSL_SORT_PRIO},     {0},
+	{"max", KSL_SORT_MAX},
+	{"count", KSL_SORT_COUNT},
+	{"min", KSL_SORT_MIN},
+	{"mean", KSL_SORT_MEAN},
+	{"avg", KSL_SORT_MEAN},
+	{"total", KSL_SORT_TOTAL},
+	{"stddev", KSL_SORT_STDDEV},
+	{"p50", KSL_SORT_P50},
+	{"p90", KSL_SORT_P90},
+	{"p99", KSL_SORT_P99},
+	{"p999", KSL_SORT_P999},
+	{"name", KSL_SORT_NAME},
+	{"prio", KSL_SORT_PRIO},
+	{"missed", KSL_SORT_MISSED},
+	{"period", KSL_SORT_PERIOD},
+	{"jitter", KSL_SORT_JITTER},
+	{0},
 };
 
 static const struct word *find_word(const struct word *words, const char *text, const char *verb,
@@ -83,6 +93,12 @@ double ksl_row_statistic(const struct ksl_row *row, enum ksl_order statistic)
 	switch (statistic) {
 	case KSL_SORT_COUNT:
 		return (double)row->stats.count;
+	case KSL_SORT_MISSED:
+		return (double)row->missed;
+	case KSL_SORT_PERIOD:
+		return (double)row->deadline;
+	case KSL_SORT_JITTER:
+		return (double)row->jitter;
 	case KSL_SORT_MIN:
 		return (double)row->stats.min;
 	case KSL_SORT_MEAN:

@@ -46,6 +46,7 @@ struct ksl_sample ksl_series_expand(const struct ksl_series *series,
 		.task_key = task,
 		.start_rank = attributes_id->start_rank,
 		.end_rank = attributes_id->end_rank,
+		.deadline = ksl_deadline_of(series, stored),
 	};
 }
 

@@ -24,6 +24,8 @@ struct group {
 	int prio;
 	uint64_t open_count;
 	int64_t longest_open;
+	struct ksl_deadlines deadlines;
+	uint64_t open_missed;
 };
 
 struct builder {
@@ -64,6 +66,36 @@ static void tally_samples(struct builder *builder)
 	builder->all = all;
 }
 
+static struct group *group_of(struct builder *builder, const struct ksl_stored_sample *sample)
+{
+	return &builder->groups[ksl_filter_group(&builder->filter, builder->grouping, sample)];
+}
+
+static void tally_deadlines(struct builder *builder)
+{
+	const struct ksl_filter *filter = &builder->filter;
+	const struct ksl_series *series = filter->series;
+
+	for (size_t i = filter->first; i < filter->end; i++) {
+		const struct ksl_stored_sample *sample = &series->samples.items[i];
+		int64_t deadline = ksl_deadline_of(series, sample);
+
+		if (!ksl_filter_passes(filter, sample))
+			continue;
+		ksl_deadlines_add(&builder->all.deadlines, sample->duration, deadline);
+		ksl_deadlines_add(&group_of(builder, sample)->deadlines, sample->duration,
+				  deadline);
+	}
+	for (size_t i = 0; i < series->start_delays.count; i++) {
+		const struct ksl_stored_sample *delay = &series->start_delays.items[i];
+
+		if (!ksl_filter_takes(filter, delay))
+			continue;
+		ksl_deadlines_add_delay(&builder->all.deadlines, delay->duration);
+		ksl_deadlines_add_delay(&group_of(builder, delay)->deadlines, delay->duration);
+	}
+}
+
 /* The group of all samples comes after the others. */
 static struct group *group_at(struct builder *builder, size_t index)
 {
@@ -83,6 +115,7 @@ static bool merge_pool(struct group *group, const struct ksl_pool *pool, size_t 
 	bool merged = ksl_pool_merge(group->pool, pool);
 
 	group->tally = group->pool->tally;
+	group->deadlines = group->pool->deadlines;
 	return merged;
 }
 
@@ -257,6 +290,12 @@ static struct ksl_row make_row(struct builder *builder, const struct group *grou
 	row.worst = group->worst;
 	row.open_count = group->open_count;
 	row.longest_open = group->longest_open;
+	row.has_deadline = ksl_series_has_deadlines(builder->filter.series);
+	row.deadline = KSL_MAX(group->deadlines.deadline, 0);
+	row.missed = group->deadlines.missed;
+	row.open_missed = group->open_missed;
+	row.has_jitter = group->deadlines.has_delays;
+	row.jitter = group->deadlines.most_delay - group->deadlines.least_delay;
 	return row;
 }
 
@@ -281,10 +320,11 @@ static int order_longest_first(const void *a, const void *b)
 					   : KSL_COMPARE(left->pid, right->pid);
 }
 
-static void count_open(struct group *group, int64_t duration)
+static void count_open(struct group *group, const struct ksl_sample *open)
 {
 	group->open_count++;
-	group->longest_open = KSL_MAX(group->longest_open, duration);
+	group->open_missed += ksl_misses(open->duration, open->deadline);
+	group->longest_open = KSL_MAX(group->longest_open, open->duration);
 }
 
 static bool add_open_waits(struct ksl_table *table, struct builder *builder)
@@ -300,10 +340,8 @@ static bool add_open_waits(struct ksl_table *table, struct builder *builder)
 		struct ksl_open_wait wait = {sample.row,   sample.pid,	    sample.prio, sample.cpu,
 					     sample.start, sample.duration, sample};
 
-		count_open(&builder->all, sample.duration);
-		count_open(&builder->groups[ksl_filter_group(filter, builder->grouping,
-							     &stored->items[i])],
-			   sample.duration);
+		count_open(&builder->all, &sample);
+		count_open(group_of(builder, &stored->items[i]), &sample);
 		if (!KSL_PUSH(table->open_waits, wait))
 			return false;
 	}
@@ -326,6 +364,8 @@ struct ksl_table *ksl_table_of(const struct ksl_filter *filter, enum ksl_groupin
 
 	if (built && !series->pools.count)
 		tally_samples(&builder);
+	if (built && !series->pools.count && ksl_series_has_deadlines(series))
+		tally_deadlines(&builder);
 	built = built &&
 		(series->pools.count ? merge_pools(&builder) : gather_durations(&builder)) &&
 		choose_priorities(&builder) && add_open_waits(table, &builder) &&
@@ -353,6 +393,11 @@ struct ksl_table *ksl_table_new(const struct ksl_series *series,
 
 	ksl_filter_release(&filter);
 	return table;
+}
+
+bool ksl_series_has_deadlines(const struct ksl_series *series)
+{
+	return series->kind->has_periods || series->deadline;
 }
 
 void ksl_table_free(struct ksl_table *table)

@@ -13,6 +13,7 @@ static struct ksl_values row_values(const char *metric, const struct ksl_row *ro
 	ksl_values_identity(&values, row);
 	ksl_values_statistics(&values, row, unit);
 	ksl_values_text(&values, "unit", ksl_unit_name(unit));
+	ksl_values_deadlines(&values, row);
 	return values;
 }
 

@@ -19,8 +19,10 @@ static bool begin(struct ksl_writing *writing)
 	return !json->failed;
 }
 
-static void mark_approximate(struct ksl_values *values, const struct ksl_row *row)
+static void add_optional_keys(struct ksl_values *values, const struct ksl_row *row)
 {
+	if (row->has_deadline)
+		ksl_values_deadlines(values, row);
 	if (row->is_approximate)
 		ksl_values_boolean(values, "approximate_percentiles", true);
 }
@@ -31,7 +33,7 @@ static void write_rows(struct ksl_json *json, const struct ksl_section *section,
 	size_t left_out = ksl_table_row_count(section->table) - section->rows_shown;
 
 	ksl_values_statistics(&values, ksl_table_all(section->table), unit);
-	mark_approximate(&values, ksl_table_all(section->table));
+	add_optional_keys(&values, ksl_table_all(section->table));
 	ksl_json_write_object(json, "all", &values);
 	ksl_json_open_array(json, "rows");
 	for (size_t i = 0; i < section->rows_shown; i++) {
@@ -40,7 +42,7 @@ static void write_rows(struct ksl_json *json, const struct ksl_section *section,
 		values.count = 0;
 		ksl_values_identity(&values, row);
 		ksl_values_statistics(&values, row, unit);
-		mark_approximate(&values, row);
+		add_optional_keys(&values, row);
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/engine/series.h"
 #include "libcore/query/selection.h"
 #include "libcore/query/table.h"
 #include "libcore/report/columns.h"
@@ -54,12 +55,35 @@ static void add_identity(struct ksl_columns *columns, const char *name, int pid,
 	ksl_columns_cell(columns, ksl_format_prio(prio).text);
 }
 
+static void add_deadline_columns(struct ksl_columns *columns, const struct ksl_series *series)
+{
+	ksl_columns_add(columns, series->pair ? "deadline" : "period", KSL_ALIGN_RIGHT);
+	ksl_columns_add(columns, "missed", KSL_ALIGN_RIGHT);
+	if (!series->pair)
+		ksl_columns_add(columns, "jitter", KSL_ALIGN_RIGHT);
+}
+
+static void add_deadlines(struct ksl_columns *columns, const struct ksl_series *series,
+			  const struct ksl_row *row, enum ksl_unit unit)
+{
+	ksl_columns_cell(columns, row->deadline
+					  ? ksl_format_duration((double)row->deadline, unit).text
+					  : "");
+	ksl_columns_cell(columns, ksl_format_count(row->missed).text);
+	if (!series->pair)
+		ksl_columns_cell(
+			columns,
+			row->has_jitter ? ksl_format_duration((double)row->jitter, unit).text : "");
+}
+
 static void add_statistics(struct ksl_columns *columns, const struct ksl_writing *writing,
-			   const struct ksl_row *row)
+			   const struct ksl_series *series, const struct ksl_row *row)
 {
 	enum ksl_unit unit = writing->unit;
 
 	ksl_columns_cell(columns, ksl_format_count(row->stats.count).text);
+	if (row->has_deadline)
+		add_deadlines(columns, series, row, unit);
 	for (size_t i = 0; i < KSL_LENGTH(durations); i++) {
 		double duration = ksl_row_statistic(row, durations[i].statistic);
 
@@ -77,6 +101,8 @@ static bool write_rows(const struct ksl_writing *writing, const struct ksl_secti
 
 	add_identity_columns(&columns, row_title(grouping, section->metric));
 	ksl_columns_add(&columns, "count", KSL_ALIGN_RIGHT);
+	if (ksl_series_has_deadlines(section->series))
+		add_deadline_columns(&columns, section->series);
 	for (size_t i = 0; i < KSL_LENGTH(durations); i++) {
 		if (shows_duration(writing, i))
 			ksl_columns_add(&columns, ksl_order_name(durations[i].statistic),
@@ -89,11 +115,11 @@ static bool write_rows(const struct ksl_writing *writing, const struct ksl_secti
 
 		add_identity(&columns, row->name, row->pid,
 			     grouping == KSL_BY_PRIO ? KSL_NO_PRIO : row->prio);
-		add_statistics(&columns, writing, row);
+		add_statistics(&columns, writing, section->series, row);
 	}
 	if (rows != 1) {
 		add_identity(&columns, "(all)", KSL_NO_PID, KSL_NO_PRIO);
-		add_statistics(&columns, writing, ksl_table_all(section->table));
+		add_statistics(&columns, writing, section->series, ksl_table_all(section->table));
 	}
 	if (!ksl_columns_write(&columns, writing->stream))
 		return false;

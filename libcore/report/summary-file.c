@@ -42,6 +42,18 @@ static void write_distribution(struct ksl_json *json, const struct ksl_pool *poo
 	free(buckets);
 }
 
+static void add_deadlines(struct ksl_values *values, const struct ksl_deadlines *deadlines)
+{
+	if (deadlines->deadline) {
+		ksl_values_optional(values, "period", deadlines->deadline, KSL_MIXED_DEADLINES);
+		ksl_values_number(values, "missed", (int64_t)deadlines->missed);
+	}
+	if (deadlines->has_delays) {
+		ksl_values_number(values, "least_delay", deadlines->least_delay);
+		ksl_values_number(values, "most_delay", deadlines->most_delay);
+	}
+}
+
 static void write_pool(struct saving *saving, const struct ksl_pool *pool)
 {
 	struct ksl_json *json = &saving->writing.json;
@@ -55,6 +67,7 @@ static void write_pool(struct saving *saving, const struct ksl_pool *pool)
 	ksl_values_text(&values, "total", total.text);
 	ksl_values_time(&values, "min_at", stats.min_at, saving->writing.unit);
 	ksl_values_time(&values, "max_at", stats.max_at, saving->writing.unit);
+	add_deadlines(&values, &pool->deadlines);
 	ksl_json_open_line(json, NULL);
 	ksl_json_write_members(json, &values);
 	ksl_json_write(json, "stddev", json_object_new_double(stats.stddev));
@@ -74,6 +87,8 @@ static void write_unmeasured(struct saving *saving, const struct ksl_digested_me
 		ksl_values_time(&values, "since", metric->open.items[i].since,
 				saving->writing.unit);
 		ksl_values_number(&values, "at_least", metric->open.items[i].at_least);
+		if (metric->open.items[i].deadline)
+			ksl_values_number(&values, "period", metric->open.items[i].deadline);
 		ksl_json_write_object(json, NULL, &values);
 	}
 	ksl_json_close_array(json);

@@ -106,6 +106,13 @@ void ksl_values_statistics(struct ksl_values *values, const struct ksl_row *row,
 		values->items[i].kind = KSL_VALUE_NONE;
 }
 
+void ksl_values_deadlines(struct ksl_values *values, const struct ksl_row *row)
+{
+	ksl_values_optional(values, "period", row->deadline, 0);
+	ksl_values_optional(values, "missed", row->has_deadline ? (int64_t)row->missed : -1, -1);
+	ksl_values_optional(values, "jitter", row->has_jitter ? row->jitter : -1, -1);
+}
+
 void ksl_values_identity(struct ksl_values *values, const struct ksl_row *row)
 {
 	ksl_values_text(values, "name", row->name);

@@ -47,6 +47,8 @@ void ksl_values_time(struct ksl_values *values, const char *key, int64_t time, e
 /* Adds a row's count and statistics. Without samples, only the count has a value. */
 void ksl_values_statistics(struct ksl_values *values, const struct ksl_row *row,
 			   enum ksl_unit unit);
+/* Adds period, missed and jitter. The period of a pair is its deadline. */
+void ksl_values_deadlines(struct ksl_values *values, const struct ksl_row *row);
 /* Adds what tells a row from the others: name, pid, cpu and prio. */
 void ksl_values_identity(struct ksl_values *values, const struct ksl_row *row);
 void ksl_values_bucket(struct ksl_values *values, const struct ksl_histogram *histogram,

@@ -14,7 +14,7 @@
 
 static struct ksl_label format_value(const struct ksl_verdict *verdict, double value)
 {
-	return verdict->budget->statistic == KSL_SORT_COUNT
+	return ksl_is_a_count(verdict->budget->statistic)
 		       ? ksl_format_count((uint64_t)value)
 		       : ksl_format_duration(value, verdict->unit);
 }

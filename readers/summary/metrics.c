@@ -77,6 +77,35 @@ static void read_distribution(struct ksl_members *members, json_object *object,
 		ksl_members_refuse(members, "up_to");
 }
 
+/* Only the samples of some metrics have deadlines. */
+static int64_t read_if_given(struct ksl_members *members, json_object *object, const char *key,
+			     int64_t least, int64_t most)
+{
+	return json_object_object_get(object, key)
+		       ? ksl_member_number(members, object, key, least, most)
+		       : 0;
+}
+
+static struct ksl_deadlines read_deadlines(struct ksl_members *members, json_object *object,
+					   uint64_t count)
+{
+	struct ksl_deadlines deadlines = {
+		.deadline = read_if_given(members, object, "period", 1, INT64_MAX),
+		.missed = (uint64_t)read_if_given(members, object, "missed", 0, (int64_t)count),
+		.has_delays = json_object_object_get(object, "least_delay") != NULL,
+	};
+
+	if (!deadlines.deadline && json_object_object_get(object, "missed"))
+		deadlines.deadline = KSL_MIXED_DEADLINES;
+	if (deadlines.has_delays) {
+		deadlines.least_delay =
+			ksl_member_number(members, object, "least_delay", 0, INT64_MAX);
+		deadlines.most_delay = ksl_member_number(members, object, "most_delay",
+							 deadlines.least_delay, INT64_MAX);
+	}
+	return deadlines;
+}
+
 static void read_pool(const struct reading *reading, json_object *object)
 {
 	struct ksl_members *members = reading->members;
@@ -91,6 +120,7 @@ static void read_pool(const struct reading *reading, json_object *object)
 	stats.max_at = ksl_member_time(members, object, "max_at", 0);
 	stats.total = read_total(members, object);
 	read_distribution(members, object, &stats, &pool);
+	pool.deadlines = read_deadlines(members, object, stats.count);
 	if (!stddev || !(stats.stddev >= 0 && stats.stddev <= (double)stats.max))
 		ksl_members_refuse(members, "stddev");
 	if (stats.max_at < INT64_MIN + stats.max)
@@ -109,8 +139,10 @@ static void read_pool(const struct reading *reading, json_object *object)
 
 static void read_open(const struct reading *reading, json_object *object)
 {
-	struct ksl_open_interval open = {read_identity(reading, object),
-					 ksl_member_time(reading->members, object, "since", 0), 0};
+	struct ksl_open_interval open = {
+		read_identity(reading, object),
+		ksl_member_time(reading->members, object, "since", 0), 0,
+		read_if_given(reading->members, object, "period", 1, INT64_MAX)};
 
 	open.at_least = ksl_member_number(reading->members, object, "at_least", 0,
 					  INT64_MAX - KSL_MAX(open.since, 0));

@@ -128,6 +128,12 @@ static bool follows_definition(const struct trial *trial, const struct whole_met
 		return holder_of(&whole->own, interval, interval->start, interval->task) ||
 		       /* It may have been cancelled after the cut. */
 		       (thinning->after && interval->duration <= whole->longest);
+	/* Without its timer's name, a job ends as the task goes to sleep, just after the arming. */
+	if (is_one_of(whole->name, " response ") && thinning->symbols) {
+		around = holder_of(&whole->own, interval, interval->start + 1, true);
+		return around && around->start == interval->start && interval->end >= around->end &&
+		       interval->end - around->end < 200000;
+	}
 	/* Text rounds the times of an entry and an exit apart. */
 	if (is_one_of(whole->name, " function ") && !interval->end_event)
 		return holder_of(&whole->own, interval, interval->start + 2000, true);

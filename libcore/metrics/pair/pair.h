@@ -70,6 +70,8 @@ struct ksl_pair {
 	struct ksl_pair_parts parts;
 	struct ksl_side sides[KSL_SIDES];
 	struct ksl_field_name by; /* its text is NULL without one */
+	int64_t deadline;	  /* or 0 */
+	enum ksl_unit deadline_unit;
 	struct ksl_strings strings;
 };
 

@@ -128,6 +128,22 @@ static enum ksl_pair_mode scan_mode(struct ksl_scanner *scanner)
 	return ksl_scan_keyword(scanner, "nested") ? KSL_PAIR_NESTED : KSL_PAIR_REPLACE;
 }
 
+static bool scan_deadline(struct ksl_scanner *scanner, size_t at)
+{
+	struct ksl_pair *pair = scanner->pair;
+	struct ksl_error cause;
+	struct ksl_word word;
+
+	if (pair->deadline)
+		return KSL_FAIL_AT(scanner->error, at, "a pair takes only one 'deadline'");
+	if (!ksl_scan_word(scanner, ".µμ", "a duration, such as 5ms", &word))
+		return false;
+	if (!ksl_parse_duration(word.text, &pair->deadline, &pair->deadline_unit, &cause))
+		return KSL_FAIL_AT(scanner->error, word.at, "%s", cause.message);
+	return pair->deadline > 0 ||
+	       KSL_FAIL_AT(scanner->error, word.at, "a deadline must be longer than 0");
+}
+
 static bool scan_ending(struct ksl_scanner *scanner)
 {
 	struct ksl_pair *pair = scanner->pair;
@@ -140,9 +156,13 @@ static bool scan_ending(struct ksl_scanner *scanner)
 				return KSL_FAIL_AT(scanner->error, at,
 						   "a pair takes only one of 'first' and 'nested'");
 			pair->parts.mode = mode;
+		} else if (ksl_scan_keyword(scanner, "deadline")) {
+			if (!scan_deadline(scanner, at))
+				return false;
 		} else if (!ksl_scan_keyword(scanner, "by")) {
-			return ksl_scan_expected(scanner,
-						 "'by FIELD', 'first', 'nested' or no more");
+			return ksl_scan_expected(
+				scanner,
+				"'by FIELD', 'first', 'nested', 'deadline TIME' or no more");
 		} else if (pair->by.word.text) {
 			return KSL_FAIL_AT(scanner->error, at, "a pair takes only one 'by'");
 		} else if (!scan_by(scanner)) {

@@ -95,6 +95,8 @@ bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_seri
 
 	if (budget->statistic == KSL_SORT_MAX && !budget->lower)
 		value = KSL_MAX(value, (double)row->longest_open);
+	if (budget->statistic == KSL_SORT_MISSED && !budget->lower)
+		value += (double)row->open_missed;
 	return named && !budget->relative &&
 	       (row->stats.count || ksl_budget_judges_empty_rows(budget)) &&
 	       strcasecmp(budget->metric, ksl_series_metric(series)->name) == 0 &&

@@ -34,4 +34,9 @@ bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit);
 /* For a budget that has a row. */
 bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row);
 
+static inline bool ksl_is_a_count(enum ksl_order statistic)
+{
+	return statistic == KSL_SORT_COUNT || statistic == KSL_SORT_MISSED;
+}
+
 #endif

@@ -93,9 +93,10 @@ static bool refuse_statistic(struct parser *parser, const char *typed)
 	refuse(parser, "expected a statistic (");
 	for (enum ksl_order each = KSL_SORT_MAX; each <= KSL_SORT_P999; each++) {
 		ksl_suggestion_consider(&suggestion, ksl_order_name(each));
-		ksl_error_append(parser->error, "%s%s", ksl_order_name(each),
-				 each < KSL_SORT_P999 ? ", " : ")");
+		ksl_error_append(parser->error, "%s, ", ksl_order_name(each));
 	}
+	ksl_suggestion_consider(&suggestion, ksl_order_name(KSL_SORT_MISSED));
+	ksl_error_append(parser->error, "%s)", ksl_order_name(KSL_SORT_MISSED));
 	if (*typed)
 		ksl_suggestion_append(&suggestion, parser->error);
 	return false;
@@ -115,7 +116,8 @@ static bool read_statistic(struct parser *parser)
 	snprintf(word.text, sizeof(word.text), "%.*s", (int)length, start);
 	if (strcasecmp(word.text, "p99.9") == 0)
 		*statistic = KSL_SORT_P999;
-	else if (!ksl_parse_order(word.text, statistic, NULL) || *statistic > KSL_SORT_P999)
+	else if (!ksl_parse_order(word.text, statistic, NULL) ||
+		 (*statistic > KSL_SORT_P999 && *statistic != KSL_SORT_MISSED))
 		return refuse_statistic(parser, word.text);
 	parser->at += length;
 	return true;
@@ -169,7 +171,7 @@ static bool read_amount(struct parser *parser)
 		return refuse(parser, "expected a limit, such as 200us or +10%");
 	if (start[strlen(start) - 1] == '%')
 		return read_percentage(parser);
-	if (budget->statistic == KSL_SORT_COUNT)
+	if (ksl_is_a_count(budget->statistic))
 		return read_count(parser);
 
 	return ksl_parse_duration(start, &budget->amount, &budget->unit, &cause) ||

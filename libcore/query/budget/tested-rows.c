@@ -98,13 +98,16 @@ static bool read_samples(struct taking *taking)
 }
 
 static bool makes_worse(const struct taking *taking, const struct ksl_tested_row *result,
-			int64_t duration)
+			const struct ksl_stored_sample *interval)
 {
 	enum ksl_order statistic = taking->statistic;
+	int64_t duration = interval->duration;
 
 	/* Its true length has no upper end, so it cannot show that anything is too small. */
 	if (taking->tested->budget->lower)
 		return false;
+	if (statistic == KSL_SORT_MISSED)
+		return ksl_misses(duration, ksl_deadline_of(taking->filter.series, interval));
 	if (!result->row.stats.count || statistic == KSL_SORT_COUNT || statistic == KSL_SORT_TOTAL)
 		return true;
 	if (statistic == KSL_SORT_MIN)
@@ -130,8 +133,7 @@ static bool count_open(struct taking *taking, const struct ksl_stored_sample *wh
 			taking->filter.series, index == KSL_NO_SAMPLE ? &interval : whole);
 		result->longest_open.index = index;
 	}
-	return !makes_worse(taking, result, interval.duration) ||
-	       KSL_PUSH(group->open, interval.duration);
+	return !makes_worse(taking, result, &interval) || KSL_PUSH(group->open, interval.duration);
 }
 
 static bool add_open(struct taking *taking)
@@ -165,7 +167,7 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 	counts->dropped += count;
 	counts->suspect += count * (dropped.weight & KSL_DROP_SUSPECT);
 	if (!group || !(dropped.weight & KSL_DROP_MAY_BREAK) ||
-	    !makes_worse(taking, &group->result, dropped.interval.duration))
+	    !makes_worse(taking, &group->result, &dropped.interval))
 		return true;
 	for (uint64_t i = 0; i < KSL_MIN(count, MOST_REPEATS); i++) {
 		if (!KSL_PUSH(group->maybe_open, dropped.interval.duration))
@@ -176,7 +178,8 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 
 static bool needs_samples(const struct taking *taking, const struct group *group)
 {
-	return taking->statistic != KSL_SORT_MAX && (group->open.count || group->maybe_open.count);
+	return taking->statistic != KSL_SORT_MAX && taking->statistic != KSL_SORT_MISSED &&
+	       (group->open.count || group->maybe_open.count);
 }
 
 static bool gather_samples(struct taking *taking)
@@ -235,6 +238,10 @@ static bool count_as_samples(const struct taking *taking, struct group *group,
 
 	if (!more->count)
 		return true;
+	if (taking->statistic == KSL_SORT_MISSED) {
+		*value += (double)more->count;
+		return true;
+	}
 	if (group->pool.tally.count ? !add_to_pool(&group->pool, more, &row)
 				    : !add_to_list(taking, &group->samples, more, &row))
 		return false;

@@ -104,6 +104,13 @@ static bool find_series(struct trial *trial, enum ksl_run run)
 		DOUBT(trial, "in %s, %s", title_of(trial, run), cause.message);
 	else if (!trial->series[run])
 		DOUBT(trial, "%s", cause.message);
+	if (trial->series[run] && trial->budget->statistic == KSL_SORT_MISSED &&
+	    !ksl_series_has_deadlines(trial->series[run])) {
+		DOUBT(trial,
+		      "%s has no deadline to miss; response has one, and so has a pair that ends in 'deadline TIME', in the unit of the trace's clock",
+		      trial->budget->metric);
+		return false;
+	}
 	return trial->series[run] != NULL;
 }
 

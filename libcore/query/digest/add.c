@@ -118,6 +118,27 @@ static void add_samples(struct adding *adding)
 			!pool ||
 			!(series->pools.count ? ksl_pool_merge(pool, &series->pools.items[i])
 					      : ksl_pool_add(pool, sample->duration, sample->end));
+		if (pool && !series->pools.count)
+			ksl_deadlines_add(&pool->deadlines, sample->duration,
+					  ksl_deadline_of(series, sample));
+	}
+}
+
+/* After the samples: a delay whose job is not among those would begin an empty pool. */
+static void add_start_delays(struct adding *adding)
+{
+	const ksl_sample_list *delays = &adding->filter.series->start_delays;
+
+	for (size_t i = 0; i < delays->count && !adding->failed; i++) {
+		if (!ksl_filter_takes(&adding->filter, &delays->items[i]))
+			continue;
+
+		struct ksl_pool_identity whose =
+			identify(adding, &delays->items[i], adding->metric->pools.count);
+		struct ksl_pool *pool = ksl_map_get(&adding->metric->pools, &whose, sizeof(whose));
+
+		if (pool)
+			ksl_deadlines_add_delay(&pool->deadlines, delays->items[i].duration);
 	}
 }
 
@@ -127,7 +148,8 @@ static void add_open(struct adding *adding, struct ksl_stored_sample interval)
 		return;
 
 	struct ksl_open_interval open = {identify(adding, &interval, adding->metric->pools.count),
-					 interval.end - interval.duration, interval.duration};
+					 interval.end - interval.duration, interval.duration,
+					 ksl_deadline_of(adding->filter.series, &interval)};
 
 	adding->failed |= !KSL_PUSH(adding->metric->open, open);
 }
@@ -194,6 +216,8 @@ static bool add_series(struct ksl_digest *digest, const struct ksl_series *serie
 			!adding.pools_plus_one;
 	if (!adding.failed)
 		add_samples(&adding);
+	if (!adding.failed)
+		add_start_delays(&adding);
 	if (!adding.failed)
 		add_unmeasured(&adding);
 	ksl_filter_release(&adding.filter);

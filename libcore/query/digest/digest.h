@@ -30,6 +30,7 @@ struct ksl_drop_sum {
 struct ksl_open_interval {
 	struct ksl_pool_identity whose;
 	int64_t since, at_least;
+	int64_t deadline; /* or 0 */
 };
 
 struct ksl_digested_metric {

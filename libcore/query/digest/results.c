@@ -121,7 +121,8 @@ static void add_unmeasured(struct building *building, struct ksl_series *series,
 			interval_of(building, series, open->whose, open->since + open->at_least,
 				    open->at_least);
 
-		building->failed |= !KSL_STORE(series->storage, series->open_waits, interval);
+		building->failed |= !ksl_series_set_period(series, &interval, open->deadline) ||
+				    !KSL_STORE(series->storage, series->open_waits, interval);
 	}
 	for (uint32_t i = 0; !building->failed && i < metric->drops.count; i++) {
 		const struct ksl_drop_sum *sum = ksl_map_value(&metric->drops, i);

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/metrics/grid.h"
+
+#include <stdlib.h>
+
+#define SHORTEST_PERIOD_NS 10000
+#define LONGEST_STEP_NS (INT64_C(1) << 50)
+#define MOST_WAITS_IN_A_JOB 4
+#define REFILL_ERRORS_IN_A_PERIOD 16
+
+/* 0 unless both are of one kind of timer, and in order. */
+static int64_t step_between(const struct ksl_release *earlier, const struct ksl_release *later)
+{
+	int64_t step;
+
+	return earlier->use == later->use &&
+			       ksl_duration_between(earlier->deadline, later->deadline, &step) &&
+			       step < LONGEST_STEP_NS
+		       ? step
+		       : 0;
+}
+
+int64_t ksl_periods_between(const struct ksl_release *earlier, const struct ksl_release *later,
+			    int64_t period)
+{
+	int64_t step = step_between(earlier, later), periods = (step + period / 2) / period;
+	/* A period such as a sixtieth of a second is rounded now up and now down. */
+	int64_t allowed =
+		later->use == KSL_TIMER_REFILL ? period / REFILL_ERRORS_IN_A_PERIOD : periods;
+
+	return llabs(step - periods * period) <= allowed ? periods : 0;
+}
+
+/* The mean step, as the roundest number that is within the error of the deadlines. */
+static int64_t refill_period(int64_t span, int64_t periods, int64_t error)
+{
+	int64_t mean = span / periods;
+
+	for (int64_t unit = 1000000; unit > 1; unit /= 10) {
+		int64_t rounded = (mean + unit / 2) / unit * unit;
+
+		if (rounded && llabs(rounded - mean) <= error)
+			return rounded;
+	}
+	return mean;
+}
+
+/* A timer that the kernel repeats leaves out the deadlines that its task was too late for. */
+static int64_t confirm_period(const struct ksl_release *releases, size_t count, int64_t period)
+{
+	const struct ksl_release *last = &releases[count - 1], *point = last;
+	int64_t points = 1, periods = 0, error = 0;
+
+	for (size_t i = count - 1; i-- > 0 && points < KSL_GRID_POINTS;) {
+		int64_t apart = ksl_periods_between(&releases[i], point, period);
+
+		if (!apart || apart > KSL_GRID_POINTS) {
+			if ((size_t)(point - releases) - i >= MOST_WAITS_IN_A_JOB)
+				return 0;
+			continue;
+		}
+		error = KSL_MAX(error, llabs(step_between(&releases[i], point) - apart * period));
+		point = &releases[i];
+		periods += apart;
+		points++;
+	}
+	if (points < KSL_GRID_POINTS)
+		return 0;
+	return last->use == KSL_TIMER_REFILL
+		       ? refill_period(last->deadline - point->deadline, periods, error)
+		       : period;
+}
+
+int64_t ksl_find_period(const struct ksl_release *releases, size_t count)
+{
+	int64_t period = 0;
+
+	for (size_t back = 1; count >= KSL_GRID_POINTS && !period && back <= MOST_WAITS_IN_A_JOB;
+	     back++) {
+		int64_t step = step_between(&releases[count - 1 - back], &releases[count - 1]);
+
+		if (step >= SHORTEST_PERIOD_NS)
+			period = confirm_period(releases, count, step);
+	}
+	return period;
+}
+
+size_t ksl_first_on_grid(const struct ksl_release *releases, size_t count, int64_t period)
+{
+	size_t first = count - 1;
+
+	for (size_t i = first; i-- > 0;) {
+		if (ksl_periods_between(&releases[i], &releases[first], period))
+			first = i;
+	}
+	return first;
+}

@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: LGPL-2.1-only */
+
+/* Periodic tasks, and deadlines that are missed. */
+#include "tests/cli/shell.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LOOPS TEST_TRACES "/loops/"
+#define DISTURBED " '" LOOPS "disturbed.dat' "
+#define SLICES                                                                                     \
+	" 'slice: sched_switch(next_pid) if next_comm == \"intruder\" -> sched_switch(prev_pid) if prev_comm == \"intruder\" "
+#define MS INT64_C(1000000)
+
+static json_object *measure(const char *metric, const char *arguments)
+{
+	struct outcome report = shell("kslatency report -f json -m %s %s", metric, arguments);
+
+	assert_int_equal(report.status, 0);
+	return json_object_object_get(at(parse_json(report.out), "/metrics"), metric);
+}
+
+static const char *assert_check(int status, const char *budget, const char *arguments)
+{
+	struct outcome outcome = shell("kslatency check -b '%s' %s", budget, arguments);
+
+	if (outcome.status != status)
+		fail_msg("%s gave %d: %s%s", budget, outcome.status, outcome.out, outcome.err);
+	return outcome.out;
+}
+
+/* A loop reads its clock a little before it waits, or is preempted between the two. */
+static void assert_agrees(char *counts)
+{
+	const char *file = strsep(&counts, " "), *task = strsep(&counts, " ");
+	int64_t period = strtoll(counts, &counts, 10), jobs = strtoll(counts, &counts, 10);
+	int64_t misses = strtoll(counts, &counts, 10);
+	int64_t longest = strtoll(strrchr(counts, ' '), NULL, 10);
+	char arguments[1024];
+
+	snprintf(arguments, sizeof(arguments), "-t %s '" LOOPS "%s'", task, file);
+
+	json_object *response = measure("response", arguments);
+
+	assert_int_equal(number_at(response, "/rows/0/period"), period);
+	assert_int_equal(number_at(response, "/rows/0/count"), jobs);
+	assert_int_equal(number_at(response, "/rows/0/missed"), misses);
+	assert_in_range(number_at(response, "/rows/0/max"), longest - 20000, longest + 20000);
+}
+
+TEST(loops_on_each_kind_of_timer_agree_with_their_own_counts)
+{
+	FILE *counts = fopen(LOOPS "counts.txt", "r");
+	size_t loops = 0;
+
+	assert_non_null(counts);
+	for (char line[256]; fgets(line, sizeof(line), counts);) {
+		if (*line != '#') {
+			assert_agrees(line);
+			loops++;
+		}
+	}
+	fclose(counts);
+	assert_int_equal(loops, 16);
+}
+
+TEST(a_task_that_is_not_periodic_has_no_row)
+{
+	assert_int_equal(length_at(measure("response", DISTURBED), "/rows"), 4);
+	assert_check(2, "response[irregular].missed < 1", DISTURBED);
+}
+
+TEST(misses_are_a_budget_and_have_a_cause)
+{
+	assert_check(0, "response.missed < 1", "'" LOOPS "calm.dat'");
+	assert_check(0, "response[sleep-loop].missed <= 8", DISTURBED);
+	assert_contains(assert_check(1, "response[sleep-loop].missed < 8", DISTURBED), "intruder");
+	assert_contains(assert_check(2, "wakeup.missed < 1", DISTURBED), "no deadline");
+}
+
+TEST(a_summary_keeps_period_misses_and_jitter)
+{
+	json_object *direct = measure("response", "-t sleep-loop" DISTURBED);
+
+	output_of("kslatency report -f summary" DISTURBED ">loops.json");
+
+	json_object *kept = measure("response", "-t sleep-loop loops.json");
+
+	assert_int_equal(number_at(kept, "/all/period"), 10 * MS);
+	assert_int_equal(number_at(kept, "/all/missed"), 8);
+	assert_int_equal(number_at(kept, "/all/jitter"), number_at(direct, "/all/jitter"));
+	assert_check(1, "response[sleep-loop].missed < 8", "loops.json");
+}
+
+TEST(a_pair_can_have_a_deadline)
+{
+	json_object *slices = measure("slice", "--pair" SLICES "deadline 1.5ms'" DISTURBED);
+
+	assert_int_equal(number_at(slices, "/all/period"), 3 * MS / 2);
+	assert_true(number_at(slices, "/all/missed") >= 3);
+	assert_check(1, "slice.missed < 3", "--pair" SLICES "deadline 1.5ms'" DISTURBED);
+	assert_check(0, "slice.missed < 1", "--pair" SLICES "deadline 30ms'" DISTURBED);
+	assert_check(2, "slice.missed < 1", "--pair" SLICES "'" DISTURBED);
+	assert_contains(shell("kslatency report --pair" SLICES "deadline 0ms'" DISTURBED).err,
+			"longer than 0");
+}
+
+static void write_event(FILE *trace, int64_t time, const char *event)
+{
+	fprintf(trace, "loop-7 [000] d..1. %" PRId64 ".%09" PRId64 ": %s", time / 1000 / MS,
+		time % (1000 * MS), event);
+}
+
+/* Twenty jobs of 1 ms in a period of 10. The tenth takes `long_job`, and the period starts anew. */
+static void write_loop(int64_t long_job, int64_t idle_at_end)
+{
+	FILE *trace = fopen("loop.txt", "w");
+	int64_t release = 1000 * MS;
+
+	assert_non_null(trace);
+	write_event(trace, release, "sched_waking: comm=loop pid=7 prio=9 target_cpu=000\n");
+	write_event(
+		trace, release,
+		"sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=loop next_pid=7 next_prio=9\n");
+	for (int job = 0; job <= 20; job++) {
+		int64_t end = release + (job == 10 ? long_job : MS);
+
+		write_event(trace, release,
+			    "hrtimer_expire_entry: hrtimer=00000000aa function=hrtimer_wakeup");
+		fprintf(trace, " now=%" PRId64 "\n", release);
+		release = (end > release + 10 * MS ? end : release) + 10 * MS;
+		write_event(trace, end,
+			    "hrtimer_start: hrtimer=00000000aa function=hrtimer_wakeup");
+		fprintf(trace, " expires=%" PRId64 " softexpires=%" PRId64 " mode=ABS\n", release,
+			release);
+	}
+	write_event(trace, release + idle_at_end, "tracing_mark_write: end\n");
+	fclose(trace);
+}
+
+TEST(a_loop_that_starts_its_period_anew_has_missed)
+{
+	write_loop(13 * MS, 0);
+
+	json_object *response = measure("response", "loop.txt");
+
+	assert_int_equal(number_at(response, "/all/count"), 20);
+	assert_int_equal(number_at(response, "/all/missed"), 1);
+	assert_int_equal(number_at(response, "/all/max"), 13 * MS);
+}
+
+TEST(a_job_that_is_open_past_its_deadline_has_missed)
+{
+	write_loop(MS, 9 * MS);
+	assert_check(0, "response.missed < 1", "loop.txt");
+	write_loop(MS, 11 * MS);
+	assert_check(1, "response.missed < 1", "loop.txt");
+	output_of("kslatency report -f summary loop.txt >open.json");
+	assert_check(1, "response.missed < 1", "open.json");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(loops_on_each_kind_of_timer_agree_with_their_own_counts),
+		cmocka_unit_test(a_task_that_is_not_periodic_has_no_row),
+		cmocka_unit_test(misses_are_a_budget_and_have_a_cause),
+		cmocka_unit_test(a_summary_keeps_period_misses_and_jitter),
+		cmocka_unit_test(a_pair_can_have_a_deadline),
+		cmocka_unit_test(a_loop_that_starts_its_period_anew_has_missed),
+		cmocka_unit_test(a_job_that_is_open_past_its_deadline_has_missed),
+	};
+
+	return RUN_IN_SHELL(tests);
+}
