@@ -79,7 +79,7 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 		ksl_format_count(blame->samples).text, ksl_plural(blame->samples));
 	if (blame->threshold)
 		fprintf(stream, " of %s or more",
-			format_value(verdict, (double)blame->threshold).text);
+			ksl_format_duration((double)blame->threshold, verdict->unit).text);
 	fprintf(stream, ": %s, with %s of the time.\n", blame->root_causes->label,
 		ksl_format_share(blame->root_causes->share).text);
 }

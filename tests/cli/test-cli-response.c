@@ -7,8 +7,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define LOOPS TEST_TRACES "/loops/"
+#define PERIODIC MORE_TRACES "/planted/periodic.dat"
 #define DISTURBED " '" LOOPS "disturbed.dat' "
 #define SLICES                                                                                     \
 	" 'slice: sched_switch(next_pid) if next_comm == \"intruder\" -> sched_switch(prev_pid) if prev_comm == \"intruder\" "
@@ -78,6 +80,20 @@ TEST(misses_are_a_budget_and_have_a_cause)
 	assert_check(0, "response[sleep-loop].missed <= 8", DISTURBED);
 	assert_contains(assert_check(1, "response[sleep-loop].missed < 8", DISTURBED), "intruder");
 	assert_contains(assert_check(2, "wakeup.missed < 1", DISTURBED), "no deadline");
+}
+
+TEST(the_planted_misses_are_laid_on_radar)
+{
+	if (access(PERIODIC, R_OK) != 0)
+		skip();
+
+	json_object *response = measure("response", PERIODIC);
+
+	assert_int_equal(number_at(response, "/all/count"), 199);
+	assert_int_equal(number_at(response, "/all/missed"), 3);
+	assert_int_equal(number_at(response, "/all/max"), 12629722);
+	assert_contains(assert_check(1, "response[servo].missed < 1", PERIODIC),
+			"First cause in the 3 samples of 10.00 ms or more: radar");
 }
 
 TEST(a_summary_keeps_period_misses_and_jitter)
@@ -167,6 +183,7 @@ int main(void)
 		cmocka_unit_test(loops_on_each_kind_of_timer_agree_with_their_own_counts),
 		cmocka_unit_test(a_task_that_is_not_periodic_has_no_row),
 		cmocka_unit_test(misses_are_a_budget_and_have_a_cause),
+		cmocka_unit_test(the_planted_misses_are_laid_on_radar),
 		cmocka_unit_test(a_summary_keeps_period_misses_and_jitter),
 		cmocka_unit_test(a_pair_can_have_a_deadline),
 		cmocka_unit_test(a_loop_that_starts_its_period_anew_has_missed),

@@ -494,6 +494,14 @@ static bool weigh_all(struct trial *trial)
 	return true;
 }
 
+/* A percentile is made by the samples from it upwards, misses by the late ones, a sum by all. */
+static int64_t least_to_blame(enum ksl_order statistic, const struct ksl_tested_row *result)
+{
+	if (statistic == KSL_SORT_MISSED)
+		return KSL_MIN(result->row.deadline, INT64_MAX - 1) + 1;
+	return ksl_samples_needed(statistic) ? (int64_t)result->value : 0;
+}
+
 static bool find_cause(struct trial *trial)
 {
 	struct ksl_verdict *verdict = trial->verdict;
@@ -507,7 +515,8 @@ static bool find_cause(struct trial *trial)
 
 	verdict->explanation = ksl_explain_with_progress(&result->worst, trial->evidence->progress,
 							 trial->evidence->context, NULL);
-	if (!verdict->explanation || statistic == KSL_SORT_MAX)
+	if (!verdict->explanation || statistic == KSL_SORT_MAX ||
+	    (statistic == KSL_SORT_MISSED && !result->row.deadline))
 		return verdict->explanation != NULL;
 
 	struct ksl_selection *row = ksl_selection_copy(trial->evidence->selection);
@@ -515,11 +524,9 @@ static bool find_cause(struct trial *trial)
 	if (!row)
 		return false;
 	ksl_selection_set_row(row, &result->row);
-	/* A percentile is made by the samples from it upwards, and a sum by all. */
 	verdict->blame = ksl_blame_together(
-		&trial->series[KSL_AFTER], 1, row,
-		ksl_samples_needed(statistic) ? (int64_t)result->value : 0, KSL_BLAME_BY_WAKER,
-		trial->evidence->progress, trial->evidence->context, NULL);
+		&trial->series[KSL_AFTER], 1, row, least_to_blame(statistic, result),
+		KSL_BLAME_BY_WAKER, trial->evidence->progress, trial->evidence->context, NULL);
 	ksl_selection_free(row);
 	return verdict->blame != NULL;
 }
