@@ -2,6 +2,7 @@
 #include "cli/job.h"
 
 #include "cli/budgets.h"
+#include "cli/kept-clip.h"
 #include "cli/options.h"
 #include "cli/run.h"
 #include "cli/terminal.h"
@@ -220,11 +221,29 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 	return outcome.status;
 }
 
+static enum status run_on_kept_clip(const struct request *request, struct kept_clip *kept,
+				    job_writer *write, struct ksl_error *error)
+{
+	char *names[] = {kept->metric.text};
+	struct request completed = *request;
+
+	completed.traces = (const char *const[]){kept->path, NULL};
+	if (request->selects || request->pairs.count)
+		return job_run(&completed, write, error);
+	if (*kept->pid.text && !ksl_selection_add_task(request->selection, kept->pid.text)) {
+		ksl_no_memory(error);
+		return STATUS_BAD_INPUT;
+	}
+	completed.metrics.items = names;
+	return job_run(&completed, write, error);
+}
+
 enum status job_run_on_samples(const struct request *request, job_writer *write,
 			       struct ksl_error *error)
 {
 	struct request completed = *request;
 	char name[256], *names[] = {name};
+	struct kept_clip kept;
 
 	completed.keep_history = true;
 	if (!request->metrics.count) {
@@ -232,6 +251,8 @@ enum status job_run_on_samples(const struct request *request, job_writer *write,
 		completed.metrics.items = names;
 		completed.metrics.count = KSL_LENGTH(names);
 	}
+	if (kept_clip_find(request->traces[0], &kept))
+		return run_on_kept_clip(&completed, &kept, write, error);
 	return job_run(&completed, write, error);
 }
 

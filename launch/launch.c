@@ -2,6 +2,7 @@
 
 /* Starts the installed KernelShark, with our plugin. */
 #include "launch/names.h"
+
 #include "launch/pipe-copy.h"
 #include "launch/qt-version.h"
 #include "libcore/base/string-list.h"
@@ -10,6 +11,7 @@
 #include "libcore/query/selection.h"
 #include "readers/archive/unpacked.h"
 #include "readers/program.h"
+#include "readers/reader.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -19,7 +21,6 @@
 #include <unistd.h>
 
 #define HOST "kernelshark"
-#define SUMMARY "summary.json"
 #define PLUGIN "plugin-kslatency.so"
 
 struct ksl_launch {
@@ -54,15 +55,16 @@ static bool add_copy(struct ksl_strings *strings, const char *string, struct ksl
 	return ksl_strings_adopt(strings, strdup(string)) || ksl_no_memory(error);
 }
 
-/* A folder that is no trace may be a watch's. */
+/* The panel is given a watch's summary, not its folder. */
 static struct ksl_trace *open_trace_or_run(const char *path, struct ksl_error *error)
 {
-	struct ksl_trace *trace = ksl_trace_open(path, error);
 	struct ksl_buffer summary = {0};
 
-	ksl_buffer_printf(&summary, "%s/" SUMMARY, path);
-	if (!trace && access(ksl_buffer_string(&summary), F_OK) == 0)
-		trace = ksl_trace_open(ksl_buffer_string(&summary), error);
+	ksl_buffer_printf(&summary, "%s/" KSL_SUMMARY_OF_A_WATCH, path);
+
+	const char *inside = ksl_buffer_string(&summary);
+	struct ksl_trace *trace = ksl_trace_open(access(inside, F_OK) == 0 ? inside : path, error);
+
 	ksl_buffer_release(&summary);
 	return trace;
 }

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 static const struct ksl_reader *const readers[] = {
-	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_ctf_reader, &ksl_summary_reader,
+	&ksl_tracedat_reader, &ksl_perf_reader, &ksl_summary_reader, &ksl_ctf_reader,
 	&ksl_perfetto_reader, &ksl_text_reader, /* last, since it has no magic number */
 };
 

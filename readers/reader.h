@@ -11,6 +11,8 @@
 
 #define KSL_HEAD_SIZE (64 * 1024)
 
+#define KSL_SUMMARY_OF_A_WATCH "summary.json" /* in its folder */
+
 struct ksl_input {
 	int fd; /* seekable. It is closed after open(), so a reader that needs it keeps a dup() */
 	uint64_t size;

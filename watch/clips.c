@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "watch/clips.h"
 
+#include "readers/reader.h"
+
 #include "libcore/analysis/analysis.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define SUMMARY "summary.json"
 #define NEW_SUMMARY ".summary.new"
 
 static void free_clip(struct ksl_clip *clip)
@@ -196,8 +197,8 @@ bool ksl_clips_publish(struct ksl_clips *clips, const struct ksl_analysis *resul
 		return false;
 	}
 
-	bool published = renumber(clips, error) &&
-			 ksl_folder_rename(clips->folder, NEW_SUMMARY, SUMMARY, error);
+	bool published = renumber(clips, error) && ksl_folder_rename(clips->folder, NEW_SUMMARY,
+								     KSL_SUMMARY_OF_A_WATCH, error);
 
 	clips->is_in_disorder = !published;
 	replace_list(clips, &clips->published, &clips->ranked);

@@ -337,5 +337,7 @@ const struct ksl_series *ksl_analysis_find_series(const struct ksl_analysis *ana
 	ksl_suggestion_append(&suggestion, error);
 	if (!suggestion.best && !analysis->own_trace)
 		ksl_error_append(error, "; a pair can define one between any two events");
+	if (!suggestion.best && analysis->own_trace)
+		ksl_error_append(error, "; 'kslatency report' shows those that it has");
 	return NULL;
 }

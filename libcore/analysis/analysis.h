@@ -8,6 +8,12 @@
 #include "libcore/metrics/kind.h"
 #include "libcore/metrics/work.h"
 
+/* What a watch said of a sample of which it kept a clip. */
+struct ksl_clip_note {
+	int64_t start, end;
+	char *text; /* "worst-1.dat: " and its cause */
+};
+
 struct ksl_analysis {
 	struct ksl_system system;
 	KSL_ARRAY(struct ksl_series) series;
@@ -25,6 +31,7 @@ struct ksl_analysis {
 	struct ksl_selection *selection; /* of the samples that it holds */
 	void (*free_selection)(struct ksl_selection *selection);
 	size_t runs;
+	KSL_ARRAY(struct ksl_clip_note) clip_notes; /* worst first */
 	/* Those that it merges and owns; none if it was loaded. */
 	KSL_ARRAY(struct ksl_analysis *) members;
 	/* Only with a history: */
@@ -40,6 +47,8 @@ struct ksl_analysis *ksl_analysis_new_summary(struct ksl_trace *trace);
 /* Takes `pair` over, which may be NULL. */
 bool ksl_analysis_add_series(struct ksl_analysis *analysis, const struct ksl_metric_kind *kind,
 			     struct ksl_pair_metric *pair);
+/* It takes the text over, which is NULL if memory ran out. */
+bool ksl_analysis_add_clip_note(struct ksl_analysis *analysis, struct ksl_clip_note note);
 /* Its series are filled in by now. */
 bool ksl_analysis_finish_summary(struct ksl_analysis *analysis);
 /* Of one that is not finished. The copy can only be finished. */

@@ -117,6 +117,14 @@ bool ksl_analysis_add_series(struct ksl_analysis *analysis, const struct ksl_met
 	return false;
 }
 
+bool ksl_analysis_add_clip_note(struct ksl_analysis *analysis, struct ksl_clip_note note)
+{
+	if (note.text && KSL_PUSH(analysis->clip_notes, note))
+		return true;
+	free(note.text);
+	return false;
+}
+
 static void list_series(void *object, struct ksl_contents *contents)
 {
 	struct ksl_series *series = object;
@@ -202,6 +210,9 @@ void ksl_analysis_free(struct ksl_analysis *analysis)
 	for (size_t i = 0; i < analysis->members.count; i++)
 		ksl_analysis_free(analysis->members.items[i]);
 	free(analysis->members.items);
+	for (size_t i = 0; i < analysis->clip_notes.count; i++)
+		free(analysis->clip_notes.items[i].text);
+	free(analysis->clip_notes.items);
 	ksl_trace_close(analysis->own_trace);
 	free(analysis);
 }

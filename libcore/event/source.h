@@ -35,7 +35,8 @@ struct ksl_lane {
 	bool (*tell)(const struct ksl_lane *lane, struct ksl_buffer *place);
 };
 
-#define KSL_SUMMARY_HAS_NO_EVENTS "a summary holds no events; give a trace, or a clip of one"
+#define KSL_SUMMARY_HAS_NO_EVENTS                                                                  \
+	"a summary holds no events; give a trace, or a clip such as a watch's worst-1.dat"
 
 struct ksl_source {
 	const char *format; /* as users see it: "trace.dat" */

@@ -5,6 +5,8 @@
 #include "libcore/query/selection.h"
 #include "libcore/report/columns.h"
 
+#define MOST_CLIPS_NAMED 3
+
 struct ksl_wake_events ksl_wake_events_of(const struct ksl_analysis *analysis)
 {
 	static const char *const names[] = {"sched_waking", "sched_wakeup", "sched_wakeup_new"};
@@ -105,6 +107,8 @@ bool ksl_summary_write(const struct ksl_analysis *analysis, const struct ksl_sel
 
 	add_trace(&text, analysis, selection);
 	add_wake_events(&text, ksl_wake_events_of(analysis));
+	for (size_t i = 0; i < KSL_MIN(analysis->clip_notes.count, MOST_CLIPS_NAMED); i++)
+		ksl_buffer_printf(&text, "%s\n", analysis->clip_notes.items[i].text);
 	return finish(&text, selection, summary->unit, stream);
 }
 

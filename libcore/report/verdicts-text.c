@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1-only
+#include "libcore/analysis/analysis.h"
 #include "libcore/base/decimal.h"
 #include "libcore/query/budget/tested-rows.h"
 #include "libcore/query/explain/wording.h"
@@ -84,6 +85,16 @@ static void write_cause(const struct ksl_verdict *verdict, FILE *stream)
 		ksl_format_share(blame->root_causes->share).text);
 }
 
+static void write_clip_note(const struct ksl_sample *worst, FILE *stream)
+{
+	for (size_t i = 0; worst->series && i < worst->series->analysis->clip_notes.count; i++) {
+		const struct ksl_clip_note *note = &worst->series->analysis->clip_notes.items[i];
+
+		if (note->start == worst->start && note->end == worst->end)
+			fprintf(stream, INDENT "  %s\n", note->text);
+	}
+}
+
 void ksl_verdict_write_text(const struct ksl_verdict *verdict, FILE *stream)
 {
 	const char *word = ksl_verdict_has_doubt(verdict) ? "UNPROVEN" : "holds";
@@ -97,6 +108,8 @@ void ksl_verdict_write_text(const struct ksl_verdict *verdict, FILE *stream)
 		write_tested_row(verdict, &verdict->tested.items[i], stream);
 		if (!i && verdict->explanation)
 			write_cause(verdict, stream);
+		else if (verdict->broken && !verdict->budget->lower)
+			write_clip_note(&verdict->tested.items[i].worst, stream);
 	}
 	if (verdict->broken > shown)
 		fprintf(stream, INDENT "... and %s more row%s\n",

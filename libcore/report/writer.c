@@ -136,7 +136,10 @@ bool ksl_write_job_begin_for(struct ksl_write_job *job, const struct ksl_writer 
 		return KSL_FAIL(error, "this version of the library has no format %d",
 				(int)writer->format);
 	return writer->format <= KSL_FORMAT_CSV || more_formats & 1U << writer->format ||
-	       KSL_FAIL(error, "this command has no format %s", ksl_format_name(writer->format));
+	       KSL_FAIL(error, "this command has no format %s%s", ksl_format_name(writer->format),
+			writer->format == KSL_FORMAT_HTML
+				? "; the page of report explains its worst samples"
+				: "");
 }
 
 bool ksl_write_job_begin(struct ksl_write_job *job, const struct ksl_writer *writer,

@@ -8,7 +8,11 @@
 #include "readers/summary/metrics.h"
 #include "readers/words.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define MOST_BYTES ((uint64_t)128 << 20)
 #define MOST_DEPTH 16
@@ -25,6 +29,8 @@ static bool recognises(const struct ksl_input *input)
 {
 	struct ksl_text head = input->head;
 
+	if (input->is_folder)
+		return faccessat(input->fd, KSL_SUMMARY_OF_A_WATCH, F_OK, 0) == 0;
 	ksl_take_prefix(&head, BYTE_ORDER_MARK);
 	while (head.length && strchr(" \t\r\n", *head.bytes))
 		ksl_take(&head, 1);
@@ -208,7 +214,7 @@ static bool read_document(struct file *file, json_object *root, struct ksl_error
 	return !members.failed;
 }
 
-static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
+static bool read_file(struct ksl_trace *trace, const struct ksl_input *input,
 		      struct ksl_error *error)
 {
 	struct file *file = trace->source_data = calloc(1, sizeof(*file));
@@ -226,6 +232,26 @@ static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
 	return is_read;
 }
 
+static bool open_file(struct ksl_trace *trace, const struct ksl_input *input,
+		      struct ksl_error *error)
+{
+	if (!input->is_folder)
+		return read_file(trace, input, error);
+
+	int fd = openat(input->fd, KSL_SUMMARY_OF_A_WATCH, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	struct stat status;
+	bool is_read =
+		fd >= 0 && fstat(fd, &status) == 0
+			? read_file(trace,
+				    &(struct ksl_input){.fd = fd, .size = (uint64_t)status.st_size},
+				    error)
+			: KSL_FAIL(error, KSL_SUMMARY_OF_A_WATCH ": %s", strerror(errno));
+
+	if (fd >= 0)
+		close(fd);
+	return is_read;
+}
+
 static void close_file(void *source_data)
 {
 	struct file *file = source_data;
@@ -236,6 +262,19 @@ static void close_file(void *source_data)
 	ksl_strings_release(&file->texts);
 	free(file->clips.items);
 	free(file);
+}
+
+static bool add_clip_notes(struct ksl_analysis *analysis, const struct file *file)
+{
+	for (size_t i = 0; i < file->clips.count; i++) {
+		const struct ksl_caught *clip = &file->clips.items[i];
+		struct ksl_clip_note note = {clip->start, clip->end, NULL};
+
+		if (clip->cause && (asprintf(&note.text, "%s: %s", clip->file, clip->cause) < 0 ||
+				    !ksl_analysis_add_clip_note(analysis, note)))
+			return false;
+	}
+	return true;
 }
 
 static struct ksl_analysis *analyse(struct ksl_trace *trace, const struct ksl_options *options,
@@ -249,7 +288,14 @@ static struct ksl_analysis *analyse(struct ksl_trace *trace, const struct ksl_op
 		if (!ksl_digest_agrees(digest, pair->parts.name, pair, error))
 			return NULL;
 	}
-	return ksl_digest_results_for(digest, trace->path, options, error);
+
+	struct ksl_analysis *analysis = ksl_digest_results_for(digest, trace->path, options, error);
+
+	if (!analysis || add_clip_notes(analysis, trace->source_data))
+		return analysis;
+	ksl_analysis_free(analysis);
+	ksl_no_memory(error);
+	return NULL;
 }
 
 size_t ksl_trace_caught(const struct ksl_trace *trace, const struct ksl_caught **clips)

@@ -141,6 +141,8 @@ TEST(a_stored_summary_stays_readable)
 	json_object *exact = parse_json(shell("kslatency report $MIX" FSYNC "%s", options).out);
 	json_object *stored = json_of("kslatency report -f json" STORED);
 
+	assert_same_output("mkdir run; cp" STORED "run/summary.json; kslatency report run/ -f csv",
+			   "kslatency report -f csv" STORED);
 	assert_same_statistics(at(stored, "/metrics/block/all"), at(exact, "/metrics/block/all"));
 	assert_same_statistics(at(stored, "/metrics/blocked/all"),
 			       at(exact, "/metrics/blocked/all"));
@@ -150,6 +152,23 @@ TEST(a_stored_summary_stays_readable)
 			   ") | kslatency report -f csv -");
 }
 
+TEST(a_watchs_folder_leads_to_its_clips_and_their_causes)
+{
+	output_of(
+		"mkdir kept; cp $BEFORE kept/worst-1.dat; kslatency report $BEFORE -m preempted,wakeup -f summary |"
+		"sed 's/\"clips\": \\[/&{\"file\": \"worst-1.dat\", \"metric\": \"timer-wakeup\", \"row\": \"cyclictest\", \"pid\": 171,"
+		"\"start\": \"14.199741304\", \"end\": \"14.211838347\", \"open\": false, \"cause\": \"As planted.\"}/' > kept/summary.json");
+	assert_same_output("kslatency explain kept",
+			   "kslatency explain kept/worst-1.dat -m timer-wakeup -t 171");
+	assert_same_output("cd kept; kslatency explain worst-1.dat",
+			   "kslatency explain kept/ -m timer-wakeup -t 171");
+	assert_contains(output_of("kslatency report kept"), "\nworst-1.dat: As planted.\n");
+	assert_contains(assert_verdict(1, "check kept kept -b 'wakeup[cyclictest].max < 5ms'"),
+			"  worst-1.dat: As planted.\n");
+	assert_contains(assert_verdict(2, "check kept -b 'irq.max < 5ms'"),
+			"shows those that it has");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -157,6 +176,7 @@ int main(void)
 		cmocka_unit_test(rows_are_pooled_by_name_and_class),
 		cmocka_unit_test(verdicts_are_those_of_the_trace),
 		cmocka_unit_test(what_a_summary_lacks_is_named),
+		cmocka_unit_test(a_watchs_folder_leads_to_its_clips_and_their_causes),
 		cmocka_unit_test(a_stored_summary_stays_readable),
 	};
 

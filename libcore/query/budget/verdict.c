@@ -305,7 +305,7 @@ static void test_medians(struct trial *trial, struct ksl_tested_row *result)
 	if (!test(trial->budget, result, result->runs_after.median, result->runs_before.median))
 		doubt = "its baseline is 0, so no percentage applies";
 	else if (result->broken && result->chance > KSL_SIGNIFICANT)
-		doubt = "it is past the limit, but within the noise between runs; record more runs, at least three on each side";
+		doubt = "it is past the limit, but within the noise between runs; record more runs (three a side are the fewest that can tell), or widen the limit";
 	else if (!result->broken && (result->runs_before.runs < trial->each[KSL_BEFORE].count ||
 				     result->runs_after.runs < trial->each[KSL_AFTER].count))
 		doubt = "some runs have no sample of it";

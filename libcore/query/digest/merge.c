@@ -12,6 +12,16 @@ struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run,
 	if (digest ? ksl_digest_add_run(digest, run, error) : ksl_no_memory(error))
 		summary = ksl_digest_results(digest, run->summary.file, error);
 	ksl_digest_free(digest);
+	for (size_t i = 0; summary && i < run->clip_notes.count; i++) {
+		struct ksl_clip_note note = run->clip_notes.items[i];
+
+		note.text = strdup(note.text);
+		if (!ksl_analysis_add_clip_note(summary, note)) {
+			ksl_analysis_free(summary);
+			ksl_no_memory(error);
+			return NULL;
+		}
+	}
 	return summary;
 }
 
