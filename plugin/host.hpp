@@ -36,12 +36,24 @@ struct Place {
 	int pid, cpu;
 };
 
+// A sample that ends right at its deadline has kept it.
+inline int64_t thresholdOfMisses(int64_t deadline)
+{
+	return deadline < INT64_MAX ? deadline + 1 : deadline;
+}
+
 // What the graphs mark, and whose deltas the event list shows.
 struct Marking {
 	const ksl_series *series = nullptr;
 	std::shared_ptr<const ksl_selection> selection;
 	int64_t threshold = 0;
 	size_t chosenSample = KSL_NO_SAMPLE;
+	bool marksMisses = false; // a sample's own deadline goes before the threshold
+
+	int64_t thresholdOf(int64_t deadline) const
+	{
+		return marksMisses && deadline ? thresholdOfMisses(deadline) : threshold;
+	}
 };
 
 class Host : public QObject {

@@ -72,8 +72,8 @@ void Lane::placeMarkers(const Marks &marks, int64_t offset)
 		if (found == KSL_NO_SAMPLE)
 			continue;
 		const ksl_sample sample = ksl_series_sample(index->series, found);
-		const double share =
-			heightShare(sample.duration, marking.threshold, index->longest);
+		const int64_t threshold = marking.thresholdOf(sample.deadline);
+		const double share = heightShare(sample.duration, threshold, index->longest);
 		const int height =
 			std::max(1, static_cast<int>(std::lround(share * area.height())));
 		// One that merely straddles two pixels keeps to its own.
@@ -82,8 +82,8 @@ void Lane::placeMarkers(const Marks &marks, int64_t offset)
 			{found, sample.duration,
 			 QRect(QPoint(area.left() + binOf(left), area.bottom() - height + 1),
 			       QPoint(area.left() + binOf(sample.end), area.bottom())),
-			 severityColor(sample.duration, marking.threshold),
-			 sample.duration >= marking.threshold, found == marking.chosenSample});
+			 severityColor(sample.duration, threshold), sample.duration >= threshold,
+			 found == marking.chosenSample});
 	}
 	std::sort(markers.begin(), markers.end(),
 		  [](const Marker &a, const Marker &b) { return a.duration > b.duration; });

@@ -109,6 +109,17 @@ private slots:
 			     "1,500");
 	}
 
+	void showsMissedDeadlines()
+	{
+		Workbench bench;
+		QVERIFY(!showsColumn(bench, "table", "Missed"));
+		bench.choose("metric", "response");
+		QVERIFY(showsColumn(bench, "table", "Missed"));
+		QCOMPARE(bench.column("table", "Period").value(0), "2.000 ms");
+		QCOMPARE(bench.column("table", "Missed").value(0), "36");
+		QCOMPARE(bench.host.marking.thresholdOf(2000000), 2000001);
+	}
+
 	void dividesATasksTime()
 	{
 		Workbench bench("");

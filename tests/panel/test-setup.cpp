@@ -240,7 +240,8 @@ private slots:
 			drag(bench.panel.findChild<QSplitter *>()->handle(1), {9, 2}, {9, -58});
 			drag(table->horizontalHeader()->viewport(), {width - 41, 5},
 			     {width - 1, 5});
-			table->horizontalHeader()->moveSection(5, 1);
+			table->horizontalHeader()->moveSection(
+				table->horizontalHeader()->visualIndex(5), 1);
 		}
 		const Workbench bench(rtBefore, Workbench::NextRun);
 		const auto *table = bench.find<QTableView>("table");

@@ -43,6 +43,11 @@ int64_t Controller::threshold() const
 	return std::max<int64_t>(userThreshold().value_or(automatic), 1);
 }
 
+int64_t Controller::thresholdOf(int64_t deadline) const
+{
+	return deadline && !userThreshold() ? thresholdOfMisses(deadline) : threshold();
+}
+
 std::optional<int64_t> Controller::userThreshold() const
 {
 	return setup.threshold(metricName(current.series), units().unit);
@@ -332,8 +337,9 @@ void Controller::updateMarking()
 		for (const RecordingPtr &other : loaded)
 			if (other != current.recording)
 				host->setMarking(other, {});
-	host->setMarking(current.recording, {current.series, markedSelection, threshold(),
-					     chosen ? chosen->index : KSL_NO_SAMPLE});
+	host->setMarking(current.recording,
+			 {current.series, markedSelection, threshold(),
+			  chosen ? chosen->index : KSL_NO_SAMPLE, !userThreshold()});
 }
 
 void Controller::chooseSample(const ksl_sample &sample)

@@ -39,6 +39,8 @@ public:
 	bool isBusy() const { return listingWorker.isBusy() || detailsWorker.isBusy(); }
 
 	int64_t threshold() const;
+	// For samples with this deadline, which may be 0.
+	int64_t thresholdOf(int64_t deadline) const;
 	std::optional<int64_t> userThreshold() const;
 	const std::optional<ksl_sample> &chosenSample() const { return chosen; }
 	// Whether it is a task's time between the markers, and so of no metric.

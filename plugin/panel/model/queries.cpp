@@ -18,8 +18,23 @@ std::shared_ptr<ksl_table> tableOf(const Subject &subject)
 	return newTable(subject.series, subject.selection(), subject.grouping);
 }
 
-AutomaticThreshold thresholdFor(const ksl_row &all)
+int64_t shortestDeadline(const ksl_table *table)
 {
+	int64_t shortest = 0;
+	for (size_t i = 0; i < ksl_table_row_count(table); i++) {
+		const int64_t deadline = ksl_table_row(table, i)->deadline;
+		if (deadline && (!shortest || deadline < shortest))
+			shortest = deadline;
+	}
+	return shortest;
+}
+
+AutomaticThreshold thresholdFor(const ksl_table *table)
+{
+	const ksl_row &all = *ksl_table_all(table);
+	if (const int64_t deadline = all.has_deadline ? shortestDeadline(table) : 0)
+		return {"deadline", thresholdOfMisses(deadline)};
+
 	// In a large trace, one sample in a hundred is enough to fill every pixel of a graph.
 	constexpr uint64_t manySamples = 50000;
 	if (all.stats.count >= manySamples)
@@ -76,6 +91,7 @@ bool narrowToFocus(Details &details, const SelectionPtr &selection)
 			ksl_selection_set_row(selection.get(), row);
 			details.stats = row->stats;
 			details.prio = row->prio;
+			details.deadline = row->deadline;
 			break;
 		}
 	}
@@ -150,7 +166,7 @@ ListingPtr queryListing(const Subject &subject, const Arrangement &arrangement,
 		const auto whole = subject.range ? tableOf(subject.overWholeTrace()) : table;
 		if (!whole)
 			return {};
-		automaticThreshold = thresholdFor(*ksl_table_all(whole.get()));
+		automaticThreshold = thresholdFor(whole.get());
 	}
 	return arrange(subject, table, *automaticThreshold, arrangement);
 }

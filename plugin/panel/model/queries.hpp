@@ -90,6 +90,7 @@ struct Details {
 	Focus focus;
 	std::shared_ptr<const ksl_selection> selection; // empty if there are no samples
 	int prio = KSL_NO_PRIO;
+	int64_t deadline = 0; // that all its samples have
 	ksl_stats stats{};
 	ksl_histogram histogram{};
 	std::vector<ksl_sample> worst;

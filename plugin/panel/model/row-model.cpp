@@ -26,6 +26,10 @@ constexpr struct {
 	{"p50", KSL_SORT_P50, "Half of the samples are no longer than this"},
 	{"Min", KSL_SORT_MIN, "The shortest sample"},
 	{"Total", KSL_SORT_TOTAL, "The sum of the samples"},
+	{"Missed", KSL_SORT_MISSED, "The samples that took longer than their deadline"},
+	{"Deadline", KSL_SORT_PERIOD, "The period of a task, or the deadline of a pair"},
+	{"Jitter", KSL_SORT_JITTER,
+	 "The longest less the shortest delay from a release until the job began"},
 };
 
 int rowAlignment(int column)
@@ -35,6 +39,13 @@ int rowAlignment(int column)
 }
 
 } // namespace
+
+bool RowModel::lacksColumn(const ListingPtr &listing, int column)
+{
+	if (column == Jitter)
+		return !listing || !listing->all.has_jitter;
+	return (column == Missed || column == Period) && (!listing || !listing->all.has_deadline);
+}
 
 ksl_order RowModel::orderOf(int column)
 {
@@ -75,6 +86,12 @@ int RowModel::columnCount(const QModelIndex &parent) const
 	return parent.isValid() ? 0 : ColumnCount;
 }
 
+QString RowModel::title(int column) const
+{
+	return column == Period && shown && shown->all.has_jitter ? tr("Period")
+								  : tr(rowColumns[column].title);
+}
+
 QString RowModel::text(const ksl_row &row, int column) const
 {
 	switch (column) {
@@ -90,6 +107,12 @@ QString RowModel::text(const ksl_row &row, int column) const
 		return units.duration(row.stats.mean);
 	case Count:
 		return countText(row.stats.count);
+	case Missed:
+		return row.has_deadline ? countText(row.missed) : QString();
+	case Period:
+		return row.deadline ? units.duration(row.deadline) : QString();
+	case Jitter:
+		return row.has_jitter ? units.duration(row.jitter) : QString();
 	case P50:
 		return units.duration(row.percentiles.p50);
 	case Min:
@@ -102,9 +125,9 @@ QString RowModel::text(const ksl_row &row, int column) const
 QString RowModel::tooltip(const ksl_row &row) const
 {
 	QString lines = text(row, Name);
-	for (const int column : {Count, Min, P50, Avg, P99, Max, Total})
-		lines += QStringLiteral("\n%1\t%2")
-				 .arg(tr(rowColumns[column].title), text(row, column));
+	for (const int column : {Count, Min, P50, Avg, P99, Max, Total, Period, Missed, Jitter})
+		if (!lacksColumn(shown, column))
+			lines += QStringLiteral("\n%1\t%2").arg(title(column), text(row, column));
 	for (const QString &rule : budgets.brokenBy(shown->subject.series, row))
 		lines += tr("\nOver budget: %1").arg(rule);
 	return plainTooltip(lines);
@@ -140,7 +163,7 @@ QVariant RowModel::headerData(int section, Qt::Orientation orientation, int role
 		if (section == Name && shown)
 			return capitalised(
 				rowTitle(shown->subject.series, shown->subject.grouping));
-		return tr(rowColumns[section].title);
+		return title(section);
 	case Qt::InitialSortOrderRole:
 		return static_cast<int>(naturalOrder(section));
 	case Qt::ToolTipRole:

@@ -14,10 +14,26 @@ namespace ksl {
 class RowModel : public QAbstractTableModel {
 public:
 	// What matters most comes first, so that it is in sight in a narrow panel.
-	enum Column { Name, Priority, Max, P99, Avg, Count, P50, Min, Total, ColumnCount };
+	enum Column {
+		Name,
+		Priority,
+		Max,
+		P99,
+		Avg,
+		Count,
+		P50,
+		Min,
+		Total,
+		Missed,
+		Period,
+		Jitter,
+		ColumnCount
+	};
 
 	using QAbstractTableModel::QAbstractTableModel;
 
+	// Only `response` has a use for all three, and a pair with a deadline for the first two.
+	static bool lacksColumn(const ListingPtr &listing, int column);
 	static ksl_order orderOf(int column);
 	// The direction in which the library sorts a column.
 	static Qt::SortOrder naturalOrder(int column);
@@ -35,6 +51,7 @@ public:
 	QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+	QString title(int column) const;
 	QString text(const ksl_row &row, int column) const;
 	QString tooltip(const ksl_row &row) const;
 

@@ -138,6 +138,8 @@ void RunPage::showListing(const ListingPtr &listing)
 			: KSL_UNIT_NS};
 	rows->setListing(listing, units, {});
 	table->setColumnHidden(RowModel::Priority, !listing || !listing->hasPriorities);
+	for (const int column : {RowModel::Missed, RowModel::Period, RowModel::Jitter})
+		table->setColumnHidden(column, RowModel::lacksColumn(listing, column));
 	for (int column = 0; column < RowModel::ColumnCount; column++)
 		table->setColumnWidth(
 			column,

@@ -22,8 +22,9 @@ void BarDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
 	const int64_t largest = std::max<int64_t>(model->listing()->all.stats.max, 1);
 	const QRect room = option.rect.adjusted(3, 0, -6, 0);
 	const double share = static_cast<double>(max) / static_cast<double>(largest);
-	painter->fillRect(room.left(), room.bottom() - 2, std::max(qRound(share * room.width()), 1),
-			  3, severityColor(max, controller->threshold()));
+	painter->fillRect(
+		room.left(), room.bottom() - 2, std::max(qRound(share * room.width()), 1), 3,
+		severityColor(max, controller->thresholdOf(model->rowAt(index.row()).deadline)));
 }
 
 } // namespace ksl

@@ -15,6 +15,14 @@ QByteArray widthKey(int column)
 	return "column-width-" + QByteArray::number(column);
 }
 
+int lastShown(const QHeaderView &header)
+{
+	int place = header.count() - 1;
+	while (place > 0 && header.isSectionHidden(header.logicalIndex(place)))
+		place--;
+	return header.logicalIndex(place);
+}
+
 } // namespace
 
 ColumnState::ColumnState(SavedState &state, QHeaderView *parent)
@@ -76,7 +84,7 @@ bool ColumnState::eventFilter(QObject *, QEvent *event)
 			widthsAtPress.append(header->sectionSize(column));
 	} else if (event->type() == QEvent::MouseButtonRelease) {
 		for (int column = 0; column < widthsAtPress.size(); column++) {
-			const bool stretches = header->visualIndex(column) == header->count() - 1;
+			const bool stretches = column == lastShown(*header);
 			if (!stretches && header->sectionSize(column) != widthsAtPress[column])
 				setWidth(column, header->sectionSize(column));
 		}

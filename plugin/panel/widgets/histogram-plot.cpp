@@ -101,7 +101,7 @@ Plot::Ticks HistogramPlot::yTicks() const
 void HistogramPlot::paintData(QPainter &painter) const
 {
 	const QRect box = area();
-	const int64_t threshold = controller().threshold();
+	const int64_t threshold = controller().thresholdOf(details().deadline);
 	const auto xOf = [&](int64_t duration) {
 		return box.left() + qRound(shareOfDuration(duration) * box.width());
 	};

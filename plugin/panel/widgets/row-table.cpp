@@ -28,6 +28,9 @@ RowTable::RowTable(Controller *source, QWidget *parent)
 	makeEmptyNote();
 
 	QHeaderView *header = horizontalHeader();
+	// Saved settings go by the columns' numbers, so these have the last.
+	header->moveSection(RowModel::Missed, RowModel::Max + 1);
+	header->moveSection(RowModel::Period, RowModel::Max + 2);
 	columns->restore(RowModel::Max);
 	setSortingEnabled(true);
 	const auto sort = [this](int column, Qt::SortOrder order) {
@@ -61,6 +64,8 @@ void RowTable::showListing()
 	rows->setListing(listing, controller->units(), controller->setup.budgets());
 	setColumnHidden(RowModel::Priority, listing && (!listing->hasPriorities ||
 							listing->subject.grouping == KSL_BY_PRIO));
+	for (const int column : {RowModel::Missed, RowModel::Period, RowModel::Jitter})
+		setColumnHidden(column, RowModel::lacksColumn(listing, column));
 	fitColumns();
 	showWhyEmpty();
 	showFocus();

@@ -128,7 +128,7 @@ void TimelinePlot::paintLoadedRange(QPainter &painter) const
 void TimelinePlot::paintData(QPainter &painter) const
 {
 	const QRect box = area();
-	const int64_t threshold = controller().threshold();
+	const int64_t threshold = controller().thresholdOf(details().deadline);
 	paintLoadedRange(painter);
 	if (threshold <= tallest()) {
 		const int y =
@@ -144,8 +144,9 @@ void TimelinePlot::paintData(QPainter &painter) const
 	const bool sparse = static_cast<int>(samples.size()) < box.width() / 8;
 	for (const ksl_sample &sample : samples) {
 		const QPoint tip = tipOf(sample, box);
-		const QColor color = severityColor(sample.duration, threshold);
-		const double radius = sparse || sample.duration >= threshold ? 2.2 : 1.1;
+		const int64_t own = controller().thresholdOf(sample.deadline);
+		const QColor color = severityColor(sample.duration, own);
+		const double radius = sparse || sample.duration >= own ? 2.2 : 1.1;
 		painter.fillRect(QRect(tip, QPoint(tip.x(), box.bottom())), color);
 		painter.setBrush(color);
 		painter.drawEllipse(tip + pixelCentre, radius, radius);
