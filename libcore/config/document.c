@@ -86,10 +86,10 @@ static bool refuse_syntax(const struct ksl_document *document, size_t at)
 }
 
 /* Reads one value, and moves past it and the blanks after it. */
-static bool read_value(struct ksl_document *document, size_t *at, int flags, json_object **value)
+static bool read_value(struct ksl_document *document, size_t *at, json_object **value)
 {
 	json_tokener_reset(document->tokener);
-	json_tokener_set_flags(document->tokener, flags);
+	json_tokener_set_flags(document->tokener, 0);
 	*value = json_tokener_parse_ex(document->tokener, document->text.items + *at,
 				       (int)(document->text.count - *at + 1));
 	*at = KSL_MIN(*at + json_tokener_get_parse_end(document->tokener), document->text.count);
@@ -100,6 +100,21 @@ static bool read_value(struct ksl_document *document, size_t *at, int flags, jso
 		return true;
 	json_object_put(*value);
 	return ksl_no_memory(document->error);
+}
+
+bool ksl_json_is_strict(json_tokener *tokener, char *text)
+{
+	size_t length = 0;
+
+	/* json-c 0.18 takes every byte beyond ASCII for a control character. */
+	for (; text[length]; length++) {
+		if ((unsigned char)text[length] > 0x7f)
+			text[length] = 'x';
+	}
+	json_tokener_reset(tokener);
+	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+	json_object_put(json_tokener_parse_ex(tokener, text, (int)length + 1));
+	return json_tokener_get_error(tokener) == json_tokener_success;
 }
 
 bool ksl_document_read(struct ksl_document *document, struct ksl_node *root)
@@ -117,7 +132,20 @@ bool ksl_document_read(struct ksl_document *document, struct ksl_node *root)
 	*root = (struct ksl_node){.at = at};
 	if (at == document->text.count)
 		return ksl_document_fail(document, 0, "the file is empty");
-	return read_value(document, &at, JSON_TOKENER_STRICT, &root->value);
+
+	char *copy = strdup(document->text.items + at);
+
+	if (!copy)
+		return ksl_no_memory(document->error);
+
+	bool is_strict = ksl_json_is_strict(document->tokener, copy);
+
+	free(copy);
+	if (!is_strict)
+		return refuse_syntax(document,
+				     KSL_MIN(at + json_tokener_get_parse_end(document->tokener),
+					     document->text.count));
+	return read_value(document, &at, &root->value);
 }
 
 bool ksl_document_members(struct ksl_document *document, const struct ksl_node *parent,
@@ -135,7 +163,7 @@ bool ksl_document_members(struct ksl_document *document, const struct ksl_node *
 		json_object *key;
 
 		if (text[parent->at] == '{') {
-			if (!read_value(document, &at, 0, &key))
+			if (!read_value(document, &at, &key))
 				return false;
 			member.key = json_object_get_string(key);
 			if (strlen(member.key) != (size_t)json_object_get_string_len(key))
@@ -144,7 +172,7 @@ bool ksl_document_members(struct ksl_document *document, const struct ksl_node *
 			at = skip_blanks(document, at + 1);
 		}
 		member.at = at;
-		if (!read_value(document, &at, 0, &member.value))
+		if (!read_value(document, &at, &member.value))
 			return false;
 		if (!KSL_PUSH(*members, member))
 			return ksl_no_memory(document->error);

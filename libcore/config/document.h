@@ -30,6 +30,8 @@ struct ksl_node {
 
 typedef KSL_ARRAY(struct ksl_node) ksl_node_list;
 
+/* If not, the tokener says why and where. It leaves `text` fit only to be freed. */
+bool ksl_json_is_strict(json_tokener *tokener, char *text);
 /* Set `path` and `error` first. Release the document even after a failure. */
 bool ksl_document_read(struct ksl_document *document, struct ksl_node *root);
 /* Adds the members of an object or array to the list, in the file's order. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "tests/cli/shell.h"
 
+#include "libcore/config/document.h"
+
 #include "libcore/base/text.h"
 
 #include <stdlib.h>
@@ -84,10 +86,14 @@ const char *output_of(const char *command)
 json_object *parse_json(const char *text)
 {
 	json_tokener *tokener = json_tokener_new();
+	char *copy = strdup(text);
+	bool is_strict = copy && ksl_json_is_strict(tokener, copy);
 
-	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-	json_object *document = json_tokener_parse_ex(tokener, text, -1);
+	json_tokener_reset(tokener);
+	json_tokener_set_flags(tokener, JSON_TOKENER_VALIDATE_UTF8);
+	json_object *document = is_strict ? json_tokener_parse_ex(tokener, text, -1) : NULL;
 
+	free(copy);
 	json_tokener_free(tokener);
 	if (!document)
 		fail_msg("not JSON: %.200s", text);

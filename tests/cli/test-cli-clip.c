@@ -49,8 +49,8 @@ TEST(a_range_holds_its_events_for_us_and_for_trace_cmd)
 		"kslatency events range.dat -m irq -f csv --from 10.71 | cut -d, -f1,2,4-",
 		"kslatency events $MIX -m irq -f csv --from 10.71 --to 11.2 | cut -d, -f1,2,4-");
 	assert_same_output(
-		"trace-cmd report -t -R range.dat | grep -o '\\[00.\\] *[0-9].*' | tr -s ' '",
-		"trace-cmd report -t -R $MIX | grep -o '\\[00.\\] *[0-9].*' | tr -s ' ' | awk '$2 + 0 >= 10.7 && $2 + 0 <= 11.2'");
+		"trace-cmd report -t -R range.dat | grep -o '\\[00.\\][^ ]* *[0-9].*' | tr -s ' '",
+		"trace-cmd report -t -R $MIX | grep -o '\\[00.\\][^ ]* *[0-9].*' | tr -s ' ' | awk '$2 + 0 >= 10.7 && $2 + 0 <= 11.2'");
 }
 
 TEST(text_gives_the_numbers_of_any_format)

@@ -159,13 +159,14 @@ private slots:
 
 	void wrapsNotesThatAreTooLongForALine()
 	{
-		const Workbench bench(TEST_TRACES "/lost-events.dat");
+		Workbench bench(TEST_TRACES "/lost-events.dat");
 		QStringList problems;
+		bench.panel.resize(bench.panel.minimumSizeHint().width(), bench.panel.height());
 		bench.panel.findChild<ksl::Controller *>()->setup.setBudgets(
 			{{"wakeup.max < 1ns"}, problems});
 		const auto *notes = bench.find<QToolButton>("notes");
 		QTRY_VERIFY(notes->text().startsWith("1 budget broken"));
-		QVERIFY(notes->text().contains('\n'));
+		QTRY_VERIFY(notes->text().contains('\n'));
 		QTRY_VERIFY(notes->width() >= notes->sizeHint().width());
 	}
 
