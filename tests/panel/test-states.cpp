@@ -159,14 +159,13 @@ private slots:
 
 	void wrapsNotesThatAreTooLongForALine()
 	{
-		Workbench bench(TEST_TRACES "/lost-events.dat");
+		const Workbench bench(TEST_TRACES "/lost-events.dat");
 		QStringList problems;
-		bench.panel.resize(bench.panel.minimumSizeHint().width(), bench.panel.height());
 		bench.panel.findChild<ksl::Controller *>()->setup.setBudgets(
 			{{"wakeup.max < 1ns"}, problems});
 		const auto *notes = bench.find<QToolButton>("notes");
 		QTRY_VERIFY(notes->text().startsWith("1 budget broken"));
-		QTRY_VERIFY(notes->text().contains('\n'));
+		QVERIFY(notes->text().contains('\n'));
 		QTRY_VERIFY(notes->width() >= notes->sizeHint().width());
 	}
 
