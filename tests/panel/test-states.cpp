@@ -159,12 +159,18 @@ private slots:
 
 	void wrapsNotesThatAreTooLongForALine()
 	{
-		const Workbench bench(TEST_TRACES "/lost-events.dat");
+		Workbench bench(TEST_TRACES "/lost-events.dat");
 		QStringList problems;
 		bench.panel.findChild<ksl::Controller *>()->setup.setBudgets(
 			{{"wakeup.max < 1ns"}, problems});
 		const auto *notes = bench.find<QToolButton>("notes");
 		QTRY_VERIFY(notes->text().startsWith("1 budget broken"));
+		// How much fits on a line depends on the fonts.
+		for (int width = bench.panel.width(); width > 0 && !notes->text().contains('\n');
+		     width -= 10) {
+			bench.panel.resize(width, bench.panel.height());
+			bench.settle();
+		}
 		QVERIFY(notes->text().contains('\n'));
 		QTRY_VERIFY(notes->width() >= notes->sizeHint().width());
 	}
