@@ -313,19 +313,48 @@ TEST(the_state_of_idle_came_with_a_release_of_each_series)
 
 TEST(a_cut_chunk_keeps_the_samples_before_the_cut)
 {
-	record((struct recording){"q/1", REQUESTS, .minor = 13});
-	output_of("cp -r q/1 q/2");
-	add_packet("q/1", (struct packet){1, 100, .number = 0}, WORDS(0, 10, 1, 1, 15, 1));
-	add_packet("q/1", (struct packet){100, 200, .number = 1},
-		   WORDS(0, 110, 2, 1, 117, 2, 0, 120, 3, 1, 130, 3));
-	add_packet("q/2", (struct packet){200, 300, .number = 2}, WORDS(1, 210, 3));
+	/* Inside an event, between two, and in the later chunk. */
+	static const struct {
+		const char *file, *warning;
+		int bytes, total;
+	} cuts[] = {
+		{"1/c0", "stream 1/c0 cannot be read to its end", 4, 5 + 7},
+		{"1/c0", "stream 1/c0 cannot be read to its end", 3 * 8, 5 + 7},
+		{"2/c0", "stream 2/c0 cannot be read to its end", 4, 5 + 7 + 10},
+	};
 
-	json_object *report =
-		json_of("truncate -s -4 q/1/c0; kslatency report q -f json" REQUEST_PAIR);
+	for (size_t i = 0; i < KSL_LENGTH(cuts); i++) {
+		char command[200];
 
-	assert_int_equal(number_at(report, "/metrics/p/all/total"), 5 + 7);
-	assert_contains(text_at(report, "/trace/warnings/0"),
-			"stream 1/c0 cannot be read to its end");
+		output_of("rm -rf q");
+		record((struct recording){"q/1", REQUESTS, .minor = 13});
+		output_of("cp -r q/1 q/2");
+		add_packet("q/1", (struct packet){1, 100, .number = 0}, WORDS(0, 10, 1, 1, 15, 1));
+		add_packet("q/1", (struct packet){100, 200, .number = 1},
+			   WORDS(0, 110, 2, 1, 117, 2, 0, 120, 3, 1, 130, 3));
+		add_packet("q/2", (struct packet){200, 300, .number = 2},
+			   WORDS(1, 210, 3, 0, 220, 4));
+		snprintf(command, sizeof(command), "truncate -s -%d q/%s", cuts[i].bytes,
+			 cuts[i].file);
+		output_of(command);
+
+		json_object *report = json_of("kslatency report q -f json" REQUEST_PAIR);
+
+		assert_int_equal(number_at(report, "/metrics/p/all/total"), cuts[i].total);
+		assert_contains(text_at(report, "/trace/warnings/0"), cuts[i].warning);
+	}
+}
+
+TEST(a_rotated_trace_without_its_first_chunk_begins_with_a_gap)
+{
+	record((struct recording){"late/2", REQUESTS, .minor = 13});
+	output_of("cp -r late/2 late/3");
+	add_packet("late/2", whole, WORDS(0, 10, 1, 0, 600, 2));
+	add_packet("late/2", (struct packet){500, 620, .number = 4, .cpu = 1}, WORDS(1, 510, 1));
+	add_packet("late/3", (struct packet){620, 1000, .number = 5, .cpu = 1}, WORDS(1, 630, 2));
+	assert_int_equal(number_at(json_of("kslatency report late -f json" REQUEST_PAIR),
+				   "/metrics/p/all/total"),
+			 30);
 }
 
 int main(void)
@@ -343,6 +372,7 @@ int main(void)
 		cmocka_unit_test(several_decoders_give_what_one_gives),
 		cmocka_unit_test(the_state_of_idle_came_with_a_release_of_each_series),
 		cmocka_unit_test(a_cut_chunk_keeps_the_samples_before_the_cut),
+		cmocka_unit_test(a_rotated_trace_without_its_first_chunk_begins_with_a_gap),
 	};
 
 	return KSL_WITH_CTF ? RUN_IN_SHELL(tests) : 0;

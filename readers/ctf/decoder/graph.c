@@ -216,13 +216,12 @@ void open_graph(struct graph *graph, char *const *folders, size_t count)
 	const bt_component_class_source *class = load_source_class();
 
 	for (size_t i = 0; i < count; i++) {
-		struct folder folder = repair_folder(folders[i], below_root(graph, folders[i]));
-		const char *group = count > 1 ? group_of(class, folders[i]) : folders[i];
+		const char *name = below_root(graph, folders[i]);
+		struct recording *recording = recording_of(
+			graph, name, count > 1 ? group_of(class, folders[i]) : folders[i]);
+		struct folder folder = repair_folder(folders[i], name, &recording->damaged);
 
 		need_memory(KSL_PUSH(graph->folders, folder));
-
-		struct recording *recording = recording_of(graph, folder.name, group);
-
 		recording->is_ctf2 |= folder.is_ctf2;
 		check(bt_value_array_append_string_element(recording->folders, folder.readable));
 	}

@@ -20,6 +20,7 @@ struct recording {
 	const char *group;
 	bool is_ctf2;
 	bt_value *folders;
+	struct damaged_files damaged;
 	KSL_ARRAY(struct port) ports;
 };
 

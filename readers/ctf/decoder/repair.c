@@ -24,6 +24,7 @@ struct stream_file {
 struct contents {
 	const char *path;
 	int directory;
+	struct damaged_files *damaged;
 	struct ksl_buffer metadata;
 	struct layout layout;
 	bool has_layout, needs_repair;
@@ -59,8 +60,22 @@ static bool is_stream(const struct contents *contents, const char *name)
 	return ksl_ctf_cpu_in_name(name) >= 0 || (!has_magic && !strchr(name, '.'));
 }
 
+struct damaged_file *find_damaged(const struct damaged_files *damaged, const char *name)
+{
+	for (size_t i = 0; i < damaged->files.count; i++) {
+		if (strcmp(damaged->files.items[i].name, name) == 0)
+			return &damaged->files.items[i];
+	}
+	return NULL;
+}
+
 static void add_stream(struct contents *contents, const char *name)
 {
+	if (find_damaged(contents->damaged, name)) {
+		contents->needs_repair = true;
+		return;
+	}
+
 	struct stream_file stream = {
 		name, measure_stream(contents->directory, name,
 				     contents->has_layout ? &contents->layout : NULL)};
@@ -195,9 +210,10 @@ static void fill_folder(struct contents *contents, struct folder *folder)
 	for (size_t i = 0; i < contents->streams.count; i++) {
 		const struct stream_file *stream = &contents->streams.items[i];
 		const struct extent *extent = &stream->extent;
-		struct damaged_file damaged = {stream->name, extent->problem, extent->cpu, false};
+		struct damaged_file damaged = {folder->name, stream->name, extent->problem,
+					       extent->cpu, false};
 
-		need_memory(!extent->problem || KSL_PUSH(folder->damaged, damaged));
+		need_memory(!extent->problem || KSL_PUSH(contents->damaged->files, damaged));
 		if (extent->size && extent->problem)
 			copy_stream(contents, stream, target);
 		else if (extent->size)
@@ -211,10 +227,11 @@ static void fill_folder(struct contents *contents, struct folder *folder)
 	close(target);
 }
 
-struct folder repair_folder(const char *path, const char *name)
+struct folder repair_folder(const char *path, const char *name, struct damaged_files *damaged)
 {
 	struct folder folder = {.name = name, .readable = path};
 	struct contents contents = {.path = path,
+				    .damaged = damaged,
 				    .directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
 
 	if (contents.directory < 0)

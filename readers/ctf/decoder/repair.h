@@ -17,18 +17,27 @@
 #define HIDDEN_MAJOR_VERSION "tracer_MAJOR"
 
 struct damaged_file {
-	const char *name, *problem;
+	const char *folder, *name, *problem;
 	int cpu;
 	bool has_stream; /* for the caller, which finds out what libbabeltrace2 made of it */
+};
+
+struct damaged_files {
+	KSL_ARRAY(struct damaged_file) files;
 };
 
 struct folder {
 	const char *name;     /* below the root, or "" */
 	const char *readable; /* the path for libbabeltrace2 */
 	bool is_ctf2;
-	KSL_ARRAY(struct damaged_file) damaged;
 };
 
-struct folder repair_folder(const char *path, const char *name);
+/* NULL if no file of that name is damaged. */
+struct damaged_file *find_damaged(const struct damaged_files *damaged, const char *name);
+/*
+ * `damaged` has those of the recording's earlier chunks, and gains this folder's. Their streams end
+ * there: the library would go on into the next chunk, at times with no sign of what is missing.
+ */
+struct folder repair_folder(const char *path, const char *name, struct damaged_files *damaged);
 
 #endif

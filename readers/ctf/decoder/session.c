@@ -9,6 +9,7 @@
 
 struct part {
 	const char *name;
+	const struct damaged_files *damaged;
 	const bt_trace *trace;
 	const bt_clock_class *clock;
 	struct dialect dialect;
@@ -85,8 +86,10 @@ static bool clocks_agree(const bt_clock_class *a, const bt_clock_class *b)
 static void open_part(struct part *part, const struct recording *recording)
 {
 	part->name = recording->name;
+	part->damaged = &recording->damaged;
 	for (size_t i = 0; i < recording->ports.count; i++) {
-		struct stream stream = open_stream(recording->ports.items[i].iterator);
+		struct stream stream =
+			open_stream(recording->ports.items[i].iterator, recording->folders);
 
 		if (!clock_of(&stream))
 			fail_in(part->name, "its events have no times");
@@ -154,16 +157,17 @@ static void leave_out(const char *name, struct ksl_buffer *description)
 	add_message(description, KSL_CTF_LEFT_OUT, notice.message);
 }
 
-static const char *join(const struct folder *folder, const char *file)
+static const char *join(const char *folder, const char *file)
 {
 	char *name;
 
-	need_memory(asprintf(&name, "%s%s%s", folder->name, *folder->name ? "/" : "", file) >= 0);
+	need_memory(asprintf(&name, "%s%s%s", folder, *folder ? "/" : "", file) >= 0);
 	return name;
 }
 
-/* Notes whether its file is damaged, and returns its name below the root. */
-static const char *identify(const struct graph *graph, struct stream *stream)
+/* Notes whether one of its files is damaged, and returns its name below the root. */
+static const char *identify(const struct graph *graph, const struct part *part,
+			    struct stream *stream)
 {
 	const char *path = bt_stream_get_name(stream->source);
 	struct folder *folder = path ? folder_of(graph, path) : NULL;
@@ -171,30 +175,29 @@ static const char *identify(const struct graph *graph, struct stream *stream)
 	if (!folder)
 		return "";
 
-	const char *file = strrchr(path, '/') + 1;
+	const char *file = basename(path);
+	struct damaged_file *damaged = find_damaged(part->damaged, file);
 
-	for (size_t i = 0; i < folder->damaged.count; i++) {
-		if (strcmp(folder->damaged.items[i].name, file) == 0) {
-			stream->cut = folder->damaged.items[i].problem;
-			folder->damaged.items[i].has_stream = true;
-		}
-	}
-	return join(folder, file);
+	if (!damaged)
+		return join(folder->name, file);
+	stream->cut = damaged->problem;
+	damaged->has_stream = true;
+	return join(damaged->folder, file);
 }
 
-/* Those with nothing readable, and the later files of a stream that has several. */
-static void add_lost_streams(const struct folder *folder, bool has_others,
+/* Those with nothing readable, and those of a stream whose files have several names. */
+static void add_lost_streams(const struct damaged_files *damaged, bool has_others,
 			     struct ksl_buffer *description)
 {
-	for (size_t i = 0; i < folder->damaged.count; i++) {
-		const struct damaged_file *file = &folder->damaged.items[i];
+	for (size_t i = 0; i < damaged->files.count; i++) {
+		const struct damaged_file *file = &damaged->files.items[i];
 		struct ksl_ctf_item item;
 		struct ksl_error text;
 
 		if (file->has_stream)
 			continue;
 		ksl_error_set(&text, "stream %s cannot be read to its end: %s",
-			      join(folder, file->name), file->problem);
+			      join(file->folder, file->name), file->problem);
 		if (!has_others)
 			fail("%s", text.message);
 		begin_item(&item, KSL_CTF_LOST_STREAM);
@@ -212,7 +215,7 @@ static void add_part(struct session *session, const struct part *part,
 	add_types(session, part, description);
 	for (size_t i = 0; i < part->streams.count; i++) {
 		struct stream *stream = &part->streams.items[i];
-		const char *name = identify(&session->graph, stream);
+		const char *name = identify(&session->graph, part, stream);
 
 		if (!clocks_agree(clock_of(stream), part->clock)) {
 			leave_out(name, description);
@@ -258,8 +261,8 @@ void open_session(struct session *session, struct ksl_buffer *description)
 
 	if (first)
 		add_parts(session, parts, first, description);
-	for (size_t i = 0; i < session->graph.folders.count; i++)
-		add_lost_streams(&session->graph.folders.items[i], first != NULL, description);
+	for (size_t i = 0; i < count; i++)
+		add_lost_streams(parts[i].damaged, first != NULL, description);
 	if (!first)
 		fail("the trace has metadata, but no streams of events");
 }

@@ -60,23 +60,17 @@ static int16_t cpu_of_packet(const bt_message *beginning)
 }
 
 /*
- * A flight recording's first packet is not number 0. libbabeltrace2 hides that number, so it is
- * read from where LTTng has put it since 2.8, if the packet's time is in its place too.
+ * libbabeltrace2 hides a packet's number, so it is read from where LTTng has put it since 2.8, if
+ * the packet's time is in its place too.
  */
-static int64_t overwritten_until(const bt_stream *source, const bt_message *first_packet)
+static bool begins_with_later_packet(const char *folder, const char *name, uint64_t cycles)
 {
 	enum { TIME_AT = 32, NUMBER_AT = 64 };
-	const bt_stream_class *class = bt_stream_borrow_class_const(source);
-	const char *path = bt_stream_get_name(source);
 	uint8_t header[NUMBER_AT + sizeof(uint64_t)];
+	char path[PATH_MAX];
 
-	if (!path || !bt_stream_class_supports_discarded_packets(class) ||
-	    !bt_stream_class_packets_have_beginning_default_clock_snapshot(class))
-		return 0;
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
 
-	const bt_clock_snapshot *start =
-		bt_message_packet_beginning_borrow_default_clock_snapshot_const(first_packet);
-	uint64_t cycles = bt_clock_snapshot_get_value(start);
 	FILE *file = fopen(path, "r");
 	bool is_lttng = file && fread(header, sizeof(header), 1, file) == 1 &&
 			(ksl_load64(header + TIME_AT, false) == cycles ||
@@ -84,10 +78,35 @@ static int64_t overwritten_until(const bt_stream *source, const bt_message *firs
 
 	if (file)
 		fclose(file);
-	return is_lttng && ksl_load64(header + NUMBER_AT, false) ? time_of(start) : 0;
+	return is_lttng && ksl_load64(header + NUMBER_AT, false);
 }
 
-struct stream open_stream(bt_message_iterator *iterator)
+/* A flight recording's first packet is not number 0. */
+static int64_t overwritten_until(const bt_stream *source, const bt_message *first_packet,
+				 const bt_value *folders)
+{
+	const bt_stream_class *class = bt_stream_borrow_class_const(source);
+	const char *path = bt_stream_get_name(source);
+
+	if (!path || !bt_stream_class_supports_discarded_packets(class) ||
+	    !bt_stream_class_packets_have_beginning_default_clock_snapshot(class))
+		return 0;
+
+	const bt_clock_snapshot *start =
+		bt_message_packet_beginning_borrow_default_clock_snapshot_const(first_packet);
+
+	/* Which chunk a stream is named after depends on the library's version. */
+	for (uint64_t i = 0; i < bt_value_array_get_length(folders); i++) {
+		const bt_value *folder = bt_value_array_borrow_element_by_index_const(folders, i);
+
+		if (begins_with_later_packet(bt_value_string_get(folder), basename(path),
+					     bt_clock_snapshot_get_value(start)))
+			return time_of(start);
+	}
+	return 0;
+}
+
+struct stream open_stream(bt_message_iterator *iterator, const bt_value *folders)
 {
 	struct stream stream = {.iterator = iterator};
 
@@ -104,7 +123,7 @@ struct stream open_stream(bt_message_iterator *iterator)
 				fail("a stream claims a CPU past the limit of %d", KSL_MAX_CPUS);
 			stream.cpu = cpu;
 			stream.overwritten_until =
-				overwritten_until(stream.source, stream.messages[i]);
+				overwritten_until(stream.source, stream.messages[i], folders);
 			break;
 		}
 	}

@@ -26,8 +26,8 @@ static inline const bt_stream_class *class_of(const struct stream *stream)
 	return bt_stream_borrow_class_const(stream->source);
 }
 
-/* Looks at the first messages. Fails if there are none. */
-struct stream open_stream(bt_message_iterator *iterator);
+/* Looks at the first messages. Fails if there are none. `folders` are those of its recording. */
+struct stream open_stream(bt_message_iterator *iterator, const bt_value *folders);
 /* Always takes the same number of messages, so that a new decoder cuts the same frames. */
 void read_stream(struct stream *stream, struct event_writer *writer, struct ksl_buffer *frame);
 
