@@ -571,6 +571,8 @@ size_t ksl_series_drops(const struct ksl_series *series, const struct ksl_drop *
 /* For a pair without samples, why: how many starts and ends it saw, or what the trace lacks. Else
  * NULL. */
 const char *ksl_series_note(const struct ksl_series *series);
+/* That note if nothing is open either, so that there is nothing to compare. Else NULL. */
+const char *ksl_series_why_missing(const struct ksl_series *series);
 
 /* ---- Queries ---- */
 

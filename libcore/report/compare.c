@@ -80,8 +80,13 @@ static bool write_metric(struct writing *writing, const struct ksl_series *serie
 	size_t top = writing->layout.top ? writing->layout.top : SIZE_MAX;
 	bool written = true;
 	struct ksl_compared_metric compared = {
-		ksl_series_metric(series), comparison, job->summary->unit,
-		KSL_MIN(top, comparison->row_count), writing->most_causes};
+		ksl_series_metric(series),
+		comparison,
+		job->summary->unit,
+		KSL_MIN(top, comparison->row_count),
+		writing->most_causes,
+		ksl_series_why_missing(series) ||
+			ksl_series_why_missing(counterpart(series, &writing->baseline))};
 
 	if (job->format == KSL_FORMAT_JSON) {
 		ksl_comparison_write_json(&compared, &writing->json);
@@ -228,7 +233,7 @@ static bool write_csv(struct writing *writing)
 static bool write_html_section(struct writing *writing, struct ksl_html *html, size_t index)
 {
 	const struct ksl_series *after = writing->layout.series[index];
-	const struct ksl_series *runs[KSL_RUNS] = {counterpart(after, &writing->baseline), after};
+	const struct ksl_series *before = counterpart(after, &writing->baseline);
 	const struct ksl_comparison *comparison = writing->comparisons[index];
 
 	writing->marked = false;
@@ -241,12 +246,7 @@ static bool write_html_section(struct writing *writing, struct ksl_html *html, s
 
 	if (writing->marked)
 		ksl_comparison_write_legend(html->text);
-	for (enum ksl_run run = 0; run < KSL_RUNS; run++) {
-		if (ksl_series_note(runs[run]))
-			fprintf(html->text, "It is missing in the run %s: %s\n", ksl_run_names[run],
-				ksl_series_note(runs[run]));
-	}
-	written = written && ksl_comparison_write_figures(html, comparison, runs[KSL_BEFORE], after,
+	written = written && ksl_comparison_write_figures(html, comparison, before, after,
 							  writing->job.selection);
 	ksl_html_markup(html, "</section>\n");
 	return written;

@@ -176,6 +176,8 @@ bool ksl_comparison_write_text(const struct ksl_compared_metric *compared, bool 
 	fprintf(stream, "\n%s: %s\n", compared->metric->name, compared->metric->summary);
 	for (size_t i = 0; i < comparison->note_count; i++)
 		fprintf(stream, "  ! %s\n", comparison->notes[i]);
+	if (compared->is_missing)
+		return true;
 	if (!comparison->row_count)
 		fputs("  no samples in either run\n", stream);
 	if (!write_rows(compared, marked, stream))

@@ -12,6 +12,7 @@ struct ksl_compared_metric {
 	enum ksl_unit unit;
 	size_t rows_shown;
 	size_t most_causes; /* in text */
+	bool is_missing;    /* in a run, so its rows neither came nor went */
 };
 
 /* Sets `marked` if it marks a percentile. False when memory runs out. */

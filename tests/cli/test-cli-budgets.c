@@ -200,6 +200,10 @@ TEST(compare_finds_the_regression_and_its_cause)
 			"most improved: cyclictest (RT), max from 12.10 ms to 2.393 ms (-80%)");
 	assert_contains(output_of("kslatency compare $BEFORE $MIX"),
 			"Only the run after has the events for: syscall, block");
+	assert_contains(
+		output_of(
+			"kslatency compare $MIX $BEFORE -m f -p 'f: ext4_sync_file_enter -> ext4_sync_file_exit' | tail -n 1"),
+		"! It is missing in the run after: saw 0 starts and 0 ends.");
 	assert_refused("kslatency compare $BEFORE $MIX -m block", "rt-before.dat has no block");
 	assert_refused("cp $MIX new.dat; kslatency compare $BEFORE new.dat -o new.dat", "new.dat");
 }

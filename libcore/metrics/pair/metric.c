@@ -119,3 +119,8 @@ const char *ksl_series_note(const struct ksl_series *series)
 {
 	return series->pair && series->pair->note.count ? series->pair->note.items : NULL;
 }
+
+const char *ksl_series_why_missing(const struct ksl_series *series)
+{
+	return series->open_waits.count ? NULL : ksl_series_note(series);
+}

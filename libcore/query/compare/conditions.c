@@ -65,6 +65,15 @@ static void word_wake_events(struct ksl_comparing *comparing)
 				  before, after);
 }
 
+static void word_missing(struct ksl_comparing *comparing, enum ksl_run run)
+{
+	const char *reason = ksl_series_why_missing(comparing->series[run]);
+
+	if (reason)
+		ksl_buffer_printf(&comparing->texts.next, "It is missing in the run %s: %s",
+				  ksl_run_names[run], reason);
+}
+
 static void word_losses(struct ksl_comparing *comparing, enum ksl_run run)
 {
 	uint64_t count = ksl_series_count_drops(comparing->series[run], KSL_DROP_GAP);
@@ -99,8 +108,10 @@ bool ksl_compare_conditions(struct ksl_comparing *comparing)
 	bool good = keep_note(comparing);
 
 	for (enum ksl_run run = 0; good && run < KSL_RUNS; run++) {
-		word_losses(comparing, run);
+		word_missing(comparing, run);
 		good = keep_note(comparing);
+		word_losses(comparing, run);
+		good = good && keep_note(comparing);
 		word_open_wait(comparing, run);
 		good = good && keep_note(comparing);
 	}

@@ -6,20 +6,6 @@
 
 namespace ksl {
 
-namespace {
-
-// A pair has a series in every trace, even without its events. Null if it measured anything.
-const char *whyMissing(const ksl_series *series)
-{
-	const char *note = ksl_series_note(series);
-	const std::shared_ptr<ksl_table> table =
-		note ? newTable(series, Subject().selection(), KSL_BY_ROW) : nullptr;
-	const ksl_open_wait *waits = nullptr;
-	return table && ksl_table_open_waits(table.get(), &waits) > 0 ? nullptr : note;
-}
-
-} // namespace
-
 const ksl_change &Comparison::line(int index) const
 {
 	return index == 0 ? result->all : result->rows[index - 1];
@@ -52,8 +38,9 @@ ComparisonPtr queryComparison(const BothRuns<RecordingPtr> &recordings, const QS
 		runs[side].realtime = realtime;
 		runs[side].series =
 			ksl_analysis_find_series(analysis, metric.toUtf8().constData(), &error);
-		if (const char *reason =
-			    runs[side].series ? whyMissing(runs[side].series) : error.message) {
+		if (const char *reason = runs[side].series
+						 ? ksl_series_why_missing(runs[side].series)
+						 : error.message) {
 			comparison->refusal =
 				QObject::tr("%1 is missing in %2: %3")
 					.arg(metric, QFileInfo(recordings[side]->path).fileName(),
