@@ -263,30 +263,29 @@ SETTER(set_help, request->help = true)
 SETTER(set_version, request->version = true)
 
 const struct option_spec option_specs[] = {
-	{"metric", "M[,M]", 'm', OPTIONS_SAMPLES, "only these metrics", add_metrics},
-	{"task", "NAME|PID", 't', OPTIONS_SAMPLES,
+	{"metric", "M[,M]", 'm', OPTIONS_SUBJECT, "only these metrics", add_metrics},
+	{"task", "NAME|PID", 't', OPTIONS_SUBJECT,
 	 "only this task; a name may be a glob; repeatable", add_task},
-	{"row", "NAME", 0, OPTIONS_SAMPLES,
+	{"row", "NAME", 0, OPTIONS_SUBJECT,
 	 "only this syscall, interrupt, device, ...; a glob;\nrepeatable", add_row},
-	{"rt", NULL, 0, OPTIONS_SAMPLES, "only samples at a real-time or deadline priority",
+	{"rt", NULL, 0, OPTIONS_SUBJECT, "only samples at a real-time or deadline priority",
 	 set_realtime},
-	{"cpu", "LIST", 'c', OPTIONS_SAMPLES, "only these CPUs, such as 1 or 0,2-3", add_cpus},
-	{"from", "TIME", 0, OPTIONS_SAMPLES, "only what ends at or after TIME, in seconds",
-	 set_from},
-	{"to", "TIME", 0, OPTIONS_SAMPLES, "only what ends at or before TIME", set_to},
-	{"arch", "ARCH", 0, OPTIONS_MACHINE, "name syscalls as on x86_64, aarch64, riscv64, ...",
+	{"cpu", "LIST", 'c', OPTIONS_SUBJECT, "only these CPUs, such as 1 or 0,2-3", add_cpus},
+	{"from", "TIME", 0, OPTIONS_RANGE, "only what ends at or after TIME, in seconds", set_from},
+	{"to", "TIME", 0, OPTIONS_RANGE, "only what ends at or before TIME", set_to},
+	{"arch", "ARCH", 0, OPTIONS_ARCH, "name syscalls as on x86_64, aarch64, riscv64, ...",
 	 set_arch},
-	{"tick-rate", "HZ", 0, OPTIONS_MACHINE, "turn CoreSight's ticks into time, at this rate",
+	{"tick-rate", "HZ", 0, OPTIONS_TICKS, "turn CoreSight's ticks into time, at this rate",
 	 set_tick_rate},
 
-	{"pair", "PAIR", 'p', OPTIONS_PAIRS,
+	{"pair", "PAIR", 'p', OPTIONS_CONFIG,
 	 "measure from one event to another; repeatable.\n"
 	 "NAME: START(KEY, ...) [if FILTER] ->\n"
 	 "  END(KEY, ...) [if FILTER] [by FIELD] [first|nested]",
 	 add_pair},
-	{"config", "FILE", 0, OPTIONS_PAIRS, "a JSON file of pairs, budgets and marker thresholds",
+	{"config", "FILE", 0, OPTIONS_CONFIG, "a JSON file of pairs, budgets and marker thresholds",
 	 set_config},
-	{"kallsyms", "FILE", 0, OPTIONS_PAIRS,
+	{"kallsyms", "FILE", 0, OPTIONS_SYMBOLS,
 	 "name a perf.data's kernel addresses from this copy of\n/proc/kallsyms; by default from perf's build-id cache",
 	 set_kallsyms},
 

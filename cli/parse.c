@@ -118,7 +118,7 @@ static bool apply(struct request *request, const struct command *command,
 		}
 		return false;
 	}
-	request->selects |= spec->group == OPTIONS_SAMPLES;
+	request->selects |= (spec->group & OPTIONS_SAMPLES) != 0;
 	return spec->apply(request, optarg, &cause) ||
 	       KSL_FAIL(error, "--%s: %s", spec->name, cause.message);
 }

@@ -35,17 +35,6 @@ struct watching {
 
 /* ---- Before recording ---- */
 
-static bool check_request(const struct request *request, struct ksl_error *error)
-{
-	if (!request->output)
-		return KSL_FAIL(error, "a watch needs a folder: give -o FOLDER");
-	if (request->from || request->to)
-		return KSL_FAIL(error, "--from and --to are for a trace; --for limits a watch");
-	if (request->kallsyms || request->tick_rate)
-		return KSL_FAIL(error, "--kallsyms and --tick-rate are for a perf.data");
-	return true;
-}
-
 static bool is_kept(const struct watching *watching, const char *metric)
 {
 	for (size_t i = 0; i < watching->metrics.count; i++) {
@@ -212,8 +201,9 @@ static bool prepare(struct watching *watching, struct ksl_error *error)
 	struct job *job = &watching->job;
 	const struct request *request = job->request;
 
-	return check_request(request, error) && job_prepare(job, error) &&
-	       (choose_metrics(watching) || ksl_no_memory(error)) &&
+	if (!request->output)
+		return KSL_FAIL(error, "a watch needs a folder: give -o FOLDER");
+	return job_prepare(job, error) && (choose_metrics(watching) || ksl_no_memory(error)) &&
 	       (!request->above ||
 		job_parse_duration(job, "--above", request->above, "", &watching->above, error)) &&
 	       child_prepare(&watching->child, request->traces, request->user, error) &&
@@ -396,8 +386,8 @@ const struct command watch_command = {
 	.operands = "[COMMAND]",
 	.max_traces = SIZE_MAX,
 	.runs_program = true,
-	.options = OPTIONS_SELECTION | OPTIONS_PAIRS | OPTIONS_BUDGETS | OPTIONS_KEEP |
-		   OPTIONS_FOLDER | OPTIONS_WATCH,
+	.options = OPTIONS_SUBJECT | OPTIONS_ARCH | OPTIONS_CONFIG | OPTIONS_BUDGETS |
+		   OPTIONS_KEEP | OPTIONS_FOLDER | OPTIONS_WATCH,
 	.summary = "measure the running kernel, and keep clips of the worst",
 	.details =
 		"Measures every sample until COMMAND ends, --for runs out, or Ctrl+C. The folder after\n"
