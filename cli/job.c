@@ -2,7 +2,6 @@
 #include "cli/job.h"
 
 #include "cli/budgets.h"
-#include "cli/kept-clip.h"
 #include "cli/options.h"
 #include "cli/run.h"
 #include "cli/terminal.h"
@@ -221,21 +220,28 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
 	return outcome.status;
 }
 
-static enum status run_on_kept_clip(const struct request *request, struct kept_clip *kept,
-				    job_writer *write, struct ksl_error *error)
+enum status job_run_on_kept_clip(const struct request *request, struct kept_clip *kept,
+				 job_writer *write, struct ksl_error *error)
 {
-	char *names[] = {kept->metric.text};
 	struct request completed = *request;
+	enum status status = STATUS_BAD_INPUT;
+	char *names[] = {kept->metric.text};
+	const char *pairs[] = {kept->pair};
+	bool takes_its_sample = !request->selects && !request->pairs.count;
 
 	completed.traces = (const char *const[]){kept->path, NULL};
-	if (request->selects || request->pairs.count)
-		return job_run(&completed, write, error);
-	if (*kept->pid.text && !ksl_selection_add_task(request->selection, kept->pid.text)) {
-		ksl_no_memory(error);
-		return STATUS_BAD_INPUT;
+	if (takes_its_sample) {
+		completed.metrics =
+			(struct ksl_strings){.items = names, .count = KSL_LENGTH(names)};
+		/* A config is likely where the watch had its pair from. */
+		completed.pairs.items = pairs;
+		completed.pairs.count = kept->pair && !request->config;
 	}
-	completed.metrics.items = names;
-	return job_run(&completed, write, error);
+	if (!takes_its_sample || !*kept->pid.text ||
+	    ksl_selection_add_task(request->selection, kept->pid.text) || ksl_no_memory(error))
+		status = job_run(&completed, write, error);
+	kept_clip_release(kept);
+	return status;
 }
 
 enum status job_run_on_samples(const struct request *request, job_writer *write,
@@ -251,8 +257,9 @@ enum status job_run_on_samples(const struct request *request, job_writer *write,
 		completed.metrics.items = names;
 		completed.metrics.count = KSL_LENGTH(names);
 	}
-	if (kept_clip_find(request->traces[0], &kept))
-		return run_on_kept_clip(&completed, &kept, write, error);
+	if (kept_clip_find_worst(request->traces[0], &kept) ||
+	    kept_clip_find(request->traces[0], &kept))
+		return job_run_on_kept_clip(&completed, &kept, write, error);
 	return job_run(&completed, write, error);
 }
 

@@ -4,6 +4,7 @@
 #ifndef KSL_CLI_JOB_H
 #define KSL_CLI_JOB_H
 
+#include "cli/kept-clip.h"
 #include "cli/pairs.h"
 
 /* The exit status of a job whose output is complete. */
@@ -41,6 +42,9 @@ enum status job_run(const struct request *request, job_writer *write, struct ksl
  */
 enum status job_run_on_samples(const struct request *request, job_writer *write,
 			       struct ksl_error *error);
+/* On that clip, and on its sample unless the request selects another. It releases `kept`. */
+enum status job_run_on_kept_clip(const struct request *request, struct kept_clip *kept,
+				 job_writer *write, struct ksl_error *error);
 
 /* The steps for a command that makes `run.analysis` itself, with `run.options` and no trace. */
 bool job_prepare(struct job *job, struct ksl_error *error);

@@ -57,9 +57,14 @@ static bool write_report(const struct job *job, struct ksl_error *error)
 static enum status run(const struct request *request, struct ksl_error *error)
 {
 	struct request completed = *request;
+	struct kept_clip kept;
 
 	completed.keep_history = request->format == KSL_FORMAT_HTML; /* which draws paths */
 	completed.splits_time = request->format == KSL_FORMAT_TEXT && request->selects_tasks;
+	/* A page is about one finding, whereas the other formats list all that a clip holds. */
+	if (request->format == KSL_FORMAT_HTML && request->trace_count == 1 &&
+	    kept_clip_find(request->traces[0], &kept))
+		return job_run_on_kept_clip(&completed, &kept, write_report, error);
 	return job_run(&completed, write_report, error);
 }
 

@@ -96,7 +96,7 @@ static bool load_kallsyms(const struct job *job, const struct run *run, struct k
 bool run_open(const struct job *job, struct run *run, struct ksl_error *error)
 {
 	if (run->path_count > 1)
-		return true;
+		return kept_clips_check_apart(run->paths, run->path_count, error);
 	if (run_make_options(job, run, error))
 		run->trace = ksl_trace_open(run->path, error);
 	if (run->trace && job->request->tick_rate &&

@@ -167,6 +167,21 @@ TEST(a_watchs_folder_leads_to_its_clips_and_their_causes)
 			"  worst-1.dat: As planted.\n");
 	assert_contains(assert_verdict(2, "check kept -b 'irq.max < 5ms'"),
 			"shows those that it has");
+	assert_same_output("kslatency report kept/worst-1.dat -f html",
+			   "kslatency report kept/worst-1.dat -f html -m timer-wakeup -t 171");
+	assert_refused("kslatency report kept/*", "kept/summary.json counts already");
+	assert_refused("cd kept; kslatency check worst-1.dat . -b 'wakeup.max < 1s'",
+		       "worst-1.dat is a clip");
+}
+
+TEST(a_pairs_clip_is_explained_by_that_pair)
+{
+	output_of(
+		"mkdir pair; cp $MIX pair/worst-1.dat; kslatency report $MIX -m fsync -f summary" FSYNC
+		"|"
+		"sed 's/\"clips\": \\[/&{\"file\": \"worst-1.dat\", \"metric\": \"fsync\", \"row\": \"dd\","
+		"\"start\": \"11\", \"end\": \"12\", \"open\": false, \"cause\": \"\"}/' > pair/summary.json");
+	assert_same_output("kslatency explain pair", "kslatency explain pair/worst-1.dat" FSYNC);
 }
 
 int main(void)
@@ -177,6 +192,7 @@ int main(void)
 		cmocka_unit_test(verdicts_are_those_of_the_trace),
 		cmocka_unit_test(what_a_summary_lacks_is_named),
 		cmocka_unit_test(a_watchs_folder_leads_to_its_clips_and_their_causes),
+		cmocka_unit_test(a_pairs_clip_is_explained_by_that_pair),
 		cmocka_unit_test(a_stored_summary_stays_readable),
 	};
 
