@@ -39,11 +39,11 @@ SCENARIO()
 	choose("recording", 1);
 	expectAsReported("perf.dat");
 
-	EXPECT(QProcess::execute("tar", {"czhf", "one.tgz", "trace.bin"}) == 0);
+	EXPECT(QProcess::execute("bsdtar", {"czhf", "one.tgz", "trace.bin"}) == 0);
 	chooseFile("Open Any Trace…", "one.tgz");
 	expectAsReported("one.tgz");
 
-	EXPECT(QProcess::execute("tar", {"czhf", "two.tgz", "trace.bin", "perf.dat"}) == 0);
+	EXPECT(QProcess::execute("bsdtar", {"czhf", "two.tgz", "trace.bin", "perf.dat"}) == 0);
 	chooseFile("Open Any Trace…", "two.tgz");
 	auto *members = part<QInputDialog>("members");
 	EXPECT(members->comboBoxItems() == QStringList({"perf.dat", "trace.bin"}));
