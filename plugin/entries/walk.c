@@ -95,7 +95,8 @@ static bool add_lanes(struct walk *walk, size_t buffer)
 		struct cpu_lane *lane = &walk->lanes[walk->lane_count++];
 
 		*lane = (struct cpu_lane){
-			.lane = {{.cpu = (int16_t)cpu, .buffer = (uint16_t)buffer}, advance},
+			.lane = {.event = {.cpu = (int16_t)cpu, .buffer = (uint16_t)buffer},
+				 .advance = advance},
 			.walk = walk,
 			.decoder = stream->decoder,
 			.decoding = {.stream = stream->stream, .flag_codes = &walk->flag_codes},
