@@ -73,9 +73,11 @@ TEST(a_row_can_be_named_as_compare_shows_it)
 
 TEST(a_lower_bound_shows_the_row_that_is_furthest_under_it)
 {
+	assert_contains(expect(1, "kslatency check $BEFORE -b 'wakeup[cyclictest].max > 1s'").out,
+			"> 1s\n          cyclictest-170 (RT 80): max");
 	assert_contains(
-		expect(1, "kslatency check $BEFORE -b 'wakeup[cyclictest].count > 1446'").out,
-		"> 1446\n          cyclictest-166 (nice 0): count 309\n");
+		expect(0, "kslatency check $BEFORE -b 'wakeup[cyclictest].count > 1000'").out,
+		" cyclictest: count 3,256\n");
 	expect(0, "kslatency check $BEFORE -b 'wakeup[cyclictest (RT)].count >= 2945'");
 	expect(1, "kslatency check $BEFORE -b 'wakeup[cyclictest (RT)].count > 2945'");
 	assert_contains(expect(2, "kslatency check $LOST -b 'wakeup.count > 9999999'").out,

@@ -286,11 +286,29 @@ TEST(every_matching_row_must_reach_a_lower_bound)
 		(struct run){0},
 		run_of(WAITS({"a", 1, RT, 10}, {"a", 1, RT, 30}, {"a", 2, RT, 20})),
 		RULES({"wakeup.count > 3", "broken"}, {"wakeup.count >= 3", "holds"},
-		      {"wakeup[a].count > 1", "broken"}, {"wakeup[1].count>1", "holds"},
+		      {"wakeup[2].count > 1", "broken"}, {"wakeup[1].count>1", "holds"},
 		      {"wakeup[a (RT)].count > 2", "holds"}, {"wakeup.min > 10ns", "broken"},
 		      {"wakeup[a].mean >= 20ns", "holds"}, {"wakeup[a].max > 20ns", "broken"},
 		      {"wakeup.p50 > 19ns", "holds"}, {"wakeup.total > 60ns", "broken"},
 		      {"wakeup[b].count > 0", "unproven"}, {"wakeup.count > -1%", "unproven"}));
+}
+
+TEST(tasks_that_share_a_name_reach_a_least_count_or_total_together)
+{
+	const struct wait *waits =
+		WAITS({"a", 1, RT, 10}, {"a", 1, RT, 30}, {"a", 2, NORMAL, 20}, {"b", 3, RT, 5});
+	const struct rule *rules =
+		RULES({"wakeup[a].count > 2", "holds"}, {"wakeup[a].count > 3", "broken"},
+		      {"wakeup[a].total >= 60ns", "holds"}, {"wakeup[a].total > 60ns", "broken"},
+		      {"wakeup[a (RT)].count > 2", "broken"}, {"wakeup[a-2].count > 1", "broken"},
+		      {"wakeup[*].count > 1", "broken"}, {"wakeup[a].count < 3", "holds"});
+
+	assert_verdicts((struct run){0}, run_of(waits), rules);
+	assert_verdicts(run_of(waits), run_of(waits), rules);
+	assert_verdicts(run_of(waits),
+			run_of(WAITS({"a", 7, NORMAL, 1}, {"a", 7, NORMAL, 1}, {"a", 8, RT, 1})),
+			RULES({"wakeup[a].count >= +0%", "holds"},
+			      {"wakeup[a (RT)].count >= +0%", "broken"}));
 }
 
 TEST(an_open_wait_never_helps_a_lower_bound)
@@ -339,7 +357,8 @@ TEST(a_row_is_marked_only_by_a_budget_that_names_it)
 		     {"wakeup[*].p50 < 20ns", "b"}, {"wakeup[a].max < 5ns", "a"},
 		     {"wakeup.max < 5ns", "ba"}, {"wakeup.p50 < 5ns", ""}, {"sleep.max < 5ns", ""},
 		     {"wakeup.max < +1ns", ""}, {"wakeup[*].p50 > 20ns", "a"},
-		     {"wakeup.min > 20ns", "a"}, {"wakeup.max > 20ns", ""});
+		     {"wakeup.min > 20ns", "a"}, {"wakeup[a].count > 1", ""},
+		     {"wakeup[1].count > 1", "a"}, {"wakeup.max > 20ns", ""});
 	     rule->text; rule++) {
 		struct ksl_budget *budget = ksl_budget_parse(rule->text, NULL);
 
@@ -366,6 +385,7 @@ int main(void)
 		cmocka_unit_test(relative_limits_are_exact_and_need_a_baseline),
 		cmocka_unit_test(every_matching_row_must_reach_a_lower_bound),
 		cmocka_unit_test(an_open_wait_never_helps_a_lower_bound),
+		cmocka_unit_test(tasks_that_share_a_name_reach_a_least_count_or_total_together),
 		cmocka_unit_test(an_upper_and_a_lower_bound_do_not_replace_each_other),
 		cmocka_unit_test(a_row_is_marked_only_by_a_budget_that_names_it),
 	};

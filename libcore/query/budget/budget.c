@@ -2,6 +2,7 @@
 #include "libcore/query/budget/budget.h"
 
 #include "libcore/analysis/analysis.h"
+#include "libcore/query/grouping.h"
 #include "libcore/query/selection.h"
 #include "libcore/query/table.h"
 
@@ -64,7 +65,7 @@ bool ksl_budget_allows(const struct ksl_budget *budget, double value, double lim
 	return budget->inclusive ? excess <= 0 : excess < 0;
 }
 
-bool ksl_budget_judges_empty_rows(const struct ksl_budget *budget)
+bool ksl_budget_asks_for_an_amount(const struct ksl_budget *budget)
 {
 	return budget->lower &&
 	       (budget->statistic == KSL_SORT_COUNT || budget->statistic == KSL_SORT_TOTAL);
@@ -84,12 +85,23 @@ bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row
 				row->grouping == KSL_BY_CPU ? row->cpu : row->pid);
 }
 
+/* Where tasks of one name add up, none breaks the budget by itself. */
+static bool is_judged_alone(const struct ksl_budget *budget, const struct ksl_series *series,
+			    const struct ksl_row *row)
+{
+	if (!ksl_budget_asks_for_an_amount(budget) || budget->realtime_name ||
+	    ksl_grouping_of(series, KSL_BY_ROW) != KSL_BY_TASK || row->grouping == KSL_BY_NAME)
+		return true;
+	return ksl_pid_matches(budget->row, row->name, row->pid);
+}
+
 bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,
 			  const struct ksl_row *row)
 {
 	bool is_all = row->key == KSL_ALL_ROWS;
 	bool binds_each_sample = budget->statistic == (budget->lower ? KSL_SORT_MIN : KSL_SORT_MAX);
-	bool named = budget->row ? !is_all && ksl_budget_names(budget, row)
+	bool named = budget->row ? !is_all && ksl_budget_names(budget, row) &&
+					   is_judged_alone(budget, series, row)
 				 : is_all || binds_each_sample;
 	double value = ksl_row_statistic(row, budget->statistic);
 
@@ -98,7 +110,7 @@ bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_seri
 	if (budget->statistic == KSL_SORT_MISSED && !budget->lower)
 		value += (double)row->open_missed;
 	return named && !budget->relative &&
-	       (row->stats.count || ksl_budget_judges_empty_rows(budget)) &&
+	       (row->stats.count || ksl_budget_asks_for_an_amount(budget)) &&
 	       strcasecmp(budget->metric, ksl_series_metric(series)->name) == 0 &&
 	       ksl_budget_suits_unit(budget, series->analysis->summary.unit) &&
 	       !ksl_budget_allows(budget, value, ksl_budget_limit(budget, 0));

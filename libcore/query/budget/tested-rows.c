@@ -89,6 +89,9 @@ static bool read_samples(struct taking *taking)
 
 		group->exists = true;
 		group->result.row = *row;
+		/* With one, the row would be told as the real-time samples alone. */
+		if (taking->grouping == KSL_BY_NAME)
+			group->result.row.prio = KSL_NO_PRIO;
 		group->result.of_samples = ksl_row_statistic(row, taking->statistic);
 		if (row->stats.count)
 			group->result.worst = ksl_series_sample(taking->filter.series, row->worst);

@@ -118,15 +118,24 @@ static bool match_numbered_rows(struct ksl_trial *trial)
 	return take_tested_rows(trial, KSL_BY_PATTERN, false);
 }
 
-/* Two runs are read by pooled rows, as is "NAME (RT)". A pid names none, so it is read too, by
- * task. */
+static enum ksl_grouping grouping_of_names(const struct ksl_trial *trial, enum ksl_grouping own)
+{
+	const struct ksl_budget *budget = trial->budget;
+
+	/* A program's quiet main thread must not disprove that its load ran. */
+	if (own == KSL_BY_TASK && ksl_budget_asks_for_an_amount(budget) && !budget->realtime_name)
+		return KSL_BY_NAME;
+	return trial->evidence->before || budget->realtime_name
+		       ? ksl_pooled_grouping(trial->series[KSL_AFTER])
+		       : own;
+}
+
+/* A pid names no pooled row, so it is read too, by task. */
 static bool read_runs(struct ksl_trial *trial)
 {
 	const struct ksl_series *series = trial->series[KSL_AFTER];
 	enum ksl_grouping own = ksl_grouping_of(series, KSL_BY_ROW);
-	enum ksl_grouping first = trial->evidence->before || trial->budget->realtime_name
-					  ? ksl_pooled_grouping(series)
-					  : own;
+	enum ksl_grouping first = grouping_of_names(trial, own);
 
 	return take_tested_rows(trial, first, false) &&
 	       (!series->kind->numbers_its_rows || match_numbered_rows(trial)) &&

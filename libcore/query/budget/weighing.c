@@ -23,7 +23,7 @@ static bool has_value(const struct ksl_budget *budget, const struct ksl_tested_r
 {
 	if (!budget->lower)
 		return exists(result);
-	return has_samples(result) || (result && ksl_budget_judges_empty_rows(budget));
+	return has_samples(result) || (result && ksl_budget_asks_for_an_amount(budget));
 }
 
 /* False if a percentage meets a baseline of 0. */
