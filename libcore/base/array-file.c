@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -18,11 +19,14 @@
 #define SLOT_SIZES 6
 #define SMALLEST_SLOT_BITS 18
 #define SMALLEST_REGION ((uint64_t)256 << 20)
-/* In smaller slots the kernel must not use large pages, since their ends are written in turns. */
-#define SMALLEST_SLOT_FOR_LARGE_PAGES ((uint64_t)64 << 20)
+/* Smaller arrays are many and used in turns, and one touch of a large page takes in all of it. */
+#define SMALLEST_SLOT_FOR_LARGE_PAGES ((uint64_t)1 << 30)
 /* What the process may take in before it is handed back. Each array adds a page, up to a limit. */
-#define RESIDENT_BYTES ((long)32 << 20)
+#define RESIDENT_BYTES ((long)96 << 20)
 #define MOST_ARRAYS_COUNTED 12288
+/* Past this, readers wait. It leaves each of them the pages that it keeps coming back to. */
+#define MOST_RESIDENT_BYTES ((long)160 << 20)
+#define MOST_RESIDENT_BYTES_PER_CORE ((long)64 << 20)
 #define CHECK_EVERY_NS 3000000
 
 struct region {
@@ -45,7 +49,9 @@ struct ksl_array_file {
 	KSL_ARRAY(struct region) regions;
 	long arrays;
 	int statm;
-	long least_resident; /* since pages were last handed back */
+	/* Since pages were last handed back: by the ticker, and by a reader. */
+	atomic_long least_resident, least_for_readers;
+	long pages_for_readers;
 };
 
 /* Not /tmp by default, which is often memory. */
@@ -69,21 +75,44 @@ static long resident_file_pages(const struct ksl_array_file *file)
 	return pages;
 }
 
-/* The content stays in the file, so this is safe whatever other threads are doing. */
-static void hand_back_pages(void *context)
+static bool has_grown_by(const struct ksl_array_file *file, atomic_long *least, long pages)
 {
-	struct ksl_array_file *file = context;
 	long resident = resident_file_pages(file);
 
-	file->least_resident = KSL_MIN(file->least_resident, resident);
-	if (resident - file->least_resident <
-	    RESIDENT_BYTES / getpagesize() + KSL_MIN(file->arrays, MOST_ARRAYS_COUNTED))
+	if (resident < *least)
+		*least = resident;
+	return resident - *least >= pages;
+}
+
+/* The content stays in the file, so this is safe whatever other threads are doing. */
+static void hand_back_past(struct ksl_array_file *file, atomic_long *least, long pages)
+{
+	if (!has_grown_by(file, least, pages + KSL_MIN(file->arrays, MOST_ARRAYS_COUNTED)))
 		return;
 	for (size_t i = 0; i < file->regions.count; i++)
 		madvise(file->regions.items[i].start, (size_t)file->regions.items[i].size,
 			MADV_DONTNEED);
-	file->least_resident = KSL_MIN(resident_file_pages(file),
-				       file->least_resident + RESIDENT_BYTES / getpagesize());
+
+	/* What is left belongs to other files, or was taken in again meanwhile. */
+	long left = resident_file_pages(file), most = *least + RESIDENT_BYTES / getpagesize();
+
+	*least = KSL_MIN(left, most);
+}
+
+static void hand_back_pages(void *context)
+{
+	struct ksl_array_file *file = context;
+
+	hand_back_past(file, &file->least_resident, RESIDENT_BYTES / getpagesize());
+}
+
+void ksl_array_file_keep_level(struct ksl_array_file *file)
+{
+	if (!has_grown_by(file, &file->least_for_readers, file->pages_for_readers))
+		return;
+	pthread_mutex_lock(&file->ticker.lock);
+	hand_back_past(file, &file->least_for_readers, file->pages_for_readers);
+	pthread_mutex_unlock(&file->ticker.lock);
 }
 
 struct ksl_array_file *ksl_array_file_open(void)
@@ -93,7 +122,10 @@ struct ksl_array_file *ksl_array_file_open(void)
 	if (!file)
 		return NULL;
 	file->statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-	file->least_resident = resident_file_pages(file);
+	file->least_resident = file->least_for_readers = resident_file_pages(file);
+	file->pages_for_readers =
+		MOST_RESIDENT_BYTES / getpagesize() +
+		(long)ksl_usable_cores() * (MOST_RESIDENT_BYTES_PER_CORE / getpagesize());
 	file->fd = open(ksl_spool_folder(), O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
 
 	int failure = file->fd < 0 ? errno

@@ -2,7 +2,7 @@
 
 /*
  * A nameless, sparse, mapped file in which arrays can grow. A thread of its own hands the pages
- * that were touched back to the kernel's cache. Only one thread at a time may call it.
+ * that were touched back to the kernel's cache. Only one thread at a time may change it.
  */
 #ifndef KSL_ARRAY_FILE_H
 #define KSL_ARRAY_FILE_H
@@ -25,5 +25,8 @@ bool ksl_array_file_has(const struct ksl_array_file *file, const void *block);
  */
 void *ksl_array_file_reserve(struct ksl_array_file *file, void *block, size_t size, size_t wanted);
 void ksl_array_file_release(struct ksl_array_file *file, void *block, size_t size);
+
+/* Returns at once, unless readers have taken in pages much faster than they were handed back. */
+void ksl_array_file_keep_level(struct ksl_array_file *file);
 
 #endif

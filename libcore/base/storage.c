@@ -155,6 +155,17 @@ void ksl_storage_plan(struct ksl_storage *storage, double done)
 	pthread_mutex_unlock(&storage->lock);
 }
 
+void ksl_storage_keep_level(struct ksl_storage *storage)
+{
+	pthread_mutex_lock(&storage->lock);
+
+	struct ksl_array_file *file = storage->file;
+
+	pthread_mutex_unlock(&storage->lock);
+	if (file)
+		ksl_array_file_keep_level(file);
+}
+
 struct sorting {
 	struct ksl_storage *storage;
 	size_t item_size;
@@ -176,14 +187,22 @@ static bool sort(struct sorting *sorting, char *items, size_t count)
 	    !KSL_STORE_RESERVE(sorting->storage, sorting->first_half, half) ||
 	    !sorting->first_half.items)
 		return false;
-	for (char *left = memcpy(sorting->first_half.items, items, half); items < right;
-	     items += size) {
+
+	char *left = sorting->first_half.items;
+
+	for (size_t copied = 0; copied < half; copied += BYTES_SORTED_IN_MEMORY) {
+		memcpy(left + copied, items + copied,
+		       KSL_MIN(half - copied, BYTES_SORTED_IN_MEMORY));
+		ksl_storage_keep_level(sorting->storage);
+	}
+	for (size_t merged = 0; items < right; items += size) {
 		char **next = right < end && sorting->order(left, right, sorting->context) > 0
 				      ? &right
 				      : &left;
 
 		memcpy(items, *next, size);
 		*next += size;
+		ksl_storage_keep_level_at(sorting->storage, merged++);
 	}
 	return true;
 }

@@ -48,6 +48,16 @@ void ksl_storage_release(struct ksl_storage *storage, void *block, size_t size);
  * early. */
 void ksl_storage_plan(struct ksl_storage *storage, double done);
 
+/* For work that reads faster than a thread can hand pages back. Call it now and then. */
+void ksl_storage_keep_level(struct ksl_storage *storage);
+
+/* The same, for each item of a scan. */
+static inline void ksl_storage_keep_level_at(struct ksl_storage *storage, size_t item)
+{
+	if (__builtin_expect((uint16_t)item == UINT16_MAX, 0))
+		ksl_storage_keep_level(storage);
+}
+
 /* A stable sort that takes its working room from the storage. False if there is none. */
 bool ksl_storage_sort(struct ksl_storage *storage, void *items, size_t count, size_t item_size,
 		      int (*order)(const void *, const void *, void *), void *context);

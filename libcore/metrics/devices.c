@@ -25,7 +25,7 @@ static bool add_request(struct ksl_devices *devices, uint32_t id)
 			break;
 		}
 	}
-	return KSL_STORE(devices->requests->storage, *moments, moment);
+	return ksl_moments_add(devices->requests->storage, moments, moment);
 }
 
 bool ksl_devices_init(struct ksl_devices *devices, const struct ksl_series *requests)
@@ -43,7 +43,8 @@ bool ksl_devices_init(struct ksl_devices *devices, const struct ksl_series *requ
 void ksl_devices_release(struct ksl_devices *devices)
 {
 	for (size_t i = 0; i < devices->moments.count; i++)
-		KSL_UNSTORE(devices->requests->storage, devices->moments.items[i]);
+		ksl_own_moments(&(struct ksl_contents){.storage = devices->requests->storage},
+				&devices->moments.items[i]);
 	free(devices->moments.items);
 }
 

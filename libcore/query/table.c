@@ -56,6 +56,7 @@ static void tally_samples(struct builder *builder)
 	for (size_t i = filter.first; i < filter.end; i++) {
 		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
 
+		ksl_storage_keep_level_at(filter.series->storage, i);
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
 		count_sample(&all, sample, i);
@@ -152,6 +153,7 @@ KSL_PER_EVENT void for_each_duration(struct builder *builder, duration_use *use)
 	for (size_t i = filter.first; i < filter.end; i++) {
 		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
 
+		ksl_storage_keep_level_at(filter.series->storage, i);
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
 		use(&builder->groups[ksl_filter_group(&filter, builder->grouping, sample)],

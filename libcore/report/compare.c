@@ -19,6 +19,9 @@
 
 enum { SHORT_SCREEN_CAUSES = 1, SCREEN_CAUSES = 3, MOST_CAUSES = 8 };
 
+/* From here on one metric's causes fill all cores, and more at once would only take memory. */
+#define EVENTS_COMPARED_IN_TURN 20000000
+
 struct writing {
 	struct ksl_write_job job; /* with only the series that both runs have */
 	struct ksl_write_job baseline;
@@ -120,7 +123,12 @@ static bool compare_all(struct writing *writing)
 	writing->comparisons = ksl_array_new(count, sizeof(struct ksl_comparison *));
 	if (!writing->comparisons)
 		return false;
-	ksl_in_parallel(count, compare_one, writing);
+	if (writing->job.summary->events < EVENTS_COMPARED_IN_TURN) {
+		ksl_in_parallel(count, compare_one, writing);
+	} else {
+		for (size_t i = 0; i < count; i++)
+			compare_one(i, writing);
+	}
 	for (size_t i = 0; i < count; i++) {
 		if (!writing->comparisons[i])
 			return false;

@@ -67,6 +67,7 @@ static bool goes_on(void *context)
 	const struct adder *adder = context;
 	struct blame *blame = adder->blame;
 
+	ksl_storage_keep_level(blame->causes->analysis->system.storage);
 	if (!blame->cancelled && adder->tells_progress && blame->progress &&
 	    !blame->progress(adder->done, blame->context))
 		blame->cancelled = true;
@@ -87,6 +88,7 @@ static bool take_batch(struct tail *tail, size_t sum, struct adder *adder)
 	for (adder->count = 0; next < filter->end && adder->count < KSL_BATCH_SAMPLES; next++) {
 		const struct ksl_stored_sample *stored = &filter->series->samples.items[next];
 
+		ksl_storage_keep_level_at(filter->series->storage, next);
 		if (stored->duration >= tail->threshold && ksl_filter_passes(filter, stored))
 			adder->samples[adder->count++] = next;
 	}

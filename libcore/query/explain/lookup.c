@@ -16,10 +16,8 @@ const ksl_moment_list *ksl_moments_of(const struct ksl_history *history, int cpu
 
 size_t ksl_moments_until(const ksl_moment_list *moments, int64_t time)
 {
-	size_t count;
-
-	KSL_BISECT(count, 0, moments->count, moments->items[count].time <= time);
-	return count;
+	return ksl_count_until(&moments->index, moments->items, moments->count,
+			       sizeof(*moments->items), time);
 }
 
 struct ksl_who ksl_holder_at(const struct ksl_history *history, int cpu, int64_t time)
@@ -35,15 +33,13 @@ struct ksl_steps ksl_steps_of(const struct ksl_history *history, uint32_t task)
 	if (task >= history->tasks.count)
 		return (struct ksl_steps){0};
 	return (struct ksl_steps){history->tasks.items[task].steps.items,
-				  history->tasks.items[task].steps.count};
+				  history->tasks.items[task].steps.count,
+				  &history->tasks.items[task].step_index};
 }
 
 size_t ksl_steps_until(struct ksl_steps steps, int64_t time)
 {
-	size_t count;
-
-	KSL_BISECT(count, 0, steps.count, steps.items[count].time <= time);
-	return count;
+	return ksl_count_until(steps.index, steps.items, steps.count, sizeof(*steps.items), time);
 }
 
 /* The steps of the wait that goes on in steps.items[last], if that is one. */
@@ -55,7 +51,7 @@ static struct ksl_steps wait_until(struct ksl_steps steps, size_t last)
 		return (struct ksl_steps){0};
 	while (steps.items[first].migrated)
 		first--;
-	return (struct ksl_steps){&steps.items[first], last - first + 1};
+	return (struct ksl_steps){&steps.items[first], last - first + 1, NULL};
 }
 
 /* The task may wait and run again at the same instant, so the time alone does not tell. */

@@ -17,6 +17,7 @@ struct ksl_who ksl_runner_at(const struct ksl_history *history, int cpu, int64_t
 struct ksl_steps {
 	const struct ksl_step *items;
 	size_t count;
+	const ksl_time_index *index; /* NULL unless they are all of a task's */
 };
 
 struct ksl_steps ksl_steps_of(const struct ksl_history *history, uint32_t task);

@@ -8,8 +8,8 @@ static inline void add_moment(struct ksl_system *system, struct ksl_cpu_history 
 {
 	if (cpu->moments.count)
 		time = KSL_MAX(time, cpu->moments.items[cpu->moments.count - 1].time);
-	ksl_have_memory(system,
-			KSL_STORE(system->storage, cpu->moments, (struct ksl_moment){time, who}));
+	ksl_have_memory(system, ksl_moments_add(system->storage, &cpu->moments,
+						(struct ksl_moment){time, who}));
 }
 
 /* A CPU's history begins with the trace, so that its first switch can tell who ran until then. */

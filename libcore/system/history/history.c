@@ -56,11 +56,17 @@ static void list_notes(void *object, struct ksl_contents *contents)
 	KSL_OWN_STORED(contents, notes->faults);
 }
 
+void ksl_own_moments(struct ksl_contents *contents, ksl_moment_list *moments)
+{
+	KSL_OWN_STORED(contents, *moments);
+	KSL_OWN_ARRAY(contents, moments->index);
+}
+
 static void list_cpu(void *object, struct ksl_contents *contents)
 {
 	struct ksl_cpu_history *cpu = object;
 
-	KSL_OWN_STORED(contents, cpu->moments);
+	ksl_own_moments(contents, &cpu->moments);
 	KSL_OWN_STORED(contents, cpu->stacks);
 }
 
@@ -69,7 +75,8 @@ static void list_task(void *object, struct ksl_contents *contents)
 	struct ksl_task_history *task = object;
 
 	KSL_OWN_STORED(contents, task->steps);
-	KSL_OWN_STORED(contents, task->prios);
+	KSL_OWN_ARRAY(contents, task->step_index);
+	ksl_own_moments(contents, &task->prios);
 }
 
 void ksl_own_history(struct ksl_contents *contents, struct ksl_history **pointer)

@@ -4,6 +4,7 @@
 #ifndef KSL_HISTORY_H
 #define KSL_HISTORY_H
 
+#include "libcore/system/history/time-index.h"
 #include "libcore/system/system.h"
 
 /* `who` has the CPU or the device from `time` to the next moment. */
@@ -12,7 +13,22 @@ struct ksl_moment {
 	struct ksl_who who;
 };
 
-typedef KSL_ARRAY(struct ksl_moment) ksl_moment_list;
+/* A stored array, with its index. */
+typedef struct {
+	struct ksl_moment *items;
+	size_t count, capacity;
+	ksl_time_index index;
+} ksl_moment_list;
+
+/* False when there is no room. */
+static inline bool ksl_moments_add(struct ksl_storage *storage, ksl_moment_list *moments,
+				   struct ksl_moment moment)
+{
+	return ksl_time_index_note(&moments->index, moments->count, moment.time) &&
+	       KSL_STORE(storage, *moments, moment);
+}
+
+void ksl_own_moments(struct ksl_contents *contents, ksl_moment_list *moments);
 
 struct ksl_stack_note {
 	int64_t time;	 /* of the event that the stack belongs to */
@@ -53,6 +69,7 @@ struct ksl_step {
 
 struct ksl_task_history {
 	KSL_ARRAY(struct ksl_step) steps;
+	ksl_time_index step_index;
 	ksl_moment_list prios; /* each change of its priority */
 	struct ksl_step wake;  /* the latest, whose wait may begin later */
 	/* The one that it is in: its number plus one, KSL_NAMED_SYSCALL | its event's type, or 0.

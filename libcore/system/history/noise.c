@@ -15,12 +15,10 @@ enum { DURATION, NAME, PID, PRIO = 1 };
 static bool insert_moment(struct ksl_system *system, ksl_moment_list *moments, size_t at,
 			  struct ksl_moment moment)
 {
-	if (!ksl_have_memory(system,
-			     KSL_STORE_RESERVE(system->storage, *moments, moments->count + 1) &&
-				     moments->items))
+	if (!ksl_have_memory(system, ksl_moments_add(system->storage, moments, moment)))
 		return false;
 	memmove(&moments->items[at + 1], &moments->items[at],
-		(moments->count++ - at) * sizeof(moment));
+		(moments->count - 1 - at) * sizeof(moment));
 	moments->items[at] = moment;
 	return true;
 }

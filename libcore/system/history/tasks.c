@@ -41,6 +41,7 @@ KSL_PER_EVENT void add_step(struct ksl_system *system, struct ksl_task_history *
 		added->time = KSL_MAX(step.time, added[-1].time);
 	if (count && (step.phase != KSL_PHASE_WOKEN || step.migrated))
 		added->wake_plus_one = wake_answered(task);
+	ksl_have_memory(system, ksl_time_index_note(&task->step_index, count, added->time));
 	task->steps.count++;
 }
 
@@ -63,7 +64,7 @@ static inline void note_prio(struct ksl_system *system, uint32_t id, int64_t tim
 			return;
 		change.time = KSL_MAX(time, last->time);
 	}
-	ksl_have_memory(system, KSL_STORE(system->storage, task->prios, change));
+	ksl_have_memory(system, ksl_moments_add(system->storage, &task->prios, change));
 }
 
 static void prio_inherited(struct ksl_listener *listener, uint32_t id, int16_t prio,
