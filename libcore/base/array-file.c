@@ -19,8 +19,12 @@
 #define SLOT_SIZES 6
 #define SMALLEST_SLOT_BITS 18
 #define SMALLEST_REGION ((uint64_t)256 << 20)
-/* Smaller arrays are many and used in turns, and one touch of a large page takes in all of it. */
-#define SMALLEST_SLOT_FOR_LARGE_PAGES ((uint64_t)1 << 30)
+/*
+ * Large pages are quicker to write, but one touch takes in all of one. So they are not for arrays
+ * that are small or many.
+ */
+#define SMALLEST_SLOT_FOR_LARGE_PAGES ((uint64_t)64 << 20)
+#define MOST_SLOTS_WITH_LARGE_PAGES 16 /* of each size */
 /* What the process may take in before it is handed back. Each array adds a page, up to a limit. */
 #define RESIDENT_BYTES ((long)96 << 20)
 #define MOST_ARRAYS_COUNTED 12288
@@ -37,6 +41,7 @@ struct region {
 
 struct slots {
 	char *next, *end; /* of those never used */
+	uint64_t count;
 	KSL_ARRAY(char *) released;
 };
 
@@ -198,7 +203,8 @@ static int add_region(struct ksl_array_file *file, unsigned int size_class)
 	if (region.start == MAP_FAILED)
 		return errno;
 	madvise(region.start, (size_t)region.size, MADV_DONTDUMP);
-	if (slot_size(size_class) < SMALLEST_SLOT_FOR_LARGE_PAGES)
+	if (slot_size(size_class) < SMALLEST_SLOT_FOR_LARGE_PAGES ||
+	    file->slots[size_class].count >= MOST_SLOTS_WITH_LARGE_PAGES)
 		madvise(region.start, (size_t)region.size, MADV_RANDOM);
 	pthread_mutex_lock(&file->ticker.lock);
 
@@ -210,6 +216,7 @@ static int add_region(struct ksl_array_file *file, unsigned int size_class)
 		return ENOMEM;
 	}
 	file->size += region.size;
+	file->slots[size_class].count += region.size / slot_size(size_class);
 	file->slots[size_class].next = region.start;
 	file->slots[size_class].end = region.start + region.size;
 	return 0;

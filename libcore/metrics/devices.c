@@ -34,6 +34,7 @@ bool ksl_devices_init(struct ksl_devices *devices, const struct ksl_series *requ
 	if (!KSL_COVER(devices->moments, requests->devices.texts.count))
 		return false;
 	for (uint32_t id = 0; id < requests->samples.count + requests->open_waits.count; id++) {
+		ksl_storage_keep_level_at(requests->storage, id);
 		if (!add_request(devices, id))
 			return false;
 	}

@@ -11,6 +11,7 @@ static bool add_list(ksl_work_list *work, const struct ksl_series *series,
 		const struct ksl_stored_sample *sample = &list->items[i];
 		const struct ksl_subject *subject = ksl_subject_of(series, sample);
 
+		ksl_storage_keep_level_at(series->storage, i);
 		if (subject->task &&
 		    !KSL_STORE(series->storage, *work,
 			       (struct ksl_work){sample->end - sample->duration, sample->end,
@@ -46,6 +47,7 @@ bool ksl_work_index(ksl_work_list *work, struct ksl_storage *storage)
 	for (size_t i = 1; i < work->count; i++) {
 		uint32_t outer = work->items[i - 1].task == work->items[i].task ? (uint32_t)i : 0;
 
+		ksl_storage_keep_level_at(storage, i);
 		while (outer && work->items[outer - 1].end <= work->items[i].start)
 			outer = work->items[outer - 1].outer_plus_one;
 		work->items[i].outer_plus_one = outer;
