@@ -71,6 +71,13 @@ bool ksl_budget_asks_for_an_amount(const struct ksl_budget *budget)
 	       (budget->statistic == KSL_SORT_COUNT || budget->statistic == KSL_SORT_TOTAL);
 }
 
+/* A program's quiet main thread must not disprove that its load ran. */
+bool ksl_budget_adds_up_tasks(const struct ksl_budget *budget, const struct ksl_series *series)
+{
+	return ksl_budget_asks_for_an_amount(budget) && !budget->realtime_name &&
+	       ksl_grouping_of(series, KSL_BY_ROW) == KSL_BY_TASK;
+}
+
 bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit)
 {
 	return budget->kind != KSL_LIMIT_DURATION || budget->unit == unit;
@@ -89,10 +96,8 @@ bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row
 static bool is_judged_alone(const struct ksl_budget *budget, const struct ksl_series *series,
 			    const struct ksl_row *row)
 {
-	if (!ksl_budget_asks_for_an_amount(budget) || budget->realtime_name ||
-	    ksl_grouping_of(series, KSL_BY_ROW) != KSL_BY_TASK || row->grouping == KSL_BY_NAME)
-		return true;
-	return ksl_pid_matches(budget->row, row->name, row->pid);
+	return !ksl_budget_adds_up_tasks(budget, series) || row->grouping == KSL_BY_NAME ||
+	       ksl_pid_matches(budget->row, row->name, row->pid);
 }
 
 bool ksl_budget_broken_by(const struct ksl_budget *budget, const struct ksl_series *series,

@@ -28,8 +28,10 @@ double ksl_budget_limit(const struct ksl_budget *budget, double baseline);
 bool ksl_budget_allows(const struct ksl_budget *budget, double value, double limit);
 /* How far the value is on the wrong side of the limit. */
 double ksl_budget_excess(const struct ksl_budget *budget, double value, double limit);
-/* A least count or total. Tasks that share a name add up, and a row without samples has 0. */
+/* A least count or total, for which a row without samples has 0. */
 bool ksl_budget_asks_for_an_amount(const struct ksl_budget *budget);
+/* Whether tasks that share a name are judged together, unless the budget gives a pid. */
+bool ksl_budget_adds_up_tasks(const struct ksl_budget *budget, const struct ksl_series *series);
 bool ksl_budget_suits_unit(const struct ksl_budget *budget, enum ksl_unit unit);
 /* For a budget that has a row. */
 bool ksl_budget_names(const struct ksl_budget *budget, const struct ksl_row *row);

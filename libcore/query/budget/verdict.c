@@ -122,8 +122,7 @@ static enum ksl_grouping grouping_of_names(const struct ksl_trial *trial, enum k
 {
 	const struct ksl_budget *budget = trial->budget;
 
-	/* A program's quiet main thread must not disprove that its load ran. */
-	if (own == KSL_BY_TASK && ksl_budget_asks_for_an_amount(budget) && !budget->realtime_name)
+	if (ksl_budget_adds_up_tasks(budget, trial->series[KSL_AFTER]))
 		return KSL_BY_NAME;
 	return trial->evidence->before || budget->realtime_name
 		       ? ksl_pooled_grouping(trial->series[KSL_AFTER])
