@@ -194,8 +194,11 @@ static bool add_silences(struct ksl_analysis *analysis)
 
 	ksl_error_set(
 		&warning,
-		"CPU %d has no events for a time in which tasks ran there; that counts as a gap",
+		"CPU %d lacks the events of a time in which tasks ran there; that counts as a gap",
 		system->silences.items->cpu);
+	if (system->trace->how_to_show_losses)
+		ksl_error_append(&warning, ". To see every loss, %s",
+				 system->trace->how_to_show_losses);
 	ksl_warnings_add(&system->warnings, KSL_NOTICE, warning.message);
 	if (!ksl_gaps_add(&analysis->gaps, system->silences.items, count))
 		return false;

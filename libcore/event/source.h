@@ -107,8 +107,10 @@ struct ksl_trace {
 	struct ksl_state_codes states; /* modern unless the source knows better */
 	bool implicit_pids; /* a KSL_NO_PID event belongs to the task last switched in on its CPU */
 	struct ksl_coresight
-		*coresight;   /* or NULL; one block from malloc(), which the trace frees */
-	bool cpus_end_apart;  /* the recorder read its CPUs one by one while they went on */
+		*coresight;  /* or NULL; one block from malloc(), which the trace frees */
+	bool cpus_end_apart; /* the recorder read its CPUs one by one while they went on */
+	/* If its losses may have left no mark: how to get the marks. Else NULL. */
+	const char *how_to_show_losses;
 	bool seeks_by_time;   /* the source heeds ksl_cursor_seeks_time() */
 	bool takes_tick_rate; /* the source applies `tick_rate` */
 	uint64_t tick_rate;   /* in Hz, from the user; else 0 */

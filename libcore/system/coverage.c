@@ -33,6 +33,19 @@ void ksl_system_end_silence(struct ksl_system *system, int number, int64_t time)
 	cpu->unseen_runs = 0;
 }
 
+void ksl_note_unexpected_switch(struct ksl_system *system, const struct ksl_event *event,
+				uint32_t task)
+{
+	struct ksl_gap loss = {event->cpu, system->cpus[event->cpu].switched_at, event->time,
+			       KSL_LOST_UNCOUNTED};
+
+	system->recording.unexpected_switches++;
+	system->tasks.all.items[task].jumped = true;
+	ksl_lose_cpu(system, event->cpu);
+	if (system->trace->how_to_show_losses && loss.start < loss.end)
+		ksl_have_memory(system, KSL_PUSH(system->silences, loss));
+}
+
 /* An event that names a third task, after the last switch, shows that the CPU switched unseen. */
 static void check_last_event(struct ksl_system *system, int16_t number)
 {
@@ -140,6 +153,18 @@ static void find_unrecorded_cpus(struct ksl_system *system)
 	ksl_warnings_add(&system->warnings, KSL_MISSING, warning.message);
 }
 
+/* A filter keeps every switch of a task that it follows, and of no other task with idle. */
+static bool filter_would_explain_switches(const struct ksl_system *system)
+{
+	for (uint32_t id = 1; id < system->tasks.all.count; id++) {
+		const struct ksl_task *task = &system->tasks.all.items[id];
+
+		if (task->jumped && task->passed_filter)
+			return false;
+	}
+	return system->recording.unexpected_switches > 0;
+}
+
 void ksl_check_coverage(struct ksl_system *system)
 {
 	struct ksl_recording *recording = &system->recording;
@@ -158,6 +183,7 @@ void ksl_check_coverage(struct ksl_system *system)
 		recording->unexpected_switches >= FILTERED_SWITCHES &&
 		recording->unexpected_switches > recording->switches / FILTERED_SWITCHES;
 	/* A filter explains them, and leaves the tasks that it follows whole. */
-	if (recording->is_filtered)
+	if (recording->is_filtered ||
+	    (system->trace->how_to_show_losses && filter_would_explain_switches(system)))
 		system->silences.count = 0;
 }

@@ -72,6 +72,9 @@ static inline void ksl_check_queue(struct ksl_system *system, struct ksl_task_ph
 
 /* The task is woken again, so it ran where it was queued. */
 void ksl_note_unseen_run(struct ksl_system *system, const struct ksl_task_phase *wait);
+/* The switch takes a task off its CPU that the switch before did not put there. */
+void ksl_note_unexpected_switch(struct ksl_system *system, const struct ksl_event *event,
+				uint32_t task);
 /* Drops the phases that the last events contradict, and finds what was not recorded. */
 void ksl_check_coverage(struct ksl_system *system);
 

@@ -219,11 +219,8 @@ static void on_switch(struct ksl_binding *binding, const struct ksl_event *event
 		as_runner(&next, !next.id && !ksl_bound_number(binding, event, NEXT))};
 	bool is_first = !cpu->is_followed;
 
-	if (!is_first && ksl_cpu_task(cpu) != prev.id) {
-		system->recording.unexpected_switches++;
-		system->tasks.all.items[prev.id].jumped = true;
-		ksl_lose_cpu(system, event->cpu);
-	}
+	if (!is_first && ksl_cpu_task(cpu) != prev.id)
+		ksl_note_unexpected_switch(system, event, prev.id);
 	if (cpu->interrupt_depth || cpu->softirq.kind ||
 	    system->tasks.all.items[next.id].softirq.kind)
 		ksl_interrupts_switch(system, &change);

@@ -102,7 +102,7 @@ struct ksl_system {
 	uint32_t gaps;	      /* that have ended */
 	struct ksl_recording recording;
 	struct ksl_stop stop;		    /* the latest */
-	KSL_ARRAY(struct ksl_gap) silences; /* in which tasks ran on a CPU that left no event */
+	KSL_ARRAY(struct ksl_gap) silences; /* in which tasks ran on a CPU without a sign */
 	struct ksl_names names;		    /* of interrupts, softirqs and timers */
 	struct ksl_buffer name;		    /* while one is written */
 	KSL_ARRAY(uint64_t) event_counts;   /* by type, once it is finished */

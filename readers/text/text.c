@@ -142,10 +142,12 @@ static bool read_header(struct ksl_trace *trace, struct ksl_lines *lines, struct
 		}
 	}
 	file->is_script = file->script.tracepoints > (uint64_t)votes[clock];
-	if (file->is_script)
+	if (file->is_script) {
 		clock = KSL_TEXT_TIME;
-	else if (!votes[clock])
+		trace->how_to_show_losses = "print it with perf script --show-lost-events";
+	} else if (!votes[clock]) {
 		return KSL_FAIL(error, "%s", why_no_event(file, lines, logged > lines->number / 2));
+	}
 	if (header && !above_header[clock] && !file->is_script)
 		file->title_lines = header - 1;
 	set_clock(trace, clock);

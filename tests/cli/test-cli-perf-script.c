@@ -103,6 +103,21 @@ TEST(a_partial_recording_proves_nothing)
 			 0);
 }
 
+TEST(a_break_in_the_switches_is_a_loss_that_perf_did_not_print)
+{
+	output_of("perf script -f --ns -i '" TEST_TRACES "/perf-sched.data' > whole.txt");
+	assert_int_equal(shell("cat whole.txt" CHECK).status, 0);
+	assert_unproven("sed 600,700d whole.txt", "--show-lost-events");
+	assert_int_equal(
+		number_at(json_of("sed 600,700d whole.txt" REPORT), "/metrics/sleep/all/max"),
+		15884647);
+
+	json_object *one_task = json_of("grep poller whole.txt" REPORT);
+
+	assert_int_equal(number_at(one_task, "/trace/gaps"), 0);
+	assert_int_equal(number_at(one_task, "/metrics/wakeup/all/max"), 3778380);
+}
+
 TEST(cut_and_broken_text_is_damage)
 {
 	assert_unproven("(cat" SCRIPT "; printf '             hog   300 [000]    10.0')", "line 4");
@@ -169,6 +184,7 @@ int main(void)
 		cmocka_unit_test(a_chain_explains_a_sleep_also_in_a_clip),
 		cmocka_unit_test(ids_of_a_namespace_give_way_to_the_kernels),
 		cmocka_unit_test(a_partial_recording_proves_nothing),
+		cmocka_unit_test(a_break_in_the_switches_is_a_loss_that_perf_did_not_print),
 		cmocka_unit_test(cut_and_broken_text_is_damage),
 		cmocka_unit_test(text_that_cannot_be_measured_says_why),
 		cmocka_unit_test(json_is_unescaped_wherever_its_blocks_end),
