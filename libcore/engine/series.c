@@ -145,6 +145,11 @@ static bool is_any(const struct ksl_series *series, const struct ksl_stored_samp
 	return true;
 }
 
+void ksl_series_drop_all(struct ksl_series *series, enum ksl_drop_reason reason)
+{
+	ksl_series_drop_if(series, is_any, NULL, reason);
+}
+
 /* A gap has its own rule, so what it explains does not count again. */
 static void weigh_drops(struct ksl_series *series, const struct ksl_lacks *lacks)
 {
@@ -210,7 +215,7 @@ static bool sort_by_end(struct ksl_series *series)
 bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 {
 	if (lacks->times)
-		ksl_series_drop_if(series, is_any, NULL, KSL_DROP_UNTIMED);
+		ksl_series_drop_all(series, KSL_DROP_UNTIMED);
 	if (lacks->gaps->reach.count && lacks->gap_reach != KSL_GAP_NOWHERE)
 		drop_from(series, &series->samples, overlaps_gap, lacks, KSL_DROP_GAP);
 	drop_from(series, &series->open_waits, overlaps_gap, lacks, KSL_DROP_GAP);

@@ -118,6 +118,7 @@ typedef bool ksl_sample_test(const struct ksl_series *series,
 /* Takes back the samples and open intervals that the whole trace has put in doubt. */
 void ksl_series_drop_if(struct ksl_series *series, ksl_sample_test *is_in_doubt,
 			const void *context, enum ksl_drop_reason reason);
+void ksl_series_drop_all(struct ksl_series *series, enum ksl_drop_reason reason);
 uint64_t ksl_series_count_drops(const struct ksl_series *series, enum ksl_drop_reason reason);
 /* With those in its pools. */
 uint64_t ksl_series_count_samples(const struct ksl_series *series);

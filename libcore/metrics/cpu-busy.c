@@ -53,6 +53,7 @@ static void finish(struct ksl_listener *listener)
 		if (busy_since(listener, cpu)->set)
 			ksl_series_add_open(listener->series, *busy_since(listener, cpu), nobody);
 	}
+	ksl_series_drop_all_if_filtered(listener->series);
 }
 
 const struct ksl_listener_kind ksl_cpu_busy_listener = {

@@ -39,14 +39,26 @@ void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
 		add_open(series, start, subject);
 }
 
-bool ksl_is_of_filtered_task(const struct ksl_series *series,
-			     const struct ksl_stored_sample *sample, const void *context)
+static bool is_of_filtered_task(const struct ksl_series *series,
+				const struct ksl_stored_sample *sample, const void *context)
 {
 	uint32_t id = ksl_subject_of(series, sample)->task;
 	const struct ksl_task *task = &series->system->tasks.all.items[id];
 
 	(void)context;
 	return !id || task->jumped || !task->passed_filter;
+}
+
+void ksl_series_drop_filtered_tasks(struct ksl_series *series)
+{
+	if (series->system->recording.is_filtered)
+		ksl_series_drop_if(series, is_of_filtered_task, NULL, KSL_DROP_TASK_FILTERED);
+}
+
+void ksl_series_drop_all_if_filtered(struct ksl_series *series)
+{
+	if (series->system->recording.is_filtered)
+		ksl_series_drop_all(series, KSL_DROP_TASK_FILTERED);
 }
 
 void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start,

@@ -33,6 +33,8 @@ void ksl_series_drop_maybe_open(struct ksl_series *series, struct ksl_mark start
 				struct ksl_subject subject, const char *record);
 
 /* A recording of some tasks shows the others only where they meet those. */
-ksl_sample_test ksl_is_of_filtered_task;
+void ksl_series_drop_filtered_tasks(struct ksl_series *series);
+/* For a metric whose events come in whichever task happens to run. */
+void ksl_series_drop_all_if_filtered(struct ksl_series *series);
 
 #endif

@@ -61,12 +61,8 @@ static void finish(struct ksl_listener *listener)
 	if (system->gaps && system->recording.has_sched_waking)
 		ksl_series_drop_if(listener->outputs[KSL_PHASE_WOKEN], needs_no_waking, NULL,
 				   KSL_DROP_GAP);
-	for (size_t phase = 0; system->recording.is_filtered && phase < KSL_PHASE_UNKNOWN;
-	     phase++) {
-		if (phase != KSL_PHASE_RUNNING)
-			ksl_series_drop_if(listener->outputs[phase], ksl_is_of_filtered_task, NULL,
-					   KSL_DROP_TASK_FILTERED);
-	}
+	for (size_t phase = 0; phase < KSL_PHASE_UNKNOWN; phase++)
+		ksl_series_drop_filtered_tasks(listener->outputs[phase]);
 }
 
 const struct ksl_listener_kind ksl_phase_listener = {

@@ -450,9 +450,7 @@ static void finish(struct ksl_listener *listener)
 		if (loops->by_task.items[task].period)
 			finish_loop(listener, task);
 	}
-	if (listener->system->recording.is_filtered)
-		ksl_series_drop_if(listener->series, ksl_is_of_filtered_task, NULL,
-				   KSL_DROP_TASK_FILTERED);
+	ksl_series_drop_filtered_tasks(listener->series);
 }
 
 static void task_forgotten(struct ksl_listener *listener, uint32_t task)

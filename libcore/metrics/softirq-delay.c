@@ -25,6 +25,12 @@ static void on_entry(struct ksl_binding *binding, const struct ksl_event *event)
 	ksl_keyed_close(binding, event, ksl_row_of_number(binding, vector, ksl_name_softirq));
 }
 
+static void finish(struct ksl_listener *listener)
+{
+	ksl_keyed_list_unfinished(listener);
+	ksl_series_drop_all_if_filtered(listener->series);
+}
+
 static const struct ksl_hook hooks[] = {
 	{"softirq_raise", on_raise, {"vec"}},
 	{"softirq_entry", on_entry, {"vec"}},
@@ -33,5 +39,5 @@ static const struct ksl_hook hooks[] = {
 
 const struct ksl_listener_kind ksl_softirq_delay_listener = {
 	KSL_KEYED_LISTENER(hooks),
-	.finish = ksl_keyed_list_unfinished,
+	.finish = finish,
 };

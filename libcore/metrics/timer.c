@@ -599,9 +599,7 @@ static void finish(struct ksl_listener *listener)
 	ksl_remove_expired_starts(listener, &timers->keyed.starts, drop_expired, true);
 	for (struct ksl_start timer; ksl_keyed_take_any(listener, &timer);)
 		finish_timer(listener, &timer);
-	if (listener->system->recording.is_filtered)
-		ksl_series_drop_if(listener->series, ksl_is_of_filtered_task, NULL,
-				   KSL_DROP_TASK_FILTERED);
+	ksl_series_drop_all_if_filtered(listener->series);
 }
 
 static void list_state(void *state, struct ksl_contents *contents)

@@ -4,8 +4,10 @@
 #include "libcore/event/warnings.h"
 #include "libcore/system/parts.h"
 
-/* With a filter on pids, more than one switch in this many comes from an unexpected task. */
+/* More than one switch in this many from an unexpected task shows a filter on pids. */
 #define FILTERED_SWITCHES 10
+/* Where the followed tasks mostly switch with idle, a filter makes only a few such switches. */
+#define FEWEST_SIGNS_OF_A_FILTER 2
 
 /* One may be a wake that met the task running. */
 #define UNSEEN_RUNS_OF_A_SILENCE 3
@@ -153,16 +155,28 @@ static void find_unrecorded_cpus(struct ksl_system *system)
 	ksl_warnings_add(&system->warnings, KSL_MISSING, warning.message);
 }
 
-/* A filter keeps every switch of a task that it follows, and of no other task with idle. */
-static bool filter_would_explain_switches(const struct ksl_system *system)
+/* Whether some tasks take part in every switch, and none of them ever came or went unseen. */
+static bool followed_tasks_hold_all_switches(const struct ksl_system *system)
 {
+	uint64_t held = 0;
+
 	for (uint32_t id = 1; id < system->tasks.all.count; id++) {
 		const struct ksl_task *task = &system->tasks.all.items[id];
 
 		if (task->jumped && task->passed_filter)
 			return false;
+		held += task->passed_filter ? task->switches : 0;
 	}
-	return system->recording.unexpected_switches > 0;
+	return held >= system->recording.switches;
+}
+
+static bool is_filtered(const struct ksl_system *system)
+{
+	uint64_t unexpected = system->recording.unexpected_switches;
+
+	return (unexpected >= FILTERED_SWITCHES &&
+		unexpected > system->recording.switches / FILTERED_SWITCHES) ||
+	       (unexpected >= FEWEST_SIGNS_OF_A_FILTER && followed_tasks_hold_all_switches(system));
 }
 
 void ksl_check_coverage(struct ksl_system *system)
@@ -179,11 +193,8 @@ void ksl_check_coverage(struct ksl_system *system)
 	/* A CPU without events may only have been idle so far. */
 	if (!system->goes_on)
 		find_unrecorded_cpus(system);
-	recording->is_filtered =
-		recording->unexpected_switches >= FILTERED_SWITCHES &&
-		recording->unexpected_switches > recording->switches / FILTERED_SWITCHES;
+	recording->is_filtered = is_filtered(system);
 	/* A filter explains them, and leaves the tasks that it follows whole. */
-	if (recording->is_filtered ||
-	    (system->trace->how_to_show_losses && filter_would_explain_switches(system)))
+	if (recording->is_filtered)
 		system->silences.count = 0;
 }

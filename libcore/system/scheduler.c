@@ -193,6 +193,8 @@ static inline void count_switch(struct ksl_system *system, struct ksl_cpu *cpu,
 
 	tasks[prev->id].passed_filter |= !next->id || tasks[next->id].jumped;
 	tasks[next->id].passed_filter |= !prev->id || tasks[prev->id].jumped;
+	tasks[prev->id].switches++;
+	tasks[next->id].switches++;
 	system->recording.switches++;
 	cpu->normal_choices += next->prio >= KSL_FIRST_NORMAL_PRIO;
 	cpu->idles += prev->id && !next->id;

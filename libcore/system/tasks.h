@@ -74,6 +74,7 @@ struct ksl_task {
 	bool passed_filter; /* if the recording kept only some tasks, it seems to be one */
 	char comm[KSL_KERNEL_COMM_SIZE]; /* the first raw bytes of its name */
 	int64_t last_seen;
+	uint64_t switches;	/* in and out */
 	int64_t unsure_at;	/* until when it may have run on a CPU that was not recorded */
 	struct ksl_who softirq; /* in which it was switched out */
 	struct ksl_task_phase phase;

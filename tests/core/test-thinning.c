@@ -4,6 +4,7 @@
  * Whatever is removed from a real trace, each interval that remains is one of the whole trace. If
  * not, the trace has a warning and proves no budget. KSL_THINNING_ROUNDS=N runs wider.
  */
+#include "libcore/analysis/analysis.h"
 #include "libcore/base/array.h"
 #include "libcore/base/error.h"
 #include "tests/support/script.h"
@@ -13,6 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define FILTERS_IN_A_ROUND 3
+#define CLOCK_READING_ERROR 250000 /* ns, in an emulated guest */
 
 typedef KSL_ARRAY(struct ksl_sample) interval_list;
 
@@ -108,6 +112,11 @@ static bool follows_definition(const struct trial *trial, const struct whole_met
 		removes(trial, "sched_waking") || removes(trial, "sched_wakeup") || thinning->cpus;
 	const struct ksl_sample *around;
 
+	/* Without two switches from an unexpected task, only the followed one can be vouched for.
+	 */
+	if (thinning->pid && interval->pid != thinning->pid &&
+	    trial->thinned->system.recording.unexpected_switches < 2)
+		return true;
 	if (is_one_of(whole->name, " wakeup softirq-delay ")) {
 		around = holder_of(&whole->own, interval, interval->start, interval->task);
 		if (around && ends_alike(interval, around))
@@ -133,6 +142,13 @@ static bool follows_definition(const struct trial *trial, const struct whole_met
 		around = holder_of(&whole->own, interval, interval->start + 1, true);
 		return around && around->start == interval->start && interval->end >= around->end &&
 		       interval->end - around->end < 200000;
+	}
+	/* On another clock than the timers', a release rests on a reading too. */
+	if (is_one_of(whole->name, " response ")) {
+		around = holder_of(&whole->own, interval, interval->start + CLOCK_READING_ERROR,
+				   true);
+		return around && llabs(around->start - interval->start) <= CLOCK_READING_ERROR &&
+		       ends_alike(interval, around);
 	}
 	/* Text rounds the times of an entry and an exit apart. */
 	if (is_one_of(whole->name, " function ") && !interval->end_event)
@@ -162,9 +178,9 @@ static void report_fault(struct trial *trial, const char *metric, const struct k
 
 	trial->faults++;
 	print_error("%s without %s, CPUs %#" PRIx64 ", before %" PRId64 ", after %" PRId64
-		    "%s%s: %s of %s-%d, %" PRId64 " from %" PRId64 "%s\n",
+		    ", all but pid %d%s%s: %s of %s-%d, %" PRId64 " from %" PRId64 "%s\n",
 		    trial->path, thinning->type ? ksl_type_name(thinning->type) : "no event",
-		    thinning->cpus, thinning->before, thinning->after,
+		    thinning->cpus, thinning->before, thinning->after, thinning->pid,
 		    thinning->symbols ? ", symbols" : "", thinning->flags ? ", flags" : "", metric,
 		    interval->row, interval->pid, interval->duration, interval->start,
 		    interval->end_event ? "" : ", open");
@@ -236,6 +252,12 @@ static void thin(const char *path, uint64_t *seed)
 		try_thinning(&trial, trace, &metric, (struct thinning){.before = time});
 		try_thinning(&trial, trace, &metric, (struct thinning){.after = time});
 		try_thinning(&trial, trace, &metric, (struct thinning){.cpus = cpus});
+		for (int i = 0; i < FILTERS_IN_A_ROUND && metric.wakeups.count; i++) {
+			int pid =
+				metric.wakeups.items[random_below(seed, metric.wakeups.count)].pid;
+
+			try_thinning(&trial, trace, &metric, (struct thinning){.pid = pid});
+		}
 	}
 	analyse_script("1 in 1");
 	free(metric.wakeups.items);

@@ -13,9 +13,22 @@ struct thinned {
 	struct thinning thinning;
 };
 
+/* The kernel keeps what happens in the task, its wakes, and the switches to it. */
+static bool passes_filter(int pid, const struct ksl_event *event)
+{
+	const char *name = event->type->name;
+	const struct ksl_field *other = ksl_type_find_field(
+		event->type, strcmp(name, "sched_switch") == 0 ? "next_pid" : "pid");
+
+	return event->pid == pid ||
+	       ((strcmp(name, "sched_switch") == 0 || strncmp(name, "sched_wak", 9) == 0) &&
+		other && ksl_event_number(event, other) == pid);
+}
+
 static bool is_removed(const struct thinning *thinning, const struct ksl_event *event)
 {
-	return (thinning->type && strcmp(thinning->type->name, event->type->name) == 0) ||
+	return (thinning->pid && !passes_filter(thinning->pid, event)) ||
+	       (thinning->type && strcmp(thinning->type->name, event->type->name) == 0) ||
 	       (event->cpu < 64 && thinning->cpus >> event->cpu & 1) ||
 	       event->time < thinning->before || (thinning->after && event->time > thinning->after);
 }

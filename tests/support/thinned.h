@@ -11,6 +11,7 @@ struct thinning {
 	const struct ksl_event_type *type;
 	uint64_t cpus; /* a bit for each that is removed */
 	int64_t before, after;
+	int pid; /* the only task that is followed, as with trace-cmd record -P */
 	bool symbols, flags;
 };
 
