@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/grid.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define SHORTEST_PERIOD_NS 10000
@@ -45,6 +46,38 @@ static int64_t refill_period(int64_t span, int64_t periods, int64_t error)
 	return mean;
 }
 
+/* How long before its deadline the task waited for it, plus the offset between the clocks. */
+static double lead_of(const struct ksl_release *release)
+{
+	return (double)release->deadline - (double)release->waited.time;
+}
+
+/*
+ * A late loop skips deadlines, and some of the rest may lie on a wider grid by chance. Unlike a job
+ * with waits of its own, it never arms a deadline that is more than its shortest step ahead.
+ */
+static int64_t finest_period(const struct ksl_release *first, const struct ksl_release *last,
+			     int64_t period)
+{
+	int64_t finest = period;
+	double longest_lead = -INFINITY, lead_of_finest = -INFINITY;
+
+	for (const struct ksl_release *at = first; at < last; at++)
+		finest = KSL_MIN(finest, step_between(at, at + 1));
+	if (finest < SHORTEST_PERIOD_NS)
+		return period;
+	for (const struct ksl_release *at = first; at < last; at++) {
+		int64_t apart = ksl_periods_between(at, at + 1, finest);
+
+		if (!apart)
+			return period;
+		longest_lead = KSL_MAX(longest_lead, lead_of(at + 1));
+		if (apart == 1)
+			lead_of_finest = KSL_MAX(lead_of_finest, lead_of(at + 1));
+	}
+	return longest_lead - lead_of_finest < (double)finest / 2 ? finest : period;
+}
+
 /* A timer that the kernel repeats leaves out the deadlines that its task was too late for. */
 static int64_t confirm_period(const struct ksl_release *releases, size_t count, int64_t period)
 {
@@ -68,7 +101,7 @@ static int64_t confirm_period(const struct ksl_release *releases, size_t count, 
 		return 0;
 	return last->use == KSL_TIMER_REFILL
 		       ? refill_period(last->deadline - point->deadline, periods, error)
-		       : period;
+		       : finest_period(point, last, period);
 }
 
 int64_t ksl_find_period(const struct ksl_release *releases, size_t count)

@@ -18,15 +18,26 @@ static bool is_ahead(const struct ksl_timer_clocks *clocks, int64_t trace_time, 
 		       (double)clocks->offsets[is_date(now)] - SAME_CLOCK_NS;
 }
 
+/* The timers of a batch share one reading, which ages while their callbacks run. */
+static bool is_stale(const struct ksl_timer_clocks *clocks, int64_t now)
+{
+	int64_t latest = clocks->readings[is_date(now)];
+
+	return clocks->known[is_date(now)] && now <= latest &&
+	       (uint64_t)latest - (uint64_t)now < SAME_CLOCK_NS;
+}
+
 /* A start does not name its clock. The one that lags most gives the latest, safest deadline. */
 void ksl_timer_clocks_read(struct ksl_timer_clocks *clocks, int64_t trace_time, int64_t now)
 {
 	int64_t offset;
 
-	if (is_ahead(clocks, trace_time, now) || __builtin_sub_overflow(trace_time, now, &offset))
+	if (is_ahead(clocks, trace_time, now) || is_stale(clocks, now) ||
+	    __builtin_sub_overflow(trace_time, now, &offset))
 		return;
 	clocks->known[is_date(now)] = true;
 	clocks->offsets[is_date(now)] = offset;
+	clocks->readings[is_date(now)] = now;
 }
 
 bool ksl_timer_clocks_convert(const struct ksl_timer_clocks *clocks, int64_t expires, int64_t *time)

@@ -9,7 +9,8 @@
 /* One for the clocks that count from the boot, and one for those that count from 1970. */
 struct ksl_timer_clocks {
 	bool known[2];
-	int64_t offsets[2]; /* the trace's time less the clock's */
+	int64_t offsets[2];  /* the trace's time less the clock's */
+	int64_t readings[2]; /* from which those are */
 };
 
 void ksl_timer_clocks_read(struct ksl_timer_clocks *clocks, int64_t trace_time, int64_t now);

@@ -147,7 +147,8 @@ TEST(a_part_of_a_cpu_or_one_task_invents_no_maximum)
 	assert_verdict(0, "check -b 'wakeup.max < 16ms' late.txt");
 	assert_verdict(2, "check -b 'wakeup.max < 16ms' stops.txt");
 	assert_verdict(0, "check --allow-gaps -b 'wakeup.max < 16ms' stops.txt");
-	assert_verdict(0, "check --allow-gaps -b 'timer.max < 14ms' one-task.txt");
+	assert_verdict(0, "check --allow-gaps -b 'timer-wakeup.max < 16ms' one-task.txt");
+	assert_verdict(2, "check --allow-gaps -b 'timer.max < 14ms' one-task.txt");
 }
 
 TEST(a_thread_that_died_does_not_hang)

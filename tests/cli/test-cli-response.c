@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-only */
 
 /* Periodic tasks, and deadlines that are missed. */
+#include "libcore/base/array.h"
 #include "tests/cli/shell.h"
 
 #include <inttypes.h>
@@ -129,28 +130,39 @@ static void write_event(FILE *trace, int64_t time, const char *event)
 		time % (1000 * MS), event);
 }
 
-/* Twenty jobs of 1 ms in a period of 10. The tenth takes `long_job`, and the period starts anew. */
-static void write_loop(int64_t long_job, int64_t idle_at_end)
+static FILE *begin_loop(int64_t release)
 {
 	FILE *trace = fopen("loop.txt", "w");
-	int64_t release = 1000 * MS;
 
 	assert_non_null(trace);
 	write_event(trace, release, "sched_waking: comm=loop pid=7 prio=9 target_cpu=000\n");
 	write_event(
 		trace, release,
 		"sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=loop next_pid=7 next_prio=9\n");
+	return trace;
+}
+
+static void write_job(FILE *trace, int64_t release, int64_t end, int64_t next)
+{
+	write_event(trace, release,
+		    "hrtimer_expire_entry: hrtimer=00000000aa function=hrtimer_wakeup");
+	fprintf(trace, " now=%" PRId64 "\n", release);
+	write_event(trace, end, "hrtimer_start: hrtimer=00000000aa function=hrtimer_wakeup");
+	fprintf(trace, " expires=%" PRId64 " softexpires=%" PRId64 " mode=ABS\n", next, next);
+}
+
+/* Twenty jobs of 1 ms in a period of 10. The tenth takes `long_job`, and the period starts anew. */
+static void write_loop(int64_t long_job, int64_t idle_at_end)
+{
+	int64_t release = 1000 * MS;
+	FILE *trace = begin_loop(release);
+
 	for (int job = 0; job <= 20; job++) {
 		int64_t end = release + (job == 10 ? long_job : MS);
+		int64_t next = (end > release + 10 * MS ? end : release) + 10 * MS;
 
-		write_event(trace, release,
-			    "hrtimer_expire_entry: hrtimer=00000000aa function=hrtimer_wakeup");
-		fprintf(trace, " now=%" PRId64 "\n", release);
-		release = (end > release + 10 * MS ? end : release) + 10 * MS;
-		write_event(trace, end,
-			    "hrtimer_start: hrtimer=00000000aa function=hrtimer_wakeup");
-		fprintf(trace, " expires=%" PRId64 " softexpires=%" PRId64 " mode=ABS\n", release,
-			release);
+		write_job(trace, release, end, next);
+		release = next;
 	}
 	write_event(trace, release + idle_at_end, "tracing_mark_write: end\n");
 	fclose(trace);
@@ -177,6 +189,43 @@ TEST(a_job_that_is_open_past_its_deadline_has_missed)
 	assert_check(1, "response.missed < 1", "open.json");
 }
 
+/* The steps are in ms. Each job ends half a ms after its release, or before the next. */
+static json_object *measure_steps(const int *steps, size_t count, bool is_late)
+{
+	int64_t release = 1000 * MS;
+	FILE *trace = begin_loop(release);
+
+	for (size_t i = 0; i < 3 * count; i++) {
+		int64_t next = release + steps[i % count] * MS;
+
+		write_job(trace, release, is_late ? next - MS / 2 : release + MS / 2, next);
+		release = next;
+	}
+	fclose(trace);
+	return measure("response", "loop.txt");
+}
+
+TEST(skipped_deadlines_do_not_widen_the_period_and_waits_in_a_job_do_not_narrow_it)
+{
+	static const int skipping[] = {2, 2, 1, 1, 10, 2, 2, 2, 2};
+	static const int waiting[] = {1, 9, 1, 9, 1, 9, 1, 9};
+	json_object *late = measure_steps(skipping, KSL_LENGTH(skipping), true);
+	json_object *prompt = measure_steps(waiting, KSL_LENGTH(waiting), false);
+
+	assert_int_equal(number_at(late, "/rows/0/period"), MS);
+	assert_int_equal(number_at(late, "/all/missed"), 20);
+	assert_int_equal(number_at(prompt, "/rows/0/period"), 10 * MS);
+	assert_int_equal(number_at(prompt, "/all/missed"), 0);
+}
+
+/* Its clock is not the timers'. A reading late in a batch of timers would misplace releases. */
+TEST(a_batch_of_timers_places_releases_by_its_first_reading)
+{
+	json_object *response = measure("response", "'" TEST_TRACES "/7.3-perf-compressed2.data'");
+
+	assert_int_equal(number_at(response, "/all/count"), 97);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -188,6 +237,9 @@ int main(void)
 		cmocka_unit_test(a_pair_can_have_a_deadline),
 		cmocka_unit_test(a_loop_that_starts_its_period_anew_has_missed),
 		cmocka_unit_test(a_job_that_is_open_past_its_deadline_has_missed),
+		cmocka_unit_test(
+			skipped_deadlines_do_not_widen_the_period_and_waits_in_a_job_do_not_narrow_it),
+		cmocka_unit_test(a_batch_of_timers_places_releases_by_its_first_reading),
 	};
 
 	return RUN_IN_SHELL(tests);

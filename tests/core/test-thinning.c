@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #define FILTERS_IN_A_ROUND 3
-#define CLOCK_READING_ERROR 250000 /* ns, in an emulated guest */
+#define CLOCK_READING_ERROR 100000 /* ns, in an emulated guest */
 
 typedef KSL_ARRAY(struct ksl_sample) interval_list;
 
@@ -145,8 +145,7 @@ static bool follows_definition(const struct trial *trial, const struct whole_met
 	}
 	/* On another clock than the timers', a release rests on a reading too. */
 	if (is_one_of(whole->name, " response ")) {
-		around = holder_of(&whole->own, interval, interval->start + CLOCK_READING_ERROR,
-				   true);
+		around = holder_of(&whole->own, interval, interval->end - 1, true);
 		return around && llabs(around->start - interval->start) <= CLOCK_READING_ERROR &&
 		       ends_alike(interval, around);
 	}
