@@ -46,36 +46,44 @@ static int64_t refill_period(int64_t span, int64_t periods, int64_t error)
 	return mean;
 }
 
-/* How long before its deadline the task waited for it, plus the offset between the clocks. */
-static double lead_of(const struct ksl_release *release)
+/*
+ * A periodic task skips a deadline only if it is too late for it, so it never waits for more than
+ * a period. The clocks differ, so the longest wait after a single step serves as the measure.
+ */
+static bool skips_only_when_late(const struct ksl_release *first, const struct ksl_release *last,
+				 int64_t period)
 {
-	return (double)release->deadline - (double)release->waited.time;
+	double longest_wait = -INFINITY, longest_in_step = -INFINITY;
+
+	for (const struct ksl_release *point = last, *at = last; at > first;) {
+		int64_t apart = ksl_periods_between(--at, point, period);
+		double wait = (double)point->deadline - (double)point->waited.time;
+
+		if (!apart)
+			continue;
+		longest_wait = KSL_MAX(longest_wait, wait);
+		if (apart == 1)
+			longest_in_step = KSL_MAX(longest_in_step, wait);
+		point = at;
+	}
+	return longest_wait - longest_in_step < (double)period;
 }
 
-/*
- * A late loop skips deadlines, and some of the rest may lie on a wider grid by chance. Unlike a job
- * with waits of its own, it never arms a deadline that is more than its shortest step ahead.
- */
+/* Some deadlines of a loop that skips others may lie on a wider grid by chance. */
 static int64_t finest_period(const struct ksl_release *first, const struct ksl_release *last,
 			     int64_t period)
 {
 	int64_t finest = period;
-	double longest_lead = -INFINITY, lead_of_finest = -INFINITY;
 
 	for (const struct ksl_release *at = first; at < last; at++)
 		finest = KSL_MIN(finest, step_between(at, at + 1));
 	if (finest < SHORTEST_PERIOD_NS)
 		return period;
 	for (const struct ksl_release *at = first; at < last; at++) {
-		int64_t apart = ksl_periods_between(at, at + 1, finest);
-
-		if (!apart)
+		if (!ksl_periods_between(at, at + 1, finest))
 			return period;
-		longest_lead = KSL_MAX(longest_lead, lead_of(at + 1));
-		if (apart == 1)
-			lead_of_finest = KSL_MAX(lead_of_finest, lead_of(at + 1));
 	}
-	return longest_lead - lead_of_finest < (double)finest / 2 ? finest : period;
+	return skips_only_when_late(first, last, finest) ? finest : period;
 }
 
 /* A timer that the kernel repeats leaves out the deadlines that its task was too late for. */
@@ -99,9 +107,9 @@ static int64_t confirm_period(const struct ksl_release *releases, size_t count, 
 	}
 	if (points < KSL_GRID_POINTS)
 		return 0;
-	return last->use == KSL_TIMER_REFILL
-		       ? refill_period(last->deadline - point->deadline, periods, error)
-		       : finest_period(point, last, period);
+	if (last->use == KSL_TIMER_REFILL)
+		return refill_period(last->deadline - point->deadline, periods, error);
+	return skips_only_when_late(point, last, period) ? finest_period(point, last, period) : 0;
 }
 
 int64_t ksl_find_period(const struct ksl_release *releases, size_t count)

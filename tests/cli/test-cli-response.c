@@ -190,7 +190,7 @@ TEST(a_job_that_is_open_past_its_deadline_has_missed)
 }
 
 /* The steps are in ms. Each job ends half a ms after its release, or before the next. */
-static json_object *measure_steps(const int *steps, size_t count, bool is_late)
+static void write_steps(const int *steps, size_t count, bool is_late)
 {
 	int64_t release = 1000 * MS;
 	FILE *trace = begin_loop(release);
@@ -202,20 +202,33 @@ static json_object *measure_steps(const int *steps, size_t count, bool is_late)
 		release = next;
 	}
 	fclose(trace);
-	return measure("response", "loop.txt");
+}
+
+static void assert_loop(int64_t period, int64_t missed)
+{
+	json_object *response = measure("response", "loop.txt");
+
+	assert_int_equal(number_at(response, "/rows/0/period"), period);
+	assert_int_equal(number_at(response, "/all/missed"), missed);
 }
 
 TEST(skipped_deadlines_do_not_widen_the_period_and_waits_in_a_job_do_not_narrow_it)
 {
 	static const int skipping[] = {2, 2, 1, 1, 10, 2, 2, 2, 2};
-	static const int waiting[] = {1, 9, 1, 9, 1, 9, 1, 9};
-	json_object *late = measure_steps(skipping, KSL_LENGTH(skipping), true);
-	json_object *prompt = measure_steps(waiting, KSL_LENGTH(waiting), false);
+	static const int waiting[] = {2, 8, 2, 8, 2, 8, 2, 8};
 
-	assert_int_equal(number_at(late, "/rows/0/period"), MS);
-	assert_int_equal(number_at(late, "/all/missed"), 20);
-	assert_int_equal(number_at(prompt, "/rows/0/period"), 10 * MS);
-	assert_int_equal(number_at(prompt, "/all/missed"), 0);
+	write_steps(skipping, KSL_LENGTH(skipping), true);
+	assert_loop(MS, 20);
+	write_steps(waiting, KSL_LENGTH(waiting), false);
+	assert_loop(10 * MS, 0);
+}
+
+TEST(timeouts_in_whole_milliseconds_are_no_period)
+{
+	static const int steps[] = {3, 1, 7, 4, 1, 6, 2, 5, 1, 8, 3, 7, 1, 4, 6, 5, 3};
+
+	write_steps(steps, KSL_LENGTH(steps), false);
+	assert_refused("kslatency report -m response loop.txt", "no periodic task");
 }
 
 /* Its clock is not the timers'. A reading late in a batch of timers would misplace releases. */
@@ -239,6 +252,7 @@ int main(void)
 		cmocka_unit_test(a_job_that_is_open_past_its_deadline_has_missed),
 		cmocka_unit_test(
 			skipped_deadlines_do_not_widen_the_period_and_waits_in_a_job_do_not_narrow_it),
+		cmocka_unit_test(timeouts_in_whole_milliseconds_are_no_period),
 		cmocka_unit_test(a_batch_of_timers_places_releases_by_its_first_reading),
 	};
 
