@@ -76,6 +76,7 @@ static void drop_from(struct ksl_series *series, ksl_sample_list *list,
 	size_t kept = 0;
 
 	for (size_t i = 0; i < list->count; i++) {
+		ksl_storage_keep_level_at(series->storage, i);
 		if (!is_in_doubt(series, &list->items[i], context)) {
 			if (kept++ < i) /* what is not written need not go to the disk again */
 				list->items[kept - 1] = list->items[i];

@@ -146,6 +146,14 @@ bool ksl_series_finish(struct ksl_series *series, const struct ksl_lacks *lacks)
 void ksl_series_empty(struct ksl_series *series);
 void ksl_own_series(struct ksl_contents *contents, struct ksl_series *series);
 
+/* For a scan of many, which would otherwise take in the temporary file faster than it is let go. */
+static inline const struct ksl_stored_sample *ksl_scanned_sample(const struct ksl_series *series,
+								 size_t index)
+{
+	ksl_storage_keep_level_at(series->storage, index);
+	return &series->samples.items[index];
+}
+
 /* Samples are in the order of their ends, and then of their end events' CPUs, types and ranks. */
 static inline uint64_t ksl_end_order(int cpu, uint32_t type, uint16_t rank)
 {

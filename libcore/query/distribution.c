@@ -25,7 +25,7 @@ bool ksl_series_histogram(const struct ksl_series *series, const struct ksl_sele
 
 	*histogram = (struct ksl_histogram){0};
 	for (size_t i = filter.first; ready && i < filter.end; i++) {
-		const struct ksl_stored_sample *sample = &series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(series, i);
 
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
@@ -71,7 +71,7 @@ bool ksl_series_worst(const struct ksl_series *series, const struct ksl_selectio
 	for (size_t i = 0; i < room; i++)
 		worst[i] = (struct ksl_sample){.duration = -1};
 	for (size_t i = filter.first; room && i < filter.end; i++) {
-		const struct ksl_stored_sample *sample = &series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(series, i);
 
 		if (sample->duration > worst[0].duration && ksl_filter_passes(&filter, sample))
 			replace_mildest(worst, room, ksl_series_sample(series, i));

@@ -59,7 +59,7 @@ static bool place_samples(struct ksl_peaks *peaks, struct placing placing, uint3
 	const struct ksl_filter *filter = placing.filter;
 
 	for (size_t i = filter->first; i < filter->end; i++) {
-		const struct ksl_stored_sample *sample = &peaks->samples[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(filter->series, i);
 
 		if (!ksl_filter_passes(filter, sample))
 			continue;

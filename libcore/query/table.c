@@ -54,9 +54,8 @@ static void tally_samples(struct builder *builder)
 	struct group all = {.worst = KSL_NO_SAMPLE};
 
 	for (size_t i = filter.first; i < filter.end; i++) {
-		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(filter.series, i);
 
-		ksl_storage_keep_level_at(filter.series->storage, i);
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
 		count_sample(&all, sample, i);
@@ -78,7 +77,7 @@ static void tally_deadlines(struct builder *builder)
 	const struct ksl_series *series = filter->series;
 
 	for (size_t i = filter->first; i < filter->end; i++) {
-		const struct ksl_stored_sample *sample = &series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(series, i);
 		int64_t deadline = ksl_deadline_of(series, sample);
 
 		if (!ksl_filter_passes(filter, sample))
@@ -151,9 +150,8 @@ KSL_PER_EVENT void for_each_duration(struct builder *builder, duration_use *use)
 	const struct ksl_filter filter = builder->filter;
 
 	for (size_t i = filter.first; i < filter.end; i++) {
-		const struct ksl_stored_sample *sample = &filter.series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(filter.series, i);
 
-		ksl_storage_keep_level_at(filter.series->storage, i);
 		if (!ksl_filter_passes(&filter, sample))
 			continue;
 		use(&builder->groups[ksl_filter_group(&filter, builder->grouping, sample)],

@@ -36,6 +36,7 @@ static double time_within(const struct ksl_filter *filter, const ksl_sample_list
 		int64_t start = KSL_MAX(sample->end - sample->duration, selection->from);
 		int64_t end = KSL_MIN(sample->end, selection->to);
 
+		ksl_storage_keep_level_at(filter->series->storage, i);
 		if (!ksl_filter_passes(filter, sample))
 			continue;
 		if (list == &filter->series->samples && filter->series->pools.count)

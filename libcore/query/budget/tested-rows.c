@@ -145,7 +145,7 @@ static bool add_open(struct taking *taking)
 	bool added = true;
 
 	for (size_t i = taking->filter.end; added && i < series->samples.count; i++)
-		added = count_open(taking, &series->samples.items[i], i);
+		added = count_open(taking, ksl_scanned_sample(series, i), i);
 	for (size_t i = 0; added && i < series->open_waits.count; i++)
 		added = count_open(taking, &series->open_waits.items[i], KSL_NO_SAMPLE);
 	return added;
@@ -193,7 +193,7 @@ static bool gather_samples(struct taking *taking)
 	for (size_t i = 0; i < taking->group_count; i++)
 		is_needed |= needs_samples(taking, &taking->groups[i]);
 	for (size_t i = filter->first; is_needed && i < filter->end; i++) {
-		const struct ksl_stored_sample *sample = &filter->series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(filter->series, i);
 		struct group *group =
 			ksl_filter_passes(filter, sample) ? group_of(taking, sample) : NULL;
 

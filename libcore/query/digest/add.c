@@ -107,7 +107,7 @@ static void add_samples(struct adding *adding)
 	const struct ksl_series *series = filter->series;
 
 	for (size_t i = filter->first; i < filter->end && !adding->failed; i++) {
-		const struct ksl_stored_sample *sample = &series->samples.items[i];
+		const struct ksl_stored_sample *sample = ksl_scanned_sample(series, i);
 
 		if (!ksl_filter_passes(filter, sample))
 			continue;

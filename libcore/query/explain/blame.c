@@ -86,9 +86,8 @@ static bool take_batch(struct tail *tail, size_t sum, struct adder *adder)
 		adder->done =
 			(double)(next - filter->first) / (double)(filter->end - filter->first);
 	for (adder->count = 0; next < filter->end && adder->count < KSL_BATCH_SAMPLES; next++) {
-		const struct ksl_stored_sample *stored = &filter->series->samples.items[next];
+		const struct ksl_stored_sample *stored = ksl_scanned_sample(filter->series, next);
 
-		ksl_storage_keep_level_at(filter->series->storage, next);
 		if (stored->duration >= tail->threshold && ksl_filter_passes(filter, stored))
 			adder->samples[adder->count++] = next;
 	}
