@@ -7,6 +7,7 @@ const struct ksl_drop_kind ksl_drop_kinds[] = {
 	[KSL_DROP_START_OUTSIDE] = {"no start seen", KSL_DROP_HARMLESS, false},
 	[KSL_DROP_NO_START] = {"no start seen", KSL_DROP_SUSPECT, false},
 	[KSL_DROP_NEVER_ENDS] = {"no end seen", KSL_DROP_HARMLESS, true},
+	[KSL_DROP_GIVEN_UP] = {"no end seen", KSL_DROP_MAY_BREAK, true},
 	[KSL_DROP_NO_END] = {"no end seen", KSL_DROP_SUSPECT, false},
 	[KSL_DROP_END_NOT_RECORDED] = {"its end may not have been recorded", KSL_DROP_MAY_BREAK,
 				       false},

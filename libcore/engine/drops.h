@@ -13,7 +13,8 @@ enum ksl_drop_reason {
 	KSL_DROP_CPU_MISSING,
 	KSL_DROP_START_OUTSIDE,
 	KSL_DROP_NO_START,
-	KSL_DROP_NEVER_ENDS, /* as when its task dies */
+	KSL_DROP_NEVER_ENDS,
+	KSL_DROP_GIVEN_UP, /* as when its task dies, perhaps killed because it hung */
 	KSL_DROP_NO_END,
 	KSL_DROP_END_NOT_RECORDED,
 	KSL_DROP_REISSUED,

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1-only
 #include "libcore/metrics/grid.h"
 
-#include <math.h>
+#include "libcore/metrics/timer-clocks.h"
+
 #include <stdlib.h>
 
 #define SHORTEST_PERIOD_NS 10000
 #define LONGEST_STEP_NS (INT64_C(1) << 50)
 #define MOST_WAITS_IN_A_JOB 4
+#define LONGEST_WAIT_IN_PERIODS 1.25 /* a clock's reading errs late */
 #define REFILL_ERRORS_IN_A_PERIOD 16
 
 /* 0 unless both are of one kind of timer, and in order. */
@@ -32,6 +34,29 @@ int64_t ksl_periods_between(const struct ksl_release *earlier, const struct ksl_
 	return llabs(step - periods * period) <= allowed ? periods : 0;
 }
 
+/* A reading can only be late, as when the CPU stalls. A large change is a jump of the clock. */
+int64_t ksl_clock_offset_of(const struct ksl_release *earlier, const struct ksl_release *later)
+{
+	int64_t growth;
+
+	return earlier->has_clock &&
+			       ksl_duration_between(earlier->clock_offset, later->clock_offset,
+						    &growth) &&
+			       growth < KSL_SAME_CLOCK_NS
+		       ? earlier->clock_offset
+		       : later->clock_offset;
+}
+
+bool ksl_follows(const struct ksl_release *earlier, const struct ksl_release *later, int64_t period)
+{
+	int64_t apart = ksl_periods_between(earlier, later, period);
+	double wait = (double)later->deadline + (double)ksl_clock_offset_of(earlier, later) -
+		      (double)later->waited.time;
+
+	return apart == 1 || (apart && (later->use == KSL_TIMER_REFILL || !later->has_clock ||
+					wait < LONGEST_WAIT_IN_PERIODS * (double)period));
+}
+
 /* The mean step, as the roundest number that is within the error of the deadlines. */
 static int64_t refill_period(int64_t span, int64_t periods, int64_t error)
 {
@@ -46,44 +71,23 @@ static int64_t refill_period(int64_t span, int64_t periods, int64_t error)
 	return mean;
 }
 
-/*
- * A periodic task skips a deadline only if it is too late for it, so it never waits for more than
- * a period. The clocks differ, so the longest wait after a single step serves as the measure.
- */
-static bool skips_only_when_late(const struct ksl_release *first, const struct ksl_release *last,
-				 int64_t period)
-{
-	double longest_wait = -INFINITY, longest_in_step = -INFINITY;
-
-	for (const struct ksl_release *point = last, *at = last; at > first;) {
-		int64_t apart = ksl_periods_between(--at, point, period);
-		double wait = (double)point->deadline - (double)point->waited.time;
-
-		if (!apart)
-			continue;
-		longest_wait = KSL_MAX(longest_wait, wait);
-		if (apart == 1)
-			longest_in_step = KSL_MAX(longest_in_step, wait);
-		point = at;
-	}
-	return longest_wait - longest_in_step < (double)period;
-}
-
 /* Some deadlines of a loop that skips others may lie on a wider grid by chance. */
 static int64_t finest_period(const struct ksl_release *first, const struct ksl_release *last,
 			     int64_t period)
 {
 	int64_t finest = period;
 
-	for (const struct ksl_release *at = first; at < last; at++)
-		finest = KSL_MIN(finest, step_between(at, at + 1));
-	if (finest < SHORTEST_PERIOD_NS)
-		return period;
 	for (const struct ksl_release *at = first; at < last; at++) {
-		if (!ksl_periods_between(at, at + 1, finest))
+		int64_t rest = step_between(at, at + 1) % finest;
+
+		rest = KSL_MIN(rest, finest - rest);
+		finest = rest < SHORTEST_PERIOD_NS ? finest : rest;
+	}
+	for (const struct ksl_release *at = first; at < last; at++) {
+		if (!ksl_follows(at, at + 1, finest))
 			return period;
 	}
-	return skips_only_when_late(first, last, finest) ? finest : period;
+	return finest;
 }
 
 /* A timer that the kernel repeats leaves out the deadlines that its task was too late for. */
@@ -100,6 +104,8 @@ static int64_t confirm_period(const struct ksl_release *releases, size_t count, 
 				return 0;
 			continue;
 		}
+		if (!ksl_follows(&releases[i], point, period))
+			return 0;
 		error = KSL_MAX(error, llabs(step_between(&releases[i], point) - apart * period));
 		point = &releases[i];
 		periods += apart;
@@ -109,7 +115,7 @@ static int64_t confirm_period(const struct ksl_release *releases, size_t count, 
 		return 0;
 	if (last->use == KSL_TIMER_REFILL)
 		return refill_period(last->deadline - point->deadline, periods, error);
-	return skips_only_when_late(point, last, period) ? finest_period(point, last, period) : 0;
+	return finest_period(point, last, period);
 }
 
 int64_t ksl_find_period(const struct ksl_release *releases, size_t count)

@@ -21,16 +21,22 @@ enum ksl_timer_use {
 /* A deadline that a task waited for. If it is on the grid, it releases a job. */
 struct ksl_release {
 	int64_t deadline;	/* on the timer's clock */
+	int64_t clock_offset;	/* the trace's time less that clock's, as read by then */
 	struct ksl_mark waited; /* the end of the job before */
 	int64_t started;	/* when the task ran again */
 	uint32_t gaps_seen;
 	uint8_t use; /* enum ksl_timer_use */
-	bool has_started;
+	bool has_clock, has_started;
 };
 
 /* How many periods `later` is after `earlier`, or 0 if it is not on that grid. */
 int64_t ksl_periods_between(const struct ksl_release *earlier, const struct ksl_release *later,
 			    int64_t period);
+/* The better of their two offsets. `later` must have one. */
+int64_t ksl_clock_offset_of(const struct ksl_release *earlier, const struct ksl_release *later);
+/* Whether `later` is the next on that grid, but for those that the task was too late for. */
+bool ksl_follows(const struct ksl_release *earlier, const struct ksl_release *later,
+		 int64_t period);
 /* The period of a grid that ends with the last of these, or 0. */
 int64_t ksl_find_period(const struct ksl_release *releases, size_t count);
 /* The earliest of them that is on the grid of the last. */

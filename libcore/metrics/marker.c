@@ -256,7 +256,7 @@ static bool drop_if_died(struct ksl_listener *listener, const struct ksl_start *
 	if (!has_died(tasks, span))
 		return false;
 	ksl_drop_start(listener->series, span, tasks->all.items[span->subject.task].last_seen,
-		       KSL_DROP_NEVER_ENDS);
+		       KSL_DROP_GIVEN_UP);
 	return true;
 }
 

@@ -32,7 +32,7 @@ void ksl_add_open_in_thread(struct ksl_series *series, struct ksl_mark start,
 		ksl_mark_without_event(KSL_MAX(task->last_seen, start.time), start.cpu);
 
 	if (subject.task && (task->ended || task->exiting))
-		ksl_series_drop(series, start, last_seen, subject, KSL_DROP_NEVER_ENDS);
+		ksl_series_drop(series, start, last_seen, subject, KSL_DROP_GIVEN_UP);
 	else if (task->vanished_at >= start.time)
 		ksl_series_drop(series, start, last_seen, subject, KSL_DROP_NO_END);
 	else

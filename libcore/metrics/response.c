@@ -2,7 +2,7 @@
 
 /* `response`: the jobs of periodic tasks, each from its release until the task waits for the next.
  */
-#include "libcore/metrics/grid.h"
+#include "libcore/metrics/jobs.h"
 #include "libcore/metrics/keyed.h"
 #include "libcore/metrics/timer-clocks.h"
 #include "libcore/metrics/timer.h"
@@ -13,6 +13,7 @@
 #define TEXT_ROUNDING_NS 1000
 #define PROMPT_READING_NS 50000
 #define MOST_LATE_READINGS 64
+#define PERIODS_OF_AN_EXIT 8
 #define LOCKS_OF_A_YIELD 2 /* of its run queue and of the timer */
 
 enum { HRTIMER, TIME, FUNCTION, SOFT_TIME, MODE };
@@ -26,10 +27,10 @@ struct repeating {
 };
 
 struct loop {
-	int64_t period;				/* 0 until it is found */
-	struct ksl_release job;			/* the latest on the grid */
-	KSL_ARRAY(struct ksl_release) off_grid; /* since then */
+	struct ksl_jobs jobs;
 	struct repeating repeating;
+	struct ksl_mark
+		disarmed; /* when the task cancelled that timer, unless it has set it since */
 	uint32_t woken_by_plus_one; /* the callback that last woke it */
 	bool awaits_start;	    /* of its latest release */
 };
@@ -51,9 +52,10 @@ static struct loop *loop_of(const struct ksl_listener *listener, uint32_t task)
 	return task < loops->by_task.count ? &loops->by_task.items[task] : NULL;
 }
 
-static struct ksl_release *latest_release(struct loop *loop)
+static struct ksl_job_sink sink_of(struct ksl_listener *listener, uint32_t task)
 {
-	return loop->off_grid.count ? &loop->off_grid.items[loop->off_grid.count - 1] : &loop->job;
+	return (struct ksl_job_sink){listener->series,
+				     ksl_task_subject(&listener->system->tasks, task, 0)};
 }
 
 static bool trace_time_of(const struct ksl_listener *listener, int64_t deadline, int64_t *time)
@@ -70,115 +72,25 @@ static bool trace_time_of(const struct ksl_listener *listener, int64_t deadline,
 	return ksl_timer_clocks_convert(&clocks, deadline, time);
 }
 
-/* ---- Jobs ---- */
-
-static void end_job(struct ksl_listener *listener, uint32_t task, const struct ksl_release *next)
-{
-	const struct loop *loop = loop_of(listener, task);
-	const struct ksl_release *job = &loop->job;
-	struct ksl_series *series = listener->series;
-	struct ksl_subject subject = ksl_task_subject(&listener->system->tasks, task, 0);
-	struct ksl_mark release = ksl_mark_without_event(0, next->waited.cpu);
-
-	if (!trace_time_of(listener, job->deadline, &release.time)) {
-		ksl_series_drop(series, job->waited, next->waited, subject, KSL_DROP_CLOCK_UNKNOWN);
-		return;
-	}
-	if (job->gaps_seen != next->gaps_seen) {
-		ksl_series_drop(series, release, next->waited, subject, KSL_DROP_GAP);
-		return;
-	}
-	/* Something else ended its wait, and it gave that deadline up. */
-	if (next->waited.time < release.time) {
-		ksl_series_drop(series, job->waited, next->waited, subject, KSL_DROP_REISSUED);
-		return;
-	}
-	/* The deadlines between may have been armed on a CPU that was not recorded. */
-	subject.needs_all_cpus = ksl_periods_between(job, next, loop->period) != 1;
-	ksl_series_add_job(series, &series->samples, release, next->waited, subject, loop->period);
-	if (job->waited.time >= release.time || (job->has_started && job->started >= release.time))
-		ksl_series_add_job(series, &series->start_delays, release,
-				   ksl_mark_without_event(job->waited.time >= release.time
-								  ? job->waited.time
-								  : job->started,
-							  release.cpu),
-				   subject, loop->period);
-}
-
-static void drop_job(struct ksl_listener *listener, uint32_t task, enum ksl_drop_reason reason)
-{
-	ksl_series_drop(listener->series, loop_of(listener, task)->job.waited, (struct ksl_mark){0},
-			ksl_task_subject(&listener->system->tasks, task, 0), reason);
-}
-
-/* A loop that keeps its period but starts it anew has only been late. */
-static void enter_grid(struct ksl_listener *listener, uint32_t task, int64_t period)
-{
-	struct loop *loop = loop_of(listener, task);
-	const struct ksl_release *releases = loop->off_grid.items;
-	size_t first = ksl_first_on_grid(releases, loop->off_grid.count, period);
-
-	if (loop->period == period)
-		end_job(listener, task, &releases[first]);
-	else if (loop->period)
-		drop_job(listener, task, KSL_DROP_NEVER_ENDS);
-	loop->period = period;
-	loop->job = releases[first];
-	for (size_t i = first + 1; i < loop->off_grid.count; i++) {
-		if (!ksl_periods_between(&loop->job, &releases[i], period))
-			continue;
-		end_job(listener, task, &releases[i]);
-		loop->job = releases[i];
-	}
-	loop->off_grid.count = 0;
-}
-
-static bool resumes_period(const struct loop *loop, const struct ksl_release *release)
-{
-	for (size_t i = 0; loop->period && i < loop->off_grid.count; i++) {
-		if (release->use == loop->job.use &&
-		    ksl_periods_between(&loop->off_grid.items[i], release, loop->period) == 1)
-			return true;
-	}
-	return false;
-}
-
 static void note_wait(struct ksl_listener *listener, uint32_t task, enum ksl_timer_use use,
 		      int64_t deadline, struct ksl_mark waited)
 {
 	struct loop *loop = loop_of(listener, task);
+	const struct ksl_release *latest = ksl_jobs_latest_release(&loop->jobs);
+	struct ksl_job_sink sink = sink_of(listener, task);
 	struct ksl_release release = {.deadline = deadline,
 				      .waited = waited,
 				      .gaps_seen = listener->system->gaps,
 				      .use = (uint8_t)use};
+	int64_t due;
 
 	loop->awaits_start = true;
 	/* It goes on with a wait that was interrupted. */
-	if (latest_release(loop)->use == use && latest_release(loop)->deadline == deadline)
+	if (latest->use == use && latest->deadline == deadline)
 		return;
-	if (loop->period && ksl_periods_between(&loop->job, &release, loop->period)) {
-		end_job(listener, task, &release);
-		loop->job = release;
-		loop->off_grid.count = 0;
-		return;
-	}
-	if (loop->off_grid.count == KSL_MOST_RELEASES) {
-		loop->off_grid.count -= KSL_MOST_RELEASES / 4;
-		memmove(loop->off_grid.items, loop->off_grid.items + KSL_MOST_RELEASES / 4,
-			loop->off_grid.count * sizeof(release));
-	}
-
-	bool resumes = resumes_period(loop, &release);
-
-	if (!ksl_have_memory(listener->system, KSL_PUSH(loop->off_grid, release)))
-		return;
-
-	int64_t period = resumes ? loop->period
-				 : ksl_find_period(loop->off_grid.items, loop->off_grid.count);
-
-	/* The server of normal tasks has such a timer as well, and arms it in any of them. */
-	if (period && (use != KSL_TIMER_REFILL || listener->system->tasks.all.items[task].prio < 0))
-		enter_grid(listener, task, period);
+	release.has_clock = trace_time_of(listener, deadline, &due) &&
+			    !__builtin_sub_overflow(due, deadline, &release.clock_offset);
+	ksl_have_memory(listener->system, ksl_jobs_add(&loop->jobs, &sink, &release));
 }
 
 /* ---- Timers ---- */
@@ -272,8 +184,8 @@ static bool is_beside_its_loop(struct ksl_listener *listener, const struct loop 
 {
 	const struct repeating *own = &loop->repeating;
 
-	if (!own->is_pending || !loop->period || loop->job.use != KSL_TIMER_REPEATS ||
-	    has_passed(listener, own->deadline, (double)loop->period * KSL_GRID_POINTS))
+	if (!own->is_pending || !loop->jobs.period || loop->jobs.job.use != KSL_TIMER_REPEATS ||
+	    has_passed(listener, own->deadline, (double)loop->jobs.period * KSL_GRID_POINTS))
 		return false;
 	/* A sleeper's timer is on its stack, so its address may change. */
 	return use_of(listener, own->callback) == KSL_TIMER_REPEATS ||
@@ -295,6 +207,7 @@ static void arm_repeating(struct ksl_listener *listener, uint32_t task, struct r
 		return;
 	}
 	loop->repeating = armed;
+	loop->disarmed.set = false;
 	if (has_passed(listener, armed.deadline, 0))
 		wait_for_repeating(listener, task, now);
 }
@@ -331,6 +244,38 @@ static void on_start(struct ksl_binding *binding, const struct ksl_event *event)
 			listener, task,
 			(struct repeating){timer_of(binding, event), deadline, callback, true},
 			ksl_mark_at(event));
+}
+
+/* An expiry cancels a timer too, but only once it is due. */
+static void on_cancel(struct ksl_binding *binding, const struct ksl_event *event)
+{
+	struct ksl_listener *listener = binding->listener;
+
+	if (!((struct loops *)listener->state)->has_repeating ||
+	    (event->flags.bits & KSL_IN_INTERRUPT))
+		return;
+
+	struct loop *loop =
+		loop_of(listener, ksl_tasks_find(&listener->system->tasks, event->pid, INT64_MAX));
+
+	if (loop && loop->repeating.is_pending &&
+	    loop->repeating.timer == timer_of(binding, event) &&
+	    use_of(listener, loop->repeating.callback) == KSL_TIMER_REPEATS &&
+	    !has_passed(listener, loop->repeating.deadline, -PROMPT_READING_NS))
+		loop->disarmed = ksl_mark_at(event);
+}
+
+/* Setting a timer anew cancels it first, so only a sleep or the end shows that the loop is over. */
+static void stop_if_disarmed(struct ksl_listener *listener, uint32_t task)
+{
+	struct loop *loop = loop_of(listener, task);
+	struct ksl_job_sink sink = sink_of(listener, task);
+
+	if (!loop->disarmed.set)
+		return;
+	if (loop->jobs.period && loop->jobs.job.use == KSL_TIMER_REPEATS)
+		ksl_jobs_end(&loop->jobs, &sink, loop->disarmed.time, 1);
+	loop->repeating.is_pending = loop->disarmed.set = false;
 }
 
 static uint64_t *expiring_at(struct loops *loops, const struct ksl_event *event)
@@ -382,9 +327,10 @@ static void phase_ended(struct ksl_listener *listener, uint32_t task, struct ksl
 		return;
 
 	const struct ksl_task_phase *phase = &listener->system->tasks.all.items[task].phase;
-	struct ksl_release *release = latest_release(loop);
+	struct ksl_release *release = ksl_jobs_latest_release(&loop->jobs);
 
 	if (ksl_sleeps(phase) && end.cpu >= 0) {
+		stop_if_disarmed(listener, task);
 		end_sleep(listener, task, phase->since, end.cpu);
 	} else if (loop->awaits_start &&
 		   (release->use == KSL_TIMER_REFILL ? ksl_waits(phase)
@@ -397,29 +343,45 @@ static void phase_ended(struct ksl_listener *listener, uint32_t task, struct ksl
 
 /* ---- The end ---- */
 
-static void finish_loop(struct ksl_listener *listener, uint32_t id)
+static void list_open_job(struct ksl_listener *listener, uint32_t id)
 {
 	const struct ksl_task *task = &listener->system->tasks.all.items[id];
 	const struct loop *loop = loop_of(listener, id);
+	const struct ksl_release *job = ksl_jobs_current(&loop->jobs);
 	struct ksl_series *series = listener->series;
 	struct ksl_subject subject = ksl_task_subject(&listener->system->tasks, id, 0);
-	struct ksl_mark release = ksl_mark_without_event(0, loop->job.waited.cpu);
+	struct ksl_mark release = ksl_mark_without_event(0, job->waited.cpu);
 	/* Its timer has yet to show that this sleep is the wait. */
-	bool seems_to_wait = loop->job.use == KSL_TIMER_REPEATS && loop->repeating.is_pending &&
-			     ksl_sleeps(&task->phase) &&
-			     !has_passed(listener, loop->repeating.deadline, (double)loop->period);
+	bool seems_to_wait =
+		job->use == KSL_TIMER_REPEATS && loop->repeating.is_pending &&
+		ksl_sleeps(&task->phase) &&
+		!has_passed(listener, loop->repeating.deadline, (double)loop->jobs.period);
 
-	if (!trace_time_of(listener, seems_to_wait ? loop->repeating.deadline : loop->job.deadline,
+	if (!trace_time_of(listener, seems_to_wait ? loop->repeating.deadline : job->deadline,
 			   &release.time) ||
 	    release.time >= listener->system->now)
 		return;
 	subject.needs_all_cpus = true;
-	if (loop->job.gaps_seen != listener->system->gaps)
-		drop_job(listener, id, KSL_DROP_GAP);
+	if (job->gaps_seen != listener->system->gaps)
+		ksl_series_drop(series, job->waited, (struct ksl_mark){0}, subject, KSL_DROP_GAP);
 	else
 		ksl_series_add_job(series, &series->open_waits, release,
 				   ksl_mark_without_event(listener->system->now, release.cpu),
-				   subject, loop->period);
+				   subject, loop->jobs.period);
+}
+
+static void finish_loop(struct ksl_listener *listener, uint32_t task)
+{
+	struct loop *loop = loop_of(listener, task);
+	struct ksl_job_sink sink = sink_of(listener, task);
+
+	/* If more events come, the pass itself will make those samples. */
+	if (!listener->system->goes_on) {
+		ksl_jobs_settle(&loop->jobs, &sink);
+		stop_if_disarmed(listener, task);
+	}
+	if (loop->jobs.period && !(loop->disarmed.set && loop->jobs.job.use == KSL_TIMER_REPEATS))
+		list_open_job(listener, task);
 }
 
 static void end_loops_of_dead_tasks(struct ksl_listener *listener)
@@ -428,10 +390,14 @@ static void end_loops_of_dead_tasks(struct ksl_listener *listener)
 	const struct ksl_task *tasks = listener->system->tasks.all.items;
 
 	for (uint32_t id = 0; id < loops->by_task.count; id++) {
-		if (loops->by_task.items[id].period && (tasks[id].ended || tasks[id].exiting)) {
-			drop_job(listener, id, KSL_DROP_NEVER_ENDS);
-			loops->by_task.items[id].period = 0;
-		}
+		struct ksl_jobs *jobs = &loops->by_task.items[id].jobs;
+		struct ksl_job_sink sink = sink_of(listener, id);
+
+		if (!tasks[id].ended && !tasks[id].exiting)
+			continue;
+		stop_if_disarmed(listener, id);
+		if (jobs->period)
+			ksl_jobs_end(jobs, &sink, tasks[id].last_seen, PERIODS_OF_AN_EXIT);
 	}
 }
 
@@ -441,13 +407,19 @@ static void sweep_loops(struct ksl_listener *listener, struct ksl_sweep *sweep)
 	end_loops_of_dead_tasks(listener);
 }
 
+static void prepare_take(struct ksl_listener *listener, bool is_last)
+{
+	(void)is_last;
+	end_loops_of_dead_tasks(listener);
+}
+
 static void finish(struct ksl_listener *listener)
 {
 	const struct loops *loops = listener->state;
 
 	end_loops_of_dead_tasks(listener);
 	for (uint32_t task = 0; task < loops->by_task.count; task++) {
-		if (loops->by_task.items[task].period)
+		if (loops->by_task.items[task].jobs.period)
 			finish_loop(listener, task);
 	}
 	ksl_series_drop_filtered_tasks(listener->series);
@@ -459,13 +431,13 @@ static void task_forgotten(struct ksl_listener *listener, uint32_t task)
 
 	if (!loop)
 		return;
-	free(loop->off_grid.items);
+	free(loop->jobs.pending.items);
 	*loop = (struct loop){0};
 }
 
 static void own_loop(void *loop, struct ksl_contents *contents)
 {
-	KSL_OWN_ARRAY(contents, ((struct loop *)loop)->off_grid);
+	KSL_OWN_ARRAY(contents, ((struct loop *)loop)->jobs.pending);
 }
 
 static void list_state(void *state, struct ksl_contents *contents)
@@ -479,6 +451,7 @@ static void list_state(void *state, struct ksl_contents *contents)
 
 static const struct ksl_hook hooks[] = {
 	{"hrtimer_start", on_start, {"*hrtimer", "expires", "*function", "?softexpires", "?*mode"}},
+	{"hrtimer_cancel", on_cancel, {"*hrtimer"}},
 	{"hrtimer_expire_entry", on_expiry, {"*hrtimer", "now"}},
 	{"hrtimer_expire_exit", on_callback_end, {0}},
 	{0},
@@ -488,6 +461,7 @@ const struct ksl_listener_kind ksl_response_listener = {
 	.state_size = sizeof(struct loops),
 	.hooks = hooks,
 	.on = {.phase_ended = phase_ended, .task_forgotten = task_forgotten},
+	.prepare_take = prepare_take,
 	.sweep = sweep_loops,
 	.finish = finish,
 	.list_state = list_state,

@@ -3,8 +3,6 @@
 
 /* 18 years: more than any uptime, and less than any date. */
 #define FIRST_DATE (INT64_C(1) << 59)
-/* Readings of one clock differ by less, since a batch of timers shares its `now`. */
-#define SAME_CLOCK_NS 100000000
 
 static bool is_date(int64_t value)
 {
@@ -15,7 +13,7 @@ static bool is_ahead(const struct ksl_timer_clocks *clocks, int64_t trace_time, 
 {
 	return clocks->known[is_date(now)] &&
 	       (double)trace_time - (double)now <
-		       (double)clocks->offsets[is_date(now)] - SAME_CLOCK_NS;
+		       (double)clocks->offsets[is_date(now)] - KSL_SAME_CLOCK_NS;
 }
 
 /* The timers of a batch share one reading, which ages while their callbacks run. */
@@ -24,7 +22,7 @@ static bool is_stale(const struct ksl_timer_clocks *clocks, int64_t now)
 	int64_t latest = clocks->readings[is_date(now)];
 
 	return clocks->known[is_date(now)] && now <= latest &&
-	       (uint64_t)latest - (uint64_t)now < SAME_CLOCK_NS;
+	       (uint64_t)latest - (uint64_t)now < KSL_SAME_CLOCK_NS;
 }
 
 /* A start does not name its clock. The one that lags most gives the latest, safest deadline. */

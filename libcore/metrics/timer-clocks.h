@@ -6,6 +6,9 @@
 
 #include <kslatency.h>
 
+/* Readings of one clock differ by less, since a batch of timers shares its `now`. */
+#define KSL_SAME_CLOCK_NS 100000000
+
 /* One for the clocks that count from the boot, and one for those that count from 1970. */
 struct ksl_timer_clocks {
 	bool known[2];

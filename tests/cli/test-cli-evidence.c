@@ -249,6 +249,8 @@ TEST(names_that_differ_in_numbers_are_one_pattern)
 	assert_verdict(1, "compare -b 'marker[Chor*].max < +10%'" CASE("frame-ids") "later.txt");
 	assert_verdict(0, "compare -b 'marker[Chor*].max < +60%'" CASE("frame-ids") "later.txt");
 	assert_verdict(1, "compare -b 'marker[Chor*].max < +60%'" CASE("frame-ids") "same.txt");
+	assert_verdict(0, "compare -b 'marker[Chor*].count > 3'" CASE("frame-ids") "later.txt");
+	assert_verdict(1, "compare -b 'marker[Chor*].count > 3'" CASE("frame-ids") "same.txt");
 }
 
 int main(void)

@@ -83,6 +83,8 @@ TEST(a_cut_or_damaged_file_proves_nothing)
 	assert_unproven("tar c -b1 t.dat note | head -c -2048", "its end is missing");
 	assert_unproven("tar cf t.tar t.txt; head -c 100000 t.tar", "Truncated");
 	assert_unproven("bsdtar -cf t.zip --format zip t.dat; head -c -10 t.zip", "end is missing");
+	assert_unproven("bsdtar -cf t.bz2 --format raw -j t.txt; (cat t.bz2; printf B)",
+			"follows its end");
 	assert_unproven("head -c 30 t.gz", "nothing can be unpacked");
 }
 

@@ -231,6 +231,121 @@ TEST(timeouts_in_whole_milliseconds_are_no_period)
 	assert_refused("kslatency report -m response loop.txt", "no periodic task");
 }
 
+/* Thirty jobs of 0.2 ms at 10 ms, of which the last takes `last_job`, and thirty at `period`. */
+static void write_change(int64_t period, int64_t last_job)
+{
+	int64_t release = 1000 * MS;
+	FILE *trace = begin_loop(release);
+
+	for (int job = 0; job <= 60; job++) {
+		int64_t end = release + (job == 30 ? last_job : MS / 5);
+		int64_t next = job < 30 ? release + 10 * MS : end - MS / 5 + period;
+
+		write_job(trace, release, end, next);
+		release = next;
+	}
+	fclose(trace);
+}
+
+TEST(any_change_of_period_costs_one_job)
+{
+	for (int64_t period = MS; period <= 30 * MS; period += MS / 2) {
+		write_change(period, MS / 5);
+
+		json_object *response = measure("response", "loop.txt");
+
+		assert_int_equal(number_at(response, "/all/count"), period == 10 * MS ? 60 : 59);
+		assert_int_equal(number_at(response, "/all/max"), MS / 5);
+	}
+	assert_check(0, "response.missed < 1", "loop.txt");
+	write_change(25 * MS, 500 * MS);
+	assert_check(2, "response.missed < 1", "loop.txt");
+	assert_check(2, "response.max < 10ms", "loop.txt");
+}
+
+TEST(a_loop_that_may_have_skipped_every_other_deadline_proves_nothing)
+{
+	int64_t release = 1000 * MS;
+	FILE *trace = begin_loop(release);
+
+	for (int job = 0; job < 40; job++) {
+		int64_t next = release + (job < 20 ? 20 : 10) * MS;
+
+		write_job(trace, release, release + (job < 20 ? 12 : 1) * MS, next);
+		release = next;
+	}
+	fclose(trace);
+	assert_check(2, "response.missed < 1", "loop.txt");
+}
+
+/* The loop's next release is at 1.21 s. Its task begins a slice then, and dies at `time`. */
+static void write_death(const char *time)
+{
+	write_loop(MS, 0);
+	assert_int_equal(
+		shell("printf 'loop-7 [000] d..1. %%s\\n' '1.210000000: tracing_mark_write: B|7|job' "
+		      "'1.210000001: tracing_mark_write: E|7' '1.210000002: tracing_mark_write: B|7|job' "
+		      "'%s: sched_switch: prev_comm=loop prev_pid=7 prev_prio=9 prev_state=X ==> "
+		      "next_comm=swapper/0 next_pid=0 next_prio=120' >>loop.txt",
+		      time)
+			.status,
+		0);
+}
+
+TEST(a_hang_that_ends_in_death_does_not_pass)
+{
+	write_death("1.212000000");
+	assert_check(0, "response.missed < 1", "loop.txt");
+	assert_check(0, "marker.max < 5ms", "loop.txt");
+	write_death("1.710000000");
+	assert_check(2, "response.missed < 1", "loop.txt");
+	assert_check(2, "marker.max < 5ms", "loop.txt");
+	output_of("kslatency report -f summary loop.txt >died.json");
+	assert_check(2, "response.missed < 1", "died.json");
+}
+
+/* It sleeps from `since`, and is woken at `until`, inside its timer if `by_timer`. */
+static void write_sleep(FILE *trace, int64_t since, int64_t until, bool by_timer)
+{
+	write_event(
+		trace, since,
+		"sched_switch: prev_comm=loop prev_pid=7 prev_prio=9 prev_state=S ==> next_comm=swapper/0 next_pid=0 next_prio=120\n");
+	if (by_timer) {
+		write_event(trace, until,
+			    "hrtimer_expire_entry: hrtimer=00000000aa function=timerfd_tmrproc");
+		fprintf(trace, " now=%" PRId64 "\n", until);
+	}
+	write_event(trace, until, "sched_waking: comm=loop pid=7 prio=9 target_cpu=000\n");
+	if (by_timer)
+		write_event(trace, until, "hrtimer_expire_exit: hrtimer=00000000aa\n");
+	write_event(
+		trace, until,
+		"sched_switch: prev_comm=swapper/0 prev_pid=0 prev_prio=120 prev_state=R ==> next_comm=loop next_pid=7 next_prio=9\n");
+}
+
+TEST(a_timer_that_its_task_disarms_is_not_missed)
+{
+	int64_t release = 1000 * MS;
+	FILE *trace = begin_loop(release);
+
+	for (int job = 0; job < 40; job++) {
+		int64_t next = release + 10 * MS;
+
+		write_event(trace, release,
+			    "hrtimer_start: hrtimer=00000000aa function=timerfd_tmrproc");
+		fprintf(trace, " expires=%" PRId64 " softexpires=%" PRId64 " mode=ABS\n", next,
+			next);
+		if (job == 20) {
+			write_event(trace, release + MS, "hrtimer_cancel: hrtimer=00000000aa\n");
+			next += 500 * MS;
+		}
+		write_sleep(trace, release + MS, next, job != 20);
+		release = next;
+	}
+	fclose(trace);
+	assert_int_equal(number_at(measure("response", "loop.txt"), "/all/max"), MS);
+}
+
 /* Its clock is not the timers'. A reading late in a batch of timers would misplace releases. */
 TEST(a_batch_of_timers_places_releases_by_its_first_reading)
 {
@@ -253,6 +368,10 @@ int main(void)
 		cmocka_unit_test(
 			skipped_deadlines_do_not_widen_the_period_and_waits_in_a_job_do_not_narrow_it),
 		cmocka_unit_test(timeouts_in_whole_milliseconds_are_no_period),
+		cmocka_unit_test(any_change_of_period_costs_one_job),
+		cmocka_unit_test(a_loop_that_may_have_skipped_every_other_deadline_proves_nothing),
+		cmocka_unit_test(a_hang_that_ends_in_death_does_not_pass),
+		cmocka_unit_test(a_timer_that_its_task_disarms_is_not_missed),
 		cmocka_unit_test(a_batch_of_timers_places_releases_by_its_first_reading),
 	};
 

@@ -57,6 +57,19 @@ TEST(merged_summaries_equal_the_merged_traces)
 			   "kslatency report 2.json $MIX -f csv");
 }
 
+TEST(summaries_of_different_selections_merge_whole_in_any_order)
+{
+	output_of("kslatency report $BEFORE --cpu 0 -f summary -o 1.json");
+	output_of("kslatency report $BEFORE --rt -f summary -o 2.json");
+	for (int first = 1; first <= 2; first++) {
+		struct outcome report =
+			shell("kslatency report %d.json %d.json -f json", first, 3 - first);
+
+		assert_int_equal(number_at(parse_json(report.out), "/metrics/wakeup/all/count"),
+				 7380);
+	}
+}
+
 TEST(an_absolute_limit_holds_in_each_run)
 {
 	assert_contains(assert_verdict(1, "check a f b -b 'wakeup.p50 < 150us'"),
@@ -176,6 +189,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_report_merges_runs_and_shows_their_spread),
 		cmocka_unit_test(merged_summaries_equal_the_merged_traces),
+		cmocka_unit_test(summaries_of_different_selections_merge_whole_in_any_order),
 		cmocka_unit_test(an_absolute_limit_holds_in_each_run),
 		cmocka_unit_test(a_relative_limit_breaks_only_beyond_the_noise),
 		cmocka_unit_test(identical_runs_seldom_break_a_gate_and_slower_ones_always_do),

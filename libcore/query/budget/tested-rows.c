@@ -119,6 +119,15 @@ static bool makes_worse(const struct taking *taking, const struct ksl_tested_row
 	       (statistic == KSL_SORT_STDDEV ? result->row.stats.mean : result->of_samples);
 }
 
+/* A job that was dropped does not keep its period. */
+static bool may_make_worse(const struct taking *taking, const struct ksl_tested_row *result,
+			   const struct ksl_stored_sample *dropped)
+{
+	return (taking->statistic == KSL_SORT_MISSED && !taking->tested->budget->lower &&
+		!ksl_deadline_of(taking->filter.series, dropped)) ||
+	       makes_worse(taking, result, dropped);
+}
+
 static bool count_open(struct taking *taking, const struct ksl_stored_sample *whole, size_t index)
 {
 	struct ksl_stored_sample interval = *whole;
@@ -170,7 +179,7 @@ static bool add_dropped(struct taking *taking, struct ksl_dropped dropped)
 	counts->dropped += count;
 	counts->suspect += count * (dropped.weight & KSL_DROP_SUSPECT);
 	if (!group || !(dropped.weight & KSL_DROP_MAY_BREAK) ||
-	    !makes_worse(taking, &group->result, &dropped.interval))
+	    !may_make_worse(taking, &group->result, &dropped.interval))
 		return true;
 	for (uint64_t i = 0; i < KSL_MIN(count, MOST_REPEATS); i++) {
 		if (!KSL_PUSH(group->maybe_open, dropped.interval.duration))

@@ -94,10 +94,9 @@ static bool ends_in_digit(const char *row)
 	return row && *row && isdigit((uint8_t)row[strlen(row) - 1]);
 }
 
-static bool rows_have_counterparts(const struct ksl_trial *trial)
+static bool rows_have_counterparts(const struct ksl_tested_rows *before,
+				   const struct ksl_tested_rows *after)
 {
-	const struct ksl_tested_rows *before = &trial->tested[KSL_BEFORE],
-				     *after = &trial->tested[KSL_AFTER];
 	bool have = before->rows.count == after->rows.count;
 
 	for (uint32_t i = 0; have && i < after->rows.count; i++)
@@ -107,10 +106,25 @@ static bool rows_have_counterparts(const struct ksl_trial *trial)
 
 /* Pooling could hide one row's regression behind another row, so it is only for names that differ.
  */
-static bool match_numbered_rows(struct ksl_trial *trial)
+static bool match_numbered_rows(struct ksl_trial *trial, enum ksl_grouping grouping)
 {
-	if (!trial->series[KSL_BEFORE] || rows_have_counterparts(trial))
+	const struct ksl_evidence *evidence = trial->evidence;
+	const struct ksl_series *before =
+		evidence->before
+			? ksl_analysis_find_series(evidence->before, trial->budget->metric, NULL)
+			: NULL;
+
+	if (!before || !ksl_can_select(before, evidence->selection, NULL))
 		return true;
+
+	struct ksl_tested_rows earlier = {.budget = trial->budget};
+	bool taken = ksl_shared_rows_take(evidence->shared_rows, &earlier, before,
+					  evidence->selection, grouping);
+	bool are_alike = rows_have_counterparts(&earlier, &trial->tested[KSL_AFTER]);
+
+	ksl_tested_rows_release(&earlier);
+	if (!taken || are_alike)
+		return taken;
 	for (size_t run = 0; run < KSL_RUNS; run++) {
 		ksl_tested_rows_release(&trial->tested[run]);
 		trial->tested[run] = (struct ksl_tested_rows){0};
@@ -137,7 +151,7 @@ static bool read_runs(struct ksl_trial *trial)
 	enum ksl_grouping first = grouping_of_names(trial, own);
 
 	return take_tested_rows(trial, first, false) &&
-	       (!series->kind->numbers_its_rows || match_numbered_rows(trial)) &&
+	       (!series->kind->numbers_its_rows || match_numbered_rows(trial, first)) &&
 	       (first == own || !ends_in_digit(trial->budget->row) ||
 		take_tested_rows(trial, own, true));
 }

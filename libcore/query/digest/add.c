@@ -286,7 +286,7 @@ static bool add_facts(struct ksl_digest *digest, const struct ksl_analysis *anal
 	return (added && add_event_counts(digest, analysis)) || ksl_no_memory(error);
 }
 
-/* The selection by which the first run was made holds for the whole. */
+/* The selection by which the runs were made holds for the whole, if they share one. */
 static bool add_selection(struct ksl_digest *digest, const struct ksl_analysis *analysis,
 			  struct ksl_error *error)
 {
@@ -295,7 +295,7 @@ static bool add_selection(struct ksl_digest *digest, const struct ksl_analysis *
 
 	if (!ksl_selection_narrows(&narrower))
 		return true;
-	if (digest->runs || ksl_selection_narrows(digest->selection)) {
+	if (digest->runs || digest->mixes_selections || ksl_selection_narrows(digest->selection)) {
 		ksl_trace_warn(digest->facts, KSL_NOTICE,
 			       "%s holds only the samples that were selected when it was made",
 			       analysis->summary.file);

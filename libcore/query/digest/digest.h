@@ -43,6 +43,7 @@ struct ksl_digested_metric {
 
 struct ksl_digest {
 	struct ksl_selection *selection;
+	bool mixes_selections;		 /* its runs were made with different ones */
 	struct ksl_strings only_metrics; /* none for all */
 	struct ksl_names names;
 	KSL_ARRAY(struct ksl_digested_metric) metrics;

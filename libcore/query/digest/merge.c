@@ -3,6 +3,8 @@
 /* Several runs as one, which still knows each. */
 #include "libcore/query/digest/digest.h"
 
+#include "libcore/query/selection.h"
+
 struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run,
 				   const struct ksl_selection *selection, struct ksl_error *error)
 {
@@ -25,11 +27,21 @@ struct ksl_analysis *ksl_summarise(const struct ksl_analysis *run,
 	return summary;
 }
 
+static bool selects_alike(const struct ksl_analysis *one, const struct ksl_analysis *other)
+{
+	struct ksl_selection narrower = ksl_selection_beyond(one->selection, other->selection),
+			     wider = ksl_selection_beyond(other->selection, one->selection);
+
+	return !ksl_selection_narrows(&narrower) && !ksl_selection_narrows(&wider);
+}
+
 static bool add_all(struct ksl_digest *digest, struct ksl_analysis *const *summaries, size_t count,
 		    struct ksl_error *error)
 {
 	struct ksl_error cause;
 
+	for (size_t i = 1; i < count; i++)
+		digest->mixes_selections |= !selects_alike(summaries[0], summaries[i]);
 	for (size_t i = 0; i < count; i++) {
 		if (!ksl_analysis_is_summary(summaries[i]))
 			return KSL_FAIL(error, "only summaries can be merged");

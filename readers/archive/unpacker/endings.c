@@ -45,6 +45,18 @@ bool ksl_gzip_checksum_holds(int packed, const char *path)
 	return holds;
 }
 
+bool ksl_only_padding_follows(int packed, off_t offset)
+{
+	char block[BLOCK_SIZE];
+	ssize_t got;
+
+	for (; (got = pread(packed, block, sizeof(block), offset)) > 0; offset += got) {
+		if (block[0] || memcmp(block, block + 1, (size_t)got - 1) != 0)
+			return false;
+	}
+	return got == 0;
+}
+
 bool ksl_zip_has_end(int packed)
 {
 	static const char magic[] = "PK\x05\x06";

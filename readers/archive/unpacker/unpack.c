@@ -242,6 +242,10 @@ static bool unpack_stream(struct job *job, struct archive *archive, int input, c
 	if (packing_of(input) == KSL_GZIP && !further && !job->problem->message[0] &&
 	    !ksl_gzip_checksum_holds(input, path))
 		note_damage(job, "its checksum is wrong");
+	/* libarchive stops without a word where the next of several joined streams is damaged. */
+	if (packing_of(input) == KSL_BZIP2 &&
+	    !ksl_only_padding_follows(input, archive_filter_bytes(archive, -1)))
+		note_damage(job, "something else follows its end");
 	return replace_if_packed(job, path, layers + further);
 }
 
