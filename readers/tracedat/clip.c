@@ -171,6 +171,13 @@ static void add_task_names(struct clip *clip)
 	add_text_block(clip, 8);
 }
 
+static void write_clock(struct clip *clip)
+{
+	const char *clock = clip->file->trace->clock;
+
+	ksl_buffer_printf(&clip->text, "[%s]\n", *clock ? clock : "local");
+}
+
 static void add_options(struct clip *clip)
 {
 	const struct ksl_trace *trace = clip->file->trace;
@@ -182,9 +189,12 @@ static void add_options(struct clip *clip)
 				  0);
 		add_text_block(clip, 4);
 	}
-	/* It only says that the clock follows the table of CPUs. */
+	/* It says that the clock follows the table of CPUs, but trace-cmd reads it as a string too.
+	 */
 	add_number(clip, KSL_DAT_CLOCK, 2);
-	add_number(clip, 0, 4);
+	write_clock(clip);
+	ksl_buffer_add(&clip->text, "", 1);
+	add_text_block(clip, 4);
 	add_number(clip, KSL_DAT_OPTIONS, 2);
 }
 
@@ -193,7 +203,7 @@ static void add_cpu_table(struct clip *clip)
 	const struct ksl_trace *trace = clip->file->trace;
 
 	add_word(clip, "flyrecord");
-	ksl_buffer_printf(&clip->text, "[%s]\n", *trace->clock ? trace->clock : "local");
+	write_clock(clip);
 
 	uint64_t offset = clip->header.count + 16 * (size_t)trace->cpus + 8 + clip->text.count;
 

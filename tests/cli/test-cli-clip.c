@@ -146,6 +146,13 @@ TEST(what_cannot_be_clipped_is_refused)
 	assert_int_equal(shell("test -e none.dat").status, 1);
 }
 
+/* Were that option empty, trace-cmd would take the clock from whatever lay in its memory. */
+TEST(a_clip_names_its_clock_in_the_option_too)
+{
+	output_of("kslatency clip $MIX -o named.dat");
+	assert_contains(output_of("trace-cmd dump --options -i named.dat"), "[local]");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -157,6 +164,7 @@ int main(void)
 		cmocka_unit_test(losses_stay_gaps),
 		cmocka_unit_test(the_margin_is_kept),
 		cmocka_unit_test(what_cannot_be_clipped_is_refused),
+		cmocka_unit_test(a_clip_names_its_clock_in_the_option_too),
 	};
 
 	return RUN_IN_SHELL(tests);
