@@ -224,6 +224,35 @@ TEST(a_pid_that_comes_back_is_a_new_task)
 		60);
 }
 
+/* Each job has a wait of its own, so its end is known only some jobs later. */
+TEST(jobs_that_are_settled_late_count_once)
+{
+	struct ksl_buffer script = {0};
+
+	ksl_buffer_printf(
+		&script,
+		"1 waking 7; 2 in 7; 3 hrtimer_start hrtimer=1 expires=1000000 function=hrtimer_wakeup;");
+	for (int64_t wait = 1, due = 1000000; wait <= 120; wait++) {
+		ksl_buffer_printf(&script,
+				  "%" PRId64 " hrtimer_expire_entry hrtimer=1 now=%" PRId64
+				  " function=hrtimer_wakeup;",
+				  due, due);
+
+		int64_t armed = due + 1000;
+
+		due += wait > 60 && wait <= 80 ? 4000000 : wait % 2 ? 2000000 : 8000000;
+		ksl_buffer_printf(&script,
+				  "%" PRId64 " hrtimer_start hrtimer=1 expires=%" PRId64
+				  " function=hrtimer_wakeup;",
+				  armed, due);
+	}
+	ksl_buffer_printf(&script, "2000000000 out 7 X; 2000000001 in 8; 2000000002 out 8 S");
+	assert_true(ksl_series_count(series_of(analyse_script(ksl_buffer_string(&script)),
+					       "response")) > 60);
+	assert_takes_add_up(script_trace(ksl_buffer_string(&script)), 1000);
+	ksl_buffer_release(&script);
+}
+
 TEST(binder_servers_do_not_pile_up)
 {
 	struct sum sizes = assert_takes_add_up(
@@ -315,6 +344,7 @@ int main(void)
 		OF_FILE("function-graph.txt"),
 		OF_FILE("chains/disk.dat"),
 		OF_FILE("chains/forks.dat"),
+		OF_FILE("loops/disturbed.dat"),
 		OF_FILE("planted/flight.dat"),
 		OF_FILE("planted/flow.dat"),
 		OF_FILE("planted/periodic.dat"),
@@ -323,6 +353,7 @@ int main(void)
 		cmocka_unit_test(a_sample_may_overlap_the_gap_of_an_earlier_take),
 		cmocka_unit_test(dead_tasks_and_their_names_do_not_pile_up),
 		cmocka_unit_test(a_pid_that_comes_back_is_a_new_task),
+		cmocka_unit_test(jobs_that_are_settled_late_count_once),
 		cmocka_unit_test(binder_servers_do_not_pile_up),
 		cmocka_unit_test(each_of_many_gaps_is_given_once),
 		cmocka_unit_test(starts_that_never_end_are_given_up_but_counted),
