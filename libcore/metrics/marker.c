@@ -87,6 +87,28 @@ static void begin_slice(struct ksl_binding *binding, const struct ksl_event *eve
 	ksl_keyed_open(binding, event, KSL_NEST, row);
 }
 
+/*
+ * For an end whose name is not open. Chromium writes "name|arguments|category", with other
+ * arguments at the end. Some drivers misspell their ends, so any other leaves the innermost slice
+ * in doubt.
+ */
+static uint32_t row_meant_by(struct ksl_binding *binding, struct ksl_text name, uint32_t row)
+{
+	struct ksl_start *innermost = ksl_starts_find(ksl_starts_of(binding));
+	const char *bar = memchr(name.bytes, '|', name.length);
+
+	if (!innermost || innermost->subject.row >= binding->listener->series->rows.texts.count)
+		return row;
+
+	const char *begun = binding->listener->series->rows.texts.items[innermost->subject.row];
+	size_t length = bar ? (size_t)(bar - name.bytes) : name.length;
+
+	if (strcspn(begun, "|") == length && memcmp(begun, name.bytes, length) == 0)
+		return innermost->subject.row;
+	innermost->called_off = true;
+	return row;
+}
+
 /* Slices nest, so any number of them may have begun before the trace. */
 static void end_slice(struct ksl_binding *binding, const struct ksl_event *event,
 		      struct ksl_text name)
@@ -94,9 +116,13 @@ static void end_slice(struct ksl_binding *binding, const struct ksl_event *event
 	struct ksl_series *series = binding->listener->series;
 	int64_t thread = thread_of(binding, event);
 	uint32_t row = name.length ? ksl_series_row(series, name) : KSL_UNKNOWN_ROW;
-	bool may_close = !name.length || count_slice(binding->listener, thread, row, 0);
 
 	ksl_starts_key(ksl_starts_of(binding), thread, 0);
+	if (name.length && !count_slice(binding->listener, thread, row, 0))
+		row = row_meant_by(binding, name, row);
+
+	bool may_close = !name.length || count_slice(binding->listener, thread, row, 0);
+
 	for (struct ksl_start slice;
 	     may_close && ksl_starts_take(ksl_starts_of(binding), &slice);) {
 		count_slice(binding->listener, thread, slice.subject.row, -1);
@@ -313,7 +339,13 @@ static void finish(struct ksl_listener *listener)
 {
 	struct markers *markers = listener->state;
 
-	ksl_keyed_list_in_threads(listener);
+	for (struct ksl_start slice; ksl_keyed_take_any(listener, &slice);) {
+		if (slice.called_off)
+			ksl_series_drop_maybe_open(listener->series, slice.mark, slice.subject,
+						   "the name of its B marker in each E");
+		else
+			ksl_add_open_in_thread(listener->series, slice.mark, slice.subject);
+	}
 	for (struct ksl_start span; ksl_starts_take_any(&markers->spans, &span);) {
 		if (drop_if_died(listener, &span))
 			continue;

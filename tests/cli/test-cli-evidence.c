@@ -80,6 +80,17 @@ TEST(a_marker_s_end_closes_its_own_begin)
 	assert_metric(CASE("pidns-async") "--task 200", "marker", 1, 100000, 0);
 }
 
+TEST(an_end_under_another_name_leaves_no_hang)
+{
+	output_of(
+		"printf 'app-7 [000] ..... %s\\n' '1.000000: tracing_mark_write: B|7|Run|type=0|ipc' "
+		"'1.000250: tracing_mark_write: E|7|Run||ipc' '1.001000: tracing_mark_write: B|7|kms' "
+		"'1.001010: tracing_mark_write: E|7|ksm' '5.000000: tracing_mark_write: end' >ends.txt");
+	assert_metric("ends.txt", "marker", 1, 250000, 0);
+	assert_verdict(0, "check -b 'marker[Run*].max < 1ms' ends.txt");
+	assert_verdict(2, "check -b 'marker.max < 1ms' ends.txt");
+}
+
 TEST(one_interrupt_is_one_sample)
 {
 	json_object *irq =
@@ -261,6 +272,7 @@ int main(void)
 		cmocka_unit_test(what_went_to_an_unrecorded_cpu_is_dropped),
 		cmocka_unit_test(a_request_is_open_only_if_its_like_completes),
 		cmocka_unit_test(a_marker_s_end_closes_its_own_begin),
+		cmocka_unit_test(an_end_under_another_name_leaves_no_hang),
 		cmocka_unit_test(one_interrupt_is_one_sample),
 		cmocka_unit_test(simultaneous_events_each_have_their_own_delta),
 		cmocka_unit_test(a_hang_breaks_its_budget),
