@@ -391,10 +391,12 @@ static void end_loops_of_dead_tasks(struct ksl_listener *listener)
 
 	for (uint32_t id = 0; id < loops->by_task.count; id++) {
 		struct ksl_jobs *jobs = &loops->by_task.items[id].jobs;
+
+		if (!jobs->period || (!tasks[id].ended && !tasks[id].exiting))
+			continue;
+
 		struct ksl_job_sink sink = sink_of(listener, id);
 
-		if (!tasks[id].ended && !tasks[id].exiting)
-			continue;
 		stop_if_disarmed(listener, id);
 		if (jobs->period)
 			ksl_jobs_end(jobs, &sink, tasks[id].last_seen, PERIODS_OF_AN_EXIT);

@@ -171,13 +171,6 @@ static void add_task_names(struct clip *clip)
 	add_text_block(clip, 8);
 }
 
-static void write_clock(struct clip *clip)
-{
-	const char *clock = clip->file->trace->clock;
-
-	ksl_buffer_printf(&clip->text, "[%s]\n", *clock ? clock : "local");
-}
-
 static void add_options(struct clip *clip)
 {
 	const struct ksl_trace *trace = clip->file->trace;
@@ -192,9 +185,7 @@ static void add_options(struct clip *clip)
 	/* It says that the clock follows the table of CPUs, but trace-cmd reads it as a string too.
 	 */
 	add_number(clip, KSL_DAT_CLOCK, 2);
-	write_clock(clip);
-	ksl_buffer_add(&clip->text, "", 1);
-	add_text_block(clip, 4);
+	add_block(clip, (struct ksl_text){"", 1}, 4);
 	add_number(clip, KSL_DAT_OPTIONS, 2);
 }
 
@@ -203,7 +194,7 @@ static void add_cpu_table(struct clip *clip)
 	const struct ksl_trace *trace = clip->file->trace;
 
 	add_word(clip, "flyrecord");
-	write_clock(clip);
+	ksl_buffer_printf(&clip->text, "[%s]\n", *trace->clock ? trace->clock : "local");
 
 	uint64_t offset = clip->header.count + 16 * (size_t)trace->cpus + 8 + clip->text.count;
 

@@ -146,11 +146,11 @@ TEST(what_cannot_be_clipped_is_refused)
 	assert_int_equal(shell("test -e none.dat").status, 1);
 }
 
-/* Were that option empty, trace-cmd would take the clock from whatever lay in its memory. */
-TEST(a_clip_names_its_clock_in_the_option_too)
+/* Without its NUL, trace-cmd would take the clock from whatever lay in its memory. */
+TEST(the_option_of_the_clock_is_a_whole_string)
 {
 	output_of("kslatency clip $MIX -o named.dat");
-	assert_contains(output_of("trace-cmd dump --options -i named.dat"), "[local]");
+	assert_contains(output_of("trace-cmd dump --options -i named.dat"), "TRACECLOCK, 1 bytes");
 }
 
 int main(void)
@@ -164,7 +164,7 @@ int main(void)
 		cmocka_unit_test(losses_stay_gaps),
 		cmocka_unit_test(the_margin_is_kept),
 		cmocka_unit_test(what_cannot_be_clipped_is_refused),
-		cmocka_unit_test(a_clip_names_its_clock_in_the_option_too),
+		cmocka_unit_test(the_option_of_the_clock_is_a_whole_string),
 	};
 
 	return RUN_IN_SHELL(tests);
