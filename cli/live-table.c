@@ -58,6 +58,36 @@ static void add_row(struct ksl_buffer *text, const char *metric, const struct ks
 			  format_if(row->open_count, row->longest_open).text);
 }
 
+static bool has_row_for(const struct ksl_table *table, const struct ksl_open_wait *wait)
+{
+	for (size_t i = 0; i < ksl_table_row_count(table); i++) {
+		if (ksl_table_row(table, i)->longest_open == wait->at_least)
+			return true;
+	}
+	return false;
+}
+
+/* A task that hangs before its first sample has no row in the table. Returns the lines taken. */
+static size_t add_metric(struct ksl_buffer *text, const char *metric, const struct ksl_table *table,
+			 size_t room)
+{
+	const struct ksl_open_wait *longest;
+	size_t lines = 0;
+
+	if (ksl_table_open_waits(table, &longest) &&
+	    longest->at_least > ksl_table_all(table)->stats.max && !has_row_for(table, longest)) {
+		add_row(text, metric,
+			&(struct ksl_row){.name = longest->name,
+					  .pid = longest->pid,
+					  .open_count = 1,
+					  .longest_open = longest->at_least});
+		lines++;
+	}
+	for (size_t row = 0; lines < room && row < ksl_table_row_count(table); row++, lines++)
+		add_row(text, metric, ksl_table_row(table, row));
+	return lines;
+}
+
 /* The metrics share the rows. */
 static void add_rows(struct ksl_buffer *text, const struct ksl_analysis *analysis,
 		     const struct ksl_selection *selection)
@@ -67,11 +97,10 @@ static void add_rows(struct ksl_buffer *text, const struct ksl_analysis *analysi
 	for (size_t i = 0; i < metrics; i++) {
 		const struct ksl_series *series = ksl_analysis_series(analysis, i);
 		struct ksl_table *table = ksl_table_new(series, selection, KSL_BY_ROW);
-		size_t count =
-			table ? KSL_MIN(ksl_table_row_count(table), left / (metrics - i)) : 0;
 
-		for (size_t row = 0; row < count; row++, left--)
-			add_row(text, ksl_series_metric(series)->name, ksl_table_row(table, row));
+		if (table)
+			left -= add_metric(text, ksl_series_metric(series)->name, table,
+					   left / (metrics - i));
 		ksl_table_free(table);
 	}
 	while (left--)
