@@ -23,15 +23,19 @@ static int64_t step_between(const struct ksl_release *earlier, const struct ksl_
 		       : 0;
 }
 
+int64_t ksl_periods_in(int64_t span, int64_t period, bool of_refills)
+{
+	int64_t periods = (span + period / 2) / period;
+	/* A period such as a sixtieth of a second is rounded now up and now down. */
+	int64_t allowed = of_refills ? period / REFILL_ERRORS_IN_A_PERIOD : periods;
+
+	return llabs(span - periods * period) <= allowed ? periods : 0;
+}
+
 int64_t ksl_periods_between(const struct ksl_release *earlier, const struct ksl_release *later,
 			    int64_t period)
 {
-	int64_t step = step_between(earlier, later), periods = (step + period / 2) / period;
-	/* A period such as a sixtieth of a second is rounded now up and now down. */
-	int64_t allowed =
-		later->use == KSL_TIMER_REFILL ? period / REFILL_ERRORS_IN_A_PERIOD : periods;
-
-	return llabs(step - periods * period) <= allowed ? periods : 0;
+	return ksl_periods_in(step_between(earlier, later), period, later->use == KSL_TIMER_REFILL);
 }
 
 /* A reading can only be late, as when the CPU stalls. A large change is a jump of the clock. */

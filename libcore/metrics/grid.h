@@ -29,6 +29,8 @@ struct ksl_release {
 	bool has_clock, has_started;
 };
 
+/* 0 unless it is a whole number of them. Refills are less exact than other deadlines. */
+int64_t ksl_periods_in(int64_t span, int64_t period, bool of_refills);
 /* How many periods `later` is after `earlier`, or 0 if it is not on that grid. */
 int64_t ksl_periods_between(const struct ksl_release *earlier, const struct ksl_release *later,
 			    int64_t period);

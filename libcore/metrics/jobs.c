@@ -3,8 +3,6 @@
 
 #include "libcore/base/saturate.h"
 
-#include <stdlib.h>
-
 static bool find_release(const struct ksl_release *job, const struct ksl_release *later,
 			 struct ksl_mark *release)
 {
@@ -115,9 +113,7 @@ const struct ksl_release *ksl_jobs_current(const struct ksl_jobs *jobs)
 /* Whether the loop may have had the shorter period all along, with every job too late for it. */
 static bool may_have_skipped_always(const struct ksl_jobs *jobs, int64_t shorter)
 {
-	int64_t times = (jobs->period + shorter / 2) / shorter;
-
-	return times > 1 && llabs(jobs->period - times * shorter) <= times &&
+	return ksl_periods_in(jobs->period, shorter, false) > 1 &&
 	       jobs->shortest > jobs->period - shorter;
 }
 

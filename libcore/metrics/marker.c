@@ -92,21 +92,23 @@ static void begin_slice(struct ksl_binding *binding, const struct ksl_event *eve
  * arguments at the end. Some drivers misspell their ends, so any other leaves the innermost slice
  * in doubt.
  */
-static uint32_t row_meant_by(struct ksl_binding *binding, struct ksl_text name, uint32_t row)
+static bool find_row_meant(struct ksl_binding *binding, struct ksl_text name, uint32_t *row)
 {
 	struct ksl_start *innermost = ksl_starts_find(ksl_starts_of(binding));
 	const char *bar = memchr(name.bytes, '|', name.length);
 
 	if (!innermost || innermost->subject.row >= binding->listener->series->rows.texts.count)
-		return row;
+		return false;
 
 	const char *begun = binding->listener->series->rows.texts.items[innermost->subject.row];
 	size_t length = bar ? (size_t)(bar - name.bytes) : name.length;
 
-	if (strcspn(begun, "|") == length && memcmp(begun, name.bytes, length) == 0)
-		return innermost->subject.row;
+	if (strcspn(begun, "|") == length && memcmp(begun, name.bytes, length) == 0) {
+		*row = innermost->subject.row;
+		return true;
+	}
 	innermost->called_off = true;
-	return row;
+	return false;
 }
 
 /* Slices nest, so any number of them may have begun before the trace. */
@@ -118,10 +120,9 @@ static void end_slice(struct ksl_binding *binding, const struct ksl_event *event
 	uint32_t row = name.length ? ksl_series_row(series, name) : KSL_UNKNOWN_ROW;
 
 	ksl_starts_key(ksl_starts_of(binding), thread, 0);
-	if (name.length && !count_slice(binding->listener, thread, row, 0))
-		row = row_meant_by(binding, name, row);
 
-	bool may_close = !name.length || count_slice(binding->listener, thread, row, 0);
+	bool may_close = !name.length || count_slice(binding->listener, thread, row, 0) ||
+			 find_row_meant(binding, name, &row);
 
 	for (struct ksl_start slice;
 	     may_close && ksl_starts_take(ksl_starts_of(binding), &slice);) {

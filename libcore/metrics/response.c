@@ -269,10 +269,12 @@ static void on_cancel(struct ksl_binding *binding, const struct ksl_event *event
 static void stop_if_disarmed(struct ksl_listener *listener, uint32_t task)
 {
 	struct loop *loop = loop_of(listener, task);
-	struct ksl_job_sink sink = sink_of(listener, task);
 
 	if (!loop->disarmed.set)
 		return;
+
+	struct ksl_job_sink sink = sink_of(listener, task);
+
 	if (loop->jobs.period && loop->jobs.job.use == KSL_TIMER_REPEATS)
 		ksl_jobs_end(&loop->jobs, &sink, loop->disarmed.time, 1);
 	loop->repeating.is_pending = loop->disarmed.set = false;

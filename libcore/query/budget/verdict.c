@@ -104,27 +104,45 @@ static bool rows_have_counterparts(const struct ksl_tested_rows *before,
 	return have;
 }
 
-/* Pooling could hide one row's regression behind another row, so it is only for names that differ.
- */
-static bool match_numbered_rows(struct ksl_trial *trial, enum ksl_grouping grouping)
+/* False when memory runs out. Only a relative limit has read the run before by now. */
+static bool compare_names(const struct ksl_trial *trial, enum ksl_grouping grouping, bool *differ)
 {
 	const struct ksl_evidence *evidence = trial->evidence;
+
+	if (trial->series[KSL_BEFORE]) {
+		*differ = !rows_have_counterparts(&trial->tested[KSL_BEFORE],
+						  &trial->tested[KSL_AFTER]);
+		return true;
+	}
+
 	const struct ksl_series *before =
 		evidence->before
 			? ksl_analysis_find_series(evidence->before, trial->budget->metric, NULL)
 			: NULL;
 
+	*differ = false;
 	if (!before || !ksl_can_select(before, evidence->selection, NULL))
 		return true;
 
 	struct ksl_tested_rows earlier = {.budget = trial->budget};
 	bool taken = ksl_shared_rows_take(evidence->shared_rows, &earlier, before,
 					  evidence->selection, grouping);
-	bool are_alike = rows_have_counterparts(&earlier, &trial->tested[KSL_AFTER]);
 
+	*differ = !rows_have_counterparts(&earlier, &trial->tested[KSL_AFTER]);
 	ksl_tested_rows_release(&earlier);
-	if (!taken || are_alike)
-		return taken;
+	return taken;
+}
+
+/* Pooling could hide one row's regression behind another row, so it is only for names that differ.
+ */
+static bool match_numbered_rows(struct ksl_trial *trial, enum ksl_grouping grouping)
+{
+	bool differ;
+
+	if (!compare_names(trial, grouping, &differ))
+		return false;
+	if (!differ)
+		return true;
 	for (size_t run = 0; run < KSL_RUNS; run++) {
 		ksl_tested_rows_release(&trial->tested[run]);
 		trial->tested[run] = (struct ksl_tested_rows){0};
